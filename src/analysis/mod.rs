@@ -1,0 +1,1 @@
+//! Facts about functions, and the two judges of a rewrite: the verifier and the checker.

@@ -1,0 +1,1 @@
+//! Moving a region of blocks into a function of its own.

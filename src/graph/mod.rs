@@ -1,0 +1,1 @@
+//! Drawing a control-flow graph on a character grid.

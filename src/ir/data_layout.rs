@@ -1,0 +1,221 @@
+//! Sizes and alignments.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Module, Type, TypeKind};
+
+/// An alignment: a power of two.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Align(u8);
+
+impl Align {
+    /// No alignment at all.
+    pub const ONE: Self = Self(0);
+
+    /// The alignment of this many bytes, if that is a power of two.
+    pub fn new(bytes: u64) -> Option<Self> {
+        bytes.is_power_of_two().then(|| Self(bytes.trailing_zeros() as u8))
+    }
+
+    /// The alignment in bytes.
+    pub fn bytes(self) -> u64 {
+        1 << self.0
+    }
+
+    fn natural(bytes: u64) -> Self {
+        bytes.checked_next_power_of_two().and_then(Self::new).unwrap_or(Self::ONE)
+    }
+
+    fn round_up(self, offset: u64) -> u64 {
+        offset.checked_next_multiple_of(self.bytes()).unwrap_or(u64::MAX)
+    }
+}
+
+/// A parsed `target datalayout`.
+#[derive(Clone, Debug)]
+pub struct DataLayout {
+    /// The address space of allocas.
+    pub alloca_space: u32,
+    /// The address space of functions.
+    pub program_space: u32,
+    /// The address space of globals.
+    pub global_space: u32,
+    /// The integer widths that the processor has registers for.
+    pub native_widths: Vec<u32>,
+    /// Later rules win.
+    rules: Vec<Rule>,
+    /// Structs may hold a struct many times over, so each is laid out once.
+    structs: Arc<RwLock<FxHashMap<Type, Shape>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Rule {
+    /// The letter in the layout string.
+    class: char,
+    /// The width; for a pointer, the address space.
+    key: u64,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    bits: u64,
+    abi: Align,
+    preferred: Align,
+}
+
+impl Shape {
+    fn natural(bits: u64) -> Self {
+        let align = Align::natural(bits.div_ceil(8));
+        Self { bits, abi: align, preferred: align }
+    }
+
+    fn stride(self) -> u64 {
+        self.abi.round_up(self.bits.div_ceil(8))
+    }
+}
+
+const DEFAULTS: &str = "i1:8-i8:8-i16:16-i32:32-i64:32:64-p:64:64-a:8:64";
+
+/// Ends the walk through a struct that holds itself.
+const DEEPEST: u32 = 256;
+
+impl Default for DataLayout {
+    fn default() -> Self {
+        Self::parse("")
+    }
+}
+
+impl DataLayout {
+    /// Reads a layout string. Parts that do not bear on sizes are skipped.
+    pub fn parse(text: &str) -> Self {
+        let mut layout = Self {
+            alloca_space: 0,
+            program_space: 0,
+            global_space: 0,
+            native_widths: Vec::new(),
+            rules: Vec::new(),
+            structs: Arc::default(),
+        };
+        for part in DEFAULTS.split('-').chain(text.split('-')) {
+            let Some(class) = part.chars().next().filter(|_| !part.starts_with("ni")) else { continue };
+            let numbers = part.trim_start_matches(char::is_alphabetic).split(':');
+            let numbers: Vec<u32> = numbers.map(|number| number.parse().unwrap_or(0)).collect();
+            match (class, numbers.as_slice()) {
+                ('A', &[space]) => layout.alloca_space = space,
+                ('P', &[space]) => layout.program_space = space,
+                ('G', &[space]) => layout.global_space = space,
+                ('n', _) => layout.native_widths = numbers,
+                ('p', &[key, bits, abi, ref rest @ ..])
+                | ('i' | 'f' | 'v' | 'a', &[key @ bits, abi, ref rest @ ..]) => {
+                    let align = |bits: u32| Align::natural(u64::from(bits / 8));
+                    let preferred = align(rest.first().copied().unwrap_or(abi));
+                    let shape = Shape { bits: bits.into(), abi: align(abi), preferred };
+                    layout.rules.push(Rule { class, key: key.into(), shape });
+                }
+                _ => {}
+            }
+        }
+        layout
+    }
+
+    /// The layout that LLVM assumes for a triple, as far as it bears on sizes.
+    pub fn for_triple(triple: &str) -> Self {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| triple.starts_with(prefix));
+        Self::parse(match () {
+            () if starts(&["x86_64", "amd64"]) => "i64:64-i128:128-f80:128-n8:16:32:64",
+            () if starts(&["i386", "i486", "i586", "i686"]) => "p:32:32-i128:128-f64:32:64-f80:32-n8:16:32",
+            () if starts(&["aarch64", "arm64"]) && triple.contains("apple") => "i64:64-i128:128-n32:64",
+            () if starts(&["aarch64", "arm64"]) => "i8:8:32-i16:16:32-i64:64-i128:128-n32:64",
+            () if starts(&["arm", "thumb"]) => "p:32:32-i64:64-v128:64:128-a:0:32-n32",
+            () if starts(&["wasm32"]) => "p:32:32-i64:64-i128:128-n32:64",
+            () if starts(&["riscv32"]) => "p:32:32-i64:64-n32",
+            () if starts(&["amdgcn"]) => "p3:32:32-p5:32:32-i64:64-n32:64-A5-G1",
+            () if starts(&["riscv64", "wasm64", "powerpc64", "ppc64", "nvptx64"]) => "i64:64-i128:128-n32:64",
+            () => "",
+        })
+    }
+
+    fn rule(&self, class: char, key: u64) -> Option<Shape> {
+        self.rules.iter().rfind(|rule| rule.class == class && rule.key == key).map(|rule| rule.shape)
+    }
+
+    /// An integer without a rule is aligned like the next wider one that has, or else like the widest.
+    fn integer(&self, bits: u64) -> Shape {
+        let widths = self.rules.iter().filter(|rule| rule.class == 'i').map(|rule| rule.key);
+        let like = widths.clone().filter(|&width| width >= bits).min().or(widths.max());
+        Shape { bits, ..like.and_then(|width| self.rule('i', width)).unwrap_or(Shape::natural(bits)) }
+    }
+}
+
+impl Module {
+    /// The width of a value of type `ty`.
+    pub fn bits_of(&self, ty: Type) -> u64 {
+        self.shape(ty, 0).bits
+    }
+
+    /// The bytes that `ty` takes in memory, padding included.
+    pub fn size_of(&self, ty: Type) -> u64 {
+        self.shape(ty, 0).stride()
+    }
+
+    /// The alignment that a load or store of `ty` gets if none is written.
+    pub fn abi_align(&self, ty: Type) -> Align {
+        self.shape(ty, 0).abi
+    }
+
+    /// The alignment that an alloca of `ty` gets if none is written.
+    pub fn preferred_align(&self, ty: Type) -> Align {
+        self.shape(ty, 0).preferred
+    }
+
+    /// Where the field `index` starts in the struct `ty`.
+    pub fn field_offset(&self, ty: Type, index: usize) -> Option<u64> {
+        let TypeKind::Struct { fields, packed } = self.structure(ty) else { return None };
+        let align = if *packed { Align::ONE } else { self.abi_align(*fields.get(index)?) };
+        Some(align.round_up(self.pack(fields.get(..index)?, *packed, 0).0))
+    }
+
+    fn shape(&self, ty: Type, depth: u32) -> Shape {
+        let layout = &self.data_layout;
+        let by_rule = |class, bits| layout.rule(class, bits).unwrap_or(Shape::natural(bits));
+        match *self.structure(ty) {
+            _ if depth > DEEPEST => Shape::natural(0),
+            TypeKind::Int(bits) => layout.integer(bits.into()),
+            TypeKind::Float(kind) => by_rule('f', kind.bits().into()),
+            TypeKind::Pointer { space, .. } => layout.rule('p', space.into()).unwrap_or_else(|| by_rule('p', 0)),
+            TypeKind::Vector { len, element, .. } => {
+                by_rule('v', self.shape(element, depth + 1).bits.saturating_mul(len.into()))
+            }
+            TypeKind::Array { len, element } => {
+                let element = self.shape(element, depth + 1);
+                Shape { bits: element.stride().saturating_mul(len).saturating_mul(8), ..element }
+            }
+            TypeKind::Struct { ref fields, packed } => {
+                if let Some(&shape) = layout.structs.read().unwrap_or_else(PoisonError::into_inner).get(&ty) {
+                    return shape;
+                }
+                let (end, widest) = self.pack(fields, packed, depth + 1);
+                let least = by_rule('a', 0);
+                let abi = if packed { Align::ONE } else { widest.max(least.abi) };
+                let bits = widest.round_up(end).saturating_mul(8);
+                let shape = Shape { bits, abi, preferred: widest.max(least.preferred) };
+                layout.structs.write().unwrap_or_else(PoisonError::into_inner).insert(ty, shape);
+                shape
+            }
+            TypeKind::Target(_) => by_rule('p', 0),
+            _ => Shape::natural(0),
+        }
+    }
+
+    /// Where `fields` end, and the greatest alignment among them.
+    fn pack(&self, fields: &[Type], packed: bool, depth: u32) -> (u64, Align) {
+        fields.iter().fold((0, Align::ONE), |(end, widest), &field| {
+            let shape = self.shape(field, depth);
+            let align = if packed { Align::ONE } else { shape.abi };
+            (align.round_up(end).saturating_add(shape.stride()), widest.max(align))
+        })
+    }
+}

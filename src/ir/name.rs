@@ -1,0 +1,117 @@
+//! Names, and the one spelling that every string from a file gets.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::{Pool, Symbol};
+
+/// What follows a `%` or `@`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub enum Name {
+    /// A real name.
+    Text(Symbol),
+    /// Unnamed, with the number that it has in the file.
+    Number(u32),
+    /// Unnamed and new, or without a result.
+    #[default]
+    None,
+}
+
+impl Pool {
+    /// A name from text in [`escape`]d form. Empty text gives no name.
+    pub fn name(&self, text: &str) -> Name {
+        if text.is_empty() { Name::None } else { Name::Text(self.intern(text)) }
+    }
+
+    /// The name that a user means by `text`: with or without a sigil or quotes, or a number.
+    pub fn name_from_user(&self, text: &str) -> Name {
+        let bare = text.strip_prefix(['%', '@']).unwrap_or(text);
+        match bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(quoted) => self.name(&escape(&unescape(quoted.as_bytes()))),
+            None => bare.parse().map_or_else(|_| self.name(&escape(&unescape(bare.as_bytes()))), Name::Number),
+        }
+    }
+
+    /// What a derived name is built on: the text, or nothing for an unnamed value.
+    pub fn stem(&self, name: Name) -> &str {
+        match name {
+            Name::Text(symbol) => &self[symbol],
+            Name::Number(_) | Name::None => "",
+        }
+    }
+
+    /// The name without sigil or quotes: its text, or its number in the file.
+    pub fn spelling(&self, name: Name) -> Cow<'_, str> {
+        match name {
+            Name::Number(number) => number.to_string().into(),
+            Name::Text(_) | Name::None => self.stem(name).into(),
+        }
+    }
+}
+
+/// Spells bytes as the inside of an LLVM string. Printable UTF-8 stays, and all else becomes `\XX`.
+pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes)
+        && text.chars().all(is_plain)
+    {
+        return text.into();
+    }
+    let mut text = String::with_capacity(bytes.len() + 8);
+    let hex = |text: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| _ = write!(text, "\\{byte:02X}"));
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\\' => text.push_str("\\\\"),
+                _ if is_plain(character) => text.push(character),
+                _ => hex(&mut text, character.encode_utf8(&mut [0; 4]).as_bytes()),
+            }
+        }
+        hex(&mut text, chunk.invalid());
+    }
+    text.into()
+}
+
+fn is_plain(character: char) -> bool {
+    let reorders_text =
+        matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !(character.is_control() || reorders_text || matches!(character, '"' | '\\'))
+}
+
+/// The bytes that the inside of an LLVM string stands for.
+pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&b'\\') {
+        return text.into();
+    }
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
+    let mut bytes = Vec::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(&first) = rest.first() {
+        let (byte, length) = match *rest {
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] => {
+                digit(high).zip(digit(low)).map_or((first, 1), |(high, low)| (high * 16 + low, 3))
+            }
+            _ => (first, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    bytes.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaping_keeps_letters_and_hides_controls() {
+        assert_eq!(escape("größe\x1b[2J\"\\".as_bytes()), "größe\\1B[2J\\22\\\\");
+        assert_eq!(escape(b"\xff\xc2\x9b"), "\\FF\\C2\\9B");
+    }
+
+    #[test]
+    fn unescaping_undoes_escaping() {
+        let bytes: Vec<u8> = (0..=255).collect();
+        assert_eq!(*unescape(escape(&bytes).as_bytes()), *bytes);
+    }
+}

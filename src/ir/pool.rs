@@ -1,0 +1,179 @@
+//! Interning. Threads share one pool, so ids differ from run to run: they have no order on purpose.
+
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU32;
+use std::ops::Index;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Attachment, Attr, CallData, Constant, TypeKind};
+
+/// Something that a [`Pool`] stores once.
+pub trait Intern {
+    /// The handle that stands for it.
+    type Id;
+    #[doc(hidden)]
+    fn intern_in(&self, pool: &Pool) -> Self::Id;
+}
+
+macro_rules! pool {
+    ($($(#[$doc:meta])* $id:ident => $field:ident: $item:ty,)*) => {
+        /// Holds one copy of each string, type, constant and list. Index it with an id to read one.
+        pub struct Pool {
+            $($field: Interner<$item>,)*
+        }
+
+        impl Pool {
+            fn empty() -> Self {
+                Self { $($field: Interner::new(),)* }
+            }
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+            pub struct $id(NonZeroU32);
+
+            impl Intern for $item {
+                type Id = $id;
+                #[inline]
+                fn intern_in(&self, pool: &Pool) -> $id {
+                    $id(pool.$field.intern(self))
+                }
+            }
+
+            impl Index<$id> for Pool {
+                type Output = $item;
+                #[inline]
+                fn index(&self, id: $id) -> &$item {
+                    self.$field.get(id.0)
+                }
+            }
+        )*
+    };
+}
+
+pool! {
+    /// A string in the form that [`escape`](super::escape) gives, so it is safe to show.
+    Symbol => symbols: str,
+    /// A type.
+    Type => types: TypeKind,
+    /// A constant with its type. Globals are constants too.
+    Const => constants: Constant,
+    /// A list of attributes, in written order.
+    Attrs => attrs: [Attr],
+    /// All that a call says apart from its operands.
+    Call => calls: CallData,
+    /// An instruction's metadata, other than `!dbg`.
+    Attachments => attachments: [Attachment],
+    /// The indices of an `extractvalue` or `insertvalue`.
+    Indices => indices: [u32],
+}
+
+const fn nth(index: u32) -> NonZeroU32 {
+    NonZeroU32::MIN.saturating_add(index)
+}
+
+macro_rules! common_types {
+    ($($index:literal $name:ident = $kind:expr,)*) => {
+        impl Type {
+            $(#[allow(missing_docs)] pub const $name: Self = Self(nth($index));)*
+        }
+        const COMMON_TYPES: &[TypeKind] = &[$($kind),*];
+    };
+}
+
+common_types! {
+    0 VOID = TypeKind::Void,
+    1 LABEL = TypeKind::Label,
+    2 METADATA = TypeKind::Metadata,
+    3 TOKEN = TypeKind::Token,
+    4 I1 = TypeKind::Int(1),
+    5 I8 = TypeKind::Int(8),
+    6 I16 = TypeKind::Int(16),
+    7 I32 = TypeKind::Int(32),
+    8 I64 = TypeKind::Int(64),
+    9 PTR = TypeKind::Pointer { space: 0, pointee: None },
+}
+
+impl Attrs {
+    /// No attributes.
+    pub const NONE: Self = Self(nth(0));
+}
+
+impl Attachments {
+    /// No metadata.
+    pub const NONE: Self = Self(nth(0));
+}
+
+impl Pool {
+    /// The id of `item`, which is copied in if it is new.
+    #[inline]
+    pub fn intern<T: Intern + ?Sized>(&self, item: &T) -> T::Id {
+        item.intern_in(self)
+    }
+}
+
+impl Default for Pool {
+    fn default() -> Self {
+        let pool = Self::empty();
+        for kind in COMMON_TYPES {
+            pool.intern(kind);
+        }
+        pool.attrs.intern(&[]);
+        pool.attachments.intern(&[]);
+        pool
+    }
+}
+
+impl std::fmt::Debug for Pool {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Pool")
+    }
+}
+
+const SHARDS: usize = 16;
+const RECENT: usize = 4096;
+
+struct Interner<T: ToOwned + ?Sized> {
+    items: boxcar::Vec<T::Owned>,
+    /// The last id seen for each hash bucket. Most lookups end here, without a lock.
+    recent: Box<[AtomicU32]>,
+    /// Each id beside a part of its hash, so that a table grows without reading the items.
+    shards: [Mutex<HashTable<(u32, NonZeroU32)>>; SHARDS],
+}
+
+impl<T: ToOwned + Hash + Eq + ?Sized> Interner<T> {
+    fn new() -> Self {
+        let recent = (0..RECENT).map(|_| AtomicU32::new(0)).collect();
+        Self { items: boxcar::Vec::new(), recent, shards: Default::default() }
+    }
+
+    #[inline]
+    fn get(&self, id: NonZeroU32) -> &T {
+        self.items[id.get() as usize - 1].borrow()
+    }
+
+    #[inline]
+    fn intern(&self, item: &T) -> NonZeroU32 {
+        let hash = FxBuildHasher.hash_one(item) as u32;
+        let recent = &self.recent[hash as usize % RECENT];
+        if let Some(id) = NonZeroU32::new(recent.load(Ordering::Acquire)).filter(|&id| self.get(id) == item) {
+            return id;
+        }
+        let id = self.find_or_add(item, hash);
+        recent.store(id.get(), Ordering::Release);
+        id
+    }
+
+    fn find_or_add(&self, item: &T, hash: u32) -> NonZeroU32 {
+        let spread = |hash: u32| FxBuildHasher.hash_one(hash);
+        let mut shard = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = shard.entry(spread(hash), |&(seen, id)| seen == hash && self.get(id) == item, |old| spread(old.0));
+        entry.or_insert_with(|| (hash, nth(self.items.push(item.to_owned()) as u32))).get().1
+    }
+}

@@ -1,0 +1,18 @@
+//! Reads LLVM IR, extracts and outlines code, and explains each step.
+
+pub mod analysis;
+#[doc(hidden)]
+pub mod cli;
+pub mod extract;
+pub mod graph;
+pub mod ir;
+pub mod outline;
+pub mod similar;
+pub mod syntax;
+pub mod toolchain;
+pub mod trace;
+#[cfg(feature = "explorer")]
+#[doc(hidden)]
+pub mod tui;
+#[doc(hidden)]
+pub mod workspace;

@@ -1,0 +1,1 @@
+//! Replacing repeated code by calls of one shared function.

@@ -1,0 +1,1 @@
+//! IR as text: the lazy document, its parser and its printer.

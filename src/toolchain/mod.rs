@@ -1,0 +1,1 @@
+//! Files, watching, and LLVM's own tools.

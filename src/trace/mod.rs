@@ -1,0 +1,1 @@
+//! Phases, their snapshots, and what changed between them.

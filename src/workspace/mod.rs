@@ -1,0 +1,1 @@
+//! What a user is working on: marks, history, reloads and exports.

@@ -1,0 +1,53 @@
+//! Running the binary, and LLVM as the oracle.
+
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+/// Runs `irx-tui` with `input` on standard input.
+pub fn irx(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+    pipe(Command::new(env!("CARGO_BIN_EXE_irx-tui")).args(arguments), input.as_ref())
+}
+
+/// One of LLVM's tools.
+pub struct Tool(pub PathBuf);
+
+/// Finds a tool such as `opt-22`. Where it is missing, says that the test is skipped, or fails if `CI` is set.
+pub fn llvm(name: &str) -> Option<Tool> {
+    let path = which::which(name).ok();
+    if path.is_none() {
+        assert!(std::env::var_os("CI").is_none(), "{name} is missing");
+        // Unlike `eprintln!`, this is not captured.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        writeln!(std::io::stderr(), "skipped {test}: {name} is missing").unwrap();
+    }
+    path.map(Tool)
+}
+
+impl Tool {
+    /// Runs it with `input` on standard input.
+    pub fn run(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+        pipe(Command::new(&self.0).args(arguments), input.as_ref())
+    }
+
+    /// What it prints. It must succeed, and find no fault in the debug info.
+    pub fn output(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> String {
+        let done = self.run(arguments, &input);
+        let (errors, input) = (String::from_utf8_lossy(&done.stderr), String::from_utf8_lossy(input.as_ref()));
+        assert!(done.status.success() && !errors.contains("invalid debug info"), "{errors}\n{input}");
+        String::from_utf8_lossy(&done.stdout).into_owned()
+    }
+}
+
+fn pipe(command: &mut Command, input: &[u8]) -> Output {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::scope(|scope| {
+        // A command may end without reading.
+        scope.spawn(move || stdin.write_all(input).ok());
+        child.wait_with_output().unwrap()
+    })
+}
