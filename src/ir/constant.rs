@@ -31,6 +31,8 @@ pub enum ConstKind {
     },
     /// An array, vector or struct.
     Aggregate(Vec<Const>),
+    /// A packed struct.
+    Packed(Vec<Const>),
     /// `c"text"`.
     Bytes(Symbol),
     /// A constant expression. `in_range` is the spelled `inrange(a, b)` of a `getelementptr`.
@@ -63,7 +65,10 @@ impl ConstKind {
     /// The constants that this one is made of.
     pub fn parts(&self) -> &[Const] {
         match self {
-            Self::Aggregate(parts) | Self::PtrAuth(parts) | Self::Expression { operands: parts, .. } => parts,
+            Self::Aggregate(parts)
+            | Self::Packed(parts)
+            | Self::PtrAuth(parts)
+            | Self::Expression { operands: parts, .. } => parts,
             Self::InRange(part) | Self::Splat(part) => std::slice::from_ref(part),
             _ => &[],
         }
@@ -93,6 +98,16 @@ impl Pool {
                 self.constant(ty, ConstKind::Float(FloatLiteral::Bits(0)))
             }
             _ => self.constant(ty, ConstKind::Zero),
+        }
+    }
+
+    /// The number that `constant` is, or that the first lane of a vector is, as in the index of a struct's field.
+    pub fn uniform_int(&self, constant: Const) -> Option<i128> {
+        match &self[constant].kind {
+            ConstKind::Int(number) => Some(*number),
+            ConstKind::Zero => Some(0),
+            kind @ (ConstKind::Aggregate(_) | ConstKind::Splat(_)) => self.uniform_int(*kind.parts().first()?),
+            _ => None,
         }
     }
 

@@ -59,6 +59,16 @@ pub enum Newline {
     CrLf,
 }
 
+impl Newline {
+    /// The characters that end a line.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Lf => "\n",
+            Self::CrLf => "\r\n",
+        }
+    }
+}
+
 /// The processor families that have costs of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[allow(missing_docs)]

@@ -71,6 +71,13 @@ pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
+/// Any bytes as text that a terminal only shows: controls but tab, and broken UTF-8, become U+FFFD.
+pub fn printable(bytes: &[u8]) -> Cow<'_, str> {
+    let text = String::from_utf8_lossy(bytes);
+    let unsafe_to_show = |character| !is_plain(character) && !matches!(character, '"' | '\\' | '\t');
+    if text.contains(unsafe_to_show) { text.replace(unsafe_to_show, "\u{fffd}").into() } else { text }
+}
+
 fn is_plain(character: char) -> bool {
     let reorders_text =
         matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -260,6 +260,12 @@ impl Flags {
         (Self::CONTRACT, "contract"),
         (Self::AFN, "afn"),
     ];
+
+    /// The flag that `word` spells.
+    #[inline]
+    pub(crate) fn of_keyword(word: &[u8]) -> Option<Self> {
+        Self::KEYWORDS.into_iter().find(|(_, keyword)| keyword.as_bytes() == word).map(|(flag, _)| flag)
+    }
 }
 
 /// The content of a [`Call`].

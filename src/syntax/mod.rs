@@ -1,1 +1,30 @@
 //! IR as text: the lazy document, its parser and its printer.
+//!
+//! ```
+//! use irx_tui::syntax::Document;
+//!
+//! let text = "define i32 @twice(i32 %n) {\n  %r = add i32 %n, %n\n  ret i32 %r\n}\n";
+//! let document = Document::open(text.into());
+//! let twice = document.lookup(document.pool.name("twice")).unwrap();
+//! assert_eq!(document.function(twice).unwrap().all_insts().count(), 2);
+//! assert_eq!(document.to_bytes(), text.as_bytes());
+//! ```
+
+mod block_address;
+mod diagnostic;
+mod dialect;
+mod document;
+mod edits;
+mod index;
+mod lexer;
+mod lines;
+mod mentions;
+mod parser;
+mod printer;
+mod write;
+
+pub use diagnostic::{Diagnostic, likely_meant};
+pub use document::{Document, Parsed};
+pub use index::{Global, GlobalKind};
+pub use parser::DEEPEST_NESTING;
+pub use printer::{Detail, Numbering, Printer};

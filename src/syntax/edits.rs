@@ -1,0 +1,174 @@
+//! Changes to a document. They lie over the text, which stays as it was opened.
+
+use std::sync::{Arc, OnceLock};
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+
+use super::parser::Groups;
+use super::{Document, Global, GlobalKind, Numbering, Parsed, Printer, printer};
+use crate::ir::{Attrs, Function, Md, Name, Node};
+
+#[derive(Clone, Default)]
+pub(super) struct Edits {
+    /// `None` stands for a function that was removed.
+    functions: FxHashMap<Global, Option<Arc<Edited>>>,
+    /// How many globals were ever added.
+    pub added: usize,
+    pub by_name: FxHashMap<Name, Global>,
+    /// The text of new metadata nodes, which are numbered on from the file's last.
+    pub nodes: Vec<Arc<str>>,
+    pub groups: Groups,
+    clashes: u32,
+}
+
+pub(super) struct Edited {
+    pub kind: GlobalKind,
+    pub function: Arc<Function>,
+    printed: OnceLock<Vec<u8>>,
+}
+
+impl Edits {
+    #[inline]
+    pub fn get(&self, global: Global) -> Option<&Edited> {
+        self.functions.get(&global)?.as_deref()
+    }
+
+    #[inline]
+    pub fn is_removed(&self, global: Global) -> bool {
+        self.functions.get(&global).is_some_and(Option::is_none)
+    }
+
+    pub fn touched(&self) -> Vec<Global> {
+        let mut globals: Vec<_> = self.functions.keys().copied().collect();
+        globals.sort_unstable();
+        globals
+    }
+
+    fn put(&mut self, global: Global, kind: GlobalKind, function: Arc<Function>) -> Option<Arc<Edited>> {
+        self.functions.insert(global, Some(Arc::new(Edited { kind, function, printed: OnceLock::new() })))?
+    }
+}
+
+impl Document {
+    /// A function to change and hand to [`set_function`](Self::set_function). Until then, only its header is sure
+    /// to be in the document. It is copied only if something else holds it too.
+    ///
+    /// # Panics
+    /// If the function does not parse.
+    pub fn take_function(&mut self, global: Global) -> Function {
+        let function = Arc::clone(self.function(global).expect("only a function that parses is edited"));
+        if self.edits.get(global).is_some() {
+            let stand_in = Function::new(self.pool.clone(), function.header.clone());
+            self.edits.put(global, self.kind(global), Arc::new(stand_in));
+        } else if let Some(source) = Arc::get_mut(&mut self.source) {
+            source.parsed[global].function.take();
+        }
+        Arc::unwrap_or_clone(function)
+    }
+
+    /// Replaces a function. Its name must stay, unless it was added.
+    pub fn set_function(&mut self, global: Global, function: impl Into<Arc<Function>>) {
+        let function = function.into();
+        let (name, attrs) = (function.header.name, function.header.attrs);
+        if attrs != Attrs::NONE && self.group_number(attrs).is_none() {
+            let number = self.source.context.groups.next_number().max(self.edits.groups.next_number());
+            self.edits.groups.define(number, attrs);
+        }
+        if self.is_added(global) {
+            self.edits.by_name.remove(&self.name(global));
+            self.edits.by_name.insert(name, global);
+        }
+        let kind = if function.entry().is_some() { GlobalKind::Definition } else { GlobalKind::Declaration };
+        self.edits.put(global, kind, function);
+    }
+
+    /// Adds a function after all others. Its name must be free: see [`unique_name`](Self::unique_name).
+    pub fn add_function(&mut self, function: impl Into<Arc<Function>>) -> Global {
+        let global = Global::new(self.source.index.globals.len() + self.edits.added);
+        self.edits.added += 1;
+        self.set_function(global, function);
+        global
+    }
+
+    /// Removes a function. Its name is free again.
+    pub fn remove_function(&mut self, global: Global) {
+        self.edits.by_name.remove(&self.name(global));
+        self.edits.functions.insert(global, None);
+    }
+
+    /// `wanted`, or if that is taken, `wanted.N` with the next number of the module's one counter.
+    pub fn unique_name(&mut self, wanted: &str) -> Name {
+        let mut name = self.pool.name(wanted);
+        while self.lookup(name).is_some() {
+            self.edits.clashes += 1;
+            name = self.pool.name(&format!("{wanted}.{}", self.edits.clashes));
+        }
+        name
+    }
+
+    /// The functions that were replaced or added, in module order.
+    pub fn edited(&self) -> impl Iterator<Item = Global> + '_ {
+        self.edits.touched().into_iter().filter(|&global| !self.edits.is_removed(global))
+    }
+
+    /// Whether `global` was added, as opposed to read from the file.
+    pub fn is_added(&self, global: Global) -> bool {
+        !self.source.index.globals.is_valid(global)
+    }
+
+    /// A global's text as it will be written, except that a `blockaddress` still has the file's block numbers.
+    pub fn printed(&self, global: Global) -> &[u8] {
+        match self.edits.get(global) {
+            Some(edited) => {
+                edited.printed.get_or_init(|| Printer::new(self, &edited.function, Numbering::Compact).function())
+            }
+            None => &self.text()[self.span(global).range()],
+        }
+    }
+
+    /// Parses what [`printed`](Self::printed) gives, which is what spans in the result refer to.
+    pub fn reread(&self, global: Global) -> Parsed {
+        self.parse_text(self.printed(global))
+    }
+
+    /// Adds a metadata node.
+    pub fn add_node(&mut self, node: &Node) -> Md {
+        let md = self.reserve_node();
+        self.define_node(md, node);
+        md
+    }
+
+    /// Adds an empty node, for something that must refer to it before it is [defined](Self::define_node).
+    pub fn reserve_node(&mut self) -> Md {
+        self.edits.nodes.push("!{}".into());
+        Md::Node(self.first_added_node().wrapping_add(self.edits.nodes.len() as u32 - 1))
+    }
+
+    /// Gives a node that was added its content.
+    ///
+    /// # Panics
+    /// If `md` was not added to this document.
+    pub fn define_node(&mut self, md: Md, node: &Node) {
+        let Md::Node(number) = md else { panic!("inline metadata cannot be defined") };
+        let index = number.wrapping_sub(self.first_added_node()) as usize;
+        self.edits.nodes[index] = printer::node_text(&self.pool, node).into();
+    }
+
+    /// A node written in place, as `!DIExpression(..)` always is.
+    pub fn inline_node(&self, node: &Node) -> Md {
+        Md::Inline(self.pool.intern(printer::node_text(&self.pool, node).as_str()))
+    }
+
+    pub(super) fn first_added_node(&self) -> u32 {
+        self.source.index.nodes.last().map_or(0, |node| node.0.wrapping_add(1))
+    }
+
+    pub(super) fn added_node(&self, number: u32) -> Option<&str> {
+        self.edits.nodes.get(number.wrapping_sub(self.first_added_node()) as usize).map(|text| &**text)
+    }
+
+    pub(super) fn group_number(&self, attrs: Attrs) -> Option<u32> {
+        self.source.context.groups.number(attrs).or_else(|| self.edits.groups.number(attrs))
+    }
+}

@@ -1,0 +1,241 @@
+//! Tokens. The lexer works on bytes, since strings and comments need not be UTF-8.
+
+use memchr::{memchr, memchr2, memmem, memrchr};
+
+use crate::ir::{Name, Pool, Span, Symbol, escape, unescape};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Kind {
+    End,
+    Unknown,
+    Word,
+    /// `name:`, `12:` or `"name":`.
+    Label,
+    Local,
+    Global,
+    Comdat,
+    /// `!dbg`, `!DILocation`.
+    MdName,
+    /// `!12`.
+    MdNumber,
+    /// The `!` of `!{` and `!"`.
+    Bang,
+    /// `#12`.
+    Group,
+    /// `#dbg_value`.
+    Record,
+    /// `^12`.
+    Summary,
+    String,
+    Int,
+    Float,
+    Dots,
+    /// One of `=,*|:()[]{}<>`.
+    Mark(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+impl Token {
+    pub fn start(self) -> usize {
+        self.span.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.span.end as usize
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Lexer<'a> {
+    pub text: &'a [u8],
+    pub position: usize,
+}
+
+static NAME_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    NAME_BYTES[usize::from(byte)]
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], position: usize) -> Self {
+        Self { text, position }
+    }
+
+    #[inline]
+    pub fn slice(&self, token: Token) -> &'a [u8] {
+        &self.text[token.span.range()]
+    }
+
+    pub fn peek(&self) -> Token {
+        self.clone().next()
+    }
+
+    pub fn next(&mut self) -> Token {
+        let first = self.skip_trivia();
+        let start = self.position;
+        let kind = first.map_or(Kind::End, |first| self.token(first));
+        Token { kind, span: Span::new(start, self.position) }
+    }
+
+    /// Moves to the next token, and gives its first byte.
+    #[inline]
+    pub fn skip_trivia(&mut self) -> Option<u8> {
+        loop {
+            match *self.text.get(self.position)? {
+                b' ' | b'\n' | b'\t' | b'\r' => self.position += 1,
+                byte @ (b';' | b'/' | 0xef) => match trivia_length(&self.text[self.position..]) {
+                    Some(length) => self.position += length,
+                    None => return Some(byte),
+                },
+                byte => return Some(byte),
+            }
+        }
+    }
+
+    #[inline]
+    fn token(&mut self, first: u8) -> Kind {
+        let start = self.position;
+        self.position += 1;
+        match first {
+            b'=' | b',' | b'*' | b'|' | b':' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
+                Kind::Mark(first)
+            }
+            b'%' => self.name(Kind::Local),
+            b'@' => self.name(Kind::Global),
+            b'!' if self.skip(|byte| byte.is_ascii_digit()) => Kind::MdNumber,
+            b'!' if self.skip(|byte| is_name_byte(byte) || byte == b'\\') => Kind::MdName,
+            b'!' => Kind::Bang,
+            b'#' if self.skip(|byte| byte.is_ascii_digit()) => Kind::Group,
+            b'#' if self.skip(is_name_byte) => Kind::Record,
+            b'^' if self.skip(|byte| byte.is_ascii_digit()) => Kind::Summary,
+            b'"' if !self.close_string() => Kind::Unknown,
+            b'"' if self.eat(b':') => Kind::Label,
+            b'"' => Kind::String,
+            b'+' => self.number(start),
+            _ if is_name_byte(first) => self.bare(first, start),
+            _ => {
+                self.skip(|byte| byte >= 0x80);
+                Kind::Unknown
+            }
+        }
+    }
+
+    #[inline]
+    fn bare(&mut self, first: u8, start: usize) -> Kind {
+        self.skip(is_name_byte);
+        match first {
+            _ if self.eat(b':') => Kind::Label,
+            b'0'..=b'9' | b'-' => self.number(start),
+            b'$' => {
+                self.position = start + 1;
+                self.name(Kind::Comdat)
+            }
+            b'.' if &self.text[start..self.position] == b"..." => Kind::Dots,
+            _ => Kind::Word,
+        }
+    }
+
+    fn number(&mut self, start: usize) -> Kind {
+        self.position = start + 1;
+        if self.text[start] == b'0' && self.eat(b'x') {
+            self.skip(|byte| byte.is_ascii_alphanumeric());
+            return Kind::Float;
+        }
+        if !self.skip(|byte| byte.is_ascii_digit()) && !self.text[start].is_ascii_digit() {
+            return Kind::Unknown;
+        }
+        if !self.eat(b'.') {
+            return Kind::Int;
+        }
+        self.skip(|byte| byte.is_ascii_digit());
+        if self.eat(b'e') || self.eat(b'E') {
+            _ = self.eat(b'+') || self.eat(b'-');
+            self.skip(|byte| byte.is_ascii_digit());
+        }
+        Kind::Float
+    }
+
+    #[inline]
+    fn name(&mut self, kind: Kind) -> Kind {
+        if self.skip(is_name_byte) || self.eat(b'"') && self.close_string() { kind } else { Kind::Unknown }
+    }
+
+    fn close_string(&mut self) -> bool {
+        memchr(b'"', &self.text[self.position..]).map(|length| self.position += length + 1).is_some()
+    }
+
+    #[inline]
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.text.get(self.position) == Some(&byte);
+        self.position += usize::from(found);
+        found
+    }
+
+    #[inline]
+    fn skip(&mut self, wanted: impl Fn(u8) -> bool) -> bool {
+        let rest = &self.text[self.position..];
+        let length = rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
+        self.position += length;
+        length > 0
+    }
+}
+
+/// The length of the comment or byte-order mark that `text` starts with.
+pub(super) fn trivia_length(text: &[u8]) -> Option<usize> {
+    match text {
+        [b';', ..] => Some(memchr2(b'\n', b'\r', text).unwrap_or(text.len())),
+        [b'/', b'*', rest @ ..] => Some(memmem::find(rest, b"*/").map_or(text.len(), |length| length + 4)),
+        [0xef, 0xbb, 0xbf, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// The tokens that start with `prefix`, found by lexing only the lines where it occurs.
+pub(super) fn find_tokens<'a>(text: &'a [u8], prefix: &'a [u8]) -> impl Iterator<Item = Token> + 'a {
+    let mut lexer = Lexer::new(text, 0);
+    let inside_word = move |hit: usize| is_name_byte(prefix[0]) && hit > 0 && is_name_byte(text[hit - 1]);
+    memmem::find_iter(text, prefix).filter(move |&hit| !inside_word(hit)).filter_map(move |hit| {
+        lexer.position += memrchr(b'\n', text.get(lexer.position..hit)?).unwrap_or(0);
+        while lexer.skip_trivia().is_some() && lexer.position < hit {
+            lexer.next();
+        }
+        (lexer.position == hit).then(|| lexer.next())
+    })
+}
+
+#[inline]
+pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
+    let add = |number: u64, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
+    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
+}
+
+/// The string between the quotes of `quoted`.
+pub(super) fn string(pool: &Pool, quoted: &[u8]) -> Symbol {
+    pool.intern(&*escape(&unescape(&quoted[1..quoted.len() - 1])))
+}
+
+/// The name that `spelling` gives, without its sigil or colon.
+#[inline]
+pub(super) fn name(pool: &Pool, spelling: &[u8]) -> Name {
+    match (spelling, decimal(spelling).map(u32::try_from)) {
+        (_, Some(Ok(number))) => Name::Number(number),
+        (b"\"\"", _) => Name::None,
+        ([b'"', ..], _) => Name::Text(string(pool, spelling)),
+        _ => pool.name(str::from_utf8(spelling).unwrap_or_default()),
+    }
+}

@@ -1,0 +1,132 @@
+//! Attributes and calling conventions. Any word that means nothing else is an attribute, so new ones need no code.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::constant::is_constant_word;
+use super::instruction::Opcode;
+use super::types::is_type_word;
+use super::{Kind, Outcome, Parser, decimal};
+use crate::ir::{Attr, AttrValue, Attrs, Symbol};
+
+/// The `attributes #N` of a module.
+#[derive(Clone, Default)]
+pub(in crate::syntax) struct Groups {
+    by_number: FxHashMap<u32, Attrs>,
+    by_content: FxHashMap<Attrs, u32>,
+    next_number: u32,
+}
+
+impl Groups {
+    pub fn define(&mut self, number: u32, attrs: Attrs) {
+        self.by_number.insert(number, attrs);
+        self.by_content.entry(attrs).or_insert(number);
+        self.next_number = self.next_number.max(number.saturating_add(1));
+    }
+
+    pub fn number(&self, attrs: Attrs) -> Option<u32> {
+        self.by_content.get(&attrs).copied()
+    }
+
+    pub fn next_number(&self) -> u32 {
+        self.next_number
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (u32, Attrs)> {
+        let mut all: Vec<_> = self.by_number.iter().map(|(&number, &attrs)| (number, attrs)).collect();
+        all.sort_unstable_by_key(|group| group.0);
+        all.into_iter()
+    }
+}
+
+/// Where a list of attributes stands, which decides the words that end it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// Of a parameter, an argument or a result; or in a group.
+    Value,
+    Call,
+    Header,
+}
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn attrs(&mut self, place: Place) -> Outcome<Attrs> {
+        match self.token.kind {
+            Kind::Word | Kind::String | Kind::Group => self.some_attrs(place),
+            _ => Ok(Attrs::NONE),
+        }
+    }
+
+    fn some_attrs(&mut self, place: Place) -> Outcome<Attrs> {
+        let mut attrs = SmallVec::<[Attr; 8]>::new();
+        loop {
+            match self.token.kind {
+                Kind::Word if self.at_attr_word(place) => attrs.push(self.keyword_attr()?),
+                Kind::String => {
+                    let key = self.string()?;
+                    let value = self.eat(b'=').then(|| self.string()).transpose()?;
+                    attrs.push(Attr::String(key, value.filter(|&value| !self.pool[value].is_empty())));
+                }
+                Kind::Group => {
+                    let number = self.numbered(Kind::Group, "a group")?;
+                    let mut known = [Some(&self.context.groups), self.added_groups].into_iter().flatten();
+                    match known.find_map(|groups| groups.by_number.get(&number)) {
+                        Some(&group) if attrs.is_empty() && !self.at_attr(place) => return Ok(group),
+                        Some(&group) => attrs.extend_from_slice(&self.pool[group]),
+                        None => attrs.push(Attr::MissingGroup(number)),
+                    }
+                }
+                _ => return Ok(if attrs.is_empty() { Attrs::NONE } else { self.pool.intern(attrs.as_slice()) }),
+            }
+        }
+    }
+
+    fn at_attr(&self, place: Place) -> bool {
+        matches!(self.token.kind, Kind::String | Kind::Group)
+            || self.token.kind == Kind::Word && self.at_attr_word(place)
+    }
+
+    fn at_attr_word(&self, place: Place) -> bool {
+        let word = self.word();
+        match (place, word) {
+            (_, b"noundef" | b"nonnull" | b"dereferenceable" | b"noalias") => true,
+            (_, b"addrspace" | b"to" | b"uselistorder") => false,
+            (Place::Value, _) => !is_type_word(word) && !is_constant_word(word),
+            // A word before a type is a misspelt opcode.
+            (Place::Call, _) => Opcode::of(word).is_none() && !is_type_word(self.lexer.slice(self.lexer.peek())),
+            (Place::Header, b"section" | b"partition" | b"comdat" | b"align" | b"gc") => false,
+            (Place::Header, _) => !matches!(word, b"prefix" | b"prologue" | b"personality"),
+        }
+    }
+
+    fn keyword_attr(&mut self) -> Outcome<Attr> {
+        let word = self.word();
+        let key = self.take_word()?;
+        let value = match word {
+            _ if self.eat(b'=') => AttrValue::Int(self.number()?),
+            b"align" if !self.at(b'(') => AttrValue::Int(self.align()?.bytes()),
+            _ if !self.at(b'(') => AttrValue::None,
+            b"byval" | b"byref" | b"sret" | b"inalloca" | b"preallocated" | b"elementtype" => {
+                AttrValue::Type(self.parenthesised(Self::ty)?)
+            }
+            b"align" | b"alignstack" | b"dereferenceable" | b"dereferenceable_or_null" => {
+                AttrValue::Int(self.parenthesised(Self::number)?)
+            }
+            _ => AttrValue::Other(self.parenthesised(Self::spelled_inside)?),
+        };
+        Ok(Attr::Keyword(key, value))
+    }
+
+    pub(super) fn convention(&mut self) -> Outcome<Option<Symbol>> {
+        let word = self.word();
+        let of_target = [&b"ptx_"[..], b"spir_", b"amdgpu_", b"aarch64_"].iter().any(|target| word.starts_with(target));
+        let number = match word {
+            b"ccc" => return self.take_word().map(|_| None),
+            b"cc" => self.take_word().and_then(|_| self.number())?,
+            [b'c', b'c', digits @ ..] if let Some(number) = decimal(digits) => self.take_word().map(|_| number)?,
+            _ if of_target || word.ends_with(b"cc") => return self.spelled().map(Some),
+            _ => return Ok(None),
+        };
+        Ok((number != 0).then(|| self.pool.intern(format!("cc {number}").as_str())))
+    }
+}

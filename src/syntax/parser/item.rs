@@ -1,0 +1,187 @@
+//! Top-level items other than function bodies and metadata.
+
+use super::attributes::Place;
+use super::{Kind, Outcome, Parser, error};
+use crate::ir::{Attrs, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable};
+
+impl<'a> Parser<'a> {
+    /// The keyword and the string of `target triple = ".."` and its kin.
+    pub fn setting(&mut self) -> Outcome<(&'a [u8], Symbol)> {
+        _ = self.eat_word("target") || self.eat_word("module");
+        let key = self.word();
+        if !self.take_if(matches!(key, b"triple" | b"datalayout" | b"source_filename" | b"asm")) {
+            return Err(self.expected("`triple`, `datalayout` or `asm`"));
+        }
+        if key != b"asm" {
+            self.expect(b'=')?;
+        }
+        let value = self.string()?;
+        self.finish().map(|()| (key, value))
+    }
+
+    pub fn type_definition(&mut self) -> Outcome<(Name, Option<Type>)> {
+        let first = self.token;
+        let name = self.name(Kind::Local, "a type name")?;
+        self.expect(b'=')?;
+        if !self.eat_word("type") {
+            return Err(error(first.span, "this instruction stands outside a function"));
+        }
+        let body = if self.eat_word("opaque") { None } else { Some(self.ty()?) };
+        self.finish().map(|()| (name, body))
+    }
+
+    pub fn group(&mut self) -> Outcome<(u32, Attrs)> {
+        self.expect_word("attributes")?;
+        let number = self.numbered(Kind::Group, "a group such as `#0`")?;
+        self.expect(b'=')?;
+        self.expect(b'{')?;
+        let attrs = self.attrs(Place::Value)?;
+        self.expect(b'}')?;
+        self.finish().map(|()| (number, attrs))
+    }
+
+    pub fn comdat(&mut self) -> Outcome<()> {
+        self.name(Kind::Comdat, "a comdat name")?;
+        self.expect(b'=')?;
+        self.expect_word("comdat")?;
+        self.take_word()?;
+        self.finish()
+    }
+
+    /// The fault in text that starts no item.
+    pub fn junk(&mut self) -> Outcome<()> {
+        match self.word() {
+            b"define" | b"declare" => self.header().map(drop),
+            _ => Err(self.expected("a function, a global, a type, attributes or metadata")),
+        }
+    }
+
+    pub fn declaration(&mut self) -> Outcome<Header> {
+        let header = self.header()?;
+        self.finish().map(|()| header)
+    }
+
+    /// A `declare`, or a `define` up to its body.
+    pub fn header(&mut self) -> Outcome<Header> {
+        let first = self.token;
+        let declared = self.eat_word("declare");
+        if !declared {
+            self.expect_word("define")?;
+        }
+        let mut header = Header::new(Name::None, Type::VOID);
+        if declared {
+            (header.subprogram, header.attachments) = self.attachments(None)?;
+        }
+        header.linkage = self.eat_keyword().unwrap_or(Linkage::External);
+        header.qualifiers = self.qualifiers()?;
+        header.convention = self.convention()?;
+        header.ret_attrs = self.attrs(Place::Value)?;
+        header.ret = self.ty()?;
+        header.name = self.name(Kind::Global, "the function's name")?;
+        self.list(b"()", |parser| {
+            header.variadic = parser.take_if(parser.token.kind == Kind::Dots);
+            if header.variadic { Ok(()) } else { parser.param().map(|param| header.params.push(param)) }
+        })?;
+        header.unnamed_addr = self.eat_keyword();
+        header.space = self.address_space()?;
+        header.attrs = self.attrs(Place::Header)?;
+        while self.token.kind == Kind::Word {
+            self.header_clause(&mut header)?;
+        }
+        if !declared {
+            (header.subprogram, header.attachments) = self.attachments(None)?;
+            self.expect(b'{')?;
+        }
+        header.origin = Origin::Source(self.since(first));
+        Ok(header)
+    }
+
+    fn qualifiers(&mut self) -> Outcome<Vec<Symbol>> {
+        let mut qualifiers = Vec::new();
+        while let b"dso_local" | b"dso_preemptable" | b"default" | b"hidden" | b"protected" | b"dllimport"
+        | b"dllexport" = self.word()
+        {
+            qualifiers.push(self.take_word()?);
+        }
+        Ok(qualifiers)
+    }
+
+    fn param(&mut self) -> Outcome<ParamData> {
+        let (ty, attrs) = (self.ty()?, self.attrs(Place::Value)?);
+        let named = self.token.kind == Kind::Local;
+        Ok(ParamData { ty, attrs, name: if named { self.name(Kind::Local, "a name")? } else { Name::None } })
+    }
+
+    fn header_clause(&mut self, header: &mut Header) -> Outcome<()> {
+        match () {
+            () if self.eat_word("section") => header.section = Some(self.string()?),
+            () if self.eat_word("partition") => header.partition = Some(self.string()?),
+            () if self.eat_word("comdat") => header.comdat = Some(self.comdat_name()?.unwrap_or(header.name)),
+            () if self.eat_word("align") => header.align = Some(self.align()?),
+            () if self.eat_word("gc") => header.gc = Some(self.string()?),
+            () if self.eat_word("prefix") => header.prefix = Some(self.typed_constant()?),
+            () if self.eat_word("prologue") => header.prologue = Some(self.typed_constant()?),
+            () if self.eat_word("personality") => header.personality = Some(self.typed_constant()?),
+            () => return Err(self.expected("the function's body")),
+        }
+        // An alignment may stand among the attributes.
+        let more = self.attrs(Place::Header)?;
+        if more != Attrs::NONE {
+            header.attrs = self.pool.attrs_of(self.pool[header.attrs].iter().chain(&self.pool[more]).copied());
+        }
+        Ok(())
+    }
+
+    fn comdat_name(&mut self) -> Outcome<Option<Name>> {
+        self.at(b'(').then(|| self.parenthesised(|parser| parser.name(Kind::Comdat, "a comdat name"))).transpose()
+    }
+
+    pub fn variable(&mut self) -> Outcome<Variable> {
+        self.name(Kind::Global, "a global name")?;
+        self.expect(b'=')?;
+        let linkage = self.eat_keyword();
+        self.qualifiers()?;
+        let thread_local = self.word() == b"thread_local";
+        if thread_local {
+            self.spelled()?;
+        }
+        self.eat_keyword::<crate::ir::UnnamedAddr>();
+        let space = self.address_space()?.unwrap_or(0);
+        self.eat_word("externally_initialized");
+        let indirect = self.eat_word("alias") || self.eat_word("ifunc");
+        if !indirect && !self.eat_word("constant") && !self.eat_word("global") {
+            return Err(self.expected("`global`, `constant`, `alias` or `ifunc`"));
+        }
+        let value_type = self.ty()?;
+        let value = match linkage {
+            _ if indirect => Some(self.aliasee(value_type)?),
+            Some(Linkage::External | Linkage::ExternWeak) => None,
+            _ => Some(self.constant(value_type)?),
+        };
+        let mut align = None;
+        while self.eat(b',') {
+            match self.word() {
+                b"" => _ = self.attachments(None)?,
+                _ if self.eat_word("align") => align = Some(self.align()?),
+                _ if self.eat_word("comdat") => _ = self.comdat_name()?,
+                _ => {
+                    self.advance();
+                    self.take_if(self.token.kind == Kind::String);
+                }
+            }
+        }
+        self.attrs(Place::Value)?;
+        self.finish()?;
+        Ok(Variable { linkage: linkage.unwrap_or(Linkage::External), thread_local, space, value_type, value, align })
+    }
+
+    /// An expression here is written without its type.
+    fn aliasee(&mut self, value_type: Type) -> Outcome<crate::ir::Const> {
+        self.expect(b',')?;
+        if self.at_type() {
+            self.typed_constant()
+        } else {
+            self.constant(self.context.module.pointer_to(value_type, 0))
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Metadata, and other text that is kept as it is spelled.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::{Kind, Mention, Outcome, Parser, ascii, decimal};
+use crate::ir::{Attachment, Attachments, Field, Md, Node, Symbol, escape, unescape};
+
+impl<'a> Parser<'a> {
+    /// `!12 = ...`.
+    pub fn numbered_node(&mut self) -> Outcome<Node<'a>> {
+        self.take(Kind::MdNumber, "a metadata number")?;
+        self.expect(b'=')?;
+        self.node()
+    }
+
+    /// `!name = !{...}`.
+    pub fn named_node(&mut self) -> Outcome<(&'a str, Node<'a>)> {
+        let name = self.take(Kind::MdName, "a metadata name")?;
+        self.expect(b'=')?;
+        Ok((ascii(&name[1..]), self.node()?))
+    }
+
+    /// A node that fills the rest of the text.
+    pub fn node(&mut self) -> Outcome<Node<'a>> {
+        let distinct = self.eat_word("distinct");
+        let (kind, brackets) = match self.token.kind {
+            Kind::Bang => ("", b"{}"),
+            Kind::MdName => (ascii(&self.slice()[1..]), b"()"),
+            _ => return Err(self.expected("a metadata node")),
+        };
+        self.advance();
+        let mut fields = Vec::with_capacity(8);
+        self.list(brackets, |parser| {
+            let text = parser.slice();
+            let label =
+                if parser.take_if(parser.token.kind == Kind::Label) { ascii(&text[..text.len() - 1]) } else { "" };
+            parser.field(label).map(|field| fields.push((label, field)))
+        })?;
+        self.finish().map(|()| Node { distinct, kind, fields })
+    }
+
+    #[inline]
+    fn field(&mut self, label: &str) -> Outcome<Field<'a>> {
+        if self.token.kind == Kind::Bang && self.lexer.skip_trivia() == Some(b'"') {
+            self.advance();
+        }
+        let text = self.slice();
+        let field = match self.token.kind {
+            Kind::MdNumber | Kind::MdName | Kind::Bang => return self.md().map(Field::Md),
+            Kind::String => Field::String(canonical_string(text)),
+            Kind::Int if let Some(number) = decimal(text) => Field::Int(number.into()),
+            Kind::Int => ascii(text).parse().map_or(Field::Words(ascii(text).into()), Field::Int),
+            Kind::Word if text == b"null" => Field::Null,
+            Kind::Word if text == b"distinct" => return self.md().map(Field::Md),
+            Kind::Mark(b'{') if !label.is_empty() => {
+                return self.spelled().map(|list| Field::Words(self.pool[list].into()));
+            }
+            _ if self.at_type() => return self.typed_constant().map(Field::Const),
+            Kind::Word => Field::Words(ascii(text).into()),
+            _ => return Err(self.expected("a metadata value")),
+        };
+        self.advance();
+        if !self.at(b'|') {
+            return Ok(field);
+        }
+        let mut flags = ascii(text).to_owned();
+        while self.eat(b'|') {
+            let kind = if self.token.kind == Kind::Int { Kind::Int } else { Kind::Word };
+            flags.extend([" | ", ascii(self.take(kind, "a flag")?)]);
+        }
+        Ok(Field::Words(flags.into()))
+    }
+
+    pub(super) fn at_md(&self) -> bool {
+        matches!(self.token.kind, Kind::MdNumber | Kind::MdName | Kind::Bang) || self.word() == b"distinct"
+    }
+
+    #[inline]
+    pub(super) fn md(&mut self) -> Outcome<Md> {
+        if self.token.kind == Kind::MdNumber {
+            let span = self.token.span;
+            let number = self.numbered(Kind::MdNumber, "metadata")?;
+            self.mention(Mention::Node(number), span);
+            Ok(Md::Node(number))
+        } else if self.at_md() {
+            self.spelled().map(Md::Inline)
+        } else {
+            Err(self.expected("metadata"))
+        }
+    }
+
+    /// The `!kind !node` pairs that stand here, each after a `separator` if there is one. `!dbg` comes apart.
+    #[inline]
+    pub(super) fn attachments(&mut self, separator: Option<u8>) -> Outcome<(Option<Md>, Attachments)> {
+        let (mut debug, mut others) = (None, SmallVec::<[Attachment; 4]>::new());
+        loop {
+            let more = match separator {
+                Some(mark) => self.eat(mark),
+                None => self.token.kind == Kind::MdName,
+            };
+            if !more {
+                return Ok((
+                    debug,
+                    if others.is_empty() { Attachments::NONE } else { self.pool.intern(others.as_slice()) },
+                ));
+            }
+            match &self.take(Kind::MdName, "metadata such as `!dbg`")?[1..] {
+                b"dbg" => debug = Some(self.md()?),
+                kind => others.push(Attachment { kind: self.pool.intern(ascii(kind)), node: self.md()? }),
+            }
+        }
+    }
+
+    /// Takes a token and the brackets that follow it, as text with LLVM's spacing.
+    pub(super) fn spelled(&mut self) -> Outcome<Symbol> {
+        self.spell(|parser, last| match last {
+            None | Some(Kind::Bang) => true,
+            Some(Kind::Word | Kind::MdName) => parser.at(b'(') || parser.scratch == "distinct",
+            Some(_) => false,
+        })
+    }
+
+    /// Takes all before the closing parenthesis, as text with LLVM's spacing.
+    pub(super) fn spelled_inside(&mut self) -> Outcome<Symbol> {
+        self.spell(|parser, _| !parser.at(b')'))
+    }
+
+    /// Takes tokens while inside brackets, or while it `continues` after a token of the given kind.
+    fn spell(&mut self, continues: impl Fn(&Self, Option<Kind>) -> bool) -> Outcome<Symbol> {
+        self.scratch.clear();
+        let (mut depth, mut last) = (0_u32, None);
+        while depth > 0 || continues(self, last) {
+            let (kind, text) = (self.token.kind, self.slice());
+            match kind {
+                Kind::Mark(b'(' | b'[' | b'{') => depth += 1,
+                Kind::Mark(b')' | b']' | b'}') if depth > 0 => depth -= 1,
+                Kind::End | Kind::Unknown | Kind::Mark(b')' | b']' | b'}') => {
+                    return Err(self.expected("a closing bracket"));
+                }
+                Kind::MdNumber if let Some(Ok(number)) = decimal(&text[1..]).map(u32::try_from) => {
+                    self.mention(Mention::Node(number), self.token.span);
+                }
+                _ => {}
+            }
+            let opens = matches!(last, None | Some(Kind::Bang | Kind::Mark(b'(' | b'[' | b'{' | b'<')));
+            if !opens && !matches!(kind, Kind::Mark(b',' | b'*' | b':' | b'(' | b')' | b']' | b'}' | b'>')) {
+                self.scratch.push(' ');
+            }
+            match text.iter().position(|&byte| byte == b'"').zip(text.iter().rposition(|&byte| byte == b'"')) {
+                Some((open, close)) => self.scratch.extend([
+                    ascii(&text[..=open]),
+                    &canonical_string(&text[open..=close]),
+                    ascii(&text[close..]),
+                ]),
+                None => self.scratch.push_str(ascii(text)),
+            }
+            last = Some(self.advance().kind);
+        }
+        Ok(self.pool.intern(self.scratch.as_str()))
+    }
+}
+
+fn canonical_string(quoted: &[u8]) -> Cow<'_, str> {
+    match unescape(&quoted[1..quoted.len() - 1]) {
+        Cow::Borrowed(bytes) => escape(bytes),
+        Cow::Owned(bytes) => escape(&bytes).into_owned().into(),
+    }
+}

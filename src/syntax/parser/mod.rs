@@ -1,0 +1,305 @@
+//! A recursive-descent parser for one top-level item at a time.
+
+mod attributes;
+mod body;
+mod call;
+mod constant;
+mod instruction;
+mod item;
+mod locals;
+mod metadata;
+mod types;
+
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(super) use self::attributes::Groups;
+use self::locals::Locals;
+use super::Diagnostic;
+use super::lexer::{self, Kind, Lexer, Token, decimal};
+use crate::ir::{Align, Module, Name, Pool, Span, Symbol, Type, TypeKind, printable};
+
+/// How deep types and constants may nest. It keeps every recursion over them within a thread's stack.
+pub const DEEPEST_NESTING: u32 = 256;
+
+pub(super) type Outcome<T> = Result<T, Box<Diagnostic>>;
+
+/// What the text of any item may depend on.
+#[derive(Default)]
+pub(super) struct Context {
+    pub module: Module,
+    pub groups: Groups,
+    /// Named types that are not structs, and so are only another spelling.
+    aliases: FxHashMap<Name, Type>,
+}
+
+impl Context {
+    /// Defines a named type, and says whether the name was free.
+    pub fn define_type(&mut self, name: Name, body: Option<Type>) -> bool {
+        match body {
+            Some(ty) if !matches!(self.module.pool[ty], TypeKind::Struct { .. }) => {
+                self.aliases.insert(name, ty).is_none()
+            }
+            _ => self.module.named_types.insert(name, body).is_none(),
+        }
+    }
+}
+
+/// A name that another item must define.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Mention {
+    Global(Name),
+    Type(Name),
+    Node(u32),
+}
+
+pub(super) struct Parser<'a> {
+    context: &'a Context,
+    pool: &'a Pool,
+    added_groups: Option<&'a Groups>,
+    lexer: Lexer<'a>,
+    token: Token,
+    /// Where the last token that was taken ends.
+    taken: usize,
+    depth: u32,
+    mentions: Option<SmallVec<[(Mention, Span); 8]>>,
+    locals: Locals,
+    scratch: String,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(context: &'a Context, text: &'a [u8], start: usize) -> Self {
+        let mut lexer = Lexer::new(text, start);
+        Self {
+            context,
+            pool: &context.module.pool,
+            added_groups: None,
+            token: lexer.next(),
+            lexer,
+            taken: start,
+            depth: 0,
+            mentions: None,
+            locals: Locals::default(),
+            scratch: String::new(),
+        }
+    }
+
+    pub fn of_item(context: &'a Context, text: &'a [u8], item: Span) -> Self {
+        Self::new(context, &text[..item.range().end], item.range().start)
+    }
+
+    pub fn with_groups(self, groups: &'a Groups) -> Self {
+        Self { added_groups: Some(groups), ..self }
+    }
+
+    pub fn noting_mentions(mut self) -> Self {
+        self.mentions = Some(SmallVec::new());
+        self
+    }
+
+    pub fn mentions(&self) -> &[(Mention, Span)] {
+        self.mentions.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    fn mention(&mut self, mention: Mention, span: Span) {
+        if let Some(mentions) = &mut self.mentions {
+            mentions.push((mention, span));
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Token {
+        self.taken = self.token.end();
+        std::mem::replace(&mut self.token, self.lexer.next())
+    }
+
+    /// The span from `start` through the last token taken.
+    fn since(&self, start: Token) -> Span {
+        Span::new(start.start(), self.taken.max(start.start()))
+    }
+
+    #[inline]
+    fn slice(&self) -> &'a [u8] {
+        self.lexer.slice(self.token)
+    }
+
+    /// The current token if it is a word, and otherwise nothing.
+    #[inline]
+    fn word(&self) -> &'a [u8] {
+        if self.token.kind == Kind::Word { self.slice() } else { b"" }
+    }
+
+    #[inline]
+    fn at(&self, mark: u8) -> bool {
+        self.token.kind == Kind::Mark(mark)
+    }
+
+    #[inline]
+    fn take_if(&mut self, wanted: bool) -> bool {
+        if wanted {
+            self.advance();
+        }
+        wanted
+    }
+
+    #[inline]
+    fn eat(&mut self, mark: u8) -> bool {
+        self.take_if(self.at(mark))
+    }
+
+    #[inline]
+    fn eat_word(&mut self, word: &str) -> bool {
+        self.take_if(self.word() == word.as_bytes())
+    }
+
+    /// Takes a comma, unless the metadata that ends an item follows it.
+    #[inline]
+    fn eat_inner_comma(&mut self) -> bool {
+        let wanted = self.at(b',') && self.lexer.skip_trivia() != Some(b'!');
+        self.take_if(wanted)
+    }
+
+    /// Takes the current word if it is one of `T`'s keywords.
+    fn eat_keyword<T: FromStr>(&mut self) -> Option<T> {
+        let keyword = ascii(self.word()).parse().ok()?;
+        self.advance();
+        Some(keyword)
+    }
+
+    fn keyword<T: FromStr>(&mut self, what: &str) -> Outcome<T> {
+        self.eat_keyword().ok_or_else(|| self.expected(what))
+    }
+
+    #[inline]
+    fn expect(&mut self, mark: u8) -> Outcome<()> {
+        if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(mark)))) }
+    }
+
+    #[inline]
+    fn expect_word(&mut self, word: &str) -> Outcome<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    #[inline]
+    fn take(&mut self, kind: Kind, what: &str) -> Outcome<&'a [u8]> {
+        let text = self.slice();
+        if self.take_if(self.token.kind == kind) { Ok(text) } else { Err(self.expected(what)) }
+    }
+
+    fn finish(&mut self) -> Outcome<()> {
+        self.take(Kind::End, "the end of this item").map(drop)
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let text = self.slice();
+        match self.token.kind {
+            Kind::End => error(Span::new(self.taken, self.taken), format!("expected {what}, but the text ends here")),
+            Kind::Unknown if text.ends_with(b"\"") => error(self.token.span, "this string is never closed"),
+            _ => error(self.token.span, format!("expected {what}, found `{}`", printable(&text[..text.len().min(60)]))),
+        }
+    }
+
+    /// Reads `item`s between brackets, with commas between them.
+    #[inline]
+    fn list(&mut self, [open, close]: &[u8; 2], mut item: impl FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+        self.expect(*open)?;
+        if self.eat(*close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if !self.eat(b',') {
+                return self.expect(*close);
+            }
+        }
+    }
+
+    fn collect<T>(&mut self, brackets: &[u8; 2], mut item: impl FnMut(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+        let mut items = Vec::new();
+        self.list(brackets, |parser| item(parser).map(|item| items.push(item)))?;
+        Ok(items)
+    }
+
+    fn parenthesised<T>(&mut self, inside: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.expect(b'(')?;
+        let result = inside(self)?;
+        self.expect(b')').map(|()| result)
+    }
+
+    fn descend(&mut self) -> Outcome<()> {
+        self.depth += 1;
+        if self.depth > DEEPEST_NESTING {
+            return Err(error(self.token.span, format!("this is nested more than {DEEPEST_NESTING} deep")));
+        }
+        Ok(())
+    }
+
+    fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        let depth = self.depth;
+        self.descend()?;
+        let result = inside(self);
+        self.depth = depth;
+        result
+    }
+
+    #[inline]
+    fn number<T: TryFrom<u64>>(&mut self) -> Outcome<T> {
+        self.numbered(Kind::Int, "a number")
+    }
+
+    /// The number in a token such as `12`, `!12` or `#12`.
+    #[inline]
+    fn numbered<T: TryFrom<u64>>(&mut self, kind: Kind, what: &str) -> Outcome<T> {
+        let span = self.token.span;
+        let digits = &self.take(kind, what)?[usize::from(kind != Kind::Int)..];
+        decimal(digits)
+            .and_then(|number| number.try_into().ok())
+            .ok_or_else(|| error(span, "this number is out of range"))
+    }
+
+    #[inline]
+    fn align(&mut self) -> Outcome<Align> {
+        let span = self.token.span;
+        Align::new(self.number()?).ok_or_else(|| error(span, "an alignment must be a power of two"))
+    }
+
+    fn string(&mut self) -> Outcome<Symbol> {
+        self.take(Kind::String, "a string").map(|quoted| lexer::string(self.pool, quoted))
+    }
+
+    #[inline]
+    fn name(&mut self, kind: Kind, what: &str) -> Outcome<Name> {
+        self.take(kind, what).map(|text| lexer::name(self.pool, &text[1..]))
+    }
+
+    fn global_name(&mut self) -> Outcome<Name> {
+        let span = self.token.span;
+        let name = self.name(Kind::Global, "a global name")?;
+        self.mention(Mention::Global(name), span);
+        Ok(name)
+    }
+
+    /// Takes the current word as a string.
+    fn take_word(&mut self) -> Outcome<Symbol> {
+        self.take(Kind::Word, "a keyword").map(|word| self.pool.intern(ascii(word)))
+    }
+
+    fn type_text(&self, ty: Type) -> String {
+        self.context.module.type_text(ty)
+    }
+}
+
+#[cold]
+fn error(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::new(span, message))
+}
+
+/// A token other than a string, as text.
+#[inline]
+fn ascii(token: &[u8]) -> &str {
+    str::from_utf8(token).unwrap_or_default()
+}
