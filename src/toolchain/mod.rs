@@ -1,1 +1,20 @@
-//! Files, watching, and LLVM's own tools.
+//! Loading, saving, watching, and running LLVM's tools: all that touches a file or a process.
+
+mod content;
+mod llvm;
+mod load;
+mod process;
+mod save;
+mod watch;
+
+pub use content::Foreign;
+pub use llvm::{Llvm, Tool};
+pub use load::{LARGEST_FILE, LoadError, LoadProblem, Loaded, Stamp, Stored, display_name, load};
+pub use process::{Cancel, Finished, Invocation, RunError, quote};
+pub use save::{SaveError, SaveProblem, save, save_unless_changed};
+pub use watch::{WatchError, Watcher};
+
+/// Whether `path` is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &std::path::Path) -> bool {
+    path.as_os_str() == "-"
+}
