@@ -1,1 +1,17 @@
 //! Facts about functions, and the two judges of a rewrite: the verifier and the checker.
+
+mod cfg;
+mod check;
+mod dominators;
+mod effects;
+mod frequency;
+mod loops;
+mod verify;
+
+pub use cfg::Cfg;
+pub use check::{Mismatch, check};
+pub use dominators::Dominators;
+pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
+pub use frequency::{Frequencies, entry_count};
+pub use loops::{Loop, Loops};
+pub use verify::{Problem, Site, verify, verify_module};

@@ -253,6 +253,14 @@ impl Function {
         }
     }
 
+    /// How a message names a parameter, instruction or block: `%x`, or its number in the file.
+    pub fn local_text(&self, value: impl Into<Value>) -> String {
+        match self.name_of(value) {
+            Name::None => "(unnamed)".into(),
+            name => format!("%{}", self.pool.spelling(name)),
+        }
+    }
+
     /// The number that `value` is, if it is an integer constant.
     pub fn int_of(&self, value: Value) -> Option<i128> {
         if let ConstKind::Int(number) = self.pool[value.constant()?].kind { Some(number) } else { None }

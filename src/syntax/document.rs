@@ -36,7 +36,7 @@ pub(super) struct Source {
 pub(super) struct Cache {
     header: OnceLock<Option<Box<Header>>>,
     variable: OnceLock<Option<Box<Variable>>>,
-    pub function: OnceLock<Result<Arc<Function>, Vec<Diagnostic>>>,
+    function: OnceLock<Result<Arc<Function>, Vec<Diagnostic>>>,
 }
 
 pub(super) struct BlockAddresses {
@@ -141,9 +141,11 @@ impl Document {
 
     /// A function as it stands now, or why it does not parse. It is parsed once.
     pub fn function(&self, global: Global) -> Result<&Arc<Function>, &[Diagnostic]> {
-        if let Some(edited) = self.edits.get(global) {
-            return Ok(&edited.function);
-        }
+        self.edits.get(global).map_or_else(|| self.original(global), |edited| Ok(&edited.function))
+    }
+
+    /// A function as it stands in the file, whatever was edited since.
+    pub fn original(&self, global: Global) -> Result<&Arc<Function>, &[Diagnostic]> {
         let read = || self.parser(self.span(global)).function().map(Arc::new);
         self.source.parsed.get(global).ok_or(&[][..])?.function.get_or_init(read).as_ref().map_err(Vec::as_slice)
     }

@@ -61,8 +61,6 @@ impl Document {
         if self.edits.get(global).is_some() {
             let stand_in = Function::new(self.pool.clone(), function.header.clone());
             self.edits.put(global, self.kind(global), Arc::new(stand_in));
-        } else if let Some(source) = Arc::get_mut(&mut self.source) {
-            source.parsed[global].function.take();
         }
         Arc::unwrap_or_clone(function)
     }

@@ -1,0 +1,172 @@
+//! When a new instruction or function may stand for an old one: it is the same, and promises no more.
+
+use super::Fault;
+use crate::ir::{Access, Attr, Attrs, CallData, Function, Header, Inst, InstData, Op, Pool, Tail, Type};
+use crate::syntax::Document;
+
+/// How the operands of a new instruction answer to those of the old.
+#[derive(Clone, Copy)]
+pub(super) enum OperandOrder {
+    Same,
+    Swapped,
+    Either,
+}
+
+/// Attributes of an argument or a call that may be dropped. Any other may bear on the ABI or on meaning.
+const DROPPABLE: &[&str] = &[
+    "align",
+    "allocsize",
+    "captures",
+    "cold",
+    "dead_on_return",
+    "dead_on_unwind",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "initializes",
+    "memory",
+    "minsize",
+    "mustprogress",
+    "noalias",
+    "nocapture",
+    "nofpclass",
+    "nofree",
+    "nonnull",
+    "noreturn",
+    "nosync",
+    "noundef",
+    "nounwind",
+    "optsize",
+    "range",
+    "readnone",
+    "readonly",
+    "returned",
+    "willreturn",
+    "writable",
+    "writeonly",
+];
+
+/// What a function may promise only if each function that it came from does.
+const PROMISES: &[&str] = &[
+    "argmemonly",
+    "memory",
+    "mustprogress",
+    "nocallback",
+    "nofree",
+    "norecurse",
+    "nosync",
+    "nounwind",
+    "readnone",
+    "readonly",
+    "speculatable",
+    "willreturn",
+    "writeonly",
+];
+
+/// Metadata that is tied to its function, and so is made anew.
+const REMADE: &[&str] = &["DIAssignID", "llvm.loop"];
+
+fn require(holds: bool, message: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault::new(message)) }
+}
+
+pub(super) fn refines(
+    document: &Document,
+    old: (&Function, Inst),
+    new: (&Function, Inst),
+) -> Result<OperandOrder, Fault> {
+    let pool = &document.pool;
+    let accessed = |(function, inst): (&Function, Inst)| match function[inst].op {
+        Op::Store(_) => function.type_of(function[inst].operands[0]),
+        _ => function[inst].ty,
+    };
+    let (accessed, old, new) = (accessed(old), &old.0[old.1], &new.0[new.1]);
+    let weaker = |old: Access, new: Access| {
+        let align = |access: Access| access.align.unwrap_or_else(|| document.abi_align(accessed));
+        old == new || Access { align: old.align, ..new } == old && align(new) <= align(old)
+    };
+    let order = match (old.op, new.op) {
+        (Op::Binary(old), Op::Binary(new)) if old == new && old.commutes() => Some(OperandOrder::Either),
+        (old, new) if old == new => Some(OperandOrder::Same),
+        (Op::ICmp(old), Op::ICmp(new)) | (Op::FCmp(old), Op::FCmp(new)) => {
+            (old.mirrored() == Some(new) || new.mirrored() == Some(old)).then_some(OperandOrder::Swapped)
+        }
+        (Op::Load(old), Op::Load(new)) | (Op::Store(old), Op::Store(new)) => {
+            weaker(old, new).then_some(OperandOrder::Same)
+        }
+        (Op::Call(old), Op::Call(new)) | (Op::Invoke(old), Op::Invoke(new)) => {
+            weaker_call(pool, &pool[old], &pool[new]).then_some(OperandOrder::Same)
+        }
+        _ => None,
+    };
+    let order = order.filter(|_| old.ty == new.ty && old.operands.len() == new.operands.len());
+    let order = order.ok_or_else(|| {
+        Fault::new(format!("a different `{}` runs in place of this `{}`", new.op.keyword(), old.op.keyword()))
+    })?;
+    require(old.flags.contains(new.flags), "this instruction would gain a flag")?;
+    let had = |attachment: &crate::ir::Attachment| {
+        pool[old.attachments].contains(attachment) || REMADE.contains(&&pool[attachment.kind])
+    };
+    require(
+        old.attachments == new.attachments || pool[new.attachments].iter().all(had),
+        "this instruction would gain metadata",
+    )?;
+    Ok(order)
+}
+
+fn weaker_call(pool: &Pool, old: &CallData, new: &CallData) -> bool {
+    let weaker = |old: Attrs, new: Attrs| {
+        let by_value = pool.has_attr(old, "byval");
+        let droppable =
+            |attr: &Attr| matches!(*attr, Attr::Keyword(key, _) if DROPPABLE.contains(&&pool[key]) && !by_value);
+        pool[new].iter().all(|attr| pool[old].contains(attr))
+            && pool[old].iter().all(|attr| pool[new].contains(attr) || droppable(attr))
+    };
+    (old.function_type, old.convention, &old.bundles) == (new.function_type, new.convention, &new.bundles)
+        && (old.tail == new.tail || (old.tail, new.tail) == (Some(Tail::May), None))
+        && weaker(old.ret_attrs, new.ret_attrs)
+        && weaker(old.fn_attrs, new.fn_attrs)
+        && old.arg_attrs.iter().zip(&new.arg_attrs).all(|(&old, &new)| weaker(old, new))
+}
+
+pub(super) fn same_alloca(document: &Document, old: &InstData, new: &InstData) -> bool {
+    let shape = |data: &InstData| match data.op {
+        Op::Alloca { allocated, align, .. } => {
+            Some((allocated, align.unwrap_or_else(|| document.preferred_align(allocated))))
+        }
+        _ => None,
+    };
+    shape(old) == shape(new) && old.operands == new.operands && old.ty == new.ty
+}
+
+pub(super) fn same_header(old: &Header, new: &Header, pool: &Pool) -> Result<(), Fault> {
+    let key = |header: &Header| {
+        let params: Vec<Attrs> = header.params.iter().map(|param| param.attrs).collect();
+        let ty: Type = header.function_type(pool);
+        (
+            ty,
+            params,
+            header.linkage,
+            header.convention,
+            header.ret_attrs,
+            header.attrs,
+            header.personality,
+            header.unnamed_addr,
+        )
+    };
+    require(key(old) == key(new), "its signature or its attributes changed")
+}
+
+/// Whether the added function `callee` may run code of `host` for this `call`.
+pub(super) fn fits_host(document: &Document, callee: &Function, call: &InstData, host: &Header) -> Result<(), Fault> {
+    let (pool, header) = (&document.pool, &callee.header);
+    let has = |wanted: fn(Op) -> bool| callee.all_insts().any(|inst| wanted(callee[inst].op));
+    let agrees =
+        |call: &CallData| call.convention == header.convention && call.function_type == header.function_type(pool);
+    require(call.op.call().is_some_and(|call| agrees(&pool[call])), "a new call and its function disagree")?;
+    let unfounded = |attr: &Attr| {
+        matches!(*attr, Attr::Keyword(key, _) if PROMISES.contains(&&pool[key])) && !pool[host.attrs].contains(attr)
+    };
+    require(!pool[header.attrs].iter().any(unfounded), "a new function promises more than its caller")?;
+    require(!pool.has_attr(header.attrs, "noreturn") || !has(|op| op == Op::Ret), "a `noreturn` function returns")?;
+    require(header.personality == host.personality || !has(Op::is_pad), "a pad moved to another personality")
+}

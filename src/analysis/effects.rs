@@ -1,0 +1,45 @@
+//! Small questions about calls and pointers.
+
+use crate::ir::{CastOp, Function, Header, InstData, Op, Pool, Value};
+use crate::syntax::Document;
+
+/// Which end of an object's life a marker states.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Marker {
+    Start,
+    End,
+}
+
+/// The kind and the pointer of a lifetime marker.
+pub fn marker(pool: &Pool, data: &InstData) -> Option<(Marker, Value)> {
+    let kind =
+        if data.intrinsic(pool)?.strip_prefix("lifetime.")?.starts_with("start") { Marker::Start } else { Marker::End };
+    Some((kind, *data.arguments(pool).last()?))
+}
+
+/// The header of the function that is called directly.
+pub fn callee_header<'a>(document: &'a Document, data: &InstData) -> Option<&'a Header> {
+    document.header(document.lookup(data.callee_name(&document.pool)?)?)
+}
+
+/// Whether a call or its callee has the function attribute `keyword`.
+pub fn call_has_attr(document: &Document, data: &InstData, keyword: &str) -> bool {
+    let pool = &document.pool;
+    data.op.call().is_some_and(|call| {
+        pool.has_attr(pool[call].fn_attrs, keyword)
+            || callee_header(document, data).is_some_and(|header| pool.has_attr(header.attrs, keyword))
+    })
+}
+
+/// The pointer that `value` only respells, through bitcasts and offsets of zero.
+pub fn strip_casts(function: &Function, value: Value) -> Value {
+    let respelled = |value: &Value| {
+        let data = &function[value.inst()?];
+        let zero_offset = || data.operands[1..].iter().all(|&index| function.int_of(index) == Some(0));
+        let same = data.op == Op::Cast(CastOp::BitCast) || matches!(data.op, Op::GetElementPtr { .. }) && zero_offset();
+        same.then(|| data.operands[0])
+    };
+    // In unreachable code, a cast may take itself.
+    std::iter::successors(Some(value), respelled).take(64).last().unwrap_or(value)
+}

@@ -1,0 +1,154 @@
+//! The rules of control flow.
+
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+
+use super::Site;
+use crate::analysis::{Cfg, Dominators};
+use crate::ir::{Block, Function, Inst, Op, Value};
+
+pub(super) fn verify(function: &Function, report: &mut dyn FnMut(Site, String)) {
+    let cfg = Cfg::of(function);
+    let mut positions = SecondaryMap::with_capacity(function.inst_capacity());
+    function.all_insts().zip(0_u32..).for_each(|(inst, position)| positions[inst] = position);
+    let mut flow = Flow { function, dominators: Dominators::of(&cfg), cfg: &cfg, positions, report };
+    for block in function.blocks() {
+        flow.shape(block);
+        flow.edges(block);
+        flow.phis(block);
+        function.insts(block).for_each(|inst| flow.operands(block, inst));
+    }
+}
+
+struct Flow<'a> {
+    function: &'a Function,
+    cfg: &'a Cfg,
+    dominators: Dominators,
+    positions: SecondaryMap<Inst, u32>,
+    report: &'a mut dyn FnMut(Site, String),
+}
+
+impl Flow<'_> {
+    fn name(&self, value: impl Into<Value>) -> String {
+        self.function.local_text(value)
+    }
+
+    fn shape(&mut self, block: Block) {
+        let function = self.function;
+        let terminator = function.terminator(block);
+        if terminator.is_none() {
+            let site = function.insts(block).last().map_or(Site::Block(block), Site::Inst);
+            (self.report)(site, format!("block {} does not end with a terminator", function.local_text(block)));
+        }
+        let mut past_phis = false;
+        for inst in function.insts(block) {
+            let op = function[inst].op;
+            let fault = match op {
+                Op::Phi if past_phis => "a phi must come before all other instructions of its block",
+                _ if op.is_pad() && past_phis => "a pad must be the first instruction after the phis",
+                _ if op.is_pad() && function.header.personality.is_none() => {
+                    "a function with a pad needs a personality"
+                }
+                _ if op.is_terminator() && Some(inst) != terminator => "a terminator must end its block",
+                _ => "",
+            };
+            if !fault.is_empty() {
+                (self.report)(Site::Inst(inst), fault.into());
+            }
+            past_phis |= op != Op::Phi;
+        }
+    }
+
+    fn edges(&mut self, from: Block) {
+        let function = self.function;
+        let Some(data) = function.terminator(from).map(|inst| &function[inst]) else { return };
+        let unwind_target = data.unwind_target();
+        for &to in self.cfg.successors(from) {
+            let unwinds = unwind_target == Some(to) || matches!(data.op, Op::CatchSwitch { .. });
+            let fault = match (unwinds, function.pad(to)) {
+                _ if Some(to) == function.entry() => "is the entry block, which nothing may branch to",
+                (true, None) => "is reached by unwinding, so it must start with a pad",
+                (false, Some(_)) => "starts with a pad, so only unwinding may reach it",
+                _ => continue,
+            };
+            (self.report)(Site::Edge(from, to), format!("{} {fault}", function.local_text(to)));
+        }
+    }
+
+    fn phis(&mut self, block: Block) {
+        let function = self.function;
+        let mut expected = SmallVec::<[Block; 8]>::new();
+        for (index, phi) in function.phis(block).enumerate() {
+            if index == 0 {
+                expected.extend_from_slice(self.cfg.predecessors(block));
+                expected.sort_unstable();
+            }
+            let mut edges: SmallVec<[_; 8]> = function[phi].incoming().collect();
+            edges.sort_unstable_by_key(|edge| edge.1);
+            let listed = |index: usize| edges.get(index).map(|edge| edge.1);
+            let difference =
+                (0..edges.len().max(expected.len())).find(|&index| listed(index) != expected.get(index).copied());
+            let clash = edges.windows(2).find(|pair| pair[0].1 == pair[1].1 && pair[0].0 != pair[1].0);
+            let message = match (difference.map(|index| (listed(index), expected.get(index).copied())), clash) {
+                (Some((extra, Some(from))), _) if extra.is_none_or(|extra| from < extra) => {
+                    format!("this phi lacks an entry for the edge from {}", self.name(from))
+                }
+                (Some((Some(extra), _)), _) => {
+                    format!("this phi has an entry for {} with no edge to match", self.name(extra))
+                }
+                (_, Some(pair)) => format!("this phi has two different values for {}", self.name(pair[0].1)),
+                _ => continue,
+            };
+            (self.report)(Site::Inst(phi), message);
+        }
+    }
+
+    fn operands(&mut self, block: Block, user: Inst) {
+        let function = self.function;
+        let data = &function[user];
+        for (index, &operand) in data.operands.iter().enumerate() {
+            let fault = match operand {
+                Value::Block(target) if !function.contains_block(target) => "is not in this function",
+                Value::Inst(inst) if !function.contains(inst) => "is not in this function",
+                Value::Inst(inst) => {
+                    let from =
+                        data.operands.get(index + 1).filter(|_| data.op == Op::Phi).and_then(|from| from.block());
+                    if self.reaches(inst, user, block, from) || self.is_metadata_argument(user, index) {
+                        continue;
+                    }
+                    "is not defined on every path to this use"
+                }
+                _ => continue,
+            };
+            (self.report)(Site::Inst(user), format!("{} {fault}", function.local_text(operand)));
+        }
+    }
+
+    fn is_metadata_argument(&self, user: Inst, index: usize) -> bool {
+        let pool = self.function.pool();
+        let params = self.function[user].op.call().and_then(|call| pool.signature(pool[call].function_type));
+        params.is_some_and(|(_, params, _)| params.get(index) == Some(&crate::ir::Type::METADATA))
+    }
+
+    /// Whether `definition` dominates its use in `block`; a phi uses it on the edge `from` a predecessor.
+    fn reaches(&self, definition: Inst, user: Inst, block: Block, from: Option<Block>) -> bool {
+        let (home, at) = (self.function.block_of(definition), from.unwrap_or(block));
+        let data = &self.function[definition];
+        if !self.dominators.is_reachable(at) {
+            return true;
+        }
+        // The result of an `invoke` exists only on its normal edge.
+        if let (Op::Invoke(_), Some(normal)) = (data.op, data.targets().next()) {
+            let only_way_in = || {
+                let mut others = self.cfg.predecessors(normal).iter().filter(|&&other| other != home);
+                others.all(|&other| self.dominators.dominates(normal, other))
+            };
+            return from == Some(home) && block == normal || self.dominators.dominates(normal, at) && only_way_in();
+        }
+        if home == at {
+            from.is_some() || self.positions[definition] < self.positions[user]
+        } else {
+            self.dominators.dominates(home, at)
+        }
+    }
+}
