@@ -1,8 +1,18 @@
 //! `irx-tui check`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use super::files::{Input, say};
+use crate::analysis::verify_module;
+use crate::trace::counted;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let source = args.input.open()?;
+    source.require_none(&verify_module(source.document))?;
+    say(format_args!("{}: {}, no errors", source.name, counted(source.document.definitions().count(), "function")));
+    Ok(())
 }

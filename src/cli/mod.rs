@@ -5,13 +5,20 @@ mod check;
 #[cfg(feature = "explorer")]
 mod explore;
 mod extract;
+#[allow(dead_code)]
+mod files;
 mod outline;
 mod similar;
+#[allow(dead_code)]
+mod stepping;
 mod why;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::files::{Reported, say};
+use crate::toolchain::{self, SaveError};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -37,7 +44,16 @@ enum Command {
     Outline(outline::Args),
     /// Explain what the outliner makes of one place, or why two places do not match
     Why(why::Args),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
+
+/// A mistake in the arguments that shows only once the command runs.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
@@ -49,6 +65,14 @@ pub fn main() -> ExitCode {
         Some(Command::Similar(args)) => similar::run(args),
         Some(Command::Outline(args)) => outline::run(args),
         Some(Command::Why(args)) => why::run(args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "irx-tui", &mut script);
+            toolchain::save("-".as_ref(), |out| out.write_all(&script)).map_err(Into::into)
+        }
+        Some(Command::Man) => {
+            toolchain::save("-".as_ref(), |out| clap_mangen::Man::new(Cli::command()).render(out)).map_err(Into::into)
+        }
         #[cfg(feature = "explorer")]
         None => explore::run(cli.explore),
         #[cfg(not(feature = "explorer"))]
@@ -56,9 +80,11 @@ pub fn main() -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.downcast_ref().is_some_and(SaveError::is_closed_pipe) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
+            say(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
         }
     }
 }

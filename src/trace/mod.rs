@@ -1,1 +1,90 @@
-//! Phases, their snapshots, and what changed between them.
+//! Phases and their snapshots. A transformation reports to a [`Trace`], which in a batch run records nothing.
+
+mod changes;
+mod step;
+mod wording;
+
+pub use changes::{Change, Changes};
+pub use step::{Entry, LooseEnd, Row, Step, Verdict};
+pub use wording::{counted, listed};
+
+use crate::analysis::{self, Mismatch};
+use crate::syntax::Document;
+
+/// One stage of a transformation.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Phase {
+    /// What `--stop-after` calls it.
+    pub name: &'static str,
+    /// What a list of phases calls it.
+    pub title: &'static str,
+}
+
+impl Phase {
+    /// The first step of every transformation.
+    pub const BEFORE: Self = Self { name: "before", title: "Before" };
+    /// The last step of every transformation.
+    pub const CHECK: Self = Self { name: "check", title: "Check" };
+}
+
+/// The observer of a transformation.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    steps: Option<Vec<Step>>,
+    depth: u8,
+}
+
+impl Trace {
+    /// Records nothing, and costs nothing.
+    pub fn off() -> Self {
+        Self { steps: None, depth: 0 }
+    }
+
+    /// Records every step.
+    pub fn recording() -> Self {
+        Self { steps: Some(Vec::new()), depth: 0 }
+    }
+
+    /// Whether steps are recorded.
+    pub fn is_recording(&self) -> bool {
+        self.steps.is_some()
+    }
+
+    /// Records the step that `describe` gives. If nothing is recorded, that is not called.
+    pub fn record(&mut self, describe: impl FnOnce() -> Step) {
+        if let Some(steps) = &mut self.steps {
+            steps.push(Step { depth: self.depth, ..describe() });
+        }
+    }
+
+    /// Runs `phases` as parts of the step that was recorded last.
+    pub fn nested<R>(&mut self, phases: impl FnOnce(&mut Self) -> R) -> R {
+        self.depth += 1;
+        let result = phases(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Runs the equivalence checker on all edits of `document`, as the last step.
+    pub fn check(&mut self, document: &Document) -> Result<(), Mismatch> {
+        let outcome = analysis::check(document);
+        let last = self.steps.as_ref().and_then(|steps| steps.last()).cloned();
+        let note = match &outcome {
+            Ok(()) => "The result was printed, read again and followed through each new call: the same operations \
+                       meet the same values and reach the same blocks as before."
+                .into(),
+            Err(mismatch) => format!("The result is wrong, and will not be written: {mismatch}."),
+        };
+        let step = Step::new(Phase::CHECK, document, note);
+        self.record(|| match last {
+            Some(last) => Step { functions: last.functions, blocks: last.blocks, state: last.state, ..step },
+            None => step,
+        });
+        outcome
+    }
+
+    /// The steps, in order.
+    pub fn into_steps(self) -> Vec<Step> {
+        self.steps.unwrap_or_default()
+    }
+}

@@ -1,0 +1,47 @@
+//! Finding what a user names.
+
+use super::{Document, Global, GlobalKind, likely_meant};
+use crate::ir::{Block, Function, printable};
+
+/// A name that stands for nothing suitable.
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NotFound(String);
+
+impl NotFound {
+    fn suggesting(message: String, sigil: char, likely: Option<impl AsRef<str>>) -> Self {
+        match likely {
+            Some(likely) => Self(format!("{message}; did you mean {sigil}{}?", likely.as_ref())),
+            None => Self(message),
+        }
+    }
+}
+
+impl Document {
+    /// The function with a body that a user means by `text`, with or without `@` or quotes.
+    pub fn definition_named(&self, text: &str) -> Result<Global, NotFound> {
+        let name = self.pool.name_from_user(text);
+        let shown = self.name_text("@", name);
+        match self.lookup(name) {
+            Some(global) if self.kind(global) == GlobalKind::Definition => Ok(global),
+            Some(_) => Err(NotFound(format!("{shown} has no body in this module"))),
+            None => {
+                let names = self.definitions().map(|global| self.pool.stem(self.name(global)));
+                let likely = likely_meant(self.pool.stem(name), names);
+                Err(NotFound::suggesting(format!("there is no function {shown}"), '@', likely))
+            }
+        }
+    }
+
+    /// The block that a user means by `text`, with or without `%` or quotes. An unnamed block goes by its number.
+    pub fn block_named(&self, function: &Function, text: &str) -> Result<Block, NotFound> {
+        let name = self.pool.name_from_user(text);
+        let found = function.find_block(name).or_else(|| function.find_block(self.pool.name(text)));
+        found.ok_or_else(|| {
+            let names = function.blocks().map(|block| self.pool.stem(function[block].name));
+            let (owner, wanted) = (self.name_text("@", function.header.name), printable(text.as_bytes()));
+            let message = format!("{owner} has no block %{}", wanted.trim_start_matches('%'));
+            NotFound::suggesting(message, '%', likely_meant(self.pool.stem(name), names))
+        })
+    }
+}

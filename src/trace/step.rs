@@ -1,0 +1,119 @@
+//! What is known after one phase.
+
+use std::fmt;
+
+use super::Phase;
+use crate::analysis::{Problem, verify};
+use crate::ir::{Block, Value};
+use crate::syntax::{Document, Global};
+
+/// The module and the engine's state after a phase. Ids of blocks and instructions hold from step to step.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The phase that has just run.
+    pub phase: Phase,
+    /// 0, or 1 for a part of the last step above it with depth 0.
+    pub depth: u8,
+    /// Whether this input gave the phase nothing to do.
+    pub idle: bool,
+    /// What the phase did to this input, and why, in a sentence or two.
+    pub note: String,
+    /// What LLVM 22 would have got wrong here.
+    pub llvm_errs: Vec<String>,
+    /// The engine's live state.
+    pub state: Vec<Row>,
+    /// The whole module.
+    pub document: Document,
+    /// The functions to show: the caller, then the new function once there is one.
+    pub functions: Vec<Global>,
+    /// Where the region's blocks are now.
+    pub blocks: Vec<(Global, Block)>,
+    /// What is unfinished by design.
+    pub loose_end: Option<LooseEnd>,
+}
+
+/// One part of the engine's state, such as the inputs.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub struct Row {
+    pub label: String,
+    pub entries: Vec<Entry>,
+}
+
+/// One item of a [`Row`].
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Entry {
+    /// What to show.
+    pub text: String,
+    /// The value or block that it speaks of.
+    pub subject: Option<(Global, Value)>,
+}
+
+/// A function that a later phase will make valid again.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct LooseEnd {
+    /// The function, which is not verified meanwhile.
+    pub function: Global,
+    /// What is missing, as a clause: "the caller's edges are not yet rewired".
+    pub what: &'static str,
+}
+
+/// The verifier's word on a step.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Verdict {
+    Valid,
+    /// All but the loose end is valid.
+    Unfinished(&'static str),
+    Broken(Vec<(Global, Problem)>),
+}
+
+impl Step {
+    /// A busy step that shows nothing but its note.
+    pub fn new(phase: Phase, document: &Document, note: String) -> Self {
+        let (llvm_errs, state, functions, blocks) = Default::default();
+        let document = document.clone();
+        Self { phase, depth: 0, idle: false, note, llvm_errs, state, document, functions, blocks, loose_end: None }
+    }
+
+    /// Verifies the functions that are shown.
+    pub fn verdict(&self) -> Verdict {
+        let finished = self.functions.iter().filter(|&&global| self.loose_end.is_none_or(|end| end.function != global));
+        let of_function = |&global| {
+            let problems = self.document.function(global).map(|function| verify(&self.document, function));
+            problems.into_iter().flatten().map(move |problem| (global, problem))
+        };
+        let problems: Vec<_> = finished.flat_map(of_function).collect();
+        match self.loose_end {
+            _ if !problems.is_empty() => Verdict::Broken(problems),
+            Some(end) => Verdict::Unfinished(end.what),
+            None => Verdict::Valid,
+        }
+    }
+}
+
+impl Row {
+    /// A row of these entries.
+    pub fn new(label: impl Into<String>, entries: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
+        Self { label: label.into(), entries: entries.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl From<String> for Entry {
+    fn from(text: String) -> Self {
+        Self { text, subject: None }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Valid => write!(out, "valid"),
+            Self::Unfinished(what) => write!(out, "valid, except that {what}"),
+            Self::Broken(problems) => {
+                let messages = problems.iter().map(|(_, problem)| problem.message.clone());
+                write!(out, "broken: {}", super::listed(messages))
+            }
+        }
+    }
+}

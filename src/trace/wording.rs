@@ -1,0 +1,21 @@
+//! Small pieces of English for notes and reasons.
+
+/// A longer list ends with how many were left out.
+const MOST_LISTED: usize = 5;
+
+/// "1 block", "2 blocks".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(MOST_LISTED).collect();
+    shown.extend(Some(items.count()).filter(|&more| more > 0).map(|more| format!("{more} more")));
+    match shown.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => "nothing".into(),
+    }
+}
