@@ -67,6 +67,12 @@ impl Source {
         Reported.into()
     }
 
+    /// Fails unless every function parses. Call it once they have been read, as this reads them one by one.
+    pub fn require_parsed(&self) -> anyhow::Result<()> {
+        let faults = self.document.definitions().filter_map(|global| self.document.function(global).err());
+        self.require_none(&faults.flatten().cloned().collect::<Vec<_>>())
+    }
+
     /// Fails if there are any faults.
     pub fn require_none(&self, faults: &[Diagnostic]) -> anyhow::Result<()> {
         if faults.is_empty() { Ok(()) } else { Err(self.fail(faults)) }

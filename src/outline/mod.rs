@@ -1,1 +1,5 @@
-//! Replacing repeated code by calls of one shared function.
+//! Replacing repeated code by calls of shared functions.
+
+mod options;
+
+pub use options::{Options, Policy};

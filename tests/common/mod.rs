@@ -22,7 +22,7 @@ pub fn llvm(name: &str) -> Option<Tool> {
         assert!(std::env::var_os("CI").is_none(), "{name} is missing");
         // Unlike `eprintln!`, this is not captured.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: {name} is missing").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped {test}: {name} is missing");
     }
     path.map(Tool)
 }

@@ -1,0 +1,240 @@
+//! One function as flat tables, and windows on them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+
+use super::Tokens;
+use crate::ir::{Block, Function, Inst, InstData, Op, Param, Value};
+use crate::syntax::Global;
+
+/// A function's real instructions in layout order, with the values that each one mentions.
+#[derive(Debug)]
+pub struct Body {
+    /// The function's place in the document.
+    pub global: Global,
+    /// The function.
+    pub function: Arc<Function>,
+    /// The position of its first instruction in the sequence.
+    pub start: u32,
+    insts: Vec<Inst>,
+    /// By instruction id: the index in `insts`.
+    indices: Vec<u32>,
+    /// Where each instruction's mentions start, and where the last one's end.
+    bounds: Vec<u32>,
+    mentions: Vec<Mention>,
+    commutes: Vec<bool>,
+    /// The values whose ids follow those of the instructions, the blocks and the parameters.
+    constants: Vec<Value>,
+}
+
+/// An instruction mentions its operands, then itself, and its block if it ends that.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mention {
+    /// The value's id, which is dense in one body.
+    pub value: u32,
+    /// The index of the instruction that mentions it next.
+    next: u32,
+    /// A hash of how far away that is, and of the roles that the value has here and there.
+    link: u32,
+}
+
+const NOWHERE: u32 = u32::MAX;
+
+/// Whether `data` is a compare in "greater" form, whose operands are taken in reverse.
+pub(super) fn is_mirrored(data: &InstData) -> bool {
+    matches!(data.op, Op::ICmp(predicate) | Op::FCmp(predicate) if predicate.mirrored().is_some())
+}
+
+impl Body {
+    pub(super) fn new(global: Global, function: Arc<Function>, tokens: &dyn Tokens) -> Self {
+        let capacity = function.inst_capacity();
+        let mut insts = Vec::with_capacity(capacity);
+        insts.extend(function.all_insts());
+        let first_param = capacity + function.block_capacity();
+        let first_constant = first_param + function.header.params.len();
+        let (mut constants, mut shared) = (Vec::new(), FxHashMap::default());
+        let shares_constants = tokens.shares_constants();
+        let mut mention = |value| {
+            let mut add = || {
+                constants.push(value);
+                first_constant + constants.len() - 1
+            };
+            let id = match value {
+                Value::Inst(inst) => inst.index(),
+                Value::Block(block) => capacity + block.index(),
+                Value::Param(param) => first_param + param.index(),
+                _ if shares_constants => *shared.entry(value).or_insert_with(add),
+                _ => add(),
+            };
+            Mention { value: id as u32, next: NOWHERE, link: 0 }
+        };
+
+        let mut indices = vec![NOWHERE; capacity];
+        let mut bounds = Vec::with_capacity(insts.len() + 1);
+        let mut mentions = Vec::with_capacity(insts.len() * 4);
+        for (index, &inst) in insts.iter().enumerate() {
+            let (data, first) = (&function[inst], mentions.len());
+            indices[inst.index()] = index as u32;
+            bounds.push(first as u32);
+            mentions.extend(data.operands.iter().map(|&operand| mention(operand)));
+            if is_mirrored(data) {
+                mentions.swap(first, first + 1);
+            }
+            mentions.push(mention(inst.into()));
+            if data.op.is_terminator() {
+                mentions.push(mention(function.block_of(inst).into()));
+            }
+        }
+        bounds.push(mentions.len() as u32);
+        let commutes = insts.iter().map(|&inst| tokens.commutes(&function[inst])).collect();
+        let mut body = Self { global, function, start: 0, insts, indices, bounds, mentions, commutes, constants };
+        body.link();
+        body
+    }
+
+    fn link(&mut self) {
+        let mut next = vec![(NOWHERE, 0); self.value_count()];
+        for index in (0..self.insts.len()).rev() {
+            let mentions = &mut self.mentions[self.bounds[index] as usize..self.bounds[index + 1] as usize];
+            for (slot, mention) in mentions.iter_mut().enumerate().rev() {
+                let role = if slot == 1 && self.commutes[index] { 0 } else { slot as u32 };
+                let (there, role_there) = std::mem::replace(&mut next[mention.value as usize], (index as u32, role));
+                let link = u64::from(there - index as u32) << 32 | u64::from(role << 16 ^ role_there);
+                (mention.next, mention.link) = (there, (scramble(scramble(link + 1)) >> 32) as u32);
+            }
+        }
+    }
+
+    /// The real instructions, in layout order.
+    pub fn insts(&self) -> &[Inst] {
+        &self.insts
+    }
+
+    /// The index of `inst` in [`insts`](Self::insts), unless it is a debug record.
+    #[inline]
+    pub fn index_of(&self, inst: Inst) -> Option<usize> {
+        self.indices.get(inst.index()).filter(|&&index| index != NOWHERE).map(|&index| index as usize)
+    }
+
+    /// The window on these indices of [`insts`](Self::insts), which must not be empty.
+    pub fn window(&self, indices: Range<usize>) -> Window<'_> {
+        Window { body: self, start: indices.start, end: indices.end }
+    }
+
+    pub(super) fn value_count(&self) -> usize {
+        self.indices.len() + self.function.block_capacity() + self.function.header.params.len() + self.constants.len()
+    }
+
+    pub(super) fn value(&self, id: u32) -> Value {
+        let (id, first_block) = (id as usize, self.indices.len());
+        let first_param = first_block + self.function.block_capacity();
+        let first_constant = first_param + self.function.header.params.len();
+        match id {
+            _ if id < first_block => Inst::new(id).into(),
+            _ if id < first_param => Block::new(id - first_block).into(),
+            _ if id < first_constant => Param::new(id - first_param).into(),
+            _ => self.constants[id - first_constant],
+        }
+    }
+}
+
+fn scramble(word: u64) -> u64 {
+    let product = word.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ product >> 29
+}
+
+/// A hash of a window's data flow. Windows that match have equal ones, and few others do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+pub struct Flow(u64);
+
+/// Consecutive instructions of one function. Offsets count from its first.
+#[derive(Clone, Copy, Debug)]
+pub struct Window<'a> {
+    /// The function's tables.
+    pub body: &'a Body,
+    /// The index of its first instruction in the body.
+    pub start: usize,
+    /// The index after its last.
+    pub end: usize,
+}
+
+impl<'a> Window<'a> {
+    /// The function that it lies in.
+    pub fn function(self) -> &'a Function {
+        &self.body.function
+    }
+
+    /// Its instructions.
+    pub fn insts(self) -> &'a [Inst] {
+        &self.body.insts[self.start..self.end]
+    }
+
+    /// Its first instruction.
+    pub fn first(self) -> Inst {
+        self.body.insts[self.start]
+    }
+
+    /// Its last instruction.
+    pub fn last(self) -> Inst {
+        self.body.insts[self.end - 1]
+    }
+
+    /// The instruction at `offset`.
+    #[inline]
+    pub fn data(self, offset: usize) -> &'a InstData {
+        &self.body.function[self.body.insts[self.start + offset]]
+    }
+
+    /// The offset of `value`, if it is one of the window's instructions.
+    #[inline]
+    pub fn offset_of(self, value: impl Into<Value>) -> Option<usize> {
+        let index = self.body.index_of(value.into().inst()?)?;
+        (self.start..self.end).contains(&index).then(|| index - self.start)
+    }
+
+    /// The blocks that it has instructions of, in layout order.
+    pub fn blocks(self) -> impl Iterator<Item = Block> + Clone + 'a {
+        let function = self.function();
+        let last = function.block_of(self.last());
+        let next = move |&block: &Block| if block == last { None } else { function.next_block(block) };
+        std::iter::successors(Some(function.block_of(self.first())), next)
+    }
+
+    /// Whether it has an instruction of `block`.
+    pub fn touches(self, block: Block) -> bool {
+        let function = self.function();
+        block == function.block_of(self.last())
+            || function.terminator(block).is_some_and(|terminator| self.offset_of(terminator).is_some())
+    }
+
+    /// The hash of its data flow.
+    pub fn flow(self) -> Flow {
+        (self.start..self.end).rev().fold(Flow::default(), |rest, start| Self { start, ..self }.flow_from(rest))
+    }
+
+    /// The same in constant time, from the hash of all but its first instruction.
+    #[inline]
+    pub fn flow_from(self, rest: Flow) -> Flow {
+        let inside = self.mentions(0).iter().filter(|mention| (mention.next as usize) < self.end);
+        Flow(scramble(rest.0.wrapping_add(inside.map(|mention| u64::from(mention.link)).sum::<u64>() + 1)))
+    }
+
+    #[inline]
+    pub(super) fn mentions(self, offset: usize) -> &'a [Mention] {
+        let bounds = &self.body.bounds[self.start + offset..];
+        &self.body.mentions[bounds[0] as usize..bounds[1] as usize]
+    }
+
+    #[inline]
+    pub(super) fn commutes(self, offset: usize) -> bool {
+        self.body.commutes[self.start + offset]
+    }
+
+    /// The id of the block of the instruction at `offset`.
+    pub(super) fn block_id(self, offset: usize) -> u32 {
+        (self.body.indices.len() + self.function().block_of(self.insts()[offset]).index()) as u32
+    }
+}

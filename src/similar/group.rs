@@ -1,0 +1,104 @@
+//! Occurrences of one token string that also share their data flow.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::{Candidate, Flow, Matcher, Sequence, Suffixes};
+
+/// Candidates of one length.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Group {
+    /// How many instructions each member has.
+    pub len: u32,
+    /// Where the members start, in ascending order. They may overlap.
+    pub starts: SmallVec<[u32; 4]>,
+}
+
+impl Group {
+    /// The members, in module order.
+    pub fn members(&self) -> impl ExactSizeIterator<Item = Candidate> + Clone + '_ {
+        self.starts.iter().map(|&start| Candidate { start, len: self.len })
+    }
+}
+
+/// The groups among the [longest repeats](Suffixes::longest_repeats): longest first, then in module order.
+pub fn groups(sequence: &Sequence) -> Vec<Group> {
+    let mut repeats = Suffixes::of(sequence.tokens()).longest_repeats();
+    repeats.sort_unstable_by_key(|repeat| Reverse(repeat.len));
+    let flows = flows(sequence, &repeats);
+    let split = |matcher: &mut Matcher, repeat: &Group| {
+        matcher.split_by(sequence, repeat.len, &repeat.starts, |start| flows[start as usize])
+    };
+    let mut groups: Vec<_> = repeats.par_iter().map_init(Matcher::default, split).flatten_iter().collect();
+    groups.sort_unstable_by_key(|group| (Reverse(group.len), group.starts[0]));
+    groups
+}
+
+/// By position: the flow of the one candidate that starts there. Most are the next one with an instruction more.
+fn flows(sequence: &Sequence, repeats: &[Group]) -> Vec<Flow> {
+    let mut lens = vec![0; sequence.tokens().len()];
+    repeats.iter().flat_map(Group::members).for_each(|member| lens[member.start as usize] = member.len);
+    let mut flows = vec![Flow::default(); lens.len()];
+    let (mut known, mut flow) = (Candidate { start: 0, len: 0 }, Flow::default());
+    for (start, &len) in lens.iter().enumerate().rev().filter(|&(_, &len)| len > 0) {
+        let end = start as u32 + len;
+        if known.end() != end {
+            (known, flow) = (Candidate { start: end, len: 0 }, Flow::default());
+        }
+        while known.len < len {
+            known = Candidate { start: known.start - 1, len: known.len + 1 };
+            flow = sequence.window(known).flow_from(flow);
+        }
+        flows[start] = flow;
+    }
+    flows
+}
+
+/// For each group, the index of the longest one that it is only the tail of: with as many members, which end in the
+/// same places. That is its own index if there is none.
+pub fn heads<'a>(groups: impl Iterator<Item = &'a Group> + Clone) -> Vec<usize> {
+    let ends = |group: &Group| group.members().map(Candidate::end).collect::<SmallVec<[u32; 4]>>();
+    let mut longest = rustc_hash::FxHashMap::default();
+    for (index, group) in groups.clone().enumerate() {
+        let head = longest.entry(ends(group)).or_insert((group.len, index));
+        if group.len > head.0 {
+            *head = (group.len, index);
+        }
+    }
+    groups.map(|group| longest[&ends(group)].1).collect()
+}
+
+impl Matcher {
+    /// Splits occurrences of one token string into groups of two or more, ordered by their first members.
+    pub fn split(&mut self, sequence: &Sequence, len: u32, starts: &[u32]) -> Vec<Group> {
+        self.split_by(sequence, len, starts, |start| sequence.window(Candidate { start, len }).flow())
+    }
+
+    /// The same, for a caller that knows each occurrence's flow, or has a finer hash of its own.
+    pub fn split_by<H: Ord>(
+        &mut self,
+        sequence: &Sequence,
+        len: u32,
+        starts: &[u32],
+        mut hash: impl FnMut(u32) -> H,
+    ) -> Vec<Group> {
+        let mut hashed: SmallVec<[_; 8]> = starts.iter().map(|&start| (hash(start), start)).collect();
+        hashed.sort_unstable();
+        let window = |start| sequence.window(Candidate { start, len });
+        let mut groups = Vec::<Group>::new();
+        for bucket in hashed.chunk_by(|left, right| left.0 == right.0).filter(|bucket| bucket.len() > 1) {
+            let first = groups.len();
+            for &(_, start) in bucket {
+                match groups[first..].iter_mut().find(|group| self.matches(window(group.starts[0]), window(start))) {
+                    Some(group) => group.starts.push(start),
+                    None => groups.push(Group { len, starts: smallvec::smallvec![start] }),
+                }
+            }
+        }
+        groups.retain(|group| group.starts.len() > 1);
+        groups.sort_unstable_by_key(|group| group.starts[0]);
+        groups
+    }
+}

@@ -1,0 +1,135 @@
+//! Why two ranges of instructions do not match.
+
+use super::{Feature, Illegal, Key, Matcher, Tokens, Window};
+use crate::ir::{Op, Value};
+use crate::syntax::{Document, Numbering, Printer};
+
+/// The first place where two windows part.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Mismatch {
+    /// How many instructions match before it.
+    pub offset: usize,
+    /// The rule that is broken there.
+    pub difference: Difference,
+}
+
+/// A rule of matching that two instructions break. A `side` is 0 for the first window and 1 for the second.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Difference {
+    /// This side has no instructions left.
+    Ends { side: usize },
+    /// This side's instruction matches nothing.
+    Illegal { side: usize, why: Illegal },
+    /// The tokens differ, first in these features.
+    Token([Option<Feature>; 2]),
+    /// This side's `value` has to face `now`, but its partner is `before`.
+    Partner { side: usize, value: Value, before: Value, now: Value },
+}
+
+/// The first mismatch of two windows of any lengths, if there is one.
+pub fn first_mismatch(windows: [Window; 2], policy: &dyn Tokens) -> Option<Mismatch> {
+    let lens = windows.map(|window| window.insts().len());
+    let shorter = usize::from(lens[1] < lens[0]);
+    let in_tokens = (0..lens[shorter])
+        .find_map(|offset| Some(Mismatch { offset, difference: token_difference(windows, offset, policy)? }))
+        .or((lens[0] != lens[1])
+            .then_some(Mismatch { offset: lens[shorter], difference: Difference::Ends { side: shorter } }));
+    let alike = in_tokens.map_or(lens[0], |mismatch| mismatch.offset);
+    let in_flow = || flow_mismatch(windows.map(|window| Window { end: window.start + alike, ..window }));
+    (alike > 0).then(in_flow).flatten().or(in_tokens)
+}
+
+fn token_difference(windows: [Window; 2], offset: usize, policy: &dyn Tokens) -> Option<Difference> {
+    let mut keys = [Key::new(), Key::new()];
+    for (side, window) in windows.into_iter().enumerate() {
+        if let Err(why) = policy.describe(window.function(), window.data(offset), &mut keys[side]) {
+            return Some(Difference::Illegal { side, why });
+        }
+    }
+    let features =
+        (0..keys[0].len().max(keys[1].len())).map(|index| keys.each_ref().map(|key| key.get(index).copied()));
+    features.into_iter().find(|[left, right]| left != right).map(Difference::Token)
+}
+
+fn flow_mismatch([left, right]: [Window; 2]) -> Option<Mismatch> {
+    let mut matcher = Matcher::default();
+    matcher.begin(left, right);
+    // With all that the windows define paired first, a wrong use is blamed, and not the definition after it.
+    for offset in 0..left.insts().len() {
+        let [ours, theirs] =
+            [left, right].map(|window| window.mentions(offset)[window.data(offset).operands.len()].value);
+        matcher.unite(ours, theirs).and(matcher.unite(left.block_id(offset), right.block_id(offset))).ok();
+    }
+    (0..left.insts().len()).find_map(|offset| {
+        let (ours, theirs) = matcher.step(left, right, offset).err()?;
+        let (side, value, now) = if matcher.partner(0, ours).is_some() { (0, ours, theirs) } else { (1, theirs, ours) };
+        let (this, other) = ([left, right][side].body, [right, left][side].body);
+        let before = other.value(matcher.partner(side, value)?);
+        let difference = Difference::Partner { side, value: this.value(value), before, now: other.value(now) };
+        Some(Mismatch { offset, difference })
+    })
+}
+
+const SIDES: [&str; 2] = ["on the left", "on the right"];
+
+impl Mismatch {
+    /// The broken rule as a sentence about the two windows, shown side by side.
+    pub fn explain(&self, document: &Document, windows: [Window; 2]) -> String {
+        let keyword = |side: usize| windows[side].data(self.offset).op.keyword();
+        match self.difference {
+            Difference::Ends { side } => format!("the code {} ends here", SIDES[side]),
+            Difference::Illegal { side, why } => {
+                format!("the `{}` {} is never matched, because {}", keyword(side), SIDES[side], why.0)
+            }
+            Difference::Token(_) if keyword(0) != keyword(1) => format!("`{}` is not `{}`", keyword(0), keyword(1)),
+            Difference::Token(features) => {
+                explain_features(document, features, windows.map(|window| window.data(self.offset).operands.len()))
+            }
+            Difference::Partner { side, value, before, now } => {
+                let (this, other) = (windows[side], windows[1 - side]);
+                let (here, there) = (SIDES[side], SIDES[1 - side]);
+                let text =
+                    |window: Window, value| Printer::new(document, window.function(), Numbering::AsInFile).value(value);
+                let (name, before, now) = (text(this, value), text(other, before), text(other, now));
+                match value {
+                    Value::Block(block) if this.touches(block) => {
+                        format!("{name} {here} is the block that matches {before}, but {there} this names {now}")
+                    }
+                    Value::Inst(_) if this.offset_of(value).is_some() => {
+                        format!("{name} {here} is the result that matches {before}, but {there} this uses {now}")
+                    }
+                    _ => {
+                        let kind = if value.constant().is_some() { "the constant " } else { "" };
+                        format!("{kind}{name} serves twice {here}, but {there} it is {before} and then {now}")
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn explain_features(document: &Document, features: [Option<Feature>; 2], operands: [usize; 2]) -> String {
+    if operands[0] != operands[1] {
+        return format!("one has {} operands and the other {}", operands[0], operands[1]);
+    }
+    let subject = match features {
+        [Some(Feature::Operation(left)), Some(Feature::Operation(right))] => match (left, right) {
+            (Op::ICmp(_) | Op::FCmp(_), _) => "the predicate",
+            (Op::GetElementPtr { .. }, _) => "the type that is indexed",
+            (Op::ExtractValue(_) | Op::InsertValue(_), _) => "the indices",
+            (Op::Load(left), Op::Load(right)) | (Op::Store(left), Op::Store(right)) if left.align != right.align => {
+                "the alignment"
+            }
+            (Op::Load(_) | Op::Store(_) | Op::Fence(_), _) => "being volatile or atomic",
+            _ => "the details of the operation",
+        },
+        [_, Some(callee @ Feature::Callee(_))] => callee.subject(),
+        _ => features[0].or(features[1]).map_or("their tokens", Feature::subject),
+    };
+    let same_kind = features[0].map(Feature::subject) == features[1].map(Feature::subject);
+    match features.map(|feature| feature?.text(document)) {
+        [Some(left), Some(right)] if same_kind => format!("they differ in {subject}: {left} against {right}"),
+        _ => format!("they differ in {subject}"),
+    }
+}

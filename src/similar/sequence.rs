@@ -1,0 +1,169 @@
+//! A module's instructions, end to end.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Body, Key, Tokens, Window};
+use crate::syntax::{Document, Global};
+
+/// Consecutive positions of a [`Sequence`], all in one function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[allow(missing_docs)]
+pub struct Candidate {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Candidate {
+    /// The position after its last.
+    pub fn end(self) -> u32 {
+        self.start + self.len
+    }
+
+    /// Its positions, for slicing a table by position.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end() as usize
+    }
+
+    /// Whether the two share a position.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end() && other.start < self.end()
+    }
+}
+
+/// The real instructions of all functions that parse, in module order, with one spare position after each function.
+#[derive(Debug)]
+pub struct Sequence {
+    bodies: Vec<Body>,
+    /// By position: the index in `bodies`.
+    owners: Vec<u32>,
+    tokens: Vec<u32>,
+    first_unique: u32,
+}
+
+const UNIQUE: u32 = u32::MAX;
+
+/// Numbers keys in the order of their first appearance.
+#[derive(Default)]
+struct Alphabet(FxHashMap<Key, u32>);
+
+impl Alphabet {
+    fn token(&mut self, key: &Key) -> u32 {
+        self.0.get(key).copied().unwrap_or_else(|| {
+            let token = self.0.len() as u32;
+            self.0.insert(key.clone(), token);
+            token
+        })
+    }
+
+    /// Takes over the keys of `later`, and tells what each of its tokens has become.
+    fn absorb(&mut self, later: Self) -> Vec<u32> {
+        let mut keys: Vec<_> = later.0.into_iter().collect();
+        keys.sort_unstable_by_key(|entry| entry.1);
+        keys.iter().map(|entry| self.token(&entry.0)).collect()
+    }
+}
+
+/// The consecutive functions that one thread has read.
+#[derive(Default)]
+struct Batch {
+    bodies: Vec<Body>,
+    tokens: Vec<u32>,
+    alphabet: Alphabet,
+}
+
+impl Batch {
+    fn with(mut self, body: Body, policy: &dyn Tokens) -> Self {
+        let mut key = Key::with_capacity(16);
+        self.tokens.extend(body.insts().iter().map(|&inst| {
+            key.clear();
+            let described = policy.describe(&body.function, &body.function[inst], &mut key);
+            described.map_or(UNIQUE, |()| self.alphabet.token(&key))
+        }));
+        self.tokens.push(UNIQUE);
+        self.bodies.push(body);
+        self
+    }
+}
+
+impl Sequence {
+    /// Reads the functions of `document` as they stand now, in parallel.
+    pub fn new(document: &Document, policy: &dyn Tokens) -> Self {
+        Self::of_functions(document, &document.definitions().collect::<Vec<_>>(), policy)
+    }
+
+    /// The same for some of its functions, which must be in module order.
+    pub fn of_functions(document: &Document, functions: &[Global], policy: &dyn Tokens) -> Self {
+        let read = |&global| Some(Body::new(global, document.function(global).ok()?.clone(), policy));
+        let batches: Vec<_> = functions
+            .par_iter()
+            .filter_map(read)
+            .fold(Batch::default, |batch, body| batch.with(body, policy))
+            .collect();
+
+        let len = batches.iter().map(|batch| batch.tokens.len()).sum();
+        let (mut tokens, mut owners) = (Vec::with_capacity(len), Vec::with_capacity(len));
+        let (mut alphabet, mut bodies) = (Alphabet::default(), Vec::with_capacity(functions.len()));
+        for batch in batches {
+            let renamed = alphabet.absorb(batch.alphabet);
+            tokens.extend(batch.tokens.iter().map(|&token| renamed.get(token as usize).copied().unwrap_or(UNIQUE)));
+            for mut body in batch.bodies {
+                body.start = owners.len() as u32;
+                owners.resize(owners.len() + body.insts().len() + 1, bodies.len() as u32);
+                bodies.push(body);
+            }
+        }
+        let first_unique = alphabet.0.len() as u32;
+        for (token, unique) in tokens.iter_mut().filter(|token| **token == UNIQUE).zip(first_unique..) {
+            *token = unique;
+        }
+        Self { bodies, owners, tokens, first_unique }
+    }
+
+    /// By position: the token. Tokens count from 0 in the order of their first appearance; then come those that match
+    /// nothing, one for each illegal instruction and each function's end.
+    pub fn tokens(&self) -> &[u32] {
+        &self.tokens
+    }
+
+    /// Whether `position` holds an instruction that may match another.
+    pub fn is_legal(&self, position: u32) -> bool {
+        self.tokens[position as usize] < self.first_unique
+    }
+
+    /// The functions, in module order.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// The index in [`bodies`](Self::bodies) of the function at `position`.
+    #[inline]
+    pub fn owner(&self, position: u32) -> usize {
+        self.owners[position as usize] as usize
+    }
+
+    /// The tables of `global`, if it has a body that parses.
+    pub fn body_of(&self, global: Global) -> Option<&Body> {
+        self.bodies.binary_search_by_key(&global, |body| body.global).ok().map(|index| &self.bodies[index])
+    }
+
+    /// The instructions of `candidate`.
+    #[inline]
+    pub fn window(&self, candidate: Candidate) -> Window<'_> {
+        let body = &self.bodies[self.owner(candidate.start)];
+        body.window((candidate.start - body.start) as usize..(candidate.end() - body.start) as usize)
+    }
+
+    /// The instruction's number when those of the whole module are counted from 1.
+    pub fn ordinal(&self, position: u32) -> u32 {
+        position + 1 - self.owners[position as usize]
+    }
+}
+
+impl From<Window<'_>> for Candidate {
+    fn from(window: Window) -> Self {
+        Self { start: window.body.start + window.start as u32, len: (window.end - window.start) as u32 }
+    }
+}

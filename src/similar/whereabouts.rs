@@ -1,0 +1,47 @@
+//! Where a window lies, in a user's terms.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Window;
+use crate::ir::Name;
+use crate::syntax::Document;
+
+/// The function, the first block and the lines of a window.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+pub struct Whereabouts {
+    /// The function's name, without `@`.
+    pub function: String,
+    /// The name or number of the block that it starts in, if the file gives one.
+    pub block: Option<String>,
+    /// Its first and its last line, if it stands in the file.
+    pub lines: Option<[usize; 2]>,
+}
+
+impl Whereabouts {
+    /// Those of `window`.
+    pub fn of(document: &Document, window: Window) -> Self {
+        let function = window.function();
+        let block = function[function.block_of(window.first())].name;
+        let spans = function[window.first()].origin.span().zip(function[window.last()].origin.span());
+        Self {
+            function: document.pool.spelling(function.header.name).into(),
+            block: (block != Name::None).then(|| document.pool.spelling(block).into()),
+            lines: spans.map(|(first, last)| [first.start, last.end.saturating_sub(1)].map(|at| document.line_of(at))),
+        }
+    }
+
+    /// The lines as a place that `why` takes: `12-17`.
+    pub fn line_range(&self) -> Option<String> {
+        self.lines.map(|[first, last]| format!("{first}-{last}"))
+    }
+}
+
+impl fmt::Display for Whereabouts {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "@{}", self.function)?;
+        self.block.iter().try_for_each(|block| write!(out, ":{block}"))?;
+        self.line_range().iter().try_for_each(|lines| write!(out, ", lines {lines}"))
+    }
+}
