@@ -1,8 +1,76 @@
 //! `irx-tui cfg`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use anyhow::ensure;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use super::files::{Input, Output};
+use crate::graph::{self, Boxes, Charset, Drawing, Options, Size, View};
+
+/// A picture of more cells than this would take minutes to print, and nobody could read it.
+const MOST_CELLS: i64 = 200_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// The function to draw
+    #[arg(short, long, value_name = "F")]
+    function: String,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// What to draw
+    #[arg(long, value_enum, default_value_t)]
+    view: View,
+    /// Show the instructions inside the boxes
+    #[arg(long)]
+    detailed: bool,
+    /// Draw each outermost loop as one box, or else the innermost loops around these blocks
+    #[arg(long, value_name = "A,B", value_delimiter = ',', num_args = 0..=1, require_equals = true)]
+    fold: Option<Vec<String>>,
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    ascii: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// A picture made of characters
+    #[default]
+    Text,
+    /// Input for Graphviz
+    Dot,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let source = args.input.open()?;
+    let document = source.document;
+    let function = document.function(source.definition(&args.function)?).map_err(|faults| source.fail(faults))?;
+    let loop_around = |name: &String| {
+        let header = graph::foldable(function, document.block_named(function, name)?);
+        header.ok_or_else(|| anyhow::anyhow!("{name:?} is in no loop, so there is nothing to fold"))
+    };
+    let options = Options {
+        view: args.view,
+        boxes: if args.detailed { Boxes::Detailed } else { Boxes::Compact },
+        folded: match args.fold.as_deref() {
+            None => Vec::new(),
+            Some([]) => graph::outermost_loops(function),
+            Some(names) => names.iter().map(loop_around).collect::<anyhow::Result<_>>()?,
+        },
+        charset: if args.ascii { Charset::Ascii } else { Charset::Unicode },
+    };
+    match args.format {
+        Format::Dot => args.output.write(|out| out.write_all(graph::dot(document, function, &options).as_bytes())),
+        Format::Text => {
+            let drawing = Drawing::new(document, function, &options);
+            let Size { width, height } = drawing.size();
+            ensure!(
+                i64::from(width) * i64::from(height) <= MOST_CELLS,
+                "the picture has {width} columns and {height} rows, too many to print; try `--view listing` or `--fold`"
+            );
+            args.output.write(|out| drawing.bands().try_for_each(|band| out.write_all(band.text().as_bytes())))
+        }
+    }
 }

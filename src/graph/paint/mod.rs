@@ -1,0 +1,70 @@
+//! From a layout to cells. Only the cells of the viewport are ever made.
+
+mod boxes;
+mod canvas;
+mod glyphs;
+mod overview;
+mod wires;
+
+use cranelift_entity::SecondaryMap;
+
+pub use self::canvas::{Canvas, Emphasis, Role, Run};
+use super::model::NodeId;
+use super::{Drawing, Rect};
+use crate::ir::{Block, Inst};
+
+/// How many cells [`Drawing::bands`] paints at a time.
+const BAND_CELLS: i32 = 1 << 21;
+
+/// What stands out in a picture.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Highlights<'a> {
+    /// Its edges are lit too.
+    pub cursor: Option<Block>,
+    pub marked: &'a [Block],
+    pub changed: &'a [Block],
+    pub faulty: &'a [Block],
+    pub faulty_edges: &'a [(Block, Block)],
+    /// These are lit in detailed boxes.
+    pub insts: &'a [Inst],
+}
+
+impl Drawing {
+    /// Paints the part of the picture that is in `viewport`, which may reach beyond it.
+    pub fn paint(&self, viewport: Rect, highlights: &Highlights) -> Canvas {
+        let mut canvas = Canvas::new(viewport);
+        let emphases = self.emphases(highlights);
+        for node in self.nodes_in(viewport) {
+            boxes::paint(self, node, emphases[node], highlights.insts, &mut canvas);
+        }
+        wires::paint(self, &emphases, highlights, &mut canvas);
+        canvas
+    }
+
+    /// The whole picture as lines of text.
+    pub fn text(&self) -> String {
+        self.bands().map(|band| band.text()).collect()
+    }
+
+    /// The whole picture from the top down, in pieces that take little memory.
+    pub fn bands(&self) -> impl Iterator<Item = Canvas> {
+        let size = self.size();
+        let rows = (BAND_CELLS / size.width.max(1)).max(1);
+        (0..size.height).step_by(rows as usize).map(move |y| {
+            self.paint(Rect { x: 0, y, width: size.width, height: rows.min(size.height - y) }, &Highlights::default())
+        })
+    }
+
+    fn emphases(&self, highlights: &Highlights) -> SecondaryMap<NodeId, Emphasis> {
+        let mut emphases = SecondaryMap::<NodeId, Emphasis>::new();
+        let mut set = |blocks: &[Block], set: fn(&mut Emphasis)| {
+            blocks.iter().filter_map(|&block| self.graph.node_of[block]).for_each(|node| set(&mut emphases[node]));
+        };
+        set(highlights.cursor.as_slice(), |emphasis| emphasis.cursor = true);
+        set(highlights.marked, |emphasis| emphasis.marked = true);
+        set(highlights.changed, |emphasis| emphasis.changed = true);
+        set(highlights.faulty, |emphasis| emphasis.faulty = true);
+        emphases
+    }
+}
