@@ -6,6 +6,7 @@ mod dominators;
 mod effects;
 mod frequency;
 mod loops;
+mod sources;
 mod verify;
 
 pub use cfg::Cfg;
@@ -14,4 +15,5 @@ pub use dominators::Dominators;
 pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
 pub use frequency::{Frequencies, entry_count};
 pub use loops::{Loop, Loops};
+pub use sources::{SourcePlace, Sources};
 pub use verify::{Problem, Site, verify, verify_module};

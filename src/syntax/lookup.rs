@@ -1,7 +1,7 @@
 //! Finding what a user names.
 
 use super::{Document, Global, GlobalKind, likely_meant};
-use crate::ir::{Block, Function, printable};
+use crate::ir::{Block, Function, Name, printable};
 
 /// A name that stands for nothing suitable.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
@@ -31,6 +31,14 @@ impl Document {
                 Err(NotFound::suggesting(format!("there is no function {shown}"), '@', likely))
             }
         }
+    }
+
+    /// The global that has the name which `global` has in another module.
+    pub fn namesake(&self, other: &Self, global: Global) -> Option<Global> {
+        self.lookup(match other.name(global) {
+            Name::Text(symbol) => self.pool.name(&other.pool[symbol]),
+            unnamed => unnamed,
+        })
     }
 
     /// The block that a user means by `text`, with or without `%` or quotes. An unnamed block goes by its number.

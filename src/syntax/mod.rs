@@ -22,6 +22,7 @@ mod lookup;
 mod mentions;
 mod parser;
 mod printer;
+mod slice;
 mod write;
 
 pub use diagnostic::{Diagnostic, likely_meant};

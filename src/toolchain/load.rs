@@ -75,6 +75,10 @@ pub enum LoadProblem {
     Folder,
     #[error("is larger than the limit of {} GiB; cut it down with `llvm-extract` or `llvm-split`", LARGEST_FILE >> 30)]
     TooLarge,
+    #[error("is not a regular file")]
+    NotRegular,
+    #[error("is too large to be a source file")]
+    SourceTooLarge,
     #[error("cannot be read: {0}")]
     Unreadable(io::Error),
     #[error("{0}")]

@@ -1,17 +1,25 @@
 //! Loading, saving, watching, and running LLVM's tools: all that touches a file or a process.
 
+mod compare;
 mod content;
+mod editor;
 mod llvm;
 mod load;
+mod measure;
 mod process;
 mod save;
+mod source;
 mod watch;
 
+pub use compare::Comparison;
 pub use content::Foreign;
+pub use editor::edit;
 pub use llvm::{Llvm, Tool};
 pub use load::{LARGEST_FILE, LoadError, LoadProblem, Loaded, Stamp, Stored, display_name, load};
+pub use measure::{Change, Llc, Sizes};
 pub use process::{Cancel, Finished, Invocation, RunError, quote};
 pub use save::{SaveError, SaveProblem, save, save_unless_changed};
+pub use source::{SourceFile, read_source};
 pub use watch::{WatchError, Watcher};
 
 /// Whether `path` is `-`, which stands for standard input or output.

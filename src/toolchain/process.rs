@@ -66,6 +66,8 @@ pub enum RunError {
     Io { command: String, error: io::Error },
     #[error("`{command}` failed ({status})\n{}", messages.trim_end())]
     Failed { command: String, status: ExitStatus, messages: String },
+    #[error("`{command}` wrote an object file that is not ELF, Mach-O or COFF, so it cannot be measured")]
+    UnknownObject { command: String },
     #[error("cancelled")]
     Cancelled,
 }

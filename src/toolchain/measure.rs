@@ -1,0 +1,148 @@
+//! Real sizes: compiling with `llc`, and reading the object file.
+
+use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+
+use super::{Cancel, Invocation, Llvm, RunError, Tool};
+use crate::ir::{Field, printable};
+use crate::syntax::{Document, GlobalKind};
+
+/// How the sections with unwind tables and exception tables start, in ELF, Mach-O and COFF.
+const UNWIND_SECTIONS: [&str; 9] = [
+    ".eh_frame",
+    ".gcc_except_table",
+    ".ARM.exidx",
+    ".ARM.extab",
+    "__eh_frame",
+    "__compact_unwind",
+    "__gcc_except_tab",
+    ".pdata",
+    ".xdata",
+];
+
+/// The bytes that a module takes in a program. Debug info, symbols and relocations do not count.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct Sizes {
+    /// Machine code, with its padding.
+    pub code: u64,
+    /// Unwind tables and exception tables.
+    pub unwind: u64,
+    /// Constants, jump tables and initialised variables.
+    pub data: u64,
+    /// The symbol and the bytes of code of each function, in the order of the object file.
+    pub functions: Vec<(String, u64)>,
+}
+
+impl Sizes {
+    /// Code, unwind tables and data together.
+    pub fn total(&self) -> u64 {
+        self.code + self.unwind + self.data
+    }
+}
+
+/// What a transformation does to the size.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Change {
+    /// The command that compiled both sides.
+    pub command: String,
+    /// The functions that it touches, as they were.
+    pub before: Sizes,
+    /// The same functions, and the new ones.
+    pub after: Sizes,
+}
+
+impl Change {
+    /// How many bytes are saved. This is negative if the code has grown.
+    pub fn saved(&self) -> i64 {
+        self.before.total().cast_signed() - self.after.total().cast_signed()
+    }
+}
+
+/// The user's `llc`.
+#[derive(Clone, Debug)]
+pub struct Llc(Invocation);
+
+impl Llvm {
+    /// Finds `llc`.
+    pub fn llc(&self) -> Result<Llc, RunError> {
+        self.find(Tool::Llc).map(Llc)
+    }
+}
+
+impl Llc {
+    /// The command that compiles `document`, or a part of it.
+    pub fn command(&self, document: &Document) -> Invocation {
+        let flags =
+            document.named_nodes().filter(|(name, _)| *name == "llvm.module.flags").flat_map(|(_, node)| node.fields);
+        let mut flags = flags.filter_map(|(_, flag)| if let Field::Md(md) = flag { document.node(md) } else { None });
+        let is_pic = flags.any(|flag| flag.fields.iter().any(|(_, field)| *field == Field::String("PIC Level".into())));
+        self.0.clone().with(["-filetype=obj", "-o", "-"]).with(is_pic.then_some("-relocation-model=pic"))
+    }
+
+    /// Compiles the whole of a module.
+    pub fn measure(&self, document: &Document, cancel: &Cancel) -> Result<Sizes, RunError> {
+        compile(&self.command(document), &document.to_bytes(), cancel)
+    }
+
+    /// Compiles the functions that differ between a document and an edited clone of it, and nothing else.
+    pub fn measure_change(&self, before: &Document, after: &Document, cancel: &Cancel) -> Result<Change, RunError> {
+        let differs = |&global: &_| {
+            let is_known = !after.is_added(global) || before.lookup(after.name(global)) == Some(global);
+            !is_known || before.printed(global) != after.printed(global)
+        };
+        let new: Vec<_> =
+            after.edited().filter(differs).filter(|&global| after.kind(global) == GlobalKind::Definition).collect();
+        let is_replaced =
+            |&global: &_| new.binary_search(&global).is_ok() || after.lookup(before.name(global)).is_none();
+        let old: Vec<_> = before.definitions().filter(is_replaced).collect();
+        let command = self.command(before);
+        let (before, after) = std::thread::scope(|scope| {
+            let other = scope.spawn(|| compile(&command, &before.slice(&old), cancel));
+            let after = compile(&command, &after.slice(&new), cancel);
+            (other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), after)
+        });
+        Ok(Change { command: command.to_string(), before: before?, after: after? })
+    }
+}
+
+fn compile(command: &Invocation, text: &[u8], cancel: &Cancel) -> Result<Sizes, RunError> {
+    let bytes = command.output(text, cancel)?;
+    let file = object::File::parse(&*bytes).map_err(|_| RunError::UnknownObject { command: command.to_string() })?;
+    let mut sizes = Sizes::default();
+    for section in file.sections() {
+        let name = section.name().unwrap_or_default();
+        *match section.kind() {
+            _ if UNWIND_SECTIONS.iter().any(|start| name.starts_with(start)) => &mut sizes.unwind,
+            _ if name.starts_with(".debug") => continue,
+            SectionKind::Text => &mut sizes.code,
+            SectionKind::Data
+            | SectionKind::ReadOnlyData
+            | SectionKind::ReadOnlyDataWithRel
+            | SectionKind::ReadOnlyString
+            | SectionKind::Tls => &mut sizes.data,
+            _ => continue,
+        } += section.size();
+    }
+    Ok(Sizes { functions: functions(&file), ..sizes })
+}
+
+/// Only ELF records a symbol's size. Elsewhere a function reaches to the next one, or to the end of its section.
+fn functions(file: &object::File) -> Vec<(String, u64)> {
+    let is_label = |name: &[u8]| name.starts_with(b"ltmp");
+    let symbols = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.is_definition());
+    let mut starts: Vec<_> = symbols
+        .filter_map(|symbol| {
+            Some((symbol.section_index()?.0, symbol.address(), symbol.size(), symbol.name_bytes().ok()?))
+        })
+        .filter(|&(.., name)| !is_label(name))
+        .collect();
+    starts.sort_unstable();
+    let size = |(index, &(section, start, size, name)): (usize, &(usize, u64, u64, &[u8]))| {
+        let next = starts.get(index + 1).filter(|next| next.0 == section).map(|next| next.1);
+        let end = || {
+            file.section_by_index(object::SectionIndex(section)).map_or(start, |found| found.address() + found.size())
+        };
+        let name = name.strip_prefix(b"_").filter(|_| file.format() == object::BinaryFormat::MachO).unwrap_or(name);
+        (printable(name).into_owned(), if size > 0 { size } else { next.unwrap_or_else(end).saturating_sub(start) })
+    };
+    starts.iter().enumerate().map(size).collect()
+}
