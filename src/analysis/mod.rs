@@ -16,4 +16,4 @@ pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
 pub use frequency::{Frequencies, entry_count};
 pub use loops::{Loop, Loops};
 pub use sources::{SourcePlace, Sources};
-pub use verify::{Problem, Site, verify, verify_module};
+pub use verify::{Problem, Site, verify, verify_function, verify_module};

@@ -1,8 +1,220 @@
 //! `irx-tui extract`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use anyhow::{Context, bail};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::files::{Input, Output, Reported, Source, say};
+use super::stepping::Stepping;
+use crate::analysis::verify_function;
+use crate::extract::{Interface, PHASES, Passing, Plan, Selection};
+use crate::ir::{Block, Function, Inst, printable};
+use crate::syntax::{Document, Global};
+use crate::toolchain::display_name;
+use crate::trace::counted;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("region").required(true).args(["blocks", "blocks_file", "lines"]))]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// The function that the blocks are in
+    #[arg(short, long, value_name = "F", requires = "blocks", allow_hyphen_values = true)]
+    function: Option<String>,
+    /// The blocks to extract, in this order; unnamed blocks go by number
+    #[arg(short, long, value_name = "A,B", value_delimiter = ',', requires = "function")]
+    blocks: Vec<String>,
+    /// A file with one region a line, as in `function block;block`
+    #[arg(long, value_name = "LIST")]
+    blocks_file: Option<PathBuf>,
+    /// Extract the instructions on these lines of the IR
+    #[arg(long, value_name = "FIRST-LAST", value_parser = parse_lines)]
+    lines: Option<(usize, usize)>,
+    /// Report the regions that are refused, and extract the rest
+    #[arg(long)]
+    keep_going: bool,
+    /// Pass inputs and outputs in one struct
+    #[arg(long)]
+    aggregate: bool,
+    #[command(flatten)]
+    stepping: Stepping,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize, Default)]
+struct Report {
+    extracted: Vec<Interface>,
+    refused: Vec<Refused>,
+}
+
+#[derive(Serialize)]
+struct Refused {
+    function: String,
+    rule: &'static str,
+    message: String,
+    line: usize,
+    column: usize,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut trace = args.stepping.trace(&PHASES)?;
+    let source = args.input.open()?;
+    let passing = if args.aggregate { Passing::Aggregate } else { Passing::Pointers };
+    let requests =
+        Reader { source: &source, verified: FxHashSet::default(), keep_going: args.keep_going }.read(&args)?;
+
+    let mut document = source.document.clone();
+    let (mut report, mut homes) = (Report::default(), Homes::default());
+    for (global, selection) in requests {
+        let (global, selection) = match homes.follow(&document, global, selection) {
+            Ok(request) => request,
+            Err(error) => {
+                tolerate(error, args.keep_going)?;
+                continue;
+            }
+        };
+        match Plan::new(&document, global, selection, passing) {
+            Ok(plan) => {
+                let extracted = plan.apply(&mut document, &mut trace);
+                homes.0.extend(extracted.moved.iter().map(|(&old, &new)| ((global, old), (extracted.child, new))));
+                report.extracted.push(extracted.interface);
+            }
+            Err(refusal) => {
+                let fault = refusal.diagnostic(document.function(global).ok().context("the function does not parse")?);
+                let (line, column) = document.line_column(fault.span.start);
+                let function = document.pool.spelling(document.name(global)).into();
+                report.refused.push(Refused {
+                    function,
+                    rule: refusal.reason.into(),
+                    message: refusal.to_string(),
+                    line,
+                    column,
+                });
+                source.show(&[fault]);
+                if !args.keep_going {
+                    args.stepping.report(|| &report)?;
+                    bail!(Reported);
+                }
+            }
+        }
+    }
+    trace.check(&document).map_err(|mismatch| source.fail(&[mismatch.0]))?;
+    args.stepping.report(|| &report)?;
+    args.stepping.write(trace, document, &args.output)?;
+    summarize(&report);
+    Ok(())
+}
+
+fn summarize(report: &Report) {
+    match (report.extracted.as_slice(), report.refused.len()) {
+        ([only], 0) => {
+            say(format_args!("extracted {}", only.signature));
+            only.llvm_errs.iter().for_each(|error| say(format_args!("note: {error}")));
+        }
+        (all, refused) => say(format_args!("extracted {}, refused {refused}", counted(all.len(), "region"))),
+    }
+}
+
+/// Passes `error` on, or only reports it.
+fn tolerate(error: anyhow::Error, keep_going: bool) -> anyhow::Result<()> {
+    if !keep_going {
+        return Err(error);
+    }
+    if !error.is::<Reported>() {
+        say(format_args!("error: {error:#}"));
+    }
+    Ok(())
+}
+
+/// Where the blocks that left their functions are now.
+#[derive(Default)]
+struct Homes(FxHashMap<(Global, Block), (Global, Block)>);
+
+impl Homes {
+    /// A block that is named again is extracted from the function that it has moved to.
+    fn follow(&self, document: &Document, global: Global, selection: Selection) -> anyhow::Result<(Global, Selection)> {
+        let Selection::Blocks(blocks) = selection else { return Ok((global, selection)) };
+        let home = |&block: &Block| std::iter::successors(Some((global, block)), |at| self.0.get(at).copied()).last();
+        let (owners, blocks): (Vec<_>, _) = blocks.iter().filter_map(home).unzip();
+        if owners.iter().any(|&owner| owner != owners[0]) {
+            let name = document.name_text("@", document.name(global));
+            bail!("the blocks of a region of {name} are in different functions since an earlier extraction");
+        }
+        Ok((owners.first().copied().unwrap_or(global), Selection::Blocks(blocks)))
+    }
+}
+
+/// Resolves all names before anything moves.
+struct Reader<'a> {
+    source: &'a Source,
+    verified: FxHashSet<Global>,
+    keep_going: bool,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, args: &Args) -> anyhow::Result<Vec<(Global, Selection)>> {
+        if let Some(function) = &args.function {
+            return Ok(vec![self.blocks(function, args.blocks.iter().map(String::as_str))?]);
+        }
+        if let Some((first, last)) = args.lines {
+            return Ok(vec![self.range(first, last)?]);
+        }
+        let path = args.blocks_file.as_deref().context("no region is named")?;
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", display_name(path)))?;
+        let mut requests = Vec::new();
+        for (index, line) in encoding_rs::UTF_8.decode(&bytes).0.lines().enumerate() {
+            let request = match *line.split_whitespace().collect::<Vec<_>>() {
+                [] => continue,
+                [function, blocks] => self.blocks(function, blocks.split(';')),
+                _ => Err(anyhow::anyhow!("expected `function block;block`, not `{}`", printable(line.as_bytes()))),
+            };
+            match request.with_context(|| format!("{}:{}:1", display_name(path), index + 1)) {
+                Ok(request) => requests.push(request),
+                Err(error) => tolerate(error, self.keep_going)?,
+            }
+        }
+        Ok(requests)
+    }
+
+    fn verify(&mut self, global: Global) -> anyhow::Result<&'static Function> {
+        let document = self.source.document;
+        if !self.verified.contains(&global) {
+            self.source.require_none(&verify_function(document, global))?;
+            self.verified.insert(global);
+        }
+        Ok(document.function(global).map_err(|faults| self.source.fail(faults))?)
+    }
+
+    fn blocks<'n>(&mut self, name: &str, blocks: impl Iterator<Item = &'n str>) -> anyhow::Result<(Global, Selection)> {
+        let global = self.source.definition(name)?;
+        let function = self.verify(global)?;
+        let names = blocks.map(str::trim).filter(|name| !name.is_empty());
+        let blocks = names.map(|name| self.source.document.block_named(function, name)).collect::<Result<_, _>>()?;
+        Ok((global, Selection::Blocks(blocks)))
+    }
+
+    fn range(&mut self, first: usize, last: usize) -> anyhow::Result<(Global, Selection)> {
+        let (document, file) = (self.source.document, &self.source.name);
+        let span = |line| document.line_span(line).with_context(|| format!("{file} has no line {line}"));
+        let (start, end) = (span(first)?.start, span(last)?.end);
+        let touches = |&global: &Global| document.span(global).start < end && start < document.span(global).end;
+        let [global] = *document.definitions().filter(touches).take(2).collect::<Vec<_>>() else {
+            bail!("{file}:{first}:1: lines {first} to {last} are not within one function");
+        };
+        let function = self.verify(global)?;
+        let is_named =
+            |&inst: &Inst| function[inst].origin.span().is_some_and(|span| span.start < end && start < span.end);
+        let mut named = function.all_insts().filter(is_named);
+        let top = named.next().with_context(|| format!("{file}:{first}:1: there is no instruction on these lines"))?;
+        Ok((global, Selection::Range { first: top, last: named.last().unwrap_or(top) }))
+    }
+}
+
+fn parse_lines(text: &str) -> Result<(usize, usize), &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let lines = first.trim().parse().ok().zip(last.trim().parse().ok());
+    lines.filter(|&(first, last)| 0 < first && first <= last).ok_or("expected a range of lines, as in 120-134")
 }

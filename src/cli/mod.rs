@@ -5,11 +5,9 @@ mod check;
 #[cfg(feature = "explorer")]
 mod explore;
 mod extract;
-#[allow(dead_code)]
 mod files;
 mod outline;
 mod similar;
-#[allow(dead_code)]
 mod stepping;
 mod why;
 

@@ -53,7 +53,7 @@ impl Stepping {
             Some(name) => {
                 let step = steps.iter().find(|step| step.phase.name == name);
                 let step = step.with_context(|| format!("the phase `{name}` was never reached"))?;
-                let label = step.loose_end.map(|end| format!("after the phase `{name}`, {}", end.what));
+                let label = step.unfinished().map(|what| format!("after the phase `{name}`, {what}"));
                 output.write(|out| {
                     if let Some(label) = &label {
                         say(format_args!("note: this is not valid IR: {label}"));

@@ -1,1 +1,45 @@
-//! Moving a region of blocks into a function of its own.
+//! Code extraction: blocks leave their function, the *parent*, for a new one, the *child*.
+//!
+//! A [`Plan`] is a selection that was found eligible. Applying it runs the [`PHASES`].
+//!
+//! ```
+//! use irx_tui::extract::{Passing, Plan, Selection};
+//! use irx_tui::{syntax::Document, trace::Trace};
+//!
+//! let text = "define i32 @f(i32 %n, ptr %p) {
+//! entry:
+//!   br label %work
+//! work:
+//!   %twice = add i32 %n, %n
+//!   br label %done
+//! done:
+//!   ret i32 %twice
+//! }";
+//! let mut document = Document::open(text.into());
+//! let f = document.definition_named("f")?;
+//! let work = document.block_named(document.function(f).unwrap(), "work")?;
+//! let plan = Plan::new(&document, f, Selection::Blocks(vec![work]), Passing::Pointers)?;
+//! let extracted = plan.apply(&mut document, &mut Trace::off());
+//! irx_tui::analysis::check(&document)?;
+//! assert_eq!(extracted.interface.signature, "void @f.work(i32 %n, ptr %twice.out)");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod debug;
+mod eligibility;
+mod interface;
+mod narration;
+#[allow(dead_code)]
+pub(crate) mod phases;
+mod plan;
+mod refusal;
+mod region;
+mod suggest;
+
+pub use eligibility::{can_cross, obstacle};
+pub use interface::{Exit, Input, Interface, Output};
+pub use narration::PHASES;
+pub use plan::{Extracted, Passing, Plan, Selection};
+pub use refusal::{Reason, Refusal};
+pub(crate) use region::Region;
+pub use suggest::{Suggestion, SuggestionKind, dominated_by, loop_at, mend, region_around, suggestions};

@@ -195,6 +195,11 @@ impl Function {
         self.inst_links.next(inst)
     }
 
+    /// The real instruction after `inst` in its block.
+    pub fn next_real(&self, inst: Inst) -> Option<Inst> {
+        self.inst_links.starting_at(self.next(inst)).find(|&next| !self[next].op.is_debug())
+    }
+
     /// The instruction or debug record before `inst` in its block.
     pub fn previous(&self, inst: Inst) -> Option<Inst> {
         self.inst_links.previous(inst)

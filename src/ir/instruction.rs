@@ -123,6 +123,11 @@ impl InstData {
         if unwinds { self.targets().next_back() } else { None }
     }
 
+    /// Whether it is an `alloca` of a constant size.
+    pub fn is_fixed_alloca(&self) -> bool {
+        matches!(self.op, Op::Alloca { .. }) && !self.operands.iter().any(|count| count.is_register())
+    }
+
     /// The edges of a phi.
     pub fn incoming(&self) -> impl DoubleEndedIterator<Item = (Value, Block)> + Clone + '_ {
         self.operands.chunks_exact(2).filter_map(|edge| Some((edge[0], edge[1].block()?)))

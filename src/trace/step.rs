@@ -29,7 +29,7 @@ pub struct Step {
     /// Where the region's blocks are now.
     pub blocks: Vec<(Global, Block)>,
     /// What is unfinished by design.
-    pub loose_end: Option<LooseEnd>,
+    pub loose_ends: Vec<LooseEnd>,
 }
 
 /// One part of the engine's state, such as the inputs.
@@ -63,30 +63,36 @@ pub struct LooseEnd {
 #[allow(missing_docs)]
 pub enum Verdict {
     Valid,
-    /// All but the loose end is valid.
-    Unfinished(&'static str),
+    /// All but these loose ends is valid.
+    Unfinished(String),
     Broken(Vec<(Global, Problem)>),
 }
 
 impl Step {
     /// A busy step that shows nothing but its note.
     pub fn new(phase: Phase, document: &Document, note: String) -> Self {
-        let (llvm_errs, state, functions, blocks) = Default::default();
+        let (llvm_errs, state, functions, blocks, loose_ends) = Default::default();
         let document = document.clone();
-        Self { phase, depth: 0, idle: false, note, llvm_errs, state, document, functions, blocks, loose_end: None }
+        Self { phase, depth: 0, idle: false, note, llvm_errs, state, document, functions, blocks, loose_ends }
+    }
+
+    /// The loose ends as one clause, if there are any.
+    pub fn unfinished(&self) -> Option<String> {
+        (!self.loose_ends.is_empty()).then(|| super::listed(self.loose_ends.iter().map(|end| end.what.into())))
     }
 
     /// Verifies the functions that are shown.
     pub fn verdict(&self) -> Verdict {
-        let finished = self.functions.iter().filter(|&&global| self.loose_end.is_none_or(|end| end.function != global));
+        let finished =
+            self.functions.iter().filter(|&&global| self.loose_ends.iter().all(|end| end.function != global));
         let of_function = |&global| {
             let problems = self.document.function(global).map(|function| verify(&self.document, function));
             problems.into_iter().flatten().map(move |problem| (global, problem))
         };
         let problems: Vec<_> = finished.flat_map(of_function).collect();
-        match self.loose_end {
+        match self.unfinished() {
             _ if !problems.is_empty() => Verdict::Broken(problems),
-            Some(end) => Verdict::Unfinished(end.what),
+            Some(what) => Verdict::Unfinished(what),
             None => Verdict::Valid,
         }
     }

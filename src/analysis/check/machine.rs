@@ -159,8 +159,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn is_fixed_alloca(&self, point: Point) -> bool {
-        let data = self.data(point);
-        matches!(data.op, Op::Alloca { .. }) && !data.operands.iter().any(|count| count.is_register())
+        self.data(point).is_fixed_alloca()
     }
 
     /// The current value of `term`, in terms of the values at the start of this run.

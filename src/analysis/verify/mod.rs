@@ -9,7 +9,7 @@ mod types;
 use rayon::prelude::*;
 
 use crate::ir::{Block, Function, Inst};
-use crate::syntax::{Diagnostic, Document};
+use crate::syntax::{Diagnostic, Document, Global};
 
 /// A broken rule.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -67,16 +67,19 @@ pub fn verify(document: &Document, function: &Function) -> Vec<Problem> {
     problems
 }
 
+/// All that is wrong with the text of one function in the file.
+pub fn verify_function(document: &Document, global: Global) -> Vec<Diagnostic> {
+    let mut parsed = document.parse(global);
+    if let Some(function) = &parsed.function {
+        let problems = verify(document, function).into_iter();
+        parsed.errors.extend(problems.map(|problem| problem.site.diagnostic(function, problem.message)));
+    }
+    parsed.errors
+}
+
 /// All that is wrong with a module's text, in file order.
 pub fn verify_module(document: &Document) -> Vec<Diagnostic> {
-    let of_function = |global| {
-        let mut parsed = document.parse(global);
-        if let Some(function) = &parsed.function {
-            let problems = verify(document, function).into_iter();
-            parsed.errors.extend(problems.map(|problem| problem.site.diagnostic(function, problem.message)));
-        }
-        parsed.errors
-    };
+    let of_function = |global| verify_function(document, global);
     let definitions: Vec<_> = document.definitions().collect();
     let (mut errors, others): (Vec<_>, _) =
         rayon::join(|| definitions.into_par_iter().flat_map_iter(of_function).collect(), || document.check_items());

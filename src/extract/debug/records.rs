@@ -1,0 +1,135 @@
+//! Debug records. A variable shows its true value or none, but never a stale one.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::{Cfg, Dominators};
+use crate::extract::phases::Extraction;
+use crate::ir::{Block, ConstKind, DebugKind, Function, Inst, InstData, Md, Op, Position, Value};
+use crate::syntax::Document;
+
+/// How many blocks above the call are searched for the records that are current there.
+const FARTHEST: usize = 64;
+
+/// What a record describes: a variable, the call that it was inlined at, and which part of it.
+type Subject<'a> = (Value, Option<Md>, &'a str);
+
+fn kind(data: &InstData) -> Option<DebugKind> {
+    if let Op::Debug(record) = data.op { Some(record.kind).filter(|&kind| kind != DebugKind::Label) } else { None }
+}
+
+fn subject<'a>(document: &'a Document, record: &InstData) -> Subject<'a> {
+    let [variable, expression] = [0, 1].map(|index| record.operands[record.debug_locations().len() + index]);
+    let expression = if let Value::Md(Md::Inline(text)) = expression { &document.pool[text] } else { "" };
+    let fragment = expression.split_once("DW_OP_LLVM_fragment").map_or("", |(_, fragment)| fragment);
+    (variable, record.location.and_then(|location| document.node(location)?.md("inlinedAt")), fragment)
+}
+
+fn records(function: &Function, block: Block) -> impl Iterator<Item = Inst> + '_ {
+    function.insts_and_records(block).filter(|&inst| kind(&function[inst]).is_some())
+}
+
+fn poison(function: &Function, value: Value) -> Value {
+    function.pool().constant(function.type_of(value), ConstKind::Poison).into()
+}
+
+/// Repeats at the child's start the parent's records that are current at the call, where the child has their values.
+pub(super) fn copy_into_child(extraction: &mut Extraction, document: &Document) -> usize {
+    let parent = &extraction.parent;
+    let only_predecessor = |&block: &Block| {
+        let mut predecessors = parent.predecessors(block);
+        predecessors.next().filter(|_| predecessors.next().is_none())
+    };
+    let (mut described, mut latest) = (FxHashSet::default(), FxHashSet::default());
+    for block in std::iter::successors(Some(extraction.site().block), only_predecessor).take(FARTHEST) {
+        let upwards = records(parent, block).collect::<Vec<_>>().into_iter().rev();
+        latest.extend(upwards.filter(|&record| described.insert(subject(document, &parent[record]))));
+    }
+    let all: Vec<_> = parent.blocks().flat_map(|block| records(parent, block)).collect();
+    let in_child = extraction.child.blocks().flat_map(|block| records(&extraction.child, block));
+    let mut counts = FxHashMap::<Value, usize>::default();
+    for record in all.iter().map(|&record| &parent[record]).chain(in_child.map(|record| &extraction.child[record])) {
+        *counts.entry(record.operands[record.debug_locations().len()]).or_default() += 1;
+    }
+    let is_current = |record: Inst| {
+        let data = &parent[record];
+        kind(data) == Some(DebugKind::Declare)
+            || latest.contains(&record)
+            || counts[&data.operands[data.debug_locations().len()]] == 1
+    };
+    let is_passed = |record: Inst| {
+        let mut registers = parent[record].debug_locations().iter().filter(|value| value.is_register()).peekable();
+        registers.peek().is_some() && registers.all(|value| extraction.moved.contains_key(value))
+    };
+    let is_from_outside = |record: Inst| {
+        let is_alloca = |inst: Inst| matches!(parent[inst].op, Op::Alloca { .. });
+        parent[record]
+            .debug_locations()
+            .iter()
+            .filter_map(|value| value.inst())
+            .all(|inst| parent.contains(inst) || is_alloca(inst))
+    };
+    let copy = |record: Inst| {
+        let data = &parent[record];
+        let operands = data.operands.iter().map(|&operand| extraction.translated(operand)).collect();
+        InstData { operands, origin: data.origin.derived(), ..data.clone() }
+    };
+    let chosen = all.into_iter().filter(|&record| is_passed(record) && is_from_outside(record) && is_current(record));
+    let copies: Vec<_> = chosen.map(copy).collect();
+    let child = &mut extraction.child;
+    let branch = child.entry().and_then(|root| child.terminator(root)).expect("the child has its root");
+    copies.into_iter().map(|copy| child.insert(Position::Before(branch), copy)).count()
+}
+
+/// Makes the parent's records forget the values that left, and tells them what the region did to the variables.
+pub(super) fn mend_parent(extraction: &mut Extraction, document: &Document) -> usize {
+    let mut mended = 0;
+    let gone = extraction.moved.iter().filter(|(_, new)| new.inst().is_some()).filter_map(|(old, _)| old.inst());
+    for inst in gone.filter(|&inst| !extraction.parent.contains(inst)).collect::<Vec<_>>() {
+        for place in extraction.parent.uses(inst) {
+            extraction.parent.set_operand(place, poison(&extraction.parent, inst.into()));
+            mended += 1;
+        }
+    }
+    let after_call = outcomes(extraction, document);
+    let branch = extraction.parent.terminator(extraction.site().block).expect("the call's block is whole");
+    mended + after_call.into_iter().map(|record| extraction.parent.insert(Position::Before(branch), record)).count()
+}
+
+/// For each variable that the region describes, a record of what holds after it.
+fn outcomes(extraction: &Extraction, document: &Document) -> Vec<InstData> {
+    let Extraction { parent, child, stubs, outputs, .. } = extraction;
+    let moved = extraction.moved.iter().filter_map(|(old, new)| Some((new.inst()?, old.inst()?)));
+    let mut inner: Vec<_> = moved.filter(|&(new, _)| kind(&child[new]).is_some()).collect();
+    if inner.is_empty() {
+        return Vec::new();
+    }
+    inner.sort_unstable();
+    // Where all of a variable's records are in one block that runs before every exit, its last one holds.
+    let mut homes = FxHashMap::<Subject, (Option<Block>, Inst)>::default();
+    for &(new, old) in &inner {
+        let block = Some(child.block_of(new));
+        let home = homes.entry(subject(document, &parent[old])).or_insert((block, old));
+        *home = (home.0.filter(|_| home.0 == block), old);
+    }
+    let dominators = Dominators::of(&Cfg::of(child));
+    let reloads: FxHashMap<_, _> = outputs.iter().zip(&extraction.site().reloads).collect();
+    let after = |value: Value| match value.inst().filter(|&inst| !parent.contains(inst)) {
+        Some(gone) => reloads.get(&gone).map(|&&reload| reload.into()),
+        None => Some(value),
+    };
+    let mut lasts: Vec<_> = homes.into_values().collect();
+    lasts.sort_unstable_by_key(|&(_, old)| extraction.moved_inst(old));
+    let outcome = |(home, old): (Option<Block>, Inst)| {
+        let mut record = InstData { origin: parent[old].origin.derived(), ..parent[old].clone() };
+        let is_address = kind(&record) == Some(DebugKind::Declare);
+        let always_runs = home.is_some_and(|home| stubs.iter().all(|&stub| dominators.dominates(home, stub)));
+        let is_known = (is_address || always_runs) && record.debug_locations().iter().all(|&it| after(it).is_some());
+        let described = record.debug_locations().len();
+        for (index, operand) in record.operands.iter_mut().enumerate() {
+            let known = after(*operand).filter(|_| is_known || index >= described || operand.md().is_some());
+            *operand = known.unwrap_or_else(|| poison(parent, *operand));
+        }
+        (is_known || !is_address).then_some(record)
+    };
+    lasts.into_iter().filter_map(outcome).collect()
+}

@@ -1,0 +1,195 @@
+//! The rules that a region must meet. They also guard what the checker cannot see: frames and the ABI.
+
+use rustc_hash::FxHashSet;
+
+use super::{Passing, Reason, Region};
+use crate::analysis::{Site, call_has_attr};
+use crate::ir::{Const, ConstKind, Function, Inst, Module, Op, Tail, Type, TypeKind, Value};
+use crate::syntax::{Document, Global, GlobalKind};
+
+/// The codes of an `i16`, less the one that LLVM's verifier needs for a switch's default.
+const MOST_EXITS: usize = u16::MAX as usize - 1;
+
+/// The intrinsics that belong to the function that they stand in, by the start of their names.
+const ROOTED: &[(&str, Reason)] = &[
+    ("va_start", Reason::VaStart),
+    ("eh.typeid.for", Reason::TypeId),
+    ("experimental.deoptimize", Reason::Deoptimize),
+    ("eh.sjlj.", Reason::ReturnsTwice),
+    ("coro.", Reason::Coroutine),
+    ("addressofreturnaddress", Reason::OwnFrame),
+    ("call.preallocated.", Reason::OwnFrame),
+    ("eh.dwarf.cfa", Reason::OwnFrame),
+    ("eh.return", Reason::OwnFrame),
+    ("eh.unwind.init", Reason::OwnFrame),
+    ("experimental.convergence.entry", Reason::OwnFrame),
+    ("frameaddress", Reason::OwnFrame),
+    ("gcroot", Reason::OwnFrame),
+    ("get.dynamic.area.offset", Reason::OwnFrame),
+    ("localaddress", Reason::OwnFrame),
+    ("localescape", Reason::OwnFrame),
+    ("returnaddress", Reason::OwnFrame),
+    ("sponentry", Reason::OwnFrame),
+    ("stackaddress", Reason::OwnFrame),
+    ("stackprotector", Reason::OwnFrame),
+    ("swift.async.context.addr", Reason::OwnFrame),
+    ("x86.seh.", Reason::OwnFrame),
+];
+
+type Judgement = Result<(), (Reason, Site)>;
+
+fn require(holds: bool, reason: Reason, site: Site) -> Judgement {
+    if holds { Ok(()) } else { Err((reason, site)) }
+}
+
+/// What keeps an instruction in its function, whatever is extracted with it.
+pub fn obstacle(document: &Document, function: &Function, inst: Inst) -> Option<Reason> {
+    let (pool, data) = (&document.pool, &function[inst]);
+    let call = match data.op {
+        Op::Alloca { .. } => return Some(Reason::Alloca),
+        Op::IndirectBr => return Some(Reason::IndirectBranch),
+        op => &pool[op.call()?],
+    };
+    if let Some(name) = data.intrinsic(pool) {
+        return ROOTED.iter().find(|(start, _)| name.starts_with(start)).map(|&(_, reason)| reason);
+    }
+    let is_in_frame = |&attrs: &_| pool.has_attr(attrs, "inalloca") || pool.has_attr(attrs, "preallocated");
+    match call.tail {
+        Some(Tail::Must) => Some(Reason::MustTail),
+        _ if call_has_attr(document, data, "returns_twice") => Some(Reason::ReturnsTwice),
+        _ => call.arg_attrs.iter().any(is_in_frame).then_some(Reason::OwnFrame),
+    }
+}
+
+/// Whether a value of this type can be an input or an output.
+pub fn can_cross(module: &Module, ty: Type) -> bool {
+    match module.pool[ty] {
+        TypeKind::Token => false,
+        TypeKind::Target(spelling) => &module.pool[spelling] != "x86_amx",
+        _ => true,
+    }
+}
+
+/// Whether `value` is the slot of a Swift error.
+pub(crate) fn is_swift_error(function: &Function, value: Value) -> bool {
+    match value {
+        Value::Param(param) => function.pool().has_attr(function[param].attrs, "swifterror"),
+        Value::Inst(inst) => matches!(function[inst].op, Op::Alloca { swifterror: true, .. }),
+        _ => false,
+    }
+}
+
+pub(super) fn judge(
+    document: &Document,
+    (global, function): (Global, &Function),
+    region: &Region,
+    passing: Passing,
+) -> Judgement {
+    let header = Site::Block(region.header);
+    require(!document.pool.has_attr(function.header.attrs, "naked"), Reason::Naked, header)?;
+    require(function.pad(region.header).is_none(), Reason::HeaderIsPad, header)?;
+    let taken: FxHashSet<_> = document.address_taken(global).iter().collect();
+    for &block in &region.blocks {
+        if let Some(from) = region.way_in(function, block).filter(|_| block != region.header) {
+            return Err((Reason::SecondEntry, Site::Edge(from, block)));
+        }
+        require(!taken.contains(&function[block].name), Reason::AddressTaken, Site::Block(block))?;
+    }
+    let mut rules = Rules { document, function, region, passing, seen: FxHashSet::default(), swift_error: None };
+    for inst in region.insts(function) {
+        obstacle(document, function, inst).map_or(Ok(()), |reason| Err((reason, Site::Inst(inst))))?;
+        rules.unwinding(inst)?;
+        rules.stack_pointer(inst)?;
+        rules.operands(inst)?;
+        rules.result(inst)?;
+    }
+    let returns = region.insts(function).filter(|&inst| function[inst].op == Op::Ret).count();
+    require(region.exits(function).len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
+}
+
+struct Rules<'a> {
+    document: &'a Document,
+    function: &'a Function,
+    region: &'a Region,
+    passing: Passing,
+    /// The constants that are known to hold no block address.
+    seen: FxHashSet<Const>,
+    swift_error: Option<Value>,
+}
+
+impl Rules<'_> {
+    fn unwinding(&self, inst: Inst) -> Judgement {
+        let (data, from) = (&self.function[inst], self.function.block_of(inst));
+        let is_handled = |&to: &_| matches!(data.op, Op::CatchSwitch { .. }) || data.unwind_target() == Some(to);
+        match data.targets().filter(is_handled).find(|&to| !self.region.contains(to)) {
+            Some(to) => Err((Reason::UnwindsOut, Site::Edge(from, to))),
+            None => Ok(()),
+        }
+    }
+
+    fn stack_pointer(&self, inst: Inst) -> Judgement {
+        let Self { function, region, .. } = *self;
+        let is = |inst: Inst, name| function[inst].intrinsic(function.pool()).is_some_and(|it| it.starts_with(name));
+        let is_inner = |inst, name| is(inst, name) && region.holds(function, inst);
+        let is_paired = match function[inst].operands.first() {
+            _ if is(inst, "stacksave") => function.users(inst).all(|user| is_inner(user, "stackrestore")),
+            Some(saved) if is(inst, "stackrestore") => saved.inst().is_some_and(|saved| is_inner(saved, "stacksave")),
+            _ => true,
+        };
+        require(is_paired, Reason::StackPointer, Site::Inst(inst))
+    }
+
+    fn operands(&mut self, inst: Inst) -> Judgement {
+        let (function, site) = (self.function, Site::Inst(inst));
+        for &operand in &function[inst].operands {
+            if let Some(constant) = operand.constant().filter(|_| self.document.has_block_addresses()) {
+                require(!self.holds_block_address(constant), Reason::BlockAddress, site)?;
+            }
+            if self.region.lacks(function, operand) {
+                let site = operand.inst().map_or(site, Site::Inst);
+                self.crossing(operand, site)?;
+                if is_swift_error(function, operand) {
+                    let is_alone = *self.swift_error.get_or_insert(operand) == operand;
+                    require(is_alone && self.passing == Passing::Pointers, Reason::SwiftError, site)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn result(&self, inst: Inst) -> Judgement {
+        let (function, site) = (self.function, Site::Inst(inst));
+        if self.region.outside_user(function, inst).is_none() {
+            return Ok(());
+        }
+        self.crossing(inst.into(), site)?;
+        require(!matches!(function[inst].op, Op::CallBr(_)), Reason::TerminatorOutput, site)?;
+        let pad = function.pad(function.block_of(inst));
+        require(pad.is_none_or(|pad| !function[pad].op.is_terminator()), Reason::CatchSwitchPhi, site)
+    }
+
+    fn crossing(&self, value: Value, site: Site) -> Judgement {
+        let ty = self.function.type_of(value);
+        let is_pad = value.inst().is_some_and(|inst| self.function[inst].op.is_pad());
+        require(can_cross(self.document, ty), if is_pad { Reason::SplitFunclet } else { Reason::CannotCross }, site)?;
+        let is_scalable = matches!(self.document.pool[ty], TypeKind::Vector { scalable: true, .. });
+        require(!is_scalable || self.passing == Passing::Pointers, Reason::Scalable, site)
+    }
+
+    /// Looks through the parts of a constant, and through the initializers of the variables that it names.
+    fn holds_block_address(&mut self, constant: Const) -> bool {
+        let (document, mut open) = (self.document, vec![constant]);
+        while let Some(constant) = open.pop() {
+            match &document.pool[constant].kind {
+                _ if !self.seen.insert(constant) => {}
+                ConstKind::BlockAddress { .. } => return true,
+                ConstKind::Global(name) => {
+                    let global = document.lookup(*name).filter(|&global| document.kind(global) == GlobalKind::Variable);
+                    open.extend(global.and_then(|global| document.variable(global)?.value));
+                }
+                kind => open.extend(kind.parts()),
+            }
+        }
+        false
+    }
+}

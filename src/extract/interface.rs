@@ -1,0 +1,106 @@
+//! What passes between the two functions, for people and for `--report`.
+
+use serde::Serialize;
+
+use super::phases::Extraction;
+use crate::ir::{Block, Inst, Value};
+use crate::syntax::{Detail, Document, Numbering, Printer};
+
+/// The final inputs, outputs and exits, in LLVM's order.
+///
+/// Ids are those of the parent. A phi or a block that a phase made is not in the function that was planned on.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
+pub struct Interface {
+    /// The parent's name, without `@`.
+    pub function: String,
+    /// The child's name, without `@`.
+    pub name: String,
+    /// As in `void @f.loop(i32 %n, ptr %sum.out)`.
+    pub signature: String,
+    /// The region's blocks after severing, in their order.
+    pub blocks: Vec<String>,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    pub exits: Vec<Exit>,
+    /// The allocas that move into the child.
+    pub sunk: Vec<String>,
+    /// What LLVM 22 would get wrong in the phases up to the child's declaration.
+    pub llvm_errs: Vec<String>,
+}
+
+/// A value from outside that the region uses.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
+pub struct Input {
+    #[serde(skip)]
+    pub value: Value,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+}
+
+/// A value of the region that is used outside.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
+pub struct Output {
+    #[serde(skip)]
+    pub inst: Inst,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// The use that makes it an output.
+    #[serde(skip)]
+    pub user: Inst,
+    /// The block of that use.
+    pub used_in: String,
+}
+
+/// A block outside that the region branches to.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs)]
+pub struct Exit {
+    #[serde(skip)]
+    pub block: Block,
+    pub name: String,
+    /// What the child returns for it, unless it is the only one: `true`, `false` or a number.
+    pub code: Option<String>,
+}
+
+impl Interface {
+    /// The interface of an extraction whose child is declared, but not yet built.
+    pub(super) fn of(extraction: &Extraction, document: &Document) -> Self {
+        let Extraction { parent, child, region, .. } = extraction;
+        let printer = Printer::new(document, parent, Numbering::AsInFile);
+        let ty = |value: Value| document.type_text(parent.type_of(value));
+        let input = |&value: &Value| Input { value, name: printer.value(value), ty: ty(value) };
+        let output = |&inst: &Inst| {
+            let user = region.outside_user(parent, inst).unwrap_or(inst);
+            Output {
+                inst,
+                name: printer.value(inst),
+                ty: ty(inst.into()),
+                user,
+                used_in: printer.value(parent.block_of(user)),
+            }
+        };
+        let exit = |(index, &block)| {
+            let code = extraction.exit_code(index).map(|code| printer.value(code));
+            Exit { block, name: printer.value(block), code }
+        };
+        let declaration = Printer::new(document, child, Numbering::AsInFile).with_detail(Detail::Plain);
+        let params: Vec<_> = child.params().map(|param| declaration.typed_value(param)).collect();
+        let (returned, name) = (document.type_text(child.header.ret), document.name_text("@", child.header.name));
+        Self {
+            function: document.pool.spelling(parent.header.name).into(),
+            name: document.pool.spelling(child.header.name).into(),
+            signature: format!("{returned} {name}({})", params.join(", ")),
+            blocks: region.blocks.iter().map(|&block| printer.value(block)).collect(),
+            inputs: extraction.inputs.iter().map(input).collect(),
+            outputs: extraction.outputs.iter().map(output).collect(),
+            exits: extraction.exits.iter().enumerate().map(exit).collect(),
+            sunk: extraction.sunk.iter().map(|sunk| printer.value(sunk.alloca)).collect(),
+            llvm_errs: extraction.departures.iter().map(|departure| departure.text(&printer)).collect(),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The phases that put a call in the region's place.
+
+use rustc_hash::FxHashSet;
+
+use super::{CallSite, Done, Extraction, glue, profile};
+use crate::analysis::Marker;
+use crate::ir::{Block, Bundle, CallData, Field, Function, Inst, InstData, Md, Node, Op, Position, Type, Value};
+use crate::syntax::Document;
+
+/// The personalities under which a call must name the funclet that it stands in.
+const FUNCLET_PERSONALITIES: &[&str] = &[
+    "__CxxFrameHandler3",
+    "__C_specific_handler",
+    "_except_handler3",
+    "_except_handler4",
+    "__gxx_wasm_personality_v0",
+    "ProcessCLRException",
+];
+
+pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
+    let block = extraction.place.expect("the blocks have moved");
+    let (end, aggregate) = (Position::End(block), extraction.aggregate());
+    let Extraction { parent, inputs, outputs, restarts, declarations, .. } = extraction;
+    let top = Position::Start(parent.entry().expect("the entry block stays in the parent"));
+
+    let mut slots = Vec::new();
+    let arguments: Vec<Value> = if let Some(aggregate) = aggregate {
+        let slot = parent.insert(top, glue::alloca(document, aggregate).named(document.pool.name("structArg")));
+        for (index, &input) in inputs.iter().enumerate() {
+            let address = glue::field(document, aggregate, slot, index).named(glue::prefixed(parent, "gep_", input));
+            let address = parent.insert(end, address);
+            parent.insert(end, glue::store(document, parent.type_of(input), input, address));
+        }
+        vec![slot.into()]
+    } else {
+        for &output in outputs.iter() {
+            let slot = glue::alloca(document, parent[output].ty).named(parent.derived_name(output, ".loc"));
+            slots.push(parent.insert(top, slot.derived_from(parent[output].origin)));
+        }
+        inputs.iter().copied().chain(slots.iter().map(|&slot| slot.into())).collect()
+    };
+    declarations.extend(slots.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::Start)));
+    for (mut start, object) in restarts.drain(..) {
+        let index = start.operands.len() - 2;
+        start.operands[index] = glue::cast(document, parent, end, object.into(), parent.type_of(start.operands[index]));
+        parent.insert(end, InstData { origin: start.origin.derived(), ..start });
+    }
+
+    let call = call(extraction, document, block, &arguments);
+    let Extraction { parent, child, inputs, outputs, exits, exit_flows, declarations, .. } = extraction;
+    let call = parent.insert(end, call);
+    let mut reloads = Vec::new();
+    for (index, &output) in outputs.iter().enumerate() {
+        let address = match aggregate {
+            Some(aggregate) => {
+                let address = glue::field(document, aggregate, arguments[0], inputs.len() + index);
+                parent.insert(end, address.named(glue::prefixed(parent, "gep_reload_", output)))
+            }
+            None => slots[index],
+        };
+        let reload = glue::load(document, parent[output].ty, address).named(parent.derived_name(output, ".reload"));
+        reloads.push(parent.insert(end, reload.derived_from(parent[output].origin)));
+    }
+    declarations.extend(slots.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::End)));
+
+    let mut branch = glue::dispatch(&document.pool, call.into(), exits);
+    if exits.is_empty() && !document.pool.has_attr(child.header.attrs, "noreturn") {
+        let zero = Some(parent.header.ret).filter(|&ty| ty != Type::VOID).map(|ty| document.pool.zero(ty).into());
+        branch = InstData::new(Op::Ret, Type::VOID, zero);
+    }
+    if let Some(flows) = exit_flows.as_mut().filter(|flows| flows.len() > 1) {
+        // A switch lists its default, the last exit, first.
+        let shift = usize::from(branch.op == Op::Switch);
+        flows.rotate_right(shift);
+        branch.attachments = profile::branch_weights(document, flows);
+    }
+    parent.insert(end, branch.derived_from(parent[block].origin));
+    extraction.site = Some(CallSite { block, call, reloads });
+    Done::BuiltCall
+}
+
+fn call(extraction: &Extraction, document: &Document, block: Block, arguments: &[Value]) -> InstData {
+    let (pool, Extraction { parent, child, .. }) = (&document.pool, extraction);
+    let funclet = enclosing_funclet(parent, block);
+    let repeated = ["convergent", "strictfp"].into_iter().filter(|keyword| pool.has_attr(child.header.attrs, keyword));
+    let call = CallData {
+        arg_attrs: child.header.params.iter().map(|param| param.attrs).collect(),
+        fn_attrs: pool.attrs_of(repeated.map(|keyword| pool.keyword_attr(keyword))),
+        bundles: funclet.iter().map(|_| Bundle { tag: pool.intern("funclet"), len: 1 }).collect(),
+        ..CallData::plain(child.header.function_type(pool), 0)
+    };
+    let operands = arguments.iter().copied().chain(funclet.map(Value::from));
+    let operands = operands.chain([document.address_of(&child.header).into()]);
+    let first_location = child.entry().and_then(|root| child[child.terminator(root)?].location);
+    InstData::new(Op::Call(pool.intern(&call)), child.header.ret, operands)
+        .named(pool.name(if child.header.ret == Type::VOID { "" } else { "targetBlock" }))
+        .located(first_location.or_else(|| Some(line_zero(document, parent.header.subprogram?))))
+        .derived_from(parent[block].origin)
+}
+
+/// The location of code that belongs to no line.
+pub(crate) fn line_zero(document: &Document, scope: Md) -> Md {
+    let fields = vec![("line", Field::Int(0)), ("scope", Field::Md(scope))];
+    document.inline_node(&Node { distinct: false, kind: "DILocation", fields })
+}
+
+/// The pad of the funclet that `block` runs in.
+fn enclosing_funclet(function: &Function, block: Block) -> Option<Inst> {
+    let pool = function.pool();
+    pool.global_name(function.header.personality?).filter(|&name| FUNCLET_PERSONALITIES.contains(&pool.stem(name)))?;
+    let parent_of = |inst: Inst| function[inst].operands.first()?.inst();
+    let (mut seen, mut open) = (FxHashSet::default(), vec![block]);
+    while let Some(block) = open.pop() {
+        if let Some(pad) = function.pad(block) {
+            return Some(pad);
+        }
+        for from in function.predecessors(block).filter(|&from| seen.insert(from)) {
+            match function.terminator(from).filter(|&branch| function[branch].op == Op::CatchRet) {
+                // It leaves a handler, for the funclet around that handler's `catchswitch`.
+                Some(catch_ret) => return parent_of(parent_of(parent_of(catch_ret)?)?),
+                None => open.push(from),
+            }
+        }
+    }
+    None
+}
+
+pub(super) fn rewire(extraction: &mut Extraction, _: &Document) -> Done {
+    let CallSite { block, reloads, .. } = extraction.site().clone();
+    let Extraction { parent, region, outputs, .. } = extraction;
+    for &old in &region.blocks {
+        parent.rename_incoming(old, block);
+    }
+    for (&output, &reload) in outputs.iter().zip(&reloads) {
+        parent.replace_uses(output, reload, |_, _| true);
+    }
+    Done::Rewired
+}

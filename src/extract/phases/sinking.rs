@@ -1,0 +1,172 @@
+//! Choosing the allocas that move into the child: those that LLVM moves, unless their contents outlive a call.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use super::lifetimes::{Markers, markers_of};
+use super::{Departure, Done, Extraction, Purpose, Region};
+use crate::analysis::{call_has_attr, callee_header, marker};
+use crate::ir::{Attrs, Block, CastOp, Flags, Function, Inst, InstData, Op, Ordering, Value};
+use crate::syntax::Document;
+
+/// An alloca that moves, with what of its life is told outside the region.
+#[derive(Clone, Debug)]
+pub(in crate::extract) struct Sunk {
+    pub alloca: Inst,
+    /// Casts that only its markers use.
+    pub casts: Vec<Inst>,
+    pub start: Option<Inst>,
+    pub end: Option<Inst>,
+}
+
+impl Sunk {
+    /// All instructions outside the region that go with it.
+    pub fn moving(&self) -> impl Iterator<Item = Inst> + '_ {
+        std::iter::once(self.alloca).chain(self.casts.iter().copied()).chain(self.start).chain(self.end)
+    }
+}
+
+pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
+    let Extraction { parent, region, exits, sunk, departures, purpose, .. } = extraction;
+    if *purpose == Purpose::Merging {
+        return Done::ChoseSunk;
+    }
+    let clobbers = OnceCell::new();
+    for alloca in parent.all_insts().filter(|&inst| matches!(parent[inst].op, Op::Alloca { .. })) {
+        let Markers { starts, ends, casts, other_users } = markers_of(parent, alloca);
+        let (&[start], &[end]) = (starts.as_slice(), ends.as_slice()) else { continue };
+        let outside = |inst: &Inst| !region.holds(parent, *inst);
+        let casts = casts.into_iter().filter(outside).collect();
+        let choice = Sunk { alloca, casts, start: Some(start).filter(outside), end: Some(end).filter(outside) };
+        if other_users.iter().any(outside) || choice.end.is_some() && exits.len() != 1 {
+            continue;
+        }
+        if choice.start.or(choice.end).is_some() {
+            let clobbers = clobbers.get_or_init(|| clobbered_outside(document, parent, region));
+            if clobbers.contains(&None) || clobbers.contains(&Some(alloca)) {
+                continue;
+            }
+        }
+        match hazard(parent, region, alloca, (start, end)) {
+            Some(departure) => departures.push(departure),
+            None => sunk.push(choice),
+        }
+    }
+    Done::ChoseSunk
+}
+
+/// The allocas that code outside may change, by LLVM's rule. `None` stands for any.
+fn clobbered_outside(document: &Document, function: &Function, region: &Region) -> FxHashSet<Option<Inst>> {
+    let outside = function.blocks().filter(|&block| !region.contains(block)).flat_map(|block| function.insts(block));
+    let clobbered = |inst: Inst| {
+        let data = &function[inst];
+        match data.op {
+            Op::Load(_) | Op::Store(_) => {
+                let address = *data.operands.last().filter(|address| address.is_register())?;
+                Some(base_alloca(function, address))
+            }
+            _ if data.intrinsic(&document.pool).is_some() => marker(&document.pool, data).is_none().then_some(None),
+            _ => has_side_effects(document, data).then_some(None),
+        }
+    };
+    outside.filter_map(clobbered).collect()
+}
+
+/// The alloca that `address` points into at a constant offset.
+fn base_alloca(function: &Function, address: Value) -> Option<Inst> {
+    let base = |&inst: &Inst| {
+        let data = &function[inst];
+        let is_offset = matches!(data.op, Op::GetElementPtr { .. })
+            && data.flags.contains(Flags::INBOUNDS)
+            && !data.operands[1..].iter().any(|index| index.is_register());
+        data.operands.first().filter(|_| is_offset || data.op == Op::Cast(CastOp::BitCast))?.inst()
+    };
+    // In unreachable code, an address may be derived from itself.
+    let last = std::iter::successors(address.inst(), base).take(64).last();
+    last.filter(|&inst| matches!(function[inst].op, Op::Alloca { .. }))
+}
+
+fn has_side_effects(document: &Document, data: &InstData) -> bool {
+    let pool = &document.pool;
+    let Some(call) = data.op.call() else {
+        return matches!(
+            data.op,
+            Op::Fence(_)
+                | Op::CmpXchg { .. }
+                | Op::AtomicRmw { .. }
+                | Op::VaArg
+                | Op::Resume
+                | Op::CatchPad
+                | Op::CatchRet
+        );
+    };
+    let only_reads = |attrs: Attrs| {
+        let memory = pool[attrs].iter().map(|&attr| document.attr_text(attr)).find(|text| text.starts_with("memory("));
+        memory.is_some_and(|text| !text.contains("write"))
+            || ["readnone", "readonly"].iter().any(|keyword| pool.has_attr(attrs, keyword))
+    };
+    let is_pure =
+        only_reads(pool[call].fn_attrs) || callee_header(document, data).is_some_and(|it| only_reads(it.attrs));
+    !(is_pure && ["nounwind", "willreturn"].iter().all(|promise| call_has_attr(document, data, promise)))
+}
+
+/// Follows the object's life from its start, and finds a reason why it must outlast one call of the child.
+fn hazard(function: &Function, region: &Region, alloca: Inst, (start, end): (Inst, Inst)) -> Option<Departure> {
+    if !function[alloca].is_fixed_alloca() {
+        return Some(Departure::VariableSize(alloca));
+    }
+    let escapes = escapes(function, region, alloca);
+    let mut seen = FxHashSet::<(Block, bool)>::default();
+    let mut open = vec![(function.next_real(start), false)];
+    while let Some((first, mut was_inside)) = open.pop() {
+        let block = function.block_of(first?);
+        let is_inside = region.contains(block);
+        was_inside |= is_inside;
+        let mut rest = std::iter::successors(first, |&inst| function.next_real(inst));
+        let may_touch = |inst| was_inside && !is_inside && escapes && may_touch_memory(function, inst);
+        match rest.find(|&inst| inst == start || inst == end || may_touch(inst)) {
+            Some(inst) if inst == start || inst == end => continue,
+            Some(_) => return Some(Departure::Dangling(alloca)),
+            None => {}
+        }
+        for next in function.successors(block) {
+            if was_inside && !is_inside && region.contains(next) {
+                return Some(Departure::CarriedOver(alloca));
+            }
+            if seen.insert((next, was_inside)) {
+                open.push((function.insts(next).next(), was_inside));
+            }
+        }
+    }
+    None
+}
+
+/// Whether anything but the region's own loads and stores can get at the object.
+fn escapes(function: &Function, region: &Region, alloca: Inst) -> bool {
+    let (mut seen, mut open) = (FxHashSet::default(), vec![alloca]);
+    while let Some(pointer) = open.pop() {
+        for user in function.users(pointer).filter(|&user| marker(function.pool(), &function[user]).is_none()) {
+            match function[user].op {
+                Op::GetElementPtr { .. } | Op::Cast(CastOp::BitCast) => open.extend(seen.insert(user).then_some(user)),
+                Op::Load(_) if region.holds(function, user) => {}
+                Op::Store(_) if region.holds(function, user) && function[user].operands[0] != pointer.into() => {}
+                _ => return true,
+            }
+        }
+    }
+    false
+}
+
+/// Whether `inst` may reach an object whose address it is not plainly given, or let another thread do so.
+fn may_touch_memory(function: &Function, inst: Inst) -> bool {
+    let data = &function[inst];
+    match (data.op, data.operands.last()) {
+        (Op::Load(access) | Op::Store(access), Some(&address)) => {
+            access.ordering.is_some_and(|ordering| ordering != Ordering::Unordered)
+                || address.is_register() && base_alloca(function, address).is_none()
+        }
+        (Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::VaArg, _) => true,
+        (op, _) => op.call().is_some() && marker(function.pool(), data).is_none(),
+    }
+}

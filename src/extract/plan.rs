@@ -1,0 +1,194 @@
+//! From a selection to a plan, and from a plan to a preview or the rewrite.
+
+use std::sync::Arc;
+
+use cranelift_entity::EntityRef;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::narration::Done;
+use super::phases::{Extraction, Purpose};
+use super::{Interface, Reason, Refusal, Region, debug, eligibility};
+use crate::analysis::{Site, verify};
+use crate::ir::{Block, Function, Inst, Op};
+use crate::syntax::{Document, Global};
+use crate::trace::Trace;
+
+/// What a user asks to extract.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Selection {
+    /// Whole blocks, in this order. If the first is not the header, the header is found and put first.
+    Blocks(Vec<Block>),
+    /// The real instructions from `first` to `last`, in layout order.
+    Range { first: Inst, last: Inst },
+}
+
+/// How values pass between the two functions.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Passing {
+    /// A parameter for each input, and a pointer for each output.
+    #[default]
+    Pointers,
+    /// One pointer to a struct of all inputs and outputs.
+    Aggregate,
+}
+
+/// An eligible selection. It holds for the function as it was when the plan was made.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    function: Global,
+    selection: Selection,
+    passing: Passing,
+    implied: Vec<Block>,
+}
+
+/// What an extraction made.
+#[derive(Clone, Debug)]
+pub struct Extracted {
+    /// The new function.
+    pub child: Global,
+    /// Its final inputs, outputs and exits.
+    pub interface: Interface,
+    /// For each block that left the parent, what it is in the child.
+    pub moved: FxHashMap<Block, Block>,
+}
+
+impl Plan {
+    /// Judges a selection, and changes nothing.
+    ///
+    /// # Panics
+    /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify).
+    pub fn new(document: &Document, function: Global, selection: Selection, passing: Passing) -> Result<Self, Refusal> {
+        let original = document.function(function).expect("only a function that parses has blocks to select");
+        let refuse = |(reason, site)| Refusal::new(original, reason, site);
+        let mut parent = Arc::clone(original);
+        let (region, implied) = match selection {
+            Selection::Blocks(ref listed) if listed.is_empty() => {
+                return Err(refuse((Reason::Empty, Site::Block(Block::new(0)))));
+            }
+            Selection::Blocks(ref listed) => {
+                let (region, listed) = (Region::of_listed(original, listed), FxHashSet::from_iter(listed));
+                let implied = region.blocks.iter().copied().filter(|block| !listed.contains(block)).collect();
+                (region, implied)
+            }
+            Selection::Range { first, last } => {
+                judge_cuts(document, original, first, last).map_err(refuse)?;
+                (Region::of_range(Arc::make_mut(&mut parent), first, last), Vec::new())
+            }
+        };
+        let plan = Self { function, selection, passing, implied };
+        let locate = |(reason, site)| refuse((reason, site_before_cuts(site, original, &parent)));
+        eligibility::judge(document, (function, &parent), &region, passing).map_err(locate)?;
+        match dead_block(&parent, &region) {
+            Some(dead) if !plan.gives_valid_ir(document) => Err(locate((Reason::DeadCode, Site::Block(dead)))),
+            _ => Ok(plan),
+        }
+    }
+
+    /// The landing pads that were not selected, but must go with their `invoke`s.
+    pub fn implied(&self) -> &[Block] {
+        &self.implied
+    }
+
+    /// The interface that [`apply`](Self::apply) will give, found by running its first phases on a copy.
+    pub fn preview(&self, document: &Document) -> Interface {
+        let mut document = document.clone();
+        let extraction = self.declare(&mut document, &mut Trace::off());
+        Interface::of(&extraction, &document)
+    }
+
+    /// Rewrites `document`. Have [`Trace::check`] confirm the result before it is written.
+    pub fn apply(&self, document: &mut Document, trace: &mut Trace) -> Extracted {
+        let mut extraction = self.declare(document, trace);
+        let interface = Interface::of(&extraction, document);
+        extraction.build(document, trace);
+        let fixed = debug::fix(&mut extraction, document);
+        extraction.tell(document, trace, fixed);
+        let blocks = extraction.region.blocks.iter();
+        let moved = blocks.map(|&block| (block, extraction.moved_block(block))).collect();
+        Extracted { child: extraction.commit(document), interface, moved }
+    }
+
+    /// Runs the phases up to the one that declares the child.
+    fn declare(&self, document: &mut Document, trace: &mut Trace) -> Extraction {
+        let parent = document.take_function(self.function);
+        let region = match self.selection {
+            Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
+            Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
+        };
+        let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing));
+        let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
+        extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
+        if let Selection::Range { first, last } = self.selection {
+            let before = extraction.parent.block_capacity();
+            extraction.region = Region::of_range(&mut extraction.parent, first, last);
+            let made = (before..extraction.parent.block_capacity()).map(Block::new).collect();
+            extraction.tell(document, trace, Done::SplitRange(made));
+        }
+        extraction.prepare(document, trace);
+        let name = document.unique_name(&extraction.wanted_name());
+        extraction.declare(document, name, trace);
+        extraction
+    }
+
+    fn gives_valid_ir(&self, document: &Document) -> bool {
+        let mut document = document.clone();
+        let child = self.apply(&mut document, &mut Trace::off()).child;
+        let is_valid = |global| document.function(global).is_ok_and(|function| verify(&document, function).is_empty());
+        is_valid(self.function) && is_valid(child)
+    }
+}
+
+/// Whether blocks may be split before `first` and after `last`.
+fn judge_cuts(document: &Document, function: &Function, first: Inst, last: Inst) -> Result<(), (Reason, Site)> {
+    if !function.all_insts().skip_while(|&inst| inst != first).any(|inst| inst == last) {
+        return Err((Reason::Empty, Site::Inst(first)));
+    }
+    let above = function.insts(function.block_of(first)).take_while(|&inst| inst != first).last();
+    for (above, below) in [(above, Some(first)), (Some(last), function.next_real(last))] {
+        let Some((above, below)) = above.zip(below) else { continue };
+        match eligibility::obstacle(document, function, above) {
+            _ if function[below].op == Op::Phi => return Err((Reason::CutsPhis, Site::Inst(below))),
+            _ if function[below].op.is_pad() => return Err((Reason::HeaderIsPad, Site::Inst(below))),
+            Some(reason @ (Reason::MustTail | Reason::Deoptimize)) => return Err((reason, Site::Inst(above))),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A site in the function that was `cut` for a range, in terms of the `original`.
+fn site_before_cuts(site: Site, original: &Function, cut: &Function) -> Site {
+    let whole = |block| {
+        let mut pieces = std::iter::successors(Some(block), |&block| cut.previous_block(block));
+        pieces.find(|&block| original.contains_block(block)).unwrap_or(block)
+    };
+    match site {
+        Site::Inst(inst) if original.contains(inst) => site,
+        Site::Edge(from, to) => Site::Edge(whole(from), whole(to)),
+        _ => Site::Block(whole(site.block(cut))),
+    }
+}
+
+/// A block of the region that never runs. There, values need not be defined before they are used.
+fn dead_block(function: &Function, region: &Region) -> Option<Block> {
+    let above = reached([region.header], |block| function.predecessors(block));
+    if function.entry().is_none_or(|entry| !above.contains(&entry)) {
+        return Some(region.header);
+    }
+    let below = reached([region.header], |block| function.successors(block).filter(|&next| region.contains(next)));
+    region.blocks.iter().copied().find(|block| !below.contains(block))
+}
+
+/// `starts`, and all blocks that steps through `next` lead to.
+pub(super) fn reached<I: Iterator<Item = Block>>(
+    starts: impl IntoIterator<Item = Block>,
+    next: impl Fn(Block) -> I,
+) -> FxHashSet<Block> {
+    let mut open = Vec::from_iter(starts);
+    let mut seen: FxHashSet<_> = open.iter().copied().collect();
+    while let Some(block) = open.pop() {
+        open.extend(next(block).filter(|&block| seen.insert(block)));
+    }
+    seen
+}

@@ -1,0 +1,122 @@
+//! Why a region cannot be extracted.
+
+use crate::analysis::Site;
+use crate::ir::Function;
+use crate::syntax::Diagnostic;
+
+/// A rule that a region breaks, and where.
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+#[error("{subject} {reason}")]
+pub struct Refusal {
+    /// The rule.
+    pub reason: Reason,
+    /// The instruction, edge or block at fault.
+    pub site: Site,
+    /// How the message names that.
+    subject: String,
+}
+
+/// A rule of eligibility. Its text goes on from the name of what breaks it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Reason {
+    #[error("is not selected: the region is empty")]
+    Empty,
+    #[error("is a second way into the region, and a call has only one")]
+    SecondEntry,
+    #[error("would be the header, but a pad is entered only by unwinding, never by a call")]
+    HeaderIsPad,
+    #[error("has its address taken, which would then point into another function")]
+    AddressTaken,
+    #[error("mentions a `blockaddress`, which invites a jump between functions")]
+    BlockAddress,
+    #[error("jumps to block addresses, which another function cannot reach")]
+    IndirectBranch,
+    #[error("allocates memory that would die when the new function returns")]
+    Alloca,
+    #[error("unwinds out of the region, and an unwind edge cannot become a return code")]
+    UnwindsOut,
+    #[error("belongs to a funclet, which must stay whole")]
+    SplitFunclet,
+    #[error("reads the variable arguments, which belong to this function's frame")]
+    VaStart,
+    #[error("asks for a type id, and those are numbered function by function")]
+    TypeId,
+    #[error("is a `musttail` call, which needs this function's signature and its `ret`")]
+    MustTail,
+    #[error("saves or restores the stack pointer for code outside the region, and that holds for one frame only")]
+    StackPointer,
+    #[error("is a token or a tile that would cross the region's border, and neither can be passed")]
+    CannotCross,
+    #[error("ends its block and is used outside, so there is no place to store it")]
+    TerminatorOutput,
+    #[error("is used outside, but its `catchswitch` block has no place to store it")]
+    CatchSwitchPhi,
+    #[error("leaves through deoptimization, which needs this function's return type and its `ret`")]
+    Deoptimize,
+    #[error("is a `swifterror` value, and only one can be passed, as a parameter of its own")]
+    SwiftError,
+    #[error("has no fixed size, so it cannot be a field of the aggregate")]
+    Scalable,
+    #[error("may return twice, the second time into a frame that would be gone")]
+    ReturnsTwice,
+    #[error("is about this function's own frame, and would speak of the new one")]
+    OwnFrame,
+    #[error("is part of a coroutine's structure, which must stay in one function")]
+    Coroutine,
+    #[error("is in a `naked` function, which has no frame to make a call from")]
+    Naked,
+    #[error("heads a region with more exits than an `i16` code can tell apart")]
+    TooManyExits,
+    #[error("is a phi, and a range cannot part the phis of one block")]
+    CutsPhis,
+    #[error("is in unreachable code whose values would be used before they are defined")]
+    DeadCode,
+}
+
+impl Reason {
+    /// What goes wrong where LLVM 22 extracts such a region. It refuses the others too, in silence.
+    pub fn llvm_errs(self) -> Option<&'static str> {
+        Some(match self {
+            Self::IndirectBranch => "LLVM 22 extracts this, and the new function jumps into its caller.",
+            Self::CannotCross => "LLVM 22 makes it a parameter, and writes invalid IR.",
+            Self::TerminatorOutput => "LLVM 22 puts the store after the terminator, and writes invalid IR.",
+            Self::CatchSwitchPhi => "LLVM 22 stores it in the `catchswitch` block, and writes invalid IR.",
+            Self::Deoptimize => "LLVM 22 extracts this with the wrong return type, and writes invalid IR.",
+            Self::SwiftError => "LLVM 22 passes it like any pointer, and writes invalid IR.",
+            Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
+            Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
+            Self::TooManyExits => "LLVM 22 lets the exit codes wrap around.",
+            Self::DeadCode => "LLVM 22 extracts this, and writes invalid IR.",
+            _ => return None,
+        })
+    }
+}
+
+impl Refusal {
+    pub(super) fn new(function: &Function, reason: Reason, site: Site) -> Self {
+        let subject = match site {
+            Site::Block(block) => function.local_text(block),
+            Site::Edge(from, to) => {
+                format!("the edge from {} to {}", function.local_text(from), function.local_text(to))
+            }
+            Site::Inst(inst) => {
+                let (data, pool) = (&function[inst], function.pool());
+                let block = function.local_text(function.block_of(inst));
+                match data.callee_name(pool) {
+                    Some(callee) => format!("the call of @{} in {block}", pool.spelling(callee)),
+                    None if data.name == crate::ir::Name::None => format!("the `{}` in {block}", data.op.keyword()),
+                    None => format!("{} in {block}", function.local_text(inst)),
+                }
+            }
+        };
+        Self { reason, site, subject }
+    }
+
+    /// The refusal with its place in the file. `function` is the one that was planned on.
+    pub fn diagnostic(&self, function: &Function) -> Diagnostic {
+        let help = self.reason.llvm_errs().map(Into::into);
+        self.site.diagnostic(function, format!("cannot extract: {self}")).with_help(help)
+    }
+}
