@@ -67,7 +67,7 @@ impl MatchingArgs {
             different_callees: !self.calls_by_name,
             ..Matching::default()
         };
-        Options { policy: self.policy, matching }
+        Options { policy: self.policy, matching, ..Options::default() }
     }
 }
 

@@ -1,8 +1,135 @@
 //! `irx-tui why`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use unicode_width::UnicodeWidthStr;
+
+use super::files::{Input, Output, say};
+use super::outline::{DecidingArgs, locate};
+use crate::graph::{Charset, shorten};
+use crate::outline::{Finding, Survey};
+use crate::similar::Candidate;
+use crate::syntax::{Detail, Numbering, Printer};
+use crate::trace::counted;
+use crate::workspace::Place;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// @function, @function:block, lines of the IR (120-134) or a source line (ring.c:60)
+    place: Place,
+    /// Another place, to compare the first with
+    #[arg(value_name = "PLACE")]
+    other: Option<Place>,
+    /// Leave out no group, member or line
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    deciding: DecidingArgs,
+}
+
+/// How many groups and members are shown, and how many rows on each side of a mismatch.
+const MOST_SHOWN: usize = 10;
+const WIDEST_COLUMN: usize = 60;
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let source = args.input.open()?;
+    let survey = args.deciding.survey(&source)?;
+    let ranges = locate(survey, &args.place)?;
+    let answer = Answer { survey, most: if args.all { usize::MAX } else { MOST_SHOWN } };
+    let Some(other) = &args.other else { return args.output.write(|out| answer.one_place(&args.place, &ranges, out)) };
+    let others = locate(survey, other)?;
+    let second = others.iter().copied().find(|&range| range != ranges[0]).unwrap_or(others[0]);
+    for (place, count, taken) in [(&args.place, ranges.len(), ranges[0]), (other, others.len(), second)] {
+        if count > 1 {
+            say(format_args!("note: {place} is in {count} places; taking {}", survey.whereabouts(taken)));
+        }
+    }
+    args.output.write(|out| answer.two_places([ranges[0], second], out))
+}
+
+struct Answer<'a> {
+    survey: &'a Survey,
+    most: usize,
+}
+
+impl Answer<'_> {
+    fn one_place(&self, place: &Place, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
+        let groups = self.survey.groups_at(ranges);
+        if groups.is_empty() {
+            return writeln!(out, "No candidate covers {place}: {}.", self.survey.why_no_candidate(ranges[0]));
+        }
+        writeln!(out, "{} at {place}, marked with >:", counted(groups.len(), "group"))?;
+        self.groups(&groups, ranges, out)
+    }
+
+    fn two_places(&self, sides: [Candidate; 2], out: &mut dyn Write) -> io::Result<()> {
+        let comparison = self.survey.compare(sides);
+        let windows = sides.map(|side| self.survey.window(side));
+        let printers = windows.map(|window| {
+            Printer::new(self.survey.document(), window.function(), Numbering::AsInFile).with_detail(Detail::Plain)
+        });
+        let focus = comparison.mismatch_row();
+        let skipped = focus.unwrap_or(0).saturating_sub(self.most);
+        let shown = comparison.rows.iter().enumerate().skip(skipped).take(self.most.saturating_mul(2));
+        let mut lines = vec![(' ', sides.map(|side| self.survey.whereabouts(side).to_string()))];
+        lines.extend((skipped > 0).then(|| (' ', [format!("({skipped} alike)"), String::new()])));
+        for (index, row) in shown {
+            let cell = |side: usize| row.offsets[side].map(|offset| printers[side].inst(windows[side].insts()[offset]));
+            let one_line = |side| cell(side).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+            let sign = if Some(index) == focus {
+                '>'
+            } else if row.is_alike {
+                ' '
+            } else {
+                '~'
+            };
+            lines.push((sign, [one_line(0), one_line(1)]));
+        }
+        let width = lines.iter().map(|line| line.1[0].width()).max().unwrap_or(0);
+        let width = if self.most == usize::MAX { width } else { width.min(WIDEST_COLUMN) };
+        for (sign, [left, right]) in &lines {
+            let left = shorten(left, width, Charset::Ascii);
+            writeln!(out, "{}", format!("{sign} {left}{} | {right}", " ".repeat(width - left.width())).trim_end())?;
+        }
+        self.left_out(
+            comparison.rows.len().saturating_sub(skipped.saturating_add(self.most.saturating_mul(2))),
+            "  ",
+            out,
+        )?;
+        writeln!(out, "\n{}", comparison.answer)?;
+        if !comparison.shared.is_empty() {
+            writeln!(out, "\n{} with a member in each:", counted(comparison.shared.len(), "group"))?;
+        }
+        self.groups(&comparison.shared, &sides, out)
+    }
+
+    fn groups(&self, groups: &[usize], ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
+        groups.iter().take(self.most).try_for_each(|&group| self.group(&self.survey.findings()[group], ranges, out))?;
+        self.left_out(groups.len().saturating_sub(self.most), "\n", out)
+    }
+
+    fn group(&self, finding: &Finding, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
+        let survey = self.survey;
+        writeln!(out, "\n{}", survey.headline(finding))?;
+        let is_asked = |candidate: Candidate| ranges.iter().any(|&range| range.overlaps(candidate));
+        let mut members = finding.members.clone();
+        members.sort_by_key(|member| !is_asked(member.candidate));
+        for &member in members.iter().take(self.most) {
+            let sign = if is_asked(member.candidate) { '>' } else { ' ' };
+            writeln!(out, "{sign} {}: {}", survey.whereabouts(member.candidate), survey.explain(finding, member))?;
+        }
+        self.left_out(members.len().saturating_sub(self.most), "  ", out)?;
+        for item in finding.cost.iter().flat_map(|cost| &cost.items) {
+            writeln!(out, "  {:+7}  {}", item.gain, item.what)?;
+        }
+        finding.hazards.iter().try_for_each(|hazard| writeln!(out, "  note: {}", hazard.warning()))
+    }
+
+    fn left_out(&self, count: usize, margin: &str, out: &mut dyn Write) -> io::Result<()> {
+        if count > 0 { writeln!(out, "{margin}and {count} more, which --all shows") } else { Ok(()) }
+    }
 }

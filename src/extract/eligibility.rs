@@ -143,7 +143,7 @@ impl Rules<'_> {
         let (function, site) = (self.function, Site::Inst(inst));
         for &operand in &function[inst].operands {
             if let Some(constant) = operand.constant().filter(|_| self.document.has_block_addresses()) {
-                require(!self.holds_block_address(constant), Reason::BlockAddress, site)?;
+                require(!holds_block_address(self.document, constant, &mut self.seen), Reason::BlockAddress, site)?;
             }
             if self.region.lacks(function, operand) {
                 let site = operand.inst().map_or(site, Site::Inst);
@@ -175,21 +175,25 @@ impl Rules<'_> {
         let is_scalable = matches!(self.document.pool[ty], TypeKind::Vector { scalable: true, .. });
         require(!is_scalable || self.passing == Passing::Pointers, Reason::Scalable, site)
     }
+}
 
-    /// Looks through the parts of a constant, and through the initializers of the variables that it names.
-    fn holds_block_address(&mut self, constant: Const) -> bool {
-        let (document, mut open) = (self.document, vec![constant]);
-        while let Some(constant) = open.pop() {
-            match &document.pool[constant].kind {
-                _ if !self.seen.insert(constant) => {}
-                ConstKind::BlockAddress { .. } => return true,
-                ConstKind::Global(name) => {
-                    let global = document.lookup(*name).filter(|&global| document.kind(global) == GlobalKind::Variable);
-                    open.extend(global.and_then(|global| document.variable(global)?.value));
-                }
-                kind => open.extend(kind.parts()),
+/// Looks through the parts of a constant, and through the initializers of the variables that it names.
+/// `seen` holds the constants that are known to hold none.
+pub(crate) fn holds_block_address(document: &Document, constant: Const, seen: &mut FxHashSet<Const>) -> bool {
+    let mut open = vec![constant];
+    while let Some(constant) = open.pop() {
+        match &document.pool[constant].kind {
+            _ if !seen.insert(constant) => {}
+            ConstKind::BlockAddress { .. } => {
+                seen.clear();
+                return true;
             }
+            ConstKind::Global(name) => {
+                let global = document.lookup(*name).filter(|&global| document.kind(global) == GlobalKind::Variable);
+                open.extend(global.and_then(|global| document.variable(global)?.value));
+            }
+            kind => open.extend(kind.parts()),
         }
-        false
     }
+    false
 }

@@ -37,6 +37,7 @@ mod region;
 mod suggest;
 
 pub use eligibility::{can_cross, obstacle};
+pub(crate) use eligibility::{holds_block_address, is_swift_error};
 pub use interface::{Exit, Input, Interface, Output};
 pub use narration::PHASES;
 pub use plan::{Extracted, Passing, Plan, Selection};

@@ -1,6 +1,16 @@
 //! Replacing repeated code by calls of shared functions.
+//!
+//! A [`Survey`] finds the groups, lets the policy decide on each, and knows the fate of every candidate.
 
+mod llvm;
 mod options;
 pub mod plan;
+mod soundness;
+mod survey;
 
-pub use options::{Options, Policy};
+pub use options::{Costs, Options, Policy};
+pub use soundness::{Barrier, Hazard};
+pub use survey::{
+    AlignedRow, Cancelled, Choice, Choices, Comparison, Cost, CostItem, Fate, Finding, GroupKey, Member, MemberKey,
+    Progress, Survey, Verdict,
+};

@@ -1,7 +1,9 @@
 //! What a user may ask of the outliner.
 
+use super::Choices;
 use crate::similar::{LlvmTokens, Matching, Tokens};
 use crate::syntax::Document;
+use crate::trace::counted;
 
 /// Who decides what matches, what it costs and what goes first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, clap::ValueEnum, strum::Display, serde::Serialize)]
@@ -15,6 +17,31 @@ pub enum Policy {
     Llvm,
 }
 
+impl Policy {
+    /// What its costs count.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Size => "byte",
+            Self::Llvm => "instruction",
+        }
+    }
+
+    /// A cost in words: "3 bytes".
+    pub fn amount(self, amount: i64) -> String {
+        let sign = if amount < 0 { "-" } else { "" };
+        format!("{sign}{}", counted(amount.unsigned_abs() as usize, self.unit()))
+    }
+}
+
+/// Whether a group has to pay to be outlined.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[allow(missing_docs)]
+pub enum Costs {
+    #[default]
+    Counted,
+    Ignored,
+}
+
 /// The settings of one run.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct Options {
@@ -22,6 +49,12 @@ pub struct Options {
     pub policy: Policy,
     /// What may be matched.
     pub matching: Matching,
+    /// Whether a group has to pay.
+    pub costs: Costs,
+    /// Whether code is also taken from `linkonce_odr` functions.
+    pub linkonce_odr: bool,
+    /// The groups and members that are forced or excluded.
+    pub choices: Choices,
 }
 
 impl Options {

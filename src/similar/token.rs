@@ -38,6 +38,10 @@ pub enum Feature {
     Operand(Type),
     /// Whether a `getelementptr` is `inbounds`.
     InBounds(bool),
+    /// The index of the operand that the next feature pins down.
+    Fixed(usize),
+    /// The address that is accessed is a `swifterror` slot.
+    SwiftError,
     /// An operand that must be this very constant.
     Constant(Const),
     /// An operand that must be this very register of the named function.
@@ -77,7 +81,8 @@ impl Feature {
             Self::Result(_) => "the result's type",
             Self::Operand(_) => "an operand's type",
             Self::InBounds(_) => "`inbounds`",
-            Self::Constant(_) | Self::Register(..) => "an operand that must be the very same value",
+            Self::SwiftError => "`swifterror`",
+            Self::Fixed(_) | Self::Constant(_) | Self::Register(..) => "an operand that must be the very same value",
             Self::Metadata(_) => "a metadata operand",
             Self::Callee(_) => "the callee",
             Self::Signature(_) => "the callee's type",

@@ -1,0 +1,170 @@
+//! The `llvm` policy: the choices of LLVM 22's outliner, made without touching the module.
+
+mod draft;
+mod hazards;
+mod region;
+mod signature;
+mod size;
+mod tables;
+mod unsound;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use self::draft::Draft;
+use self::tables::Tables;
+use super::survey::{Search, Wishes};
+use super::{Cancelled, Costs, Fate, Finding, Member};
+use crate::similar::{self, Candidate, Group, Matcher, Window};
+
+/// Every tail of a repeat is a group, so planning all would be quadratic. Those longer than this are planned only when
+/// their turn may have come, and by then most have lost their code to the longest.
+const LONGEST_PLANNED_EARLY: u32 = 400;
+
+struct Planner<'a> {
+    search: Search<'a>,
+    tables: Vec<OnceLock<Tables>>,
+}
+
+/// A group on its way through the two rounds.
+struct Contender {
+    finding: Finding,
+    wishes: Wishes,
+    stage: Stage,
+}
+
+enum Stage {
+    Waiting,
+    Drafted(Draft),
+    Done,
+}
+
+/// The code that is outlined so far, by start.
+#[derive(Default)]
+struct Taken(BTreeMap<u32, Candidate>);
+
+impl Taken {
+    fn rival(&self, candidate: Candidate) -> Option<Fate> {
+        let (_, &rival) = self.0.range(..candidate.end()).next_back()?;
+        rival.overlaps(candidate).then_some(Fate::Taken(rival))
+    }
+}
+
+pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
+    let planner = Planner::new(search);
+    let mut groups = similar::groups(search.sequence);
+    groups.sort_by_key(|group| Reverse(group.len as usize * group.starts.len()));
+    search.progress.begin("costing groups", groups.len())?;
+    let enter = |matcher: &mut Matcher, group| search.progress.advance(1).map(|()| planner.enter(matcher, group));
+    let mut contenders: Vec<_> = groups.par_iter().map_init(Matcher::default, enter).collect::<Result<_, _>>()?;
+
+    let ranked = |index: usize, contender: &Contender| Some((planner.rank(contender)?, Reverse(index)));
+    let mut queue: BinaryHeap<_> = contenders.iter().enumerate().filter_map(|(index, it)| ranked(index, it)).collect();
+    search.progress.begin("choosing groups", queue.len())?;
+    let (mut taken, mut matcher, mut turn) = (Taken::default(), Matcher::default(), 0);
+    while let Some((_, Reverse(index))) = queue.pop() {
+        search.progress.advance(1)?;
+        let contender = &mut contenders[index];
+        match std::mem::replace(&mut contender.stage, Stage::Done) {
+            Stage::Drafted(mut draft) => {
+                if planner.second_round(contender, &mut draft, &taken) {
+                    taken.0.extend(draft.regions.iter().map(|drafted| (drafted.candidate.start, drafted.candidate)));
+                    let merge = planner.merge(&mut matcher, &draft);
+                    contender.finding.hazards = planner.hazards(&draft, &merge);
+                    contender.finding.merge = Some(Box::new(merge));
+                    contender.finding.turn = Some(turn);
+                    turn += 1;
+                }
+            }
+            _ if contender.finding.candidates().filter(|&member| taken.rival(member).is_none()).count() < 2 => {
+                let members = contender.finding.members.iter_mut();
+                members.for_each(|member| member.fate = taken.rival(member.candidate).unwrap_or(Fate::Alone));
+            }
+            _ => {
+                planner.first_round(&mut matcher, contender);
+                queue.extend(ranked(index, contender));
+            }
+        }
+    }
+    Ok(contenders.into_iter().map(|contender| contender.finding).collect())
+}
+
+impl<'a> Planner<'a> {
+    fn new(search: Search<'a>) -> Self {
+        Self { search, tables: search.sequence.bodies().iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    fn window(&self, candidate: Candidate) -> Window<'a> {
+        self.search.sequence.window(candidate)
+    }
+
+    fn tables(&self, candidate: Candidate) -> &Tables {
+        let tables = &self.tables[self.search.sequence.owner(candidate.start)];
+        tables.get_or_init(|| Tables::new(self.search, self.window(candidate).body))
+    }
+
+    fn enter(&self, matcher: &mut Matcher, group: &Group) -> Contender {
+        let members = group.members().map(|candidate| Member { candidate, fate: Fate::Alone }).collect();
+        let finding = Finding { members, ..Finding::default() };
+        let mut contender = Contender { finding, wishes: self.search.wishes(group.members()), stage: Stage::Waiting };
+        if group.len <= LONGEST_PLANNED_EARLY {
+            self.first_round(matcher, &mut contender);
+        }
+        contender
+    }
+
+    /// Forced groups go first, and then those that gain most. A group that is not planned yet goes by its best case.
+    fn rank(&self, contender: &Contender) -> Option<(bool, i64)> {
+        let size = |member| i64::from(self.tables(member).size(self.window(member)));
+        let gain = match contender.stage {
+            Stage::Done => return None,
+            _ if self.search.options.costs == Costs::Ignored => 0,
+            Stage::Drafted(_) => contender.finding.gain()?,
+            Stage::Waiting => {
+                let removed: i64 = contender.finding.candidates().map(size).sum();
+                removed - removed / contender.finding.members.len() as i64
+            }
+        };
+        Some((contender.wishes.is_forced(), gain))
+    }
+
+    fn first_round(&self, matcher: &mut Matcher, contender: &mut Contender) {
+        let draft = self.draft(matcher, &mut contender.finding.members, &contender.wishes);
+        contender.stage = Stage::Done;
+        if let Some(mut draft) = draft
+            && self.pays(contender, &mut draft, Fate::Unprofitable)
+        {
+            contender.stage = Stage::Drafted(draft);
+        }
+    }
+
+    /// Whether the group is outlined.
+    fn second_round(&self, contender: &mut Contender, draft: &mut Draft, taken: &Taken) -> bool {
+        let still_pays = |contender: &mut Contender, draft: &mut Draft| {
+            draft.regions.len() >= 2 && self.pays(contender, draft, Fate::NoLongerPays)
+        };
+        draft.drop_where(&mut contender.finding.members, |candidate| taken.rival(candidate));
+        if !still_pays(contender, draft) {
+            return false;
+        }
+        self.drop_unsound(draft, &mut contender.finding.members);
+        if !still_pays(contender, draft) {
+            return false;
+        }
+        draft.regions.iter().for_each(|drafted| contender.finding.members[drafted.member].fate = Fate::Outlined);
+        true
+    }
+
+    /// Costs the group anew. If that rules it out, its regions get the fate `otherwise`.
+    fn pays(&self, contender: &mut Contender, draft: &mut Draft, otherwise: Fate) -> bool {
+        let gain = contender.finding.cost.insert(self.cost(draft)).gain();
+        let pays = gain > 0 || self.search.options.costs == Costs::Ignored || contender.wishes.is_forced();
+        if !pays {
+            draft.drop_where(&mut contender.finding.members, |_| Some(otherwise));
+        }
+        pays
+    }
+}

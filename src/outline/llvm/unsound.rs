@@ -1,0 +1,69 @@
+//! Drops the regions that LLVM would outline and no sound form exists for.
+
+use rustc_hash::FxHashMap;
+
+use super::Planner;
+use super::draft::Draft;
+use crate::outline::soundness::{self, HostClass};
+use crate::outline::{Fate, Hazard, Member};
+use crate::similar::{Candidate, Feature, Key};
+
+impl Planner<'_> {
+    /// Of regions that must not share code, the largest set stays, and among equals the first.
+    pub(super) fn drop_unsound(&self, draft: &mut Draft, members: &mut [Member]) {
+        draft.drop_where(members, |candidate| self.unsound_alone(candidate));
+        let mut classes = FxHashMap::<_, (usize, Candidate)>::default();
+        for drafted in &draft.regions {
+            classes.entry(self.class(drafted.candidate)).or_insert((0, drafted.candidate)).0 += 1;
+        }
+        let largest = classes.values().max_by_key(|&&(count, first)| (count, std::cmp::Reverse(first)));
+        if let Some(&(_, model)) = largest.filter(|_| classes.len() > 1) {
+            draft.drop_where(members, |candidate| self.unsound_beside(candidate, model));
+        }
+    }
+
+    fn unsound_alone(&self, candidate: Candidate) -> Option<Fate> {
+        let (document, window, tables) = (self.search.document, self.window(candidate), self.tables(candidate));
+        let function = window.function();
+        let immovable = |&inst| {
+            let hazard = soundness::immovable(document, function, inst)?;
+            Some(Fate::Unsound { hazard, at: Some(inst), unlike: None })
+        };
+        (tables.barrier.map(Fate::Host))
+            .or_else(|| (!tables.is_valid(document, function)).then_some(Fate::BrokenHost))
+            .or_else(|| window.insts().iter().find_map(immovable))
+    }
+
+    fn unsound_beside(&self, candidate: Candidate, model: Candidate) -> Option<Fate> {
+        let (ours, theirs) = (self.class(candidate), self.class(model));
+        let unsound = |hazard, at| Fate::Unsound { hazard, at, unlike: Some(model) };
+        if ours.0 != theirs.0 {
+            return Some(unsound(Hazard::HostClass, None));
+        }
+        let (offset, keys) = ours.1.iter().zip(&theirs.1).enumerate().find(|(_, (ours, theirs))| ours != theirs)?;
+        let hazard = match keys.0.iter().zip(keys.1).find(|(ours, theirs)| ours != theirs) {
+            Some((Feature::Signature(_) | Feature::Tail(_), _)) => Hazard::CallShape,
+            Some((Feature::Metadata(_), _)) => Hazard::MetadataOperand,
+            _ => Hazard::FixedOperand,
+        };
+        Some(unsound(hazard, Some(self.window(candidate).insts()[offset])))
+    }
+
+    fn class(&self, candidate: Candidate) -> (HostClass, Vec<Key>) {
+        let (document, window) = (self.search.document, self.window(candidate));
+        let essentials = |offset| {
+            let mut key = Key::new();
+            soundness::essentials(document, window.function(), window.data(offset), &mut key);
+            key
+        };
+        (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(essentials).collect())
+    }
+}
+
+impl Draft {
+    /// Drops each region that `fate_of` has a fate for.
+    pub fn drop_where(&mut self, members: &mut [Member], mut fate_of: impl FnMut(Candidate) -> Option<Fate>) {
+        self.regions
+            .retain(|drafted| fate_of(drafted.candidate).map(|fate| members[drafted.member].fate = fate).is_none());
+    }
+}

@@ -1,0 +1,85 @@
+//! Which functions give up code, and which of them may share it.
+
+use crate::ir::{Attr, Header, Linkage, Pool, Symbol};
+
+/// Why no code is taken from a function.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Barrier {
+    OptNone,
+    NoOutline,
+    /// The linker may drop this copy and keep a whole one, so that nothing is saved.
+    LinkonceOdr,
+    /// It has no frame to call from.
+    Naked,
+    /// Its frame is yet to be laid out.
+    Coroutine,
+}
+
+impl Barrier {
+    /// The first that applies to a function.
+    pub fn of(pool: &Pool, header: &Header, allow_linkonce_odr: bool) -> Option<Self> {
+        let has = |keyword| pool.has_attr(header.attrs, keyword);
+        let says = |key| pool.string_attr(header.attrs, key).is_some();
+        [
+            (has("optnone"), Self::OptNone),
+            (says("nooutline") || has("nooutline"), Self::NoOutline),
+            (header.linkage == Linkage::LinkonceOdr && !allow_linkonce_odr, Self::LinkonceOdr),
+            (has("naked"), Self::Naked),
+            (has("presplitcoroutine") || says("coroutine.presplit"), Self::Coroutine),
+        ]
+        .into_iter()
+        .find_map(|(applies, barrier)| applies.then_some(barrier))
+    }
+
+    /// What it says of the function: "its function …".
+    pub fn predicate(self) -> &'static str {
+        match self {
+            Self::OptNone => "is `optnone`",
+            Self::NoOutline => "is `nooutline`",
+            Self::LinkonceOdr => "is `linkonce_odr`, so the linker may keep another copy (--linkonce-odr allows it)",
+            Self::Naked => "is `naked`, and has no frame to call from",
+            Self::Coroutine => "is a coroutine that has not been split yet",
+        }
+    }
+}
+
+/// All about a function that changes how its code is compiled. Only functions of one class share code.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct HostClass {
+    attrs: Vec<Attr>,
+    section: Option<Symbol>,
+    partition: Option<Symbol>,
+    gc: Option<Symbol>,
+    space: u32,
+}
+
+impl HostClass {
+    /// The class of a function.
+    pub fn of(pool: &Pool, header: &Header) -> Self {
+        let attrs = pool[header.attrs].iter().copied().filter(|&attr| divides(pool, attr)).collect();
+        let Header { section, partition, gc, space, .. } = *header;
+        Self { attrs, section, partition, gc, space: space.unwrap_or(0) }
+    }
+}
+
+/// Whether functions that differ in `attr` are of different classes. Unknown strings are taken to matter.
+fn divides(pool: &Pool, attr: Attr) -> bool {
+    match attr {
+        Attr::Keyword(keyword, _) => {
+            pool[keyword].contains("sanitize")
+                || matches!(
+                    &pool[keyword],
+                    "strictfp" | "safestack" | "shadowcallstack" | "noredzone" | "vscale_range" | "fn_ret_thunk_extern"
+                )
+        }
+        Attr::String(key, value) => match &pool[key] {
+            // Beyond this width it decides how vectors are passed.
+            "min-legal-vector-width" => value.and_then(|it| pool[it].parse::<u32>().ok()).is_some_and(|it| it > 256),
+            "less-precise-fpmad" | "no-jump-tables" | "profile-sample-accurate" | "use-sample-profile" => false,
+            "frame-pointer" | "stack-protector-buffer-size" | "alloc-family" | "no-trapping-math" => false,
+            key => !key.ends_with("-fp-math") || key.starts_with("denormal"),
+        },
+        Attr::MissingGroup(_) => true,
+    }
+}

@@ -1,0 +1,99 @@
+//! What no policy may do. The checker cannot see frames or the ABI, so these rules guard them.
+
+mod hazard;
+mod hosts;
+mod intrinsics;
+
+pub use hazard::Hazard;
+pub use hosts::{Barrier, HostClass};
+
+use crate::analysis::callee_header;
+use crate::extract::{can_cross, is_swift_error, obstacle};
+use crate::ir::{Attrs, ConstKind, Function, Inst, InstData, Linkage, Op, Type, TypeKind, Value};
+use crate::similar::{Feature, Key};
+use crate::syntax::Document;
+
+/// Why `inst` must stay in its function, if it is a call that must.
+pub fn immovable(document: &Document, function: &Function, inst: Inst) -> Option<Hazard> {
+    let (pool, data) = (&document.pool, &function[inst]);
+    let call = &pool[data.op.call()?];
+    let is_bound = |ty| !can_cross(document, ty);
+    if is_bound(data.ty) || data.operands.iter().any(|&it| it.is_register() && is_bound(function.type_of(it))) {
+        return Some(Hazard::Token);
+    }
+    let declared = callee_header(document, data).map_or(Attrs::NONE, |header| header.attrs);
+    let has = |keyword| pool.has_attr(call.fn_attrs, keyword) || pool.has_attr(declared, keyword);
+    if has("convergent") || has("noduplicate") || has("nomerge") {
+        return Some(Hazard::PinnedCall);
+    }
+    let in_frame = obstacle(document, function, inst).is_some()
+        || call.bundles.iter().any(|bundle| matches!(&pool[bundle.tag], "deopt" | "gc-live" | "gc-transition"));
+    let unknown = || intrinsics::free_operands(data.intrinsic(pool)?).is_none().then_some(Hazard::Frame);
+    in_frame.then_some(Hazard::Frame).or_else(unknown)
+}
+
+/// Calls `found` with the index of each constant or metadata operand that may not become a parameter.
+pub fn fixed_operands(document: &Document, function: &Function, data: &InstData, mut found: impl FnMut(usize)) {
+    let pool = &document.pool;
+    let count = data.operands.len();
+    let mut among = |indices: std::ops::Range<usize>| {
+        indices.filter(|&index| matches!(data.operands[index], Value::Const(_) | Value::Md(_))).for_each(&mut found);
+    };
+    match data.op {
+        Op::Switch => among(1..count),
+        Op::ShuffleVector => among(2..count),
+        Op::Alloca { .. } | Op::LandingPad { .. } | Op::CatchPad | Op::CleanupPad | Op::CatchSwitch { .. } => {
+            among(0..count);
+        }
+        Op::GetElementPtr { source } => {
+            let mut indexed = Some(source);
+            for index in 2..count {
+                let Some(ty) = indexed else { return among(index..count) };
+                if matches!(document.structure(ty), TypeKind::Struct { .. }) {
+                    among(index..index + 1);
+                }
+                let field = data.operands[index].constant().and_then(|constant| pool.uniform_int(constant));
+                indexed = document.member(ty, field.and_then(|field| field.try_into().ok()));
+            }
+        }
+        Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => {
+            let arguments = pool[call].arg_attrs.len();
+            let is_asm =
+                data.callee().and_then(Value::constant).is_some_and(|it| matches!(pool[it].kind, ConstKind::Asm(_)));
+            let free = match data.intrinsic(pool) {
+                Some(name) => intrinsics::free_operands(name).unwrap_or(0),
+                None if is_asm => 0,
+                None => {
+                    let is_special =
+                        |&index: &usize| matches!(function.type_of(data.operands[index]), Type::TOKEN | Type::METADATA);
+                    (0..arguments).filter(is_special).for_each(|index| among(index..index + 1));
+                    return among(arguments..count - usize::from(may_be_called_indirectly(document, data)));
+                }
+            };
+            among(free.min(arguments)..count);
+        }
+        _ => {}
+    }
+}
+
+/// A function that exists only to be inlined has no address to link against.
+fn may_be_called_indirectly(document: &Document, data: &InstData) -> bool {
+    callee_header(document, data).is_none_or(|header| {
+        header.linkage != Linkage::AvailableExternally || !document.pool.has_attr(header.attrs, "alwaysinline")
+    })
+}
+
+/// Adds to `key` what two instructions must agree on to share code, beyond what LLVM's tokens compare.
+pub fn essentials(document: &Document, function: &Function, data: &InstData, key: &mut Key) {
+    let pool = &document.pool;
+    if let Some(call) = data.op.call() {
+        key.extend([Feature::Signature(pool[call].function_type), Feature::Tail(pool[call].tail)]);
+    }
+    fixed_operands(document, function, data, |index| {
+        key.extend([Feature::Fixed(index), Feature::exactly(function, data.operands[index])]);
+    });
+    let address = data.operands.last().filter(|_| matches!(data.op, Op::Load(_) | Op::Store(_)));
+    if address.is_some_and(|&address| is_swift_error(function, address)) {
+        key.push(Feature::SwiftError);
+    }
+}

@@ -1,0 +1,83 @@
+//! Fates in words.
+
+use super::{Fate, Finding, Member, Survey};
+use crate::ir::{Inst, Value};
+use crate::similar::Candidate;
+
+impl Survey {
+    /// A group in one line: "7 instructions in 3 places: outlined, gain 5 instructions".
+    pub fn headline(&self, finding: &Finding) -> String {
+        let gain =
+            finding.gain().map(|gain| format!(", gain {}", self.options.policy.amount(gain))).unwrap_or_default();
+        format!("{} instructions in {} places: {}{gain}", finding.length(), finding.members.len(), finding.verdict())
+    }
+
+    /// Why `member` of `finding` ended as it did, as a clause.
+    pub fn explain(&self, finding: &Finding, member: Member) -> String {
+        let window = self.window(member.candidate);
+        let function = window.function();
+        let name = |value: Value| match value {
+            Value::Const(constant) => self.document.constant_text(constant),
+            _ => function.local_text(value),
+        };
+        let at = |inst: Inst| {
+            let data = &function[inst];
+            let line = data.origin.span().map(|span| format!(" at line {}", self.document.line_of(span.start)));
+            let callee = data.callee_name(&self.document.pool).map(|name| self.document.name_text("@", name));
+            let what = callee.map_or_else(|| format!("`{}`", data.op.keyword()), |callee| format!("call of {callee}"));
+            format!("the {what}{}", line.unwrap_or_default())
+        };
+        let loss = || match finding.cost.as_ref().map_or(0, |cost| -cost.gain()) {
+            0 => "save nothing".into(),
+            loss => format!("add {}", self.options.policy.amount(loss)),
+        };
+        match member.fate {
+            Fate::Outlined => self.outlined_as(finding).map_or("outlined".into(), |name| format!("outlined as {name}")),
+            Fate::Excluded => "you excluded it".into(),
+            Fate::CallAndBranch => "it is only a call and a branch, and so is what would replace it".into(),
+            Fate::AddressTaken(block) => format!("the address of its block {} is taken", name(block.into())),
+            Fate::Host(barrier) => format!("its function {}", barrier.predicate()),
+            Fate::BrokenHost => "its function is not valid IR; `irx-tui check` shows why".into(),
+            Fate::Overlap(rival) => format!("it overlaps another member of its group, at {}", self.whereabouts(rival)),
+            Fate::Instruction(inst, why) => format!("it holds {}, {why}", at(inst)),
+            Fate::Alone => "no other member is left to share with".into(),
+            Fate::PhiEdges { phi, from } if window.touches(from) => format!(
+                "{} has two edges from outside: that from {} counts, since the region stops short of that block's branch",
+                at(phi),
+                name(from.into())
+            ),
+            Fate::PhiEdges { phi, from } => {
+                format!("{} has a second edge from outside, from {}", at(phi), name(from.into()))
+            }
+            Fate::AmongPhis(phi) => format!("it would part {} from the other phis of its block", at(phi)),
+            Fate::SideEntry { from, to } => {
+                format!("{} enters it at {}, and a call has only one way in", name(from.into()), name(to.into()))
+            }
+            Fate::OwnsAlloca(inst) => format!("only it uses {}, which extraction would move inside", at(inst)),
+            Fate::ExitPhi { phi, value } => {
+                format!("{} takes {} on an edge from it, and it never mentions that value", at(phi), name(value))
+            }
+            Fate::Unprofitable => format!("outlining the group would {}", loss()),
+            Fate::Taken(rival) => self.explain_taken(rival),
+            Fate::NoLongerPays => format!("with the members that are left, outlining would {}", loss()),
+            Fate::Unsound { hazard, at: inst, unlike } => {
+                let subject = inst.map_or_else(|| "its function".into(), at);
+                match unlike {
+                    Some(other) => {
+                        format!("{subject} is unlike that of {}; {}", self.whereabouts(other), hazard.warning())
+                    }
+                    None => format!("{subject} cannot move; {}", hazard.warning()),
+                }
+            }
+        }
+    }
+
+    fn explain_taken(&self, rival: Candidate) -> String {
+        let winner = self.outlined_at(rival.start).map(|group| &self.findings[group]);
+        let name = winner.and_then(|winner| self.outlined_as(winner)).unwrap_or_else(|| "another group".into());
+        let gain =
+            winner.and_then(Finding::gain).map(|gain| format!(", which saves {}", self.options.policy.amount(gain)));
+        let lines = self.whereabouts(rival).line_range().map_or("its code".into(), |lines| format!("lines {lines}"));
+        format!("{lines} went to {name} first{}", gain.unwrap_or_default())
+    }
+}

@@ -1,0 +1,189 @@
+//! All that a policy found and decided, before anything is rewritten.
+
+mod choices;
+mod cost;
+mod explain;
+mod fate;
+mod progress;
+mod remarks;
+mod report;
+mod why;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+pub use self::choices::{Choice, Choices, GroupKey, MemberKey, Wishes};
+pub use self::cost::{Cost, CostItem};
+pub use self::fate::{Fate, Verdict};
+pub use self::progress::{Cancelled, Progress};
+pub use self::why::{AlignedRow, Comparison};
+use super::plan::Merge;
+use super::{Hazard, Options, llvm};
+use crate::similar::{Candidate, Group, Sequence, Tokens, Whereabouts, Window};
+use crate::syntax::Document;
+
+/// What a policy works from.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub document: &'a Document,
+    pub options: &'a Options,
+    pub tokens: &'a dyn Tokens,
+    pub sequence: &'a Sequence,
+    pub progress: &'a Progress,
+}
+
+/// A candidate and its fate.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub struct Member {
+    pub candidate: Candidate,
+    pub fate: Fate,
+}
+
+/// A group, and what the policy made of it.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    /// Two or more, of one length and in module order.
+    pub members: Vec<Member>,
+    /// The last estimate, if the group came that far.
+    pub cost: Option<Cost>,
+    /// If it is outlined: how many groups go before it.
+    pub turn: Option<usize>,
+    /// If it is outlined: how.
+    pub merge: Option<Box<Merge>>,
+    /// What LLVM 22 gets wrong in the members that are outlined.
+    pub hazards: Vec<Hazard>,
+}
+
+impl Finding {
+    /// How many instructions each member has.
+    pub fn length(&self) -> u32 {
+        self.members[0].candidate.len
+    }
+
+    /// The members' places.
+    pub fn candidates(&self) -> impl ExactSizeIterator<Item = Candidate> + Clone + '_ {
+        self.members.iter().map(|member| member.candidate)
+    }
+
+    /// The places of the members that have this fate.
+    pub fn with_fate(&self, fate: Fate) -> impl Iterator<Item = Candidate> + Clone + '_ {
+        self.members.iter().filter(move |member| member.fate == fate).map(|member| member.candidate)
+    }
+
+    /// The estimated gain.
+    pub fn gain(&self) -> Option<i64> {
+        self.cost.as_ref().map(Cost::gain)
+    }
+
+    /// The member whose fate speaks for the group.
+    pub fn spokesman(&self) -> Member {
+        self.members.iter().copied().min_by_key(|member| member.fate.verdict()).unwrap_or(self.members[0])
+    }
+
+    /// What became of the group as a whole.
+    pub fn verdict(&self) -> Verdict {
+        self.spokesman().fate.verdict()
+    }
+}
+
+/// Every group of a module, with the fate of every candidate.
+#[derive(Debug)]
+pub struct Survey {
+    document: Document,
+    options: Options,
+    sequence: Sequence,
+    findings: Vec<Finding>,
+    /// By start: the end of each outlined candidate, and the index of its finding.
+    outlined: BTreeMap<u32, (u32, usize)>,
+}
+
+impl Survey {
+    /// Finds the groups of `document` and decides on each. Functions that do not parse are passed over.
+    pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
+        progress.begin("reading functions", 0)?;
+        let tokens = options.tokens(document);
+        let sequence = Sequence::new(document, &*tokens);
+        progress.begin("finding repeats", 0)?;
+        let search = Search { document, options, tokens: &*tokens, sequence: &sequence, progress };
+        let mut findings = llvm::decide(search)?;
+        findings.sort_by_cached_key(|finding| {
+            let covered = finding.length() as usize * finding.members.len();
+            (finding.turn.unwrap_or(usize::MAX), Reverse((finding.gain(), covered)), finding.members[0].candidate)
+        });
+        let winners = findings.iter().enumerate().take_while(|(_, finding)| finding.turn.is_some());
+        let outlined = winners
+            .flat_map(|(index, finding)| finding.with_fate(Fate::Outlined).map(move |it| (it.start, (it.end(), index))))
+            .collect();
+        Ok(Self { document: document.clone(), options: options.clone(), sequence, findings, outlined })
+    }
+
+    /// The module that was surveyed.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The settings that it was surveyed with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The instructions that candidates are ranges of.
+    pub fn sequence(&self) -> &Sequence {
+        &self.sequence
+    }
+
+    /// The groups: those that are outlined, in their turn, and then the others by gain.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The groups that are outlined.
+    pub fn winners(&self) -> &[Finding] {
+        &self.findings[..self.findings.partition_point(|finding| finding.turn.is_some())]
+    }
+
+    /// For each group, the index of the longest one that it is only the tail of, or else its own.
+    pub fn heads(&self) -> Vec<usize> {
+        let group = |it: &Finding| Group { len: it.length(), starts: it.candidates().map(|it| it.start).collect() };
+        crate::similar::heads(self.findings.iter().map(group).collect::<Vec<_>>().iter())
+    }
+
+    /// The index of the group that outlines the instruction at `position`.
+    pub fn outlined_at(&self, position: u32) -> Option<usize> {
+        let (_, &(end, finding)) = self.outlined.range(..=position).next_back()?;
+        (position < end).then_some(finding)
+    }
+
+    /// The members that overlap `range`, each with the index of its group, in the order of the groups.
+    pub fn overlapping(&self, range: Candidate) -> impl Iterator<Item = (usize, Member)> + '_ {
+        let members =
+            self.findings.iter().enumerate().flat_map(|(index, it)| it.members.iter().map(move |&it| (index, it)));
+        members.filter(move |(_, member)| member.candidate.overlaps(range))
+    }
+
+    /// The instructions of a candidate.
+    pub fn window(&self, candidate: Candidate) -> Window<'_> {
+        self.sequence.window(candidate)
+    }
+
+    /// Where a candidate lies.
+    pub fn whereabouts(&self, candidate: Candidate) -> Whereabouts {
+        Whereabouts::of(&self.document, self.window(candidate))
+    }
+
+    /// What [`Choices`] know a group by.
+    pub fn key(&self, finding: &Finding) -> GroupKey {
+        GroupKey::of(&self.document, &*self.options.tokens(&self.document), self.window(finding.members[0].candidate))
+    }
+
+    /// What they know its members by.
+    pub fn member_keys(&self, finding: &Finding) -> Vec<MemberKey> {
+        MemberKey::all(&self.document, finding.candidates().map(|member| self.window(member)))
+    }
+
+    /// The name that a group's function gets, unless the module has that name already.
+    pub fn outlined_as(&self, finding: &Finding) -> Option<String> {
+        finding.turn.map(|turn| format!("@outlined_ir_func_{turn}"))
+    }
+}

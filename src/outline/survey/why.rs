@@ -1,0 +1,169 @@
+//! "Why not?", for places where no group need have formed.
+
+use std::ops::Range;
+
+use ::similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::Survey;
+use crate::outline::Policy;
+use crate::similar::{Candidate, Key, Mismatch, Suffixes, first_mismatch};
+use crate::trace::counted;
+
+/// Aligning takes time by the square of the differences, so only this many instructions of each side are aligned.
+const MOST_ALIGNED: usize = 4000;
+
+/// Two ranges, side by side.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// The ranges.
+    pub sides: [Candidate; 2],
+    /// The instructions that face each other.
+    pub rows: Vec<AlignedRow>,
+    /// Where they first break a rule of matching.
+    pub mismatch: Option<Mismatch>,
+    /// The answer, in a sentence or two.
+    pub answer: String,
+    /// The indices of the groups that have a member in each, less those that are only another's tail.
+    pub shared: Vec<usize>,
+}
+
+/// One line of a [`Comparison`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct AlignedRow {
+    /// Each side's offset, unless only the other has an instruction here.
+    pub offsets: [Option<usize>; 2],
+    /// Whether the two have one token.
+    pub is_alike: bool,
+}
+
+impl Comparison {
+    /// The index of the row with the mismatch.
+    pub fn mismatch_row(&self) -> Option<usize> {
+        self.mismatch.map(|mismatch| mismatch.offset)
+    }
+}
+
+impl Survey {
+    /// Compares any two ranges under the survey's policy.
+    pub fn compare(&self, sides: [Candidate; 2]) -> Comparison {
+        let windows = sides.map(|side| self.window(side));
+        let mismatch = first_mismatch(windows, &*self.options.tokens(&self.document));
+        let in_both = |&index: &usize| {
+            let within = |side: Candidate| self.findings[index].candidates().filter(move |it| it.overlaps(side));
+            within(sides[0]).any(|left| within(sides[1]).any(|right| left != right))
+        };
+        let shared = self.without_tails((0..self.findings.len()).filter(in_both).collect());
+        let answer = match mismatch {
+            Some(mismatch) => {
+                let after = if mismatch.offset == 0 {
+                    "at once".into()
+                } else {
+                    format!("after {}", counted(mismatch.offset, "instruction"))
+                };
+                format!("They part {after}: {}.", mismatch.explain(&self.document, windows))
+            }
+            None => self.why_no_group(sides).map_or("They match.".into(), |why| format!("They match, but {why}.")),
+        };
+        Comparison { sides, rows: self.rows(sides), mismatch, answer, shared }
+    }
+
+    /// The indices of the groups that have a member in one of `ranges`, which must ascend, less those that are only
+    /// another's tail.
+    pub fn groups_at(&self, ranges: &[Candidate]) -> Vec<usize> {
+        let is_asked = |member: Candidate| {
+            let next = ranges.get(ranges.partition_point(|range| range.end() <= member.start));
+            next.is_some_and(|range| range.overlaps(member))
+        };
+        self.without_tails(
+            (0..self.findings.len()).filter(|&it| self.findings[it].candidates().any(is_asked)).collect(),
+        )
+    }
+
+    /// A tail stays if it is outlined or its head is not among `groups`.
+    fn without_tails(&self, groups: Vec<usize>) -> Vec<usize> {
+        let heads = self.heads();
+        let stays = |&group: &usize| {
+            heads[group] == group || self.findings[group].turn.is_some() || groups.binary_search(&heads[group]).is_err()
+        };
+        groups.iter().copied().filter(stays).collect()
+    }
+
+    /// Why no candidate covers any of `range`, as a clause.
+    pub fn why_no_candidate(&self, range: Candidate) -> String {
+        let (window, tokens) = (self.window(range), self.options.tokens(&self.document));
+        let Some(start) = (range.start..range.end()).find(|&position| self.sequence.is_legal(position)) else {
+            let why = tokens.describe(window.function(), window.data(0), &mut Key::new()).err().map_or("", |why| why.0);
+            return format!("the `{}` is never matched, because {why}", window.data(0).op.keyword());
+        };
+        let repeat = self.longest_repeat(start..range.end()).filter(|[ours, _]| ours.len >= 2);
+        repeat.map_or("no two of its instructions occur in this order anywhere else".into(), |pair| {
+            self.why_repeat_fails(pair)
+        })
+    }
+
+    /// For two ranges that match: why no group holds both, unless one does.
+    fn why_no_group(&self, sides: [Candidate; 2]) -> Option<String> {
+        let offsets = |finding: usize, side: Candidate| {
+            let covering =
+                self.findings[finding].candidates().filter(move |it| it.start <= side.start && side.end() <= it.end());
+            covering.map(move |member| side.start - member.start)
+        };
+        let holds_both =
+            |finding| offsets(finding, sides[0]).any(|left| offsets(finding, sides[1]).any(|right| left == right));
+        if sides[0] == sides[1] {
+            return Some("they are the same place".into());
+        } else if (0..self.findings.len()).any(holds_both) {
+            return None;
+        } else if sides[0].len < 2 {
+            return Some("a candidate has at least two instructions".into());
+        } else if self.options.policy == Policy::Size {
+            return Some("they are too small to pay for a call".into());
+        }
+        let repeats = sides.iter().filter_map(|side| self.longest_repeat(side.start..side.start + 1));
+        let longest = repeats.max_by_key(|[ours, _]| ours.len)?;
+        Some(format!(
+            "LLVM tries only the longest repeat that starts at each place, and {}",
+            self.why_repeat_fails(longest)
+        ))
+    }
+
+    fn why_repeat_fails(&self, pair: [Candidate; 2]) -> String {
+        let windows = pair.map(|side| self.window(side));
+        let [here, there] = pair.map(|side| self.whereabouts(side));
+        let found = format!("the {} at {here} come again at {there}", counted(pair[0].len as usize, "operation"));
+        match first_mismatch(windows, &*self.options.tokens(&self.document)) {
+            Some(mismatch) => format!("{found}, with other data flow: {}", mismatch.explain(&self.document, windows)),
+            None if self.options.policy == Policy::Size => format!("{found}, but are too small to pay for a call"),
+            None => format!("{found}, and no two places have just that as their longest repeat and match"),
+        }
+    }
+
+    /// The longest token string that starts at one of `starts` and occurs again, with that other occurrence.
+    fn longest_repeat(&self, starts: Range<u32>) -> Option<[Candidate; 2]> {
+        let Suffixes { order, common } = Suffixes::of(self.sequence.tokens());
+        let neighbours = order
+            .windows(2)
+            .zip(&common[1..])
+            .flat_map(|(pair, &len)| [(len, pair[0], pair[1]), (len, pair[1], pair[0])]);
+        let (len, ours, theirs) = neighbours.filter(|it| it.0 > 0 && starts.contains(&it.1)).max()?;
+        Some([ours, theirs].map(|start| Candidate { start, len }))
+    }
+
+    fn rows(&self, sides: [Candidate; 2]) -> Vec<AlignedRow> {
+        let [left, right] = sides.map(|side| {
+            let likeness = |(offset, position): (usize, u32)| match self.sequence.is_legal(position) {
+                true => Ok(self.sequence.tokens()[position as usize]),
+                false => Err(self.window(side).data(offset).op.keyword()),
+            };
+            (side.start..side.end()).enumerate().take(MOST_ALIGNED).map(likeness).collect::<Vec<_>>()
+        });
+        let changes = capture_diff_slices(Algorithm::Myers, &left, &right);
+        let rest = ([left.len()..sides[0].len as usize, right.len()..sides[1].len as usize], false);
+        let parts = changes.iter().map(|it| ([it.old_range(), it.new_range()], it.tag() == DiffTag::Equal));
+        let rows = |(part, is_alike): ([Range<usize>; 2], bool)| {
+            let count = part[0].len().max(part[1].len());
+            (0..count).map(move |nth| AlignedRow { offsets: part.clone().map(|mut side| side.nth(nth)), is_alike })
+        };
+        parts.chain([rest]).flat_map(rows).collect()
+    }
+}
