@@ -123,6 +123,10 @@ impl Graph {
         self.nodes[node].outgoing.clone().map(EdgeId::new)
     }
 
+    pub fn is_pad(&self, node: NodeId) -> bool {
+        self.nodes[node].incoming.first().is_some_and(|&edge| self.edges[edge].kind == Kind::Unwind)
+    }
+
     /// Gives a node all its edges.
     fn connect(&mut self, from: NodeId, ways: impl IntoIterator<Item = (NodeId, Kind, String)>) {
         let start = self.edges.len();

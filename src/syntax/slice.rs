@@ -130,18 +130,22 @@ impl<'a> Slicer<'a> {
 
     /// Asks for all that `text` names.
     fn follow(&mut self, text: &[u8]) {
-        let (document, mut own_name, mut in_block_address) = (self.document, None, false);
+        let (document, mut own_name, mut needs_body) = (self.document, None, false);
         for token in tokens(text) {
             let key = || sigil_and_name(document, text, token);
             match (token.kind, &text[token.span.range()]) {
-                (Kind::Word, b"blockaddress") => in_block_address = true,
+                // The function that these name next has blocks, or a frame, only while it has a body.
+                (Kind::Word, b"blockaddress") => needs_body = true,
+                (Kind::Global, b"@llvm.localrecover") if !text.starts_with(b"declare") => {
+                    self.open.extend(document.lookup(key().1).map(Part::Function));
+                    needs_body = true;
+                }
                 (Kind::Word, b"comdat") => self.open.extend(own_name.and_then(|name| self.items.get(&(b'$', name)))),
                 (Kind::Local | Kind::Comdat | Kind::Group, _) => self.open.extend(self.items.get(&key())),
                 (Kind::MdNumber, _) if let Name::Number(number) = key().1 => self.open.push(Part::Node(number)),
                 (Kind::Global, _) if let Some(global) = document.lookup(key().1) => {
                     own_name.get_or_insert(key().1);
-                    // A block has an address only while its function has a body.
-                    if std::mem::take(&mut in_block_address) && self.bodies.insert(global) {
+                    if std::mem::take(&mut needs_body) && self.bodies.insert(global) {
                         self.texts.remove(&Part::Function(global));
                     }
                     let is_variable = document.kind(global) == GlobalKind::Variable;

@@ -2,7 +2,7 @@
 //!
 //! Items that stand exactly below one another move as one column. The main spine is fixed first, then the columns
 //! that hang from it, and so on, each as near to its wish as leaves room for all that is not yet fixed. A spine
-//! follows the heaviest child, so there are only logarithmically many such rounds.
+//! follows the heaviest child, so there are only logarithmically many such rounds. Lanes come last.
 
 use std::collections::BTreeSet;
 
@@ -41,12 +41,16 @@ fn gather(items: &Items) -> (Vec<Column>, SecondaryMap<ItemId, usize>) {
                 column_of[id] = column_of[above];
                 continue;
             }
-            Stands::Near(other, offset) => Some((column_of[other], offset)),
+            Stands::Near(other, offset) | Stands::Aside(other, offset) => Some((column_of[other], offset)),
             Stands::Anywhere => (!columns.is_empty()).then_some((0, 0)),
         };
         column_of[id] = columns.len();
         let round = anchor.map_or(0, |(anchor, _): (usize, _)| columns[anchor].round + 1);
         columns.push(Column { anchor, round, ..Column::default() });
+    }
+    let last = columns.iter().map(|column| column.round + 1).max().unwrap_or(0);
+    for (id, _) in items.all.iter().filter(|(_, item)| matches!(item.stands, Stands::Aside(..))) {
+        columns[column_of[id]].round = last;
     }
     (columns, column_of)
 }

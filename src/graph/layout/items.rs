@@ -41,6 +41,8 @@ pub enum Stands {
     Below(ItemId),
     /// As near as it can to this distance from this item.
     Near(ItemId, i32),
+    /// The same, but only once all boxes have their places.
+    Aside(ItemId, i32),
     Anywhere,
 }
 
@@ -157,15 +159,17 @@ impl Builder<'_> {
             Side::Middle => 0,
             Side::Right => 2,
         };
-        Stands::Near(self.items.boxes[self.graph.edges[edge].from], offset)
+        Stands::Aside(self.items.boxes[self.graph.edges[edge].from], offset)
     }
 
     /// A box hangs from its plumb line, or else from the middle one of its shortest ways in.
+    /// A landing pad hangs from a lane if it can, which keeps the cleanup code to one side.
     fn add_box(&mut self, node: NodeId) {
         let (graph, layers) = (self.graph, self.layers);
         let mut ways: Vec<_> = layers.leading_to(graph, node).filter(|&edge| !self.sides.is_stub(edge)).collect();
-        if ways.iter().any(|&edge| layers.length(graph, edge) == 1) {
-            ways.retain(|&edge| layers.length(graph, edge) == 1);
+        let is_preferred = |edge: &EdgeId| (layers.length(graph, *edge) > 1) == graph.is_pad(node);
+        if ways.iter().any(is_preferred) {
+            ways.retain(is_preferred);
         }
         ways.sort_unstable_by_key(|&edge| layers.visit[graph.edges[edge].from]);
         let way = ways.get(ways.len().saturating_sub(1) / 2).copied();
@@ -198,7 +202,7 @@ impl Builder<'_> {
         let Hangs(parent, rank) = self.items.all[beside].hangs;
         let hangs = Hangs(parent, if is_left { rank - 1 } else { rank + 1 });
         let span = (layers.of[header], layers.of[graph.edges[last].from]);
-        let lane = self.add(span, (1, 1), hangs, Stands::Near(beside, 0));
+        let lane = self.add(span, (1, 1), hangs, Stands::Aside(beside, 0));
         // Room for the arrowhead.
         let item = &mut self.items.all[beside];
         *(if is_left { &mut item.left } else { &mut item.right }) += 2;

@@ -3,14 +3,14 @@
 //! Each node passes its column on to at most one of the nodes that it dominates: its heir. So a run of `if`s and
 //! loops is one straight spine with the branches at its sides, and a picture is only as wide as the code is nested.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::layers::Layers;
-use crate::graph::model::{Graph, Kind, NodeId};
+use crate::graph::model::{Graph, NodeId};
 use crate::graph::tree::Tree;
 
-/// How much more a node counts as an heir if branches meet in it, or a loop ends above it.
-const MEETING_WEIGHT: usize = 4;
+/// How much more a branch counts as an heir than code that only unwinding reaches, and a node where branches meet than a branch.
+const FAVOUR: usize = 4;
 
 #[derive(Default)]
 pub struct Spine {
@@ -40,26 +40,31 @@ impl Spine {
     /// The heir is the child with the most below it. Of two like branches neither is, and they stand side by side.
     fn choose_heirs(&mut self, graph: &Graph, layers: &Layers) {
         let mut sizes = SecondaryMap::<NodeId, usize>::with_default(1);
-        // The two greatest weights among each node's children.
-        let mut weights = SecondaryMap::<NodeId, (usize, usize)>::new();
+        let mut weights = SecondaryMap::<NodeId, usize>::new();
+        let mut cleanup = EntitySet::new();
+        for &node in &layers.order {
+            let mut sources = layers.leading_to(graph, node).map(|edge| graph.edges[edge].from).peekable();
+            if graph.is_pad(node) || sources.peek().is_some() && sources.all(|source| cleanup.contains(source)) {
+                cleanup.insert(node);
+            }
+        }
+        let is_next = |above, below| layers.of[below] == layers.of[above] + 1;
         for &node in layers.order.iter().rev() {
-            let is_next = |above, below| layers.of[below] == layers.of[above] + 1;
-            let (best, second) = weights[node];
-            let is_invoke = graph.outgoing(node).any(|edge| graph.edges[edge].kind == Kind::Unwind);
-            if self.heir[node].is_some_and(|heir| is_next(node, heir)) && second * 2 > best && !is_invoke {
-                self.heir[node] = None;
+            if let Some(heir) = self.heir[node].filter(|&heir| is_next(node, heir)) {
+                let branches = graph.outgoing(node).map(|edge| graph.edges[edge].to);
+                let mut others = branches.filter(|&other| other != heir && is_next(node, other));
+                if others.any(|other| self.dominator[other] == Some(node) && weights[other] * 2 > weights[heir]) {
+                    self.heir[node] = None;
+                }
             }
             let Some(above) = self.dominator[node] else { continue };
             sizes[above] += sizes[node];
-            let is_pad = graph.nodes[node].incoming.iter().any(|&edge| graph.edges[edge].kind == Kind::Unwind);
-            let weight = match (is_pad, is_next(above, node)) {
-                (true, _) => sizes[node],
-                (false, true) => sizes[node] * MEETING_WEIGHT,
-                (false, false) => sizes[node] * MEETING_WEIGHT * MEETING_WEIGHT,
+            weights[node] = match is_next(above, node) {
+                _ if cleanup.contains(node) && !cleanup.contains(above) => sizes[node],
+                true => sizes[node] * FAVOUR,
+                false => sizes[node] * FAVOUR * FAVOUR,
             };
-            let (best, second) = weights[above];
-            weights[above] = (best.max(weight), second.max(best.min(weight)));
-            if weight > best {
+            if self.heir[above].is_none_or(|heir| weights[node] > weights[heir]) {
                 self.heir[above] = Some(node);
             }
         }

@@ -1,0 +1,100 @@
+//! The `cfg` command. The pictures are snapshots: `cargo insta review` shows how a change of layout looks.
+
+mod common;
+
+use std::fmt::Write;
+
+use irx_tui::graph::{Direction, Drawing, Highlights, Options, Rect, Role, Size};
+use irx_tui::syntax::Document;
+
+const SHAPES: &str = include_str!("shapes.ll");
+
+fn cfg(input: &str, arguments: &str) -> String {
+    let done = common::irx(&[&["cfg", "-"], &arguments.split(' ').collect::<Vec<_>>()[..]].concat(), input);
+    String::from_utf8(if done.status.success() { done.stdout } else { done.stderr }).unwrap()
+}
+
+fn draw(text: &str, name: &str) -> (Document, Drawing) {
+    let document = Document::open(text.into());
+    let function = document.function(document.definition_named(name).unwrap()).unwrap();
+    let drawing = Drawing::new(&document, function, &Options::default());
+    (document, drawing)
+}
+
+#[test]
+fn pictures() {
+    let requests = [
+        "--function nest",
+        "--function nest --fold=inner.body",
+        "--function nest --view listing",
+        "--function nest --view dominators",
+        "--function nest --view loops",
+        "--function nest --ascii --detailed --fold",
+        "--function lexer",
+        "--function guarded",
+        "--function guarded --ascii",
+        "--function guarded --format dot",
+        "--function tangle",
+    ];
+    insta::assert_snapshot!(requests.map(|request| format!("$ cfg {request}\n{}", cfg(SHAPES, request))).join("\n"));
+}
+
+#[test]
+fn marks_and_lit_edges_show_without_colour() {
+    let (document, drawing) = draw(SHAPES, "nest");
+    let function = document.function(document.definition_named("nest").unwrap()).unwrap();
+    let [inner, body] = ["inner", "inner.body"].map(|name| document.block_named(function, name).unwrap());
+    let highlights = Highlights { cursor: Some(inner), marked: &[inner, body], ..Highlights::default() };
+    let canvas = drawing.paint(drawing.size().into(), &highlights);
+    assert!(canvas.runs().any(|run| run.role == Role::BackEdge && run.emphasis.cursor));
+    assert!(canvas.runs().any(|run| run.role == Role::BackEdge && !run.emphasis.cursor));
+    let map = drawing.overview(Size { width: 12, height: 6 }, Rect { x: 0, y: 0, width: 20, height: 9 }, &highlights);
+    insta::assert_snapshot!(canvas.text() + &map.text());
+}
+
+#[test]
+fn mistakes_are_named() {
+    assert!(cfg(SHAPES, "--function nets").contains("did you mean @nest?"));
+    assert!(cfg(SHAPES, "--function nest --fold=entry").contains("is in no loop"));
+    assert!(cfg("define void @f() {\n  br label %gone\n}\n", "--function f").contains("<stdin>:2:12"));
+}
+
+#[test]
+fn names_stay_text() {
+    let module = "define void @f() {\n\"a\\22];\\1B[2J\\5CN&lt;\":\n  ret void\n}\n";
+    assert!(!cfg(module, "--function f").contains('\x1b'));
+    assert!(cfg(module, "--function f --format dot").contains(r#"[label="\"a\\22];\\1B[2J\\\\N&amp;lt;\""];"#));
+}
+
+#[test]
+fn loose_ends_are_drawn() {
+    let document = Document::open(SHAPES.into());
+    let mut function = document.function(document.definition_named("nest").unwrap()).unwrap().as_ref().clone();
+    let [gone, open] = ["inner.body", "outer.next"].map(|name| document.block_named(&function, name).unwrap());
+    function.remove_block(gone);
+    function.remove(function.terminator(open).unwrap());
+    let drawing = Drawing::new(&document, &function, &Options::default());
+    assert!(drawing.text().contains(" no terminator "));
+    assert_eq!((drawing.rect(gone), drawing.neighbour(gone, Direction::Down)), (None, None));
+}
+
+/// A layout that is quadratic would not end on these, and one that recurses would overflow the stack.
+#[test]
+fn huge_functions_are_drawn() {
+    let (mut chain, mut switch, mut cases) = (String::new(), String::new(), String::new());
+    for index in 0..100_000 {
+        writeln!(chain, "b{index}:\n  br i1 %c, label %b{}, label %b100000", index + 1).unwrap();
+    }
+    for index in 0..70_000 {
+        writeln!(switch, "i32 {index}, label %b{index}").unwrap();
+        writeln!(cases, "b{index}:\n  br label %b100000").unwrap();
+    }
+    let switch = format!("switch i32 0, label %b100000 [{switch}]\n{cases}");
+    for (body, widest) in [(chain, 20), (switch, 1_000_000)] {
+        let (_, drawing) = draw(&format!("define void @f(i1 %c) {{\n{body}b100000:\n  ret void\n}}\n"), "f");
+        assert!(drawing.size().width < widest, "{:?}", drawing.size());
+        let middle = Rect::from(drawing.size()).centre();
+        let viewport = Rect { x: middle.x - 40, y: middle.y - 12, width: 80, height: 24 };
+        assert!(drawing.paint(viewport, &Highlights::default()).runs().any(|run| run.role == Role::Title));
+    }
+}
