@@ -29,13 +29,13 @@ mod debug;
 mod eligibility;
 mod interface;
 mod narration;
-#[allow(dead_code)]
 pub(crate) mod phases;
 mod plan;
 mod refusal;
 mod region;
 mod suggest;
 
+pub(crate) use debug::new_subprogram;
 pub use eligibility::{can_cross, obstacle};
 pub(crate) use eligibility::{holds_block_address, is_swift_error};
 pub use interface::{Exit, Input, Interface, Output};

@@ -3,6 +3,7 @@
 //! A [`Survey`] finds the groups, lets the policy decide on each, and knows the fate of every candidate.
 
 mod llvm;
+pub mod merge;
 mod options;
 pub mod plan;
 mod soundness;

@@ -1,7 +1,8 @@
 //! Runs one side from one real instruction to the next, through everything that the two sides need not share.
 //!
-//! On both sides that is: plain jumps, phis, pointer bitcasts, allocas of a fixed size, lifetime markers and debug
-//! records. On the new side it is also glue: calls of added functions and their returns; slots with their fields,
+//! On both sides that is: plain jumps, phis, pointer bitcasts, allocas of a fixed size, lifetime markers, scope
+//! declarations and debug records.
+//! On the new side it is also glue: calls of added functions and their returns; slots with their fields,
 //! loads and stores; packing and unpacking of a returned struct; and branches on a constant.
 
 use std::sync::Arc;
@@ -16,6 +17,9 @@ use crate::ir::{Block, CastOp, Const, Function, Inst, InstData, Md, Name, Op, Pa
 
 /// Added functions may call one another, but not without end.
 const DEEPEST_CALL: u32 = 4096;
+
+/// It only keeps later passes from duplicating scopes, and does nothing when it runs.
+const SCOPE_DECLARATION: &str = "experimental.noalias.scope.decl";
 
 /// A phi with more edges than this is searched through a table.
 const MANY_EDGES: usize = 16;
@@ -230,6 +234,7 @@ impl<'a> Machine<'a> {
                 }
                 Ok(Step::Next)
             }
+            (Op::Call(_), _) if data.intrinsic(self.function(0).pool()) == Some(SCOPE_DECLARATION) => Ok(Step::Next),
             _ if self.is_fixed_alloca(point) || self.is_pointer_cast(point) => Ok(Step::Next),
             _ if self.is_glue(point) => self.glue(point, data),
             _ => Ok(Step::Real),

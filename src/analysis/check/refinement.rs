@@ -79,6 +79,15 @@ pub(super) fn refines(
         Op::Store(_) => function.type_of(function[inst].operands[0]),
         _ => function[inst].ty,
     };
+    // Where a function has no frame, no callee can reach into it, which is all that `tail` says.
+    let is_frameless = |function: &Function| {
+        let by_value = function.header.params.iter().any(|param| pool.has_attr(param.attrs, "byval"));
+        !by_value
+            && !function.header.variadic
+            && !function.all_insts().any(|inst| matches!(function[inst].op, Op::Alloca { .. }))
+    };
+    let home = new.0;
+    let may_gain_tail = || is_frameless(home);
     let (accessed, old, new) = (accessed(old), &old.0[old.1], &new.0[new.1]);
     let weaker = |old: Access, new: Access| {
         let align = |access: Access| access.align.unwrap_or_else(|| document.abi_align(accessed));
@@ -94,7 +103,7 @@ pub(super) fn refines(
             weaker(old, new).then_some(OperandOrder::Same)
         }
         (Op::Call(old), Op::Call(new)) | (Op::Invoke(old), Op::Invoke(new)) => {
-            weaker_call(pool, &pool[old], &pool[new]).then_some(OperandOrder::Same)
+            weaker_call(pool, &pool[old], &pool[new], may_gain_tail).then_some(OperandOrder::Same)
         }
         _ => None,
     };
@@ -113,7 +122,7 @@ pub(super) fn refines(
     Ok(order)
 }
 
-fn weaker_call(pool: &Pool, old: &CallData, new: &CallData) -> bool {
+fn weaker_call(pool: &Pool, old: &CallData, new: &CallData, may_gain_tail: impl Fn() -> bool) -> bool {
     let weaker = |old: Attrs, new: Attrs| {
         let by_value = pool.has_attr(old, "byval");
         let droppable =
@@ -122,7 +131,11 @@ fn weaker_call(pool: &Pool, old: &CallData, new: &CallData) -> bool {
             && pool[old].iter().all(|attr| pool[new].contains(attr) || droppable(attr))
     };
     (old.function_type, old.convention, &old.bundles) == (new.function_type, new.convention, &new.bundles)
-        && (old.tail == new.tail || (old.tail, new.tail) == (Some(Tail::May), None))
+        && match (old.tail, new.tail) {
+            (Some(Tail::May), None) => true,
+            (None, Some(Tail::May)) => may_gain_tail(),
+            (old, new) => old == new,
+        }
         && weaker(old.ret_attrs, new.ret_attrs)
         && weaker(old.fn_attrs, new.fn_attrs)
         && old.arg_attrs.iter().zip(&new.arg_attrs).all(|(&old, &new)| weaker(old, new))

@@ -14,6 +14,7 @@ mod sinking;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::attributes::inherited;
+pub(crate) use self::call_site::line_zero;
 use self::sinking::Sunk;
 use super::narration::{self, Departure, Done};
 use super::{Passing, Region, debug};

@@ -1,0 +1,95 @@
+//! Turning the first member's child into a body that is right for all members.
+
+use super::attributes;
+use super::shared::{Argument, Shared};
+use crate::extract::phases::line_zero;
+use crate::ir::{Access, Attachment, Attrs, CallData, InstData, Module, Op, ParamData, Use, Value};
+use crate::outline::plan::{Convention, Saves};
+use crate::syntax::Document;
+
+/// Metadata that relates an instruction to others of its own function, or of one run of it.
+const LOCAL_METADATA: &[&str] =
+    &["alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access", "llvm.loop"];
+
+/// Gives the function its header, and leaves each instruction only the promises that all members make.
+pub(super) fn build(shared: &mut Shared, document: &Document) {
+    let (pool, first) = (&document.pool, shared.parts[0]);
+    let hosts: Vec<_> = shared.parts.iter().filter_map(|part| document.header(part.host)).collect();
+    let header = &mut shared.function.header;
+    (header.attrs, header.personality) = (attributes::of_shared_function(pool, &hosts), None);
+    (header.section, header.partition, header.gc) = (hosts[0].section, hosts[0].partition, hosts[0].gc);
+    header.convention = match shared.merge.convention {
+        Convention::Memory { .. } => None,
+        Convention::Registers(Saves::Caller) => Some(pool.intern("fastcc")),
+        Convention::Registers(Saves::Callee) => Some(pool.intern("preserve_mostcc")),
+    };
+    let nowhere = header.subprogram.map(|subprogram| line_zero(document, subprogram));
+    for (offset, inst) in first.insts.iter().enumerate().filter_map(|(offset, inst)| Some((offset, (*inst)?))) {
+        let twins = shared.parts[1..].iter().filter_map(|part| Some(&part.child[part.insts[offset]?]));
+        shared.function.edit(inst, |data| {
+            twins.for_each(|twin| weaken(document, data, twin));
+            let is_global = |attachment: &Attachment| !LOCAL_METADATA.contains(&&pool[attachment.kind]);
+            data.attachments = pool.attachments_of(pool[data.attachments].iter().copied().filter(is_global));
+            data.location = nowhere.filter(|_| data.op.call().is_some());
+        });
+    }
+}
+
+/// Drops from `data` what `twin` does not promise too.
+fn weaken(module: &Module, data: &mut InstData, twin: &InstData) {
+    let pool = &module.pool;
+    data.flags &= twin.flags;
+    if data.attachments != twin.attachments {
+        let common = pool[data.attachments].iter().filter(|attachment| pool[twin.attachments].contains(attachment));
+        data.attachments = pool.attachments_of(common.copied());
+    }
+    let common = |ours: Attrs, theirs: Attrs| match ours == theirs {
+        true => ours,
+        false => pool.attrs_of(pool[ours].iter().copied().filter(|attr| pool[theirs].contains(attr))),
+    };
+    match (&mut data.op, twin.op) {
+        (Op::Load(ours), Op::Load(theirs)) | (Op::Store(ours), Op::Store(theirs)) => {
+            // Equal tokens either both state an alignment or have the same.
+            *ours = Access { align: ours.align.min(theirs.align), ..*ours };
+        }
+        (Op::Call(ours), Op::Call(theirs)) if *ours != theirs => {
+            let (old, theirs) = (&pool[*ours], &pool[theirs]);
+            *ours = pool.intern(&CallData {
+                tail: old.tail.filter(|_| old.tail == theirs.tail),
+                ret_attrs: common(old.ret_attrs, theirs.ret_attrs),
+                fn_attrs: common(old.fn_attrs, theirs.fn_attrs),
+                arg_attrs: old.arg_attrs.iter().zip(&theirs.arg_attrs).map(|(&a, &b)| common(a, b)).collect(),
+                ..old.clone()
+            });
+        }
+        _ => {}
+    }
+}
+
+/// Puts the planned parameters in the place of the first member's inputs and lifted constants, operand by operand.
+pub(super) fn replace_arguments(shared: &mut Shared, _: &Document) {
+    let (first, members) = (shared.parts[0], &shared.merge.members);
+    first.stores.iter().for_each(|&store| shared.function.remove(store));
+    shared.function.header.params.clear();
+    for slots in &shared.merge.parameters {
+        let operand = |member: usize| {
+            let part = shared.parts[member];
+            let inst = part.insts[slots[0].offset as usize].expect("a `ret` has no parameter");
+            part.child[inst].operands[members[member].operand(slots[0])]
+        };
+        let mut attrs = Attrs::NONE;
+        for (member, recipe) in shared.recipes.iter_mut().enumerate() {
+            recipe
+                .arguments
+                .push(Argument::of(operand(member)).expect("a parameter stands for what comes from outside"));
+            if let Value::Param(own) = operand(member) {
+                attrs = Some(shared.parts[member].child[own].attrs).filter(|&own| own != Attrs::NONE).unwrap_or(attrs);
+            }
+        }
+        let param = shared.function.add_param(ParamData { attrs, ..ParamData::plain(first.child.type_of(operand(0))) });
+        for &slot in slots {
+            let inst = first.insts[slot.offset as usize].expect("a `ret` has no parameter");
+            shared.function.set_operand(Use { inst, index: members[0].operand(slot) as u32 }, param);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Sending each member's call to the shared function.
+
+use super::host::{Host, Part};
+use super::shared::{Argument, Recipe};
+use crate::analysis::call_has_attr;
+use crate::ir::{CallData, Function, Inst, InstData, Name, Op, Position, Tail, Type, Value};
+use crate::syntax::Document;
+
+/// Replaces the calls in `host`. `shared` and `recipes` go by merge.
+pub(super) fn replace(host: &mut Host, document: &Document, shared: &[Function], recipes: &[Vec<Recipe>]) {
+    let (function, mut returning) = (&mut host.function, Vec::new());
+    for part in std::mem::take(&mut host.parts) {
+        let recipe = &recipes[part.merge][part.member];
+        let old = function[part.site.call].arguments(&document.pool).to_vec();
+        redirect(function, document, part.site.call, &shared[part.merge], recipe);
+        if let Some(fields) = &recipe.fields {
+            take_results(function, &part, fields, &old[old.len() - fields.len()..]);
+            returning.push(part.site.call);
+        }
+    }
+    if !returning.is_empty() && !has_frame(document, function) {
+        for call in returning {
+            let Op::Call(old) = function[call].op else { continue };
+            let new = document.pool.intern(&CallData { tail: Some(Tail::May), ..document.pool[old].clone() });
+            function.edit(call, |data| data.op = Op::Call(new));
+        }
+    }
+}
+
+fn redirect(function: &mut Function, document: &Document, call: Inst, shared: &Function, recipe: &Recipe) {
+    let (pool, header) = (&document.pool, &shared.header);
+    function.edit(call, |data| {
+        let Op::Call(old) = data.op else { return };
+        let argument = |argument: &Argument| match *argument {
+            Argument::Constant(constant) => constant.into(),
+            Argument::Passed(index) => data.operands[index],
+        };
+        let bundled = data.operands[pool[old].arg_attrs.len()..data.operands.len() - 1].iter().copied();
+        let callee = document.address_of(header).into();
+        data.operands = recipe.arguments.iter().map(argument).chain(bundled).chain([callee]).collect();
+        let (function_type, convention) = (header.function_type(pool), header.convention);
+        let arg_attrs = header.params.iter().map(|param| param.attrs).collect();
+        data.op = Op::Call(pool.intern(&CallData { function_type, convention, arg_attrs, ..pool[old].clone() }));
+        data.ty = header.ret;
+    });
+}
+
+/// Takes the exit code and the outputs from the call's result, and removes the slots that they came through.
+fn take_results(function: &mut Function, part: &Part, fields: &[Option<u32>], slots: &[Value]) {
+    let (pool, call) = (function.pool().clone(), part.site.call);
+    let extraction = |field: u32, ty| InstData::new(Op::ExtractValue(pool.intern(&[field][..])), ty, [call.into()]);
+    let code = part.child.header.ret;
+    if code != Type::VOID && function[call].ty != code {
+        let name = function[call].name;
+        function.rename(call, Name::None);
+        let origin = function[call].origin;
+        let code = function.insert(Position::After(call), extraction(0, code).named(name).derived_from(origin));
+        function.replace_uses(call, code, |_, user| user != code);
+    }
+    for (&reload, &field) in part.site.reloads.iter().zip(fields) {
+        if let Some(field) = field {
+            function.edit(reload, |data| {
+                let InstData { op, operands, .. } = extraction(field, data.ty);
+                (data.op, data.operands) = (op, operands);
+            });
+        } else {
+            function.replace_uses(reload, call, |_, _| true);
+            function.remove(reload);
+            function.rename(call, function[reload].name);
+        }
+    }
+    let mut unused: Vec<_> = slots.iter().filter_map(|slot| slot.inst()).collect();
+    while let Some(inst) = unused.pop() {
+        unused.extend(function.users(inst));
+        function.remove(inst);
+    }
+}
+
+/// Whether a callee might reach memory in the frame of `function`, which a `tail` call promises it does not.
+fn has_frame(document: &Document, function: &Function) -> bool {
+    let pool = &document.pool;
+    let is_in_frame = |attrs| ["byval", "inalloca", "preallocated"].iter().any(|keyword| pool.has_attr(attrs, keyword));
+    let needs_frame =
+        |data: &InstData| matches!(data.op, Op::Alloca { .. }) || call_has_attr(document, data, "returns_twice");
+    function.header.variadic
+        || function.header.params.iter().any(|param| is_in_frame(param.attrs))
+        || function.all_insts().any(|inst| needs_frame(&function[inst]))
+}

@@ -1,0 +1,245 @@
+//! A function that gives up regions: splitting its blocks, extracting, and joining the pieces again.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+
+use crate::analysis::{Marker, marker, strip_casts};
+use crate::extract::Region;
+use crate::extract::phases::{CallSite, Extraction, Purpose, glue};
+use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
+use crate::outline::plan::{Convention, Merge, Occurrence};
+use crate::syntax::{Document, Global};
+use crate::trace::Trace;
+
+/// The pieces of one block are named after each other. A longer name is not passed on, or names would grow without end.
+const LONGEST_STEM: usize = 200;
+
+pub(super) struct Host<'a> {
+    pub global: Global,
+    pub function: Function,
+    merges: &'a [Merge],
+    /// By merge, then in layout order.
+    pub cuts: Vec<Cut>,
+    /// What each cut became.
+    pub parts: Vec<Part>,
+    pub declarations: Vec<Header>,
+    /// How many blocks there were. Any later one is a piece.
+    whole_blocks: usize,
+}
+
+/// A region in its host.
+pub(super) struct Cut {
+    pub merge: usize,
+    pub member: usize,
+    first: Inst,
+    last: Inst,
+    /// The block that it starts in, before any split.
+    start: Block,
+    /// The index of its first instruction in the layout.
+    place: usize,
+}
+
+/// A region that was extracted.
+pub(super) struct Part {
+    pub merge: usize,
+    pub member: usize,
+    pub host: Global,
+    pub child: Function,
+    /// By offset: the child's instruction, or none for a `ret`.
+    pub insts: Vec<Option<Inst>>,
+    /// The child's blocks that come from the region's own, in order.
+    pub blocks: Vec<Block>,
+    pub stubs: Vec<Block>,
+    /// The child's instructions that the caller needs, and the stores that pass them.
+    pub outputs: Vec<Inst>,
+    pub stores: Vec<Inst>,
+    pub site: CallSite,
+}
+
+impl<'a> Host<'a> {
+    /// A copy of `global`, with its regions as indices of a merge and of its member.
+    pub fn new(document: &Document, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
+        let function = Function::clone(document.function(global).expect("a region is in a function that parses"));
+        let mut places = SecondaryMap::with_capacity(function.inst_capacity());
+        function.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
+        let cut = |(merge, member): (usize, usize)| {
+            let insts = &merges[merge].members[member].insts;
+            let (first, last) = (insts[0], insts[insts.len() - 1]);
+            Cut { merge, member, first, last, start: function.block_of(first), place: places[first] }
+        };
+        let (cuts, whole_blocks) = (regions.into_iter().map(cut).collect(), function.block_capacity());
+        Self { global, function, merges, cuts, parts: Vec::new(), declarations: Vec::new(), whole_blocks }
+    }
+
+    pub fn occurrence(&self, cut: &Cut) -> &'a Occurrence {
+        &self.merges[cut.merge].members[cut.member]
+    }
+
+    /// The blocks of a cut, once it is split.
+    pub fn region(&self, cut: &Cut) -> Region {
+        Region::between(&self.function, self.function.block_of(cut.first), self.function.block_of(cut.last))
+    }
+
+    fn in_layout_order(&self) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.cuts.len()).collect();
+        order.sort_unstable_by_key(|&index| self.cuts[index].place);
+        order
+    }
+
+    /// Gives each region blocks of its own. Going upwards, no instruction moves more than twice.
+    pub fn split(&mut self) {
+        for index in self.in_layout_order().into_iter().rev() {
+            let Cut { first, last, start, .. } = self.cuts[index];
+            if let Some(next) = self.function.next(last) {
+                self.function.split_block(next, Name::None);
+            }
+            let header = self.function.split_block(first, Name::None);
+            if self.function[first].op == Op::Phi {
+                let region = self.region(&self.cuts[index]);
+                follow_phis(&mut self.function, &region, start, header);
+            }
+        }
+        let first_merge = self.cuts[0].merge;
+        self.name_pieces(0..self.cuts.partition_point(|cut| cut.merge == first_merge));
+    }
+
+    /// The piece that follows a cut which ends inside a block.
+    fn rest(&self, cut: &Cut) -> Option<Block> {
+        self.function[self.function.next_real(cut.last)?].targets().next()
+    }
+
+    /// Names the pieces of one merge as LLVM does, which splits for one merge at a time.
+    fn name_pieces(&mut self, cuts: std::ops::Range<usize>) {
+        for index in cuts {
+            let (cut, function) = (&self.cuts[index], &self.function);
+            let (header, rest) = (function.block_of(cut.first), self.rest(cut));
+            let above = function.previous_block(header).filter(|&above| function[above].name != Name::None);
+            let stem = function.pool().stem(function[above.unwrap_or(cut.start)].name);
+            let stem = if stem.len() > LONGEST_STEM { "" } else { stem };
+            let names = ["_to_outline", "_after_outline"].map(|suffix| function.pool().name(&[stem, suffix].concat()));
+            for (block, name) in [Some(header), rest].into_iter().zip(names) {
+                block.into_iter().for_each(|block| self.function.rename(block, name));
+            }
+        }
+    }
+
+    /// Extracts the regions, merge by merge. Only the first is traced.
+    pub fn extract(&mut self, document: &Document, trace: &mut Trace) {
+        let mut start = 0;
+        while let Some(merge) = self.cuts.get(start).map(|cut| cut.merge) {
+            let cuts = start..start + self.cuts[start..].partition_point(|cut| cut.merge == merge);
+            if start > 0 {
+                self.name_pieces(cuts.clone());
+            }
+            let rests: Vec<_> = self.cuts[cuts.clone()].iter().map(|cut| self.rest(cut)).collect();
+            for index in cuts.clone() {
+                let mut untraced = Trace::off();
+                let part = self.extract_one(document, index, if index == 0 { trace } else { &mut untraced });
+                self.parts.push(part);
+            }
+            // The pieces that will be joined give their names back already.
+            for (index, rest) in cuts.clone().zip(rests) {
+                let part = &self.parts[index];
+                for block in rest.filter(|_| part.stubs.len() == 1).into_iter().chain([part.site.block]) {
+                    self.function.rename(block, Name::None);
+                }
+            }
+            start = cuts.end;
+        }
+    }
+
+    fn extract_one(&mut self, document: &Document, index: usize, trace: &mut Trace) -> Part {
+        let cut = &self.cuts[index];
+        let (region, occurrence) = (self.region(cut), self.occurrence(cut));
+        let (merge, member, own_blocks) = (cut.merge, cut.member, region.blocks.len());
+        let ends = set_hints_aside(&mut self.function, &region);
+        let stand_in = Function::new(document.pool.clone(), Header::new(Name::None, self.function.header.ret));
+        let parent = std::mem::replace(&mut self.function, stand_in);
+
+        let mut extraction = Extraction::new(self.global, parent, region, Purpose::Merging);
+        extraction.prepare(document, trace);
+        // The child is never written, so its name only has to be free.
+        let mut name = document.pool.name("outlined");
+        while document.lookup(name).is_some() {
+            name = document.pool.name(&[document.pool.stem(name), ".1"].concat());
+        }
+        extraction.declare(document, name, trace);
+        extraction.build(document, trace);
+        extraction.drop_debug_info(document, trace);
+
+        let moved = |inst: &Inst| extraction.moved.get(&Value::Inst(*inst))?.inst();
+        let insts = occurrence.insts.iter().map(moved).collect();
+        let blocks =
+            extraction.region.blocks[..own_blocks].iter().map(|&block| extraction.moved_block(block)).collect();
+        let outputs = extraction.outputs.iter().map(|&output| extraction.moved_inst(output)).collect();
+        let site = extraction.site().clone();
+        let Extraction { parent, child, stubs, stores, declarations, .. } = extraction;
+        self.function = parent;
+        for (mut end, object) in ends {
+            let branch = self.function.terminator(site.block).expect("the call's block is whole");
+            let index = end.operands.len() - 2;
+            let ty = self.function.type_of(end.operands[index]);
+            end.operands[index] = glue::cast(document, &mut self.function, Position::Before(branch), object, ty);
+            self.function.insert(Position::Before(branch), end);
+        }
+        if matches!(self.merges[merge].convention, Convention::Memory { .. }) {
+            self.declarations.extend(declarations);
+        }
+        Part { merge, member, host: self.global, child, insts, blocks, stubs, outputs, stores, site }
+    }
+
+    /// Joins each call with the pieces around it. Going downwards, no instruction moves more than once.
+    pub fn reattach(&mut self) {
+        let function = &mut self.function;
+        let mut order: Vec<_> = self.cuts.iter().zip(&self.parts).collect();
+        order.sort_unstable_by_key(|(cut, _)| cut.place);
+        for (_, part) in order {
+            let above = function.previous_block(part.site.block).expect("a call's block has the piece above it");
+            function.join_blocks(above, part.site.block);
+            let branch = function.terminator(above).map(|branch| function[branch].operands.as_slice());
+            if let Some(&[Value::Block(below)]) = branch.filter(|_| part.stubs.len() == 1)
+                && below.index() >= self.whole_blocks
+            {
+                function.join_blocks(above, below);
+            }
+        }
+    }
+}
+
+/// A region that starts with phis takes them along: its own edges go to them, and the one from outside comes via `start`.
+fn follow_phis(function: &mut Function, region: &Region, start: Block, header: Block) {
+    function.redirect_edges(start, header, |from| region.contains(from));
+    for phi in function.phis(header).collect::<Vec<_>>() {
+        function.edit(phi, |data| {
+            let is_outside = |operand: &&mut Value| operand.block().is_some_and(|from| !region.contains(from));
+            data.operands.iter_mut().filter(is_outside).for_each(|from| *from = start.into());
+        });
+    }
+}
+
+/// Moves scope declarations above the region, and gives the ends of lives that can be repeated after its call,
+/// each with its object. The extractor deals with the other hints.
+fn set_hints_aside(function: &mut Function, region: &Region) -> Vec<(InstData, Value)> {
+    let pool = function.pool().clone();
+    let (mut ends, mut declarations) = (Vec::<(InstData, Value)>::new(), Vec::new());
+    for inst in region.insts(function) {
+        let data = &function[inst];
+        match marker(&pool, data).map(|(kind, pointer)| (kind, strip_casts(function, pointer))) {
+            Some((Marker::Start, object)) => ends.retain(|end| end.1 != object),
+            // Only the header is sure to run.
+            Some((Marker::End, object)) if function.block_of(inst) == region.header => {
+                ends.push((InstData { origin: Origin::derived(data.origin), ..data.clone() }, object));
+            }
+            _ if data.intrinsic(&pool) == Some("experimental.noalias.scope.decl") => declarations.push(inst),
+            _ => {}
+        }
+    }
+    let above = function.previous_block(region.header).and_then(|above| function.terminator(above));
+    for inst in declarations {
+        function.move_to(inst, Position::Before(above.expect("the region was split from the piece above it")));
+    }
+    let is_own_alloca =
+        |object: Value| object.inst().is_some_and(|inst| matches!(function[inst].op, Op::Alloca { .. }));
+    let loops = function.predecessors(region.header).any(|from| region.contains(from));
+    ends.retain(|end| is_own_alloca(end.1) && !loops);
+    ends
+}

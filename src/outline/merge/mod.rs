@@ -1,0 +1,87 @@
+//! The rewrite: each region is extracted, the first child becomes the shared function, and all calls go to that.
+
+mod attributes;
+mod body;
+mod calls;
+mod host;
+mod memory;
+mod narration;
+mod registers;
+mod shared;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::host::{Host, Part};
+pub use self::narration::PHASES;
+use self::narration::{Scene, Stage};
+use self::shared::Shared;
+use super::plan::Merge;
+use crate::extract::phases::glue;
+use crate::syntax::{Document, Global};
+use crate::trace::Trace;
+
+/// The name of each shared function, before its number.
+pub const NAME: &str = "outlined_ir_func_";
+
+type PhaseFn = fn(&mut Shared, &Document);
+
+/// Carries out `merges`, and gives the function that each one made. A trace tells of the first.
+pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> Vec<Global> {
+    let mut hosts = hosts(document, merges);
+    let tell = |trace: &mut Trace, document: &Document, hosts: &[Host], shared: Option<&Shared>, stage| {
+        merges.iter().take(1).for_each(|merge| trace.record(|| Scene { document, merge, hosts, shared }.step(stage)));
+    };
+
+    hosts.par_iter_mut().for_each(Host::split);
+    tell(trace, document, &hosts, None, Stage::Split);
+    tell(trace, document, &hosts, None, Stage::Interface);
+    tell(trace, document, &hosts, None, Stage::Extract);
+    if let Some((first, others)) = hosts.split_first_mut() {
+        let extract_others = || others.par_iter_mut().for_each(|host| host.extract(document, &mut Trace::off()));
+        rayon::join(|| trace.nested(|trace| first.extract(document, trace)), extract_others);
+    }
+    hosts.par_iter_mut().for_each(Host::reattach);
+    tell(trace, document, &hosts, None, Stage::Reattach);
+
+    let mut parts: Vec<Vec<&Part>> = merges.iter().map(|merge| Vec::with_capacity(merge.members.len())).collect();
+    hosts.iter().flat_map(|host| &host.parts).for_each(|part| parts[part.merge].push(part));
+    let begin = |(index, (merge, parts))| Shared::new(document, index, merge, parts);
+    let mut shared: Vec<_> = merges.iter().zip(parts).enumerate().map(begin).collect();
+    let phases: [(PhaseFn, _); _] = [
+        (body::build, Stage::Build),
+        (body::replace_arguments, Stage::Arguments),
+        (shared::merge_exit_phis, Stage::ExitPhis),
+        (shared::return_outputs, Stage::Outputs),
+    ];
+    for (phase, stage) in phases {
+        shared.par_iter_mut().for_each(|shared| phase(shared, document));
+        tell(trace, document, &hosts, shared.first(), stage);
+    }
+
+    let scene = shared.first().filter(|_| trace.is_recording()).map(|shared| narration::last_words(document, shared));
+    let (functions, recipes): (Vec<_>, Vec<_>) = shared.into_par_iter().map(Shared::finish).unzip();
+    hosts.par_iter_mut().for_each(|host| calls::replace(host, document, &functions, &recipes));
+    let made: Vec<_> = functions.into_iter().map(|function| document.add_function(function)).collect();
+    for host in hosts {
+        document.set_function(host.global, host.function);
+        glue::declare(document, host.declarations);
+    }
+    if let Some(scene) = scene {
+        trace.record(|| scene(document, made[0]));
+    }
+    made
+}
+
+/// The functions that give up regions, in module order, each taken out of the document.
+fn hosts<'a>(document: &mut Document, merges: &'a [Merge]) -> Vec<Host<'a>> {
+    let mut regions = FxHashMap::<Global, Vec<_>>::default();
+    for (index, merge) in merges.iter().enumerate() {
+        for (member, occurrence) in merge.members.iter().enumerate() {
+            regions.entry(occurrence.host).or_default().push((index, member));
+        }
+    }
+    let mut regions: Vec<_> = regions.into_iter().collect();
+    regions.sort_unstable_by_key(|&(global, _)| global);
+    regions.into_par_iter().map(|(global, regions)| Host::new(document, global, merges, regions)).collect()
+}
