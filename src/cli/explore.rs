@@ -1,8 +1,51 @@
-//! `irx-tui explore`.
+//! `irx-tui [FILE]`: the explorer.
+
+use std::path::PathBuf;
+
+use crate::tui::{self, Config, Options};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "Explorer")]
+pub struct Args {
+    /// The module to explore, or - for standard input [default: a built-in demo]
+    file: Option<PathBuf>,
+    /// Open this function
+    #[arg(long, short, value_name = "NAME")]
+    function: Option<String>,
+    /// Mark these blocks of the function
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    mark: Vec<String>,
+    /// Open at a source line (ring.c:60), a line of the IR, or @function:block
+    #[arg(long, value_name = "PLACE", conflicts_with = "function")]
+    at: Option<String>,
+    /// Run this shell command to make FILE: at the start, on the reload key, and when a watched path changes
+    #[arg(long, value_name = "COMMAND", requires = "file")]
+    build: Option<String>,
+    /// Build again when this file or folder changes; may be repeated
+    #[arg(long, value_name = "PATH", requires = "build")]
+    watch: Vec<PathBuf>,
+    /// Do not reload when FILE changes
+    #[arg(long, conflicts_with = "watch")]
+    no_watch: bool,
+    /// dark, light, high-contrast, terminal, or a .tmTheme file
+    #[arg(long, value_name = "NAME")]
+    theme: Option<String>,
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    ascii: bool,
+    /// Read the settings from this file [default: ~/.config/irx-tui/config.toml]
+    #[arg(long, value_name = "TOML")]
+    config: Option<PathBuf>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Args { file, function, mark: marks, at, build, watch, no_watch, theme, ascii, config } = args;
+    let mut config = Config::load(config.as_deref())?;
+    if let Some(theme) = theme {
+        config.set_theme(&theme)?;
+    }
+    if ascii {
+        config.use_ascii();
+    }
+    tui::run(Options { file, function, marks, at, build, watch, no_watch }, config)
 }

@@ -1,5 +1,23 @@
 //! What a user is working on: marks, history, reloads and exports.
 
+mod bookmark;
+mod catalog;
+mod changes;
+mod history;
+mod listing;
+mod marks;
+pub mod names;
 mod place;
+pub mod references;
+mod sheet;
+mod source_map;
 
+pub use bookmark::Bookmark;
+pub use catalog::{Catalog, title};
+pub use changes::changed_functions;
+pub use history::{History, Revision};
+pub use listing::{Listing, Row, RowKind};
+pub use marks::{Marks, NamedMarks};
 pub use place::{Excerpt, Place, PlaceError};
+pub use sheet::{Sheet, errors_in};
+pub use source_map::SourceMap;

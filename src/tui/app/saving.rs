@@ -1,0 +1,143 @@
+//! Writing files, and never losing an edit: neither the user's here, nor another's on disk.
+
+use std::path::{Path, PathBuf};
+
+use super::{App, Effect, Screen};
+use crate::syntax::Document;
+use crate::toolchain::{SaveProblem, Stored, display_name, is_standard_stream, save, save_unless_changed};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::{Menu, Prompt};
+use crate::tui::look::{Rich, Role};
+
+impl App {
+    /// Whether quitting would lose something.
+    pub fn has_unsaved(&self) -> bool {
+        self.module.as_ref().is_some_and(|module| module.history.is_unsaved())
+            || self.explore.editor.as_ref().is_some_and(|editor| editor.is_changed())
+    }
+
+    /// The file that a save goes to. Text must not replace bitcode, nor UTF-8 UTF-16.
+    pub fn own_file(&self) -> Option<PathBuf> {
+        self.options
+            .path()
+            .filter(|_| self.module.as_ref().is_some_and(|it| it.stored == Stored::Text))
+            .map(Path::to_owned)
+    }
+
+    pub(super) fn quit(&mut self) {
+        let end = |app: &mut App| app.effects.push(Effect::Quit);
+        if !self.has_unsaved() {
+            return end(self);
+        }
+        let menu = Menu::new("Quit").saying(format!("{} has unsaved changes.", self.file_name()));
+        self.open(menu.choice('s', "Save and quit", move |app| app.save(end)).choice('d', "Drop them and quit", end));
+    }
+
+    /// Saves the module to its own file, and then does `then`.
+    pub fn save(&mut self, then: fn(&mut App)) {
+        let Some(module) = &self.module else { return };
+        let (revision, stamp) = (module.history.current().clone(), module.stamp);
+        let Some(path) = self.own_file() else {
+            return self.ask_where_to_write_module();
+        };
+        if !module.history.is_unsaved() && path.exists() {
+            return self.say("There are no changes to save");
+        }
+        let document = revision.document.clone();
+        let write = move |_: &_| match save_unless_changed(&path, stamp, |out| document.write(out)) {
+            Err(error) if matches!(error.problem, SaveProblem::ChangedOnDisk) => Ok(None),
+            saved => Ok(Some(saved?)),
+        };
+        self.spawn(Lane::Save, "saving", write, move |app, saved| {
+            let (Some(stamp), Some(module)) = (saved, &mut app.module) else { return app.ask_about_conflict() };
+            module.stamp = stamp;
+            module.history.mark_saved(&revision);
+            app.say(Rich::new(Role::Good, format!("Saved {}", app.file_name())));
+            then(app);
+            app.file_changed();
+        });
+    }
+
+    /// A name beside the module's file, as in `ring.out.ll`.
+    pub fn suggested_path(&self, ending: &str) -> String {
+        let fallback = if self.options.file.is_some() { "module" } else { "demo" };
+        self.options.path().unwrap_or(Path::new(fallback)).with_extension(ending).display().to_string()
+    }
+
+    fn result_in_view(&self) -> Option<Document> {
+        self.steps.result().filter(|_| self.screen == Screen::Steps).cloned()
+    }
+
+    pub(super) fn ask_where_to_write(&mut self) {
+        match self.result_in_view() {
+            Some(_) => self.open(Prompt::new("Write the result to", self.suggested_path("out.ll"), App::write_to)),
+            None if self.screen == Screen::Steps => self.fail("There is no result to write"),
+            None => self.ask_where_to_write_module(),
+        }
+    }
+
+    pub(super) fn ask_where_to_write_module(&mut self) {
+        self.open(Prompt::new("Write the module to", self.suggested_path("out.ll"), App::write_module));
+    }
+
+    /// Writes the result that is in view, or else the module.
+    pub(super) fn write_to(&mut self, path: &str) {
+        match self.result_in_view() {
+            Some(result) => self.write_file(path, move |out| result.write(out), |_| {}),
+            None if self.screen == Screen::Steps => self.fail("There is no result to write"),
+            None => self.write_module(path),
+        }
+    }
+
+    fn write_module(&mut self, path: &str) {
+        let Some(module) = &self.module else { return };
+        let (revision, has_home) = (module.history.current().clone(), self.own_file().is_some());
+        let document = revision.document.clone();
+        self.write_file(
+            path,
+            move |out| document.write(out),
+            move |app| {
+                if let (Some(module), false) = (&mut app.module, has_home) {
+                    module.history.mark_saved(&revision);
+                }
+            },
+        );
+    }
+
+    /// Writes a file that the user has named, after asking if it exists, and then does `then`.
+    pub fn write_file(
+        &mut self,
+        path: &str,
+        write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()> + Send + 'static,
+        then: impl FnOnce(&mut App) + Send + 'static,
+    ) {
+        let path = at_home(path.trim());
+        if path.as_os_str().is_empty() || is_standard_stream(&path) || path.exists() && !path.is_file() {
+            return self.fail("Name a regular file to write to");
+        }
+        let (name, exists) = (display_name(&path), path.exists());
+        let question = Menu::new("Replace").saying(format!("{name} exists."));
+        let start = move |app: &mut App| {
+            app.spawn(
+                Lane::Save,
+                format!("writing {name}"),
+                move |_| Ok(save(&path, write)?),
+                move |app, ()| {
+                    app.say(Rich::new(Role::Good, format!("Wrote {name}")));
+                    then(app);
+                    app.file_changed();
+                },
+            );
+        };
+        if exists {
+            self.open(question.choice('n', "Leave it", |_| {}).choice('y', "Replace it", start))
+        } else {
+            start(self)
+        }
+    }
+}
+
+/// A path with `~/` read as a shell would.
+fn at_home(path: &str) -> PathBuf {
+    path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or_else(|| path.into())
+}

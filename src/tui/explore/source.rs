@@ -1,0 +1,185 @@
+//! The source pane, whose cursor and the IR's follow each other.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ratatui::layout::{Position, Rect};
+
+use super::{Explore, Pane};
+use crate::analysis::SourcePlace;
+use crate::ir::Inst;
+use crate::toolchain::{SourceFile, display_name};
+use crate::tui::app::App;
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::look::{Canvas, Rich, Role};
+use crate::tui::widgets::{Cursor, TextPane};
+use crate::workspace::SourceMap;
+
+/// The state of the pane.
+#[derive(Default)]
+pub struct SourcePane {
+    pub shows: bool,
+    map: Arc<SourceMap>,
+    /// Whether the map is that of the function in view.
+    is_current: bool,
+    file: Option<Arc<Path>>,
+    cursor: Cursor,
+    /// The row of the IR that the cursor last followed.
+    followed: Option<usize>,
+    /// Which of that row's inlined calls shows, from the inside out.
+    frame: usize,
+}
+
+impl SourcePane {
+    fn text(&self) -> Option<&SourceFile> {
+        self.map.text(self.file.as_ref()?)?.as_ref().as_ref().ok()
+    }
+
+    /// The instructions that come from the cursor's line.
+    pub fn insts(&self) -> &[Inst] {
+        self.file
+            .as_ref()
+            .filter(|_| self.shows && self.is_current)
+            .map_or(&[], |file| self.map.insts(file, self.cursor.at + 1))
+    }
+
+    /// The file on disk and the cursor's line in it.
+    pub fn place(&self) -> Option<(PathBuf, usize)> {
+        Some((self.text()?.path.clone(), self.cursor.at + 1))
+    }
+
+    /// Forgets the files, which may have changed with the module.
+    pub fn forget_files(&mut self) {
+        (self.map, self.is_current) = Default::default();
+    }
+}
+
+impl Explore {
+    /// The places of the first instruction from the cursor on that has any.
+    fn chain(&self) -> &[SourcePlace] {
+        let rows = self.sheet.iter().flat_map(|sheet| sheet.listing.rows().iter().skip(self.code.row()));
+        let mut chains = rows.filter_map(|row| row.inst()).map(|inst| self.source.map.chain(inst));
+        chains.find(|chain| !chain.is_empty()).unwrap_or_default()
+    }
+
+    fn show_frame(&mut self, frame: usize) {
+        if let Some(place) = self.chain().get(frame).cloned() {
+            let source = &mut self.source;
+            (source.file, source.cursor.at, source.frame) = (Some(place.file), place.line as usize - 1, frame);
+        }
+    }
+
+    /// Moves the source's cursor after the IR's: to the innermost place whose file is at hand.
+    fn follow_code(&mut self) {
+        if self.source.is_current && self.source.followed.replace(self.code.row()) != Some(self.code.row()) {
+            let is_readable = |place: &SourcePlace| self.source.map.text(&place.file).is_some_and(|text| text.is_ok());
+            self.show_frame(self.chain().iter().position(is_readable).unwrap_or(0));
+        }
+    }
+
+    /// Moves the IR's cursor after the source's.
+    fn follow_source(&mut self) {
+        if let Some(&inst) = self.source.insts().first() {
+            self.go_to_inst(inst);
+            let is_here = |place: &SourcePlace| {
+                Some(&place.file) == self.source.file.as_ref() && place.line as usize == self.source.cursor.at + 1
+            };
+            (self.source.frame, self.source.followed) =
+                (self.chain().iter().position(is_here).unwrap_or(0), Some(self.code.row()));
+        }
+    }
+
+    /// Moves among the lines, or sideways among the inlined calls. Says whether the action is a move.
+    pub(super) fn move_in_source(&mut self, action: Action) -> bool {
+        let count = self.source.text().map_or(0, |text| text.lines.len());
+        match action {
+            Action::Left => self.show_frame(self.source.frame + 1),
+            Action::Right => self.show_frame(self.source.frame.saturating_sub(1)),
+            _ if self.source.cursor.step(action, count) => self.follow_source(),
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn click_source(&mut self, point: Position) {
+        self.source.cursor.click(point, self.source.text().map_or(0, |text| text.lines.len()));
+        self.follow_source();
+    }
+}
+
+impl App {
+    pub(super) fn switch_source(&mut self) {
+        let explore = &mut self.explore;
+        explore.source.shows = !explore.source.shows;
+        if explore.panes.focus == Pane::Source {
+            explore.panes.focus = Pane::Code;
+        }
+        self.map_source();
+    }
+
+    /// Links the function in view with its source, if that shows.
+    pub(super) fn map_source(&mut self) {
+        self.jobs.cancel(Lane::Source);
+        (self.explore.source.is_current, self.explore.source.followed) = (false, None);
+        let Some(sheet) = self.explore.sheet.clone().filter(|_| self.explore.source.shows) else { return };
+        let (known, module) = (self.explore.source.map.clone(), self.options.file.clone());
+        self.spawn(
+            Lane::Source,
+            "reading the source",
+            move |_| Ok(SourceMap::of(&sheet, module, &known)),
+            |app, map| {
+                let source = &mut app.explore.source;
+                (source.map, source.is_current, source.file) = (Arc::new(map), true, None);
+                app.explore.follow_code();
+            },
+        );
+    }
+
+    /// Goes to the IR of the cursor's line: in this function, or else wherever the module has it.
+    pub(super) fn follow_source_line(&mut self) {
+        match &self.explore.source.file {
+            Some(_) if !self.explore.source.insts().is_empty() => self.explore.panes.focus = Pane::Code,
+            Some(file) => self.go_to_place(&format!("{}:{}", file.display(), self.explore.source.cursor.at + 1)),
+            None => {}
+        }
+    }
+
+    pub(super) fn draw_source(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
+        self.explore.follow_code();
+        let (candidate_sign, depth) = (self.candidate_signs(), self.explore.chain().len());
+        let Explore { sheet: Some(sheet), source, marks, .. } = &mut self.explore else { return };
+        let map = source.map.clone();
+        let (file, text) = (source.file.as_deref(), source.file.as_ref().and_then(|file| map.text(file)));
+        let name = file
+            .and_then(Path::file_name)
+            .map(|name| format!("{}:{}", display_name(name.as_ref()), source.cursor.at + 1));
+        let inside = canvas.pane(area, name.unwrap_or("Source".into()), focused);
+        let (Some(file), Some(Ok(text))) = (file, text.map(|text| &**text)) else {
+            let reason = match text.map(|text| &**text) {
+                Some(Err(reason)) => reason,
+                _ if source.is_current => "This function has no debug info. Compile with -g or -gline-tables-only.",
+                _ => "",
+            };
+            return TextPane::default().draw(
+                canvas,
+                inside,
+                &TextPane::wrap(&[(Rich::default().dim(reason), 0)], area.width),
+            );
+        };
+        let digits = text.lines.len().to_string().len();
+        source.cursor.draw(canvas, inside, text.lines.len(), focused, |index| {
+            let insts = if source.is_current { map.insts(file, index + 1) } else { &[] };
+            let is_marked =
+                |&inst: &Inst| sheet.listing.row_of_inst(inst).is_some_and(|row| marks.covers(&sheet.listing, row));
+            let candidate = insts.iter().map(|&inst| candidate_sign(inst)).find(|sign| !sign.is_empty());
+            let signs = Rich::new(Role::Mark, if insts.iter().any(is_marked) { "●" } else { " " })
+                .with(Role::Candidate, candidate.unwrap_or(" "));
+            let role = if insts.is_empty() { Role::Dim } else { Role::Text };
+            (signs.dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]), Rich::default())
+        });
+        if depth > 1 {
+            canvas.footnote(inside, Rich::default().dim(format!("inlined: frame {} of {depth}", source.frame + 1)));
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The one table of what the explorer can do. Keys, hints, help, palette, config and the key reference all read it.
+
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+/// Where a key is listened for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Scope {
+    /// On every screen, unless text is being typed.
+    Anywhere,
+    Explore,
+    Steps,
+    Candidates,
+    Editor,
+}
+
+macro_rules! actions {
+    ($($topic:ident $title:literal in $scope:ident {
+        $($action:ident $(($argument:literal))? [$($keys:literal)*] $hint:literal $help:literal;)*
+    })*) => {
+        /// Something that the user can ask for.
+        #[derive(Clone, Copy, PartialEq, Eq, Debug, Display, EnumIter, EnumString, IntoStaticStr)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Action { $($(#[doc = $help] $action,)*)* }
+
+        /// A section of the help.
+        #[derive(Clone, Copy, PartialEq, Eq, Debug, Display, EnumIter)]
+        pub enum Topic { $(#[strum(to_string = $title)] $topic,)* }
+
+        impl Topic {
+            /// Where its keys work.
+            pub fn scope(self) -> Scope {
+                match self { $(Self::$topic => Scope::$scope,)* }
+            }
+        }
+
+        impl Action {
+            /// Its section of the help.
+            pub fn topic(self) -> Topic {
+                match self { $($(Self::$action => Topic::$topic,)*)* }
+            }
+
+            /// What may follow its name in the palette.
+            pub fn argument(self) -> Option<&'static str> {
+                match self { $($(Self::$action => None$(.or(Some($argument)))?,)*)* }
+            }
+
+            /// The key sequences that it has unless the config says otherwise.
+            pub fn default_keys(self) -> &'static [&'static str] {
+                match self { $($(Self::$action => &[$($keys),*],)*)* }
+            }
+
+            /// A word or two for the hint bar.
+            pub fn hint(self) -> &'static str {
+                match self { $($(Self::$action => $hint,)*)* }
+            }
+
+            /// What it does.
+            pub fn help(self) -> &'static str {
+                match self { $($(Self::$action => $help,)*)* }
+            }
+        }
+    };
+}
+
+actions! {
+    Marking "Marking a region" in Explore {
+        Mark ["<space>"] "mark" "Mark or unmark the block";
+        MarkRange ["v"] "range" "Start or end a range of instructions";
+        MarkLoop ["L"] "loop" "Mark the loop at the cursor; again for the loop around it";
+        MarkSubtree ["D"] "subtree" "Mark the block and all that it dominates";
+        MarkSmallest ["S"] "region" "Mark the smallest single-entry region that holds the cursor and the marks";
+        Regions ["r"] "regions" "Pick one of the function's loops and cold paths";
+        Mend ["="] "mend" "Grow or trim the region until it is eligible";
+        ClearMarks ["X"] "unmark" "Remove all marks";
+    }
+    Transforming "Extracting and outlining" in Anywhere {
+        NextPhase ["]"] "step" "Start stepping, or go to the next phase";
+        PreviousPhase ["["] "back" "Go to the previous phase";
+        Accept ["a"] "accept" "Accept the region's or the group's result, and go on in it";
+        Undo ["u"] "undo" "Undo an accepted result or an edit";
+        Redo ["U"] "redo" "Redo it";
+        Why("PLACE [PLACE]") ["w"] "why" "Say what the outliner makes of this place, or why it differs from the pinned one";
+        Policy ["p"] "policy" "Switch between the size and llvm policies";
+        Aggregate [] "aggregate" "Pass a region's inputs and outputs in one struct, or separately";
+        Measure ["m"] "measure" "Measure the region's or the group's real bytes with llc";
+        MeasureAll ["M"] "measure all" "Measure all outlining with llc, group by group";
+        Compare ["c"] "compare" "Show the result of LLVM's opt beside ours";
+    }
+    Reading "Reading a function" in Explore {
+        Definition ["gd"] "definition" "Go to the definition of the name at the cursor";
+        Uses ["gr"] "uses" "List the uses of the name at the cursor";
+        Callers ["gc"] "callers" "List the function's callers";
+        Callees ["gC"] "callees" "List what the function calls";
+        Blocks ["b"] "blocks" "Pick a block by name";
+        NextCandidate [")"] "candidate" "Go to the function's next candidate";
+        PreviousCandidate ["("] "candidate" "Go to its previous candidate";
+        Pin ["P"] "pin" "Pin the range, the marks or the block, to compare another place with it";
+        Source ["s"] "source" "Show or hide the source pane";
+        FunctionList ["F"] "functions" "Show or hide the list of functions";
+        Edit ["e"] "edit" "Edit the function in place";
+        ExternalEditor ["E"] "$EDITOR" "Open $EDITOR at this line of the IR, or of the source in its pane";
+    }
+    Graph "The graph" in Explore {
+        GraphView ["t"] "view" "Pick a view: control flow, listing, overview, dominators, loops";
+        Overview ["o"] "overview" "Switch between the overview and the graph";
+        GraphDetail ["d"] "detail" "Show more or less inside the boxes";
+        Fold ["-"] "fold" "Fold or unfold the loop at the cursor";
+        FoldAll ["_"] "fold all" "Fold all inner loops, or unfold all";
+    }
+    Stepping "Steps" in Steps {
+        StepGraphs ["t"] "graphs" "Show the functions as graphs or as IR";
+        StepFunction ["o"] "other caller" "Show the next of the callers";
+    }
+    Groups "Candidates" in Candidates {
+        Tails ["<space>"] "tails" "Show or fold the shorter tails of the group";
+        FilterFate ["t"] "fate" "Show only the groups with one fate";
+        FilterFunction ["F"] "function" "Show only the groups in the current function, or all";
+        Force ["+"] "force" "Outline the group or the member whatever it costs";
+        Exclude ["-"] "exclude" "Leave out the group or the member";
+        ShowMember ["gd" "o"] "open" "Show the member in its function";
+        AcceptAll ["A"] "accept all" "Accept the outlining of the whole module";
+    }
+    Moving "Moving" in Anywhere {
+        Down ["j" "<down>"] "down" "Move down";
+        Up ["k" "<up>"] "up" "Move up";
+        Left ["h" "<left>"] "left" "Move left, or to the previous name on the line";
+        Right ["l" "<right>"] "right" "Move right, or to the next name on the line";
+        HalfPageDown ["<ctrl-d>"] "down" "Move half a page down";
+        HalfPageUp ["<ctrl-u>"] "up" "Move half a page up";
+        PageDown ["<pagedown>" "<ctrl-f>"] "down" "Move a page down";
+        PageUp ["<pageup>" "<ctrl-b>"] "up" "Move a page up";
+        Top ["gg" "<home>"] "top" "Go to the start";
+        Bottom ["G" "<end>"] "bottom" "Go to the end";
+        NextBlock ["}"] "block" "Go to the next block; in Steps, to the next change";
+        PreviousBlock ["{"] "block" "Go to the previous block; in Steps, to the previous change";
+        Follow ["<enter>"] "follow" "Follow the name, error or source line at the cursor; step through a group";
+        JumpBack ["<ctrl-o>"] "back" "Go back to where the last jump started";
+        JumpForward ["<ctrl-n>"] "forward" "Go forward again";
+        Function("NAME") ["f"] "function" "Find a function";
+        Goto("PLACE") ["gl"] "go to" "Go to @function:block, a line of the IR, or a source line such as ring.c:60";
+        Search("TEXT") ["/"] "search" "Search the IR, or the list that has the focus";
+        NextMatch ["n"] "next" "Go to the next match";
+        PreviousMatch ["N"] "previous" "Go to the previous match";
+    }
+    Window "Screens and panes" in Anywhere {
+        Explore ["1"] "explore" "Show the Explore screen";
+        Steps ["2"] "steps" "Show the Steps screen";
+        Candidates ["3"] "candidates" "Show the Candidates screen";
+        NextPane ["<tab>"] "pane" "Focus the next pane";
+        PreviousPane ["<backtab>"] "pane" "Focus the previous pane";
+        Zoom ["z"] "zoom" "Give the pane the whole screen, or take it back";
+        Details ["i"] "details" "Show or hide debug records, metadata and attributes";
+        Theme("NAME") ["T"] "theme" "Pick a theme";
+        Back ["<esc>"] "back" "Leave the range, the search, the zoom or the screen";
+        Palette [":"] "commands" "Run any action by its name";
+        Help ["?"] "help" "List the keys";
+    }
+    Files "Files and the session" in Anywhere {
+        Save ["<ctrl-s>"] "save" "Save the module to its file";
+        Write("PATH") ["W"] "write" "Write the result, or else the module, to another file";
+        Export ["x"] "export" "Export a reproducer, the marks, a command or the graph";
+        Copy ["y"] "copy" "Copy the range, the marked blocks or the line";
+        Reload ["R"] "reload" "Build again, or read the file again";
+        Problems ["!"] "problems" "List the errors of the build, or of the whole module";
+        Changes ["gn"] "changes" "Say what the last reload changed";
+        Cancel ["<ctrl-c>"] "cancel" "Stop the running tool or search; with none, quit";
+        Suspend ["<ctrl-z>"] "suspend" "Suspend to the shell";
+        Quit ["q"] "quit" "Quit";
+    }
+    Editing "In the editor" in Editor {
+        EditorLeave ["<esc>"] "done" "Keep the edits and leave the editor";
+        EditorSave ["<ctrl-s>"] "save" "Save the module with the edits";
+        EditorUndo ["<ctrl-z>" "<ctrl-u>"] "undo" "Undo typing";
+        EditorRedo ["<ctrl-r>"] "redo" "Redo typing";
+        EditorError ["<ctrl-g>"] "error" "Go to the next error";
+        EditorDiscard ["<ctrl-q>"] "discard" "Leave the editor without the edits";
+    }
+}

@@ -1,0 +1,9 @@
+//! Keys, and the actions that they stand for.
+
+mod action;
+mod key;
+mod keymap;
+
+pub use action::{Action, Scope, Topic};
+pub use key::Key;
+pub use keymap::{Keymap, Lookup};

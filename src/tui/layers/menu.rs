@@ -1,0 +1,83 @@
+//! A few choices, each with a key.
+
+use crossterm::event::KeyCode;
+use ratatui::layout::{Margin, Rect};
+
+use super::{Deed, Input, Layer, Reply};
+use crate::tui::app::App;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Rich, Role, centred};
+use crate::tui::widgets::Cursor;
+
+const WIDTH: usize = 68;
+
+/// A question or a menu. Esc declines.
+pub struct Menu {
+    title: String,
+    text: Option<Rich>,
+    choices: Vec<(char, String, Deed)>,
+    cursor: Cursor,
+    shortcuts: bool,
+}
+
+impl Menu {
+    /// A menu without choices.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), text: None, choices: Vec::new(), cursor: Cursor::default(), shortcuts: true }
+    }
+
+    /// The same with a sentence above the choices.
+    pub fn saying(self, text: impl Into<Rich>) -> Self {
+        Self { text: Some(text.into()), ..self }
+    }
+
+    /// The same, where only the arrows and Enter choose.
+    pub fn without_shortcuts(self) -> Self {
+        Self { shortcuts: false, ..self }
+    }
+
+    /// The same with one more choice.
+    pub fn choice(mut self, key: char, label: impl Into<String>, deed: impl FnOnce(&mut App) + 'static) -> Self {
+        self.choices.push((key, label.into(), Box::new(deed)));
+        self
+    }
+}
+
+impl Layer for Menu {
+    fn input(&mut self, input: Input, _: &mut App) -> Reply {
+        let count = self.choices.len();
+        let chosen = match input {
+            Input::Key(key) if key.code == KeyCode::Enter => Some(self.cursor.at),
+            Input::Key(key) if key.character().is_some() && !self.shortcuts => None,
+            Input::Key(key) => {
+                match key.code {
+                    KeyCode::Down | KeyCode::Char('j') => _ = self.cursor.step(Action::Down, count),
+                    KeyCode::Up | KeyCode::Char('k') => _ = self.cursor.step(Action::Up, count),
+                    _ => {}
+                }
+                self.choices.iter().position(|choice| Some(choice.0) == key.character())
+            }
+            Input::Click(point) => self.cursor.row_at(point),
+            _ => None,
+        };
+        chosen.filter(|&index| index < count).map_or(Reply::Stay, |index| Reply::Then(self.choices.remove(index).2))
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+        let width = WIDTH.min(area.width.into()).saturating_sub(4);
+        let text: Vec<_> =
+            self.text.iter().flat_map(|text| text.wrapped(width, 0).into_iter().chain([Rich::default()])).collect();
+        let inside = canvas.popup(centred(area, WIDTH, text.len() + self.choices.len() + 2), &self.title);
+        canvas.footnote(inside, Rich::default().dim("esc cancel"));
+        canvas.lines(inside.inner(Margin::new(1, 0)), &text);
+        let above = (text.len() as u16).min(inside.height);
+        let list = Rect { y: inside.y + above, height: inside.height - above, ..inside };
+        self.cursor.draw(canvas, list, self.choices.len(), true, |index| {
+            let (key, label, _) = &self.choices[index];
+            (
+                Rich::new(Role::Accent, if self.shortcuts { format!("{key}  ") } else { " ".into() }).text(label),
+                Rich::default(),
+            )
+        });
+    }
+}

@@ -1,0 +1,13 @@
+//! How things look. Drawing code names a [`Role`], and only the theme names colours.
+
+mod canvas;
+mod colouring;
+mod glyphs;
+mod rich;
+mod theme;
+
+pub use canvas::{Canvas, centred, row};
+pub use colouring::{Colouring, Grammar};
+pub use glyphs::{Glyphs, finish_frame};
+pub use rich::Rich;
+pub use theme::{BUILT_IN, Depth, Role, Theme};

@@ -1,0 +1,111 @@
+//! The explorer without its terminal. Tests and benchmarks drive it just as the outer loop does.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
+
+use crate::toolchain::Watcher;
+use crate::tui::app::{App, Effect, Event};
+use crate::tui::input::Key;
+use crate::tui::{Config, Options};
+
+/// As much as the main thread has, since the parser's limit on nesting is set for that.
+const STACK: usize = 8 << 20;
+
+/// The explorer's state with its background jobs and its watchers.
+pub struct Session {
+    app: App,
+    sender: Sender<Event>,
+    receiver: Receiver<Event>,
+    effects: Vec<Effect>,
+    _watchers: Vec<Watcher>,
+}
+
+impl Session {
+    /// Starts to load the module, and to watch.
+    pub fn new(options: Options, config: Config) -> Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        let module = Vec::from_iter(options.watched_file().map(ToOwned::to_owned));
+        let watched = [
+            (module.clone(), Vec::new(), (|| Event::FileChanged) as fn() -> Event),
+            (options.watch.clone(), module, || Event::SourceChanged),
+        ];
+        let mut app = App::new(options, config);
+        let mut watchers = Vec::new();
+        for (paths, ignored, event) in watched.into_iter().filter(|watched| !watched.0.is_empty()) {
+            let sender = sender.clone();
+            match Watcher::new(&paths, &ignored, move || _ = sender.send(event())) {
+                Ok(watcher) => watchers.push(watcher),
+                Err(error) => app.cannot_watch(error.to_string()),
+            }
+        }
+        let mut session = Self { app, sender, receiver, effects: Vec::new(), _watchers: watchers };
+        session.handle(Event::Started);
+        Ok(session)
+    }
+
+    /// Updates the state, and starts the jobs that this asks for.
+    pub fn handle(&mut self, event: Event) {
+        for effect in self.app.update(event) {
+            let Effect::Run(job) = effect else {
+                self.effects.push(effect);
+                continue;
+            };
+            let sender = self.sender();
+            let spawned =
+                thread::Builder::new().stack_size(STACK).spawn(move || _ = sender.send(Event::Done(job.run())));
+            self.effects.extend(spawned.err().map(|error| Effect::Abort(format!("cannot start a thread: {error}"))));
+        }
+    }
+
+    /// Types keys, spelled as in the config, and lets each take its full effect before the next.
+    ///
+    /// # Panics
+    /// If the keys are misspelt.
+    pub fn type_keys(&mut self, keys: &str) {
+        for key in Key::sequence(keys).expect("the keys are spelled right") {
+            self.handle(Event::Input(crossterm::event::Event::Key(key.into())));
+            self.settle();
+        }
+    }
+
+    /// Handles events until no job runs.
+    pub fn settle(&mut self) {
+        while let Some(event) = self.receive(self.is_idle().then_some(Duration::ZERO)) {
+            self.handle(event);
+        }
+    }
+
+    /// The next event from a job, a watcher or the terminal. Without a limit, it waits for as long as that takes.
+    pub fn receive(&self, limit: Option<Duration>) -> Option<Event> {
+        limit.map_or_else(|| self.receiver.recv().ok(), |limit| self.receiver.recv_timeout(limit).ok())
+    }
+
+    /// Whether no job runs.
+    pub fn is_idle(&self) -> bool {
+        self.app.jobs.is_idle()
+    }
+
+    /// Whether the result of the last key is still to come.
+    pub fn is_catching_up(&self) -> bool {
+        self.app.jobs.hold_input()
+    }
+
+    /// What was asked of the terminal since the last call.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    /// Draws a frame into an empty buffer, and gives the place of the text cursor if one shows.
+    pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
+        self.app.view(buffer)
+    }
+
+    pub(super) fn sender(&self) -> Sender<Event> {
+        self.sender.clone()
+    }
+}

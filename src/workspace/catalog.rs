@@ -1,0 +1,63 @@
+//! The list of a module's functions.
+
+use std::sync::OnceLock;
+
+use super::names::demangle;
+use crate::ir::Name;
+use crate::syntax::{Document, Global, NotFound};
+
+/// The functions that have a body. What is said of each is worked out when it is first shown.
+#[derive(Debug)]
+pub struct Catalog {
+    document: Document,
+    entries: Vec<(Global, OnceLock<(String, usize)>)>,
+}
+
+impl Catalog {
+    /// The catalog of a module.
+    pub fn of(document: &Document) -> Self {
+        let entries = document.definitions().map(|global| (global, OnceLock::new())).collect();
+        Self { document: document.clone(), entries }
+    }
+
+    /// How many functions there are.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The function at an index.
+    pub fn global(&self, index: usize) -> Option<Global> {
+        self.entries.get(index).map(|entry| entry.0)
+    }
+
+    /// The index of a function.
+    pub fn position(&self, global: Global) -> Option<usize> {
+        self.entries.binary_search_by_key(&global, |entry| entry.0).ok()
+    }
+
+    /// A function's demangled name, and how many lines it has.
+    pub fn describe(&self, index: usize) -> &(String, usize) {
+        let (global, described) = &self.entries[index];
+        let lines = || memchr::memchr_iter(b'\n', self.document.printed(*global)).count() + 1;
+        described.get_or_init(|| (title(&self.document, *global), lines()))
+    }
+
+    /// The function with this symbol, or else with this demangled name.
+    pub fn find(&self, name: &str) -> Result<Global, NotFound> {
+        let demangled =
+            || (0..self.count()).find(|&index| self.describe(index).0 == name).and_then(|it| self.global(it));
+        self.document.definition_named(name).or_else(|error| demangled().ok_or(error))
+    }
+
+    /// The function that has this symbol, as a [`Sheet`](super::Sheet) spells it.
+    pub fn with_symbol(&self, symbol: &str) -> Option<Global> {
+        let by_text = self.document.lookup(self.document.pool.name(symbol));
+        let by_number = || self.document.lookup(Name::Number(symbol.parse().ok()?));
+        by_text.or_else(by_number).filter(|&global| self.position(global).is_some())
+    }
+}
+
+/// A global's demangled name.
+pub fn title(document: &Document, global: Global) -> String {
+    demangle(&document.pool.spelling(document.name(global)))
+}

@@ -1,0 +1,124 @@
+//! What the user has marked in a function.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
+
+use super::{Bookmark, Listing, Sheet};
+use crate::extract::Selection;
+use crate::ir::{Block, Inst};
+
+/// Marks in a function that was just parsed, where ids rise in layout order.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Marks {
+    /// Whole blocks, or none.
+    Blocks(BTreeSet<Block>),
+    /// The first and the last of some instructions in a row.
+    Range(Inst, Inst),
+}
+
+/// Marks as they outlast a reload.
+#[derive(Clone, Debug)]
+pub enum NamedMarks {
+    /// The labels of the blocks.
+    Blocks(FxHashSet<String>),
+    /// The ends of the range.
+    Range(Bookmark, Bookmark),
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self::Blocks(BTreeSet::new())
+    }
+}
+
+impl FromIterator<Block> for Marks {
+    fn from_iter<I: IntoIterator<Item = Block>>(blocks: I) -> Self {
+        Self::Blocks(blocks.into_iter().collect())
+    }
+}
+
+impl Marks {
+    /// The instructions between two rows, both included, in either order.
+    pub fn between(sheet: &Sheet, one: usize, other: usize) -> Self {
+        let rows = sheet.listing.rows().get(one.min(other)..=one.max(other)).unwrap_or_default();
+        let is_real = |&inst: &Inst| sheet.function.as_ref().is_some_and(|function| !function[inst].op.is_debug());
+        let mut insts = rows.iter().filter_map(|row| row.inst()).filter(is_real);
+        let first = insts.next();
+        first.map_or_else(Self::default, |first| Self::Range(first, insts.next_back().unwrap_or(first)))
+    }
+
+    /// The marks as the extractor takes them, which puts the header first.
+    pub fn selection(&self) -> Selection {
+        match *self {
+            Self::Blocks(ref blocks) => Selection::Blocks(blocks.iter().copied().collect()),
+            Self::Range(first, last) => Selection::Range { first, last },
+        }
+    }
+
+    /// Whether nothing is marked.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Blocks(blocks) if blocks.is_empty())
+    }
+
+    /// The blocks that are marked in whole or in part.
+    pub fn blocks(&self, listing: &Listing) -> BTreeSet<Block> {
+        match self {
+            Self::Blocks(blocks) => blocks.clone(),
+            Self::Range(..) => {
+                self.range(listing).into_iter().flatten().filter_map(|row| listing.rows()[row].block).collect()
+            }
+        }
+    }
+
+    /// Marks a block, or unmarks it. A range gives way.
+    pub fn toggle(&mut self, block: Block) {
+        match self {
+            Self::Blocks(blocks) => _ = blocks.remove(&block) || blocks.insert(block),
+            Self::Range(..) => *self = Self::from_iter([block]),
+        }
+    }
+
+    /// Whether a row is marked.
+    pub fn covers(&self, listing: &Listing, row: usize) -> bool {
+        let row = listing.rows()[row];
+        match (self, row.inst()) {
+            (Self::Blocks(blocks), _) => row.block.is_some_and(|block| blocks.contains(&block)),
+            (Self::Range(first, last), Some(inst)) => (*first..=*last).contains(&inst),
+            (Self::Range(..), None) => false,
+        }
+    }
+
+    /// The marked rows.
+    pub fn rows<'a>(&'a self, listing: &'a Listing) -> impl Iterator<Item = usize> + 'a {
+        (0..listing.rows().len()).filter(|&row| self.covers(listing, row))
+    }
+
+    /// The same marks by name.
+    pub fn named(&self, listing: &Listing) -> NamedMarks {
+        match self.range(listing) {
+            Some(rows) => NamedMarks::Range(Bookmark::at(listing, *rows.start()), Bookmark::at(listing, *rows.end())),
+            None => NamedMarks::Blocks(self.blocks(listing).iter().map(|&block| listing.label(block).into()).collect()),
+        }
+    }
+
+    fn range(&self, listing: &Listing) -> Option<RangeInclusive<usize>> {
+        let Self::Range(first, last) = *self else { return None };
+        Some(listing.row_of_inst(first)?..=listing.row_of_inst(last)?)
+    }
+}
+
+impl NamedMarks {
+    /// Those of the marks that this version of the function still has.
+    pub fn find(&self, sheet: &Sheet) -> Marks {
+        let listing = &sheet.listing;
+        match self {
+            Self::Blocks(labels) => listing.blocks().filter(|&block| labels.contains(listing.label(block))).collect(),
+            Self::Range(first, last) => match (first.find(listing), last.find(listing)) {
+                (Some(first), Some(last)) => Marks::between(sheet, first, last),
+                _ => Marks::default(),
+            },
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Names as a reader meets them: in a line of IR, and demangled.
+
+use std::ops::Range;
+
+/// How many bytes of a line are searched for names.
+const LONGEST: usize = 4_000;
+
+/// What the phases add to a value's name for the values that they make from it.
+const DERIVED: [&str; 4] = [".ce", ".out", ".loc", ".reload"];
+
+/// Where the locals, globals, metadata nodes and attribute groups of a line stand, with their sigils.
+pub fn in_line(line: &str) -> impl Iterator<Item = Range<usize>> + '_ {
+    let line = &line[..line.floor_char_boundary(LONGEST)];
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = end + line[end..].find(['%', '@', '!', '#'])?;
+            let (is_value, rest) = (line[start..].starts_with(['%', '@']), &line[start + 1..]);
+            let is_part =
+                |it: char| it.is_ascii_digit() || is_value && (it.is_ascii_alphabetic() || "-$._".contains(it));
+            let length = match rest.strip_prefix('"').filter(|_| is_value) {
+                Some(quoted) => quoted.find('"').map_or(rest.len(), |length| length + 2),
+                None => rest.find(|it| !is_part(it)).unwrap_or(rest.len()),
+            };
+            end = start + 1 + length;
+            if length > 0 {
+                return Some(start..end);
+            }
+        }
+    })
+}
+
+/// A local's name, and the names under which a transformation may pass it on.
+pub fn with_derived(name: &str) -> Vec<String> {
+    let mut stem = name;
+    while let Some(shorter) = DERIVED.iter().find_map(|suffix| stem.strip_suffix(suffix)).filter(|stem| stem.len() > 1)
+    {
+        stem = shorter;
+    }
+    let stems = [stem.to_owned(), format!("{stem}.ce")];
+    let derived = stems.iter().flat_map(|stem| DERIVED.map(|suffix| format!("{stem}{suffix}")));
+    derived.chain([stem.to_owned(), name.to_owned()]).collect()
+}
+
+/// A Rust or C++ symbol as its source spells it, without hash or parameters. Any other name stays.
+pub fn demangle(symbol: &str) -> String {
+    // An extracted function has its parent's symbol, then a dot and more.
+    let (stem, suffix) = symbol.split_at(symbol.find('.').filter(|_| !symbol.contains("..")).unwrap_or(symbol.len()));
+    let rust = || rustc_demangle::try_demangle(stem).ok().map(|name| format!("{name:#}"));
+    let cpp = || {
+        let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+        cpp_demangle::Symbol::new(stem).ok().filter(|_| stem.starts_with("_Z"))?.demangle_with_options(&options).ok()
+    };
+    rust().or_else(cpp).map_or_else(|| symbol.to_owned(), |name| name + suffix)
+}
+
+/// The first global of a line that has a mangled name, demangled.
+pub fn demangled_in(line: &str) -> Option<String> {
+    let symbols = in_line(line).filter_map(|at| line[at].strip_prefix('@')).map(|symbol| symbol.trim_matches('"'));
+    symbols.map(|symbol| (symbol, demangle(symbol))).find(|(symbol, name)| symbol != name).map(|pair| pair.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_names_with_their_sigils() {
+        let line = r#"%a.1 = call i32 @"f g"(i32 %2) #3, !dbg !14"#;
+        let found: Vec<_> = in_line(line).map(|range| &line[range]).collect();
+        assert_eq!(found, ["%a.1", "@\"f g\"", "%2", "#3", "!14"]);
+    }
+
+    #[test]
+    fn demangles_cpp_and_rust_and_leaves_c() {
+        assert_eq!(demangle("_ZN4ring4pushEi"), "ring::push");
+        assert_eq!(demangle("_ZN4ring4pushEi.loop"), "ring::push.loop");
+        assert_eq!(demangle("_ZN4core3fmt5write17h0123456789abcdefE"), "core::fmt::write");
+        assert_eq!(demangle("f"), "f");
+    }
+}

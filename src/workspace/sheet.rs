@@ -1,0 +1,76 @@
+//! One function, opened for reading.
+
+use std::sync::Arc;
+
+use super::{Listing, title};
+use crate::analysis::verify;
+use crate::ir::{Block, Function};
+use crate::syntax::{Detail, Diagnostic, Document, Global, Parsed};
+
+/// A function with its rows and its errors. It need not parse.
+#[derive(Debug)]
+pub struct Sheet {
+    /// The module that it is in.
+    pub document: Document,
+    /// Which function it is.
+    pub global: Global,
+    /// Its name without the `@`, which is what it is known by after a reload.
+    pub symbol: String,
+    /// Its demangled name.
+    pub title: String,
+    /// The function, unless it does not parse.
+    pub function: Option<Arc<Function>>,
+    /// All that the parser and the verifier find, in file order.
+    pub errors: Vec<Diagnostic>,
+    /// Its text.
+    pub listing: Listing,
+}
+
+impl Sheet {
+    /// Reads a function of a module that has no edits.
+    pub fn open(document: &Document, global: Global, detail: Detail) -> Self {
+        let span = document.span(global);
+        Self::of(document.clone(), global, document.parse(global), (&document.text()[span.range()], span.start), detail)
+    }
+
+    /// Reads `text` as what a function is about to become. Spans in the result refer to `text`.
+    pub fn draft(document: &Document, global: Global, text: &[u8]) -> Self {
+        let mut sheet = Self::of(document.clone(), global, document.parse_text(text), (text, 0), Detail::Plain);
+        if let Some(function) = &sheet.function {
+            // The module knows a function by its name, so a new name has to wait until the draft is kept.
+            let mut function = Function::clone(function);
+            function.header.name = document.name(global);
+            sheet.document.set_function(global, function);
+        }
+        sheet
+    }
+
+    fn of(document: Document, global: Global, parsed: Parsed, (text, start): (&[u8], u32), detail: Detail) -> Self {
+        let Parsed { function, errors } = verified(&document, parsed);
+        let listing = match &function {
+            Some(function) => Listing::of_function(&document, function, detail, &errors),
+            None => Listing::of_text(text, start, &errors),
+        };
+        let (symbol, title) = (document.pool.spelling(document.name(global)).into_owned(), title(&document, global));
+        Self { document, global, symbol, title, function: function.map(Arc::new), errors, listing }
+    }
+
+    /// The blocks in layout order; none if the function does not parse.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> + '_ {
+        self.function.iter().flat_map(|function| function.blocks())
+    }
+}
+
+/// All that is wrong with one function, in file order.
+pub fn errors_in(document: &Document, global: Global) -> Vec<Diagnostic> {
+    verified(document, document.parse(global)).errors
+}
+
+fn verified(document: &Document, mut parsed: Parsed) -> Parsed {
+    if let Some(function) = &parsed.function {
+        let problems = verify(document, function).into_iter();
+        parsed.errors.extend(problems.map(|problem| problem.site.diagnostic(function, problem.message)));
+    }
+    parsed.errors.sort_by_key(|error| error.span);
+    parsed
+}

@@ -1,0 +1,75 @@
+//! Editing in place, and never losing an edit.
+
+use irx_tui::tui::{Effect, Event};
+
+use crate::driver::{Driver, SAMPLE, marked, sample};
+
+/// Keys that change `ret i32 0` in `ring::clamp` to `ret i32 07`, and stay in the editor.
+const EDIT: &str = "fclamp<enter>/ret i32 0<enter>e<end>7";
+
+#[test]
+fn errors_the_graph_and_the_verdict_follow_the_typing() {
+    let mut explorer = marked();
+    explorer.keys("/label %plain<enter>e<end>x").shows("1 error").shows("stale").shows("%plainx");
+    explorer.keys("<down><down><down><down><end><left>x").lacks("1 error").lacks("stale").shows(" plainx  ");
+    explorer.shows("2 blocks · eligible").keys("<ctrl-z>").shows("1 error").keys("<ctrl-r>").lacks("1 error");
+}
+
+#[test]
+fn a_save_changes_nothing_but_the_edit() {
+    for module in [SAMPLE.to_owned(), SAMPLE.replace('\n', "\r\n")] {
+        let mut explorer = Driver::open(&module);
+        explorer.keys(EDIT).shows("unsaved").keys("<ctrl-s>").shows("Saved").lacks("unsaved");
+        assert_eq!(explorer.read("sample.ll"), module.replace("ret i32 0", "ret i32 07"));
+        explorer.send(Event::FileChanged).lacks("Reloaded").keys("u").shows("Undid: edit ring::clamp");
+    }
+}
+
+#[test]
+fn a_function_that_does_not_parse_is_mended_in_place() {
+    let mut explorer = Driver::open(SAMPLE.replace("ret i32 %total", "ret i32 %totall"));
+    explorer.shows("it does not parse").keys("e<end><backspace><esc>").lacks("1 error").shows("▼");
+}
+
+#[test]
+fn quitting_asks_about_unsaved_edits() {
+    let mut explorer = sample();
+    assert!(!explorer.keys(EDIT).keys("<esc>q").shows("has unsaved changes").keys("<esc>").has_quit());
+    assert!(explorer.keys("qs").has_quit());
+    assert!(explorer.read("sample.ll").contains("ret i32 07"));
+    let mut explorer = sample();
+    assert!(explorer.keys(EDIT).keys("<esc>qd").has_quit());
+    assert_eq!(explorer.read("sample.ll"), SAMPLE);
+}
+
+#[test]
+fn discarding_asks_too() {
+    sample().keys(EDIT).keys("<ctrl-q>k").shows("ret i32 07").keys("<ctrl-q>d").lacks("ret i32 07").lacks("unsaved");
+}
+
+#[test]
+fn a_change_on_disk_neither_drops_edits_nor_is_overwritten() {
+    let theirs = SAMPLE.replace("%span", "%gap");
+    let mut explorer = sample();
+    explorer.keys(EDIT).save_outside(&theirs).shows("Changed on disk");
+    explorer.keys("r").shows("Changed on disk").keys("<enter>").shows("ret i32 07");
+    explorer.keys("<ctrl-s>").shows("Changed on disk").keys("w<enter>").shows("Wrote");
+    assert_eq!(explorer.read("sample.ll"), theirs);
+    assert!(explorer.read("sample.out.ll").contains("ret i32 07"));
+    explorer.keys("Rr").shows("%gap").lacks("unsaved");
+}
+
+#[test]
+fn an_outside_editor_opens_at_the_cursors_line() {
+    let mut explorer = sample();
+    let effects = explorer.keys("/%sum =<enter>E").session.take_effects();
+    assert!(matches!(&effects[..], [Effect::Edit(path, 19)] if *path == explorer.path("sample.ll")));
+    std::fs::write(explorer.path("sample.ll"), SAMPLE.replace("%sum", "%grand")).unwrap();
+    explorer.send(Event::Edited(Ok(()))).is_at("%grand = add");
+}
+
+#[test]
+fn bytes_that_are_not_text_are_never_mangled() {
+    let module = b"define void @f() {\n  ret void ; \xff\n}\n";
+    Driver::open(module).keys("e").shows("not UTF-8").lacks("Editing");
+}

@@ -1,0 +1,16 @@
+//! The explorer, driven by keys: in memory, and in a pseudo-terminal.
+
+#![cfg(feature = "explorer")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod driver;
+mod editing;
+mod looks;
+mod marking;
+mod random;
+mod reading;
+mod reloading;
+mod stepping;
+#[cfg(unix)]
+mod terminal;

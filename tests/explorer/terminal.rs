@@ -1,0 +1,168 @@
+//! The real binary in a pseudo-terminal.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+use crate::driver::SAMPLE;
+
+/// How long the terminal may stay silent before a test gives up.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn cells(count: u16) -> std::num::NonZeroU16 {
+    count.try_into().unwrap()
+}
+
+struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    raw: Vec<u8>,
+    folder: TempDir,
+}
+
+impl Terminal {
+    /// Runs a shell script, in which `$IRX` is the binary and `sample.ll` the sample.
+    fn run(script: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("sample.ll"), SAMPLE).unwrap();
+        let pair = native_pty_system().openpty(PtySize { rows: 30, cols: 130, ..PtySize::default() }).unwrap();
+        let mut command = CommandBuilder::new("/bin/sh");
+        command.args(["-c", script]);
+        command.cwd(folder.path());
+        command.env("IRX", env!("CARGO_BIN_EXE_irx-tui"));
+        command.env("XDG_CONFIG_HOME", folder.path());
+        command.env_remove("VISUAL");
+        let child = pair.slave.spawn_command(command).unwrap();
+        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                _ = sender.send(bytes[..count].to_vec());
+            }
+        });
+        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::new(cells(30), cells(130), 0));
+        Self { master: pair.master, child, keyboard, output, parser, raw: Vec::new(), folder }
+    }
+
+    fn keys(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        while !holds(self) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("it stayed at:\n{}", self.parser.screen().contents())
+            };
+            self.parser.process(&bytes);
+            self.raw.extend(bytes);
+        }
+        self
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        self.until(|terminal| terminal.parser.screen().contents().contains(text))
+    }
+
+    #[track_caller]
+    fn is_restored(&mut self) -> &mut Self {
+        self.until(|terminal| {
+            let screen = terminal.parser.screen();
+            !screen.alternate_screen()
+                && !screen.hide_cursor()
+                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+        })
+    }
+
+    fn signal(&mut self, signal: Signal) -> &mut Self {
+        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+        self
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
+
+#[test]
+fn it_draws_resizes_reloads_and_quits() {
+    let mut terminal = Terminal::run(
+        r#"before=$(stty -g); "$IRX" sample.ll; echo "status $? $([ "$before" = "$(stty -g)" ] && echo sane)""#,
+    );
+    terminal.shows("▼").shows("Functions");
+    terminal.parser.screen_mut().set_size(cells(24), cells(80));
+    terminal.master.resize(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+    terminal.until(|terminal| terminal.parser.screen().rows(0, 80).last().is_some_and(|row| row.contains("? help")));
+    let (file, draft) = (terminal.folder.path().join("sample.ll"), terminal.folder.path().join("draft"));
+    fs::write(&file, SAMPLE.replace("outer", "in.place")).unwrap();
+    terminal.shows("in.place:");
+    fs::write(&draft, SAMPLE.replace("outer", "renamed")).unwrap();
+    fs::rename(draft, file).unwrap();
+    terminal.shows("renamed:").keys("q").shows("status 0 sane").is_restored();
+}
+
+#[test]
+fn without_a_file_the_demo_opens() {
+    Terminal::run(r#"exec "$IRX""#).shows("demo.ll").shows("▼");
+}
+
+#[test]
+fn keys_work_while_the_module_comes_from_a_pipe() {
+    let mut terminal = Terminal::run(r#"cat sample.ll | "$IRX" -"#);
+    terminal.shows("<stdin>").keys("fclamp\r").shows("%flip = icmp").keys("y");
+    // "begin:\n" in base 64.
+    terminal.until(|terminal| String::from_utf8_lossy(&terminal.raw).contains("\x1b]52;c;YmVnaW46Cg=="));
+}
+
+#[test]
+fn a_signal_restores_the_terminal() {
+    Terminal::run(r#"exec "$IRX" sample.ll"#).shows("▼").signal(Signal::TERM).is_restored();
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_until_it_is_resumed() {
+    let mut terminal = Terminal::run(r#"set -m; "$IRX" sample.ll; echo suspended; read _; fg"#);
+    terminal
+        .shows("▼")
+        .keys("\x1a")
+        .shows("suspended")
+        .is_restored()
+        .keys("\r")
+        .shows("▼")
+        .keys("?")
+        .shows("Marking a region");
+}
+
+#[test]
+fn the_outside_editor_gets_the_terminal_and_its_change_shows() {
+    let script = r#"printf '#!/bin/sh\necho "editing $*"; read name; sed -i.old "s/outer/$name/" sample.ll' > edit; chmod +x edit
+        EDITOR=./edit exec "$IRX" sample.ll"#;
+    Terminal::run(script).shows("▼").keys("E").shows("editing +6").keys("typed\r").shows("typed:");
+}
+
+#[test]
+fn no_color_is_obeyed() {
+    let mut terminal = Terminal::run(r#"NO_COLOR=1 COLORTERM=truecolor exec "$IRX" sample.ll"#);
+    let raw = String::from_utf8_lossy(&terminal.shows("▼").raw).into_owned();
+    assert!(!raw.contains("38;") && !raw.contains("48;"));
+}
+
+#[test]
+fn a_missing_file_is_an_error() {
+    Terminal::run(r#""$IRX" absent.ll; echo "status $?""#)
+        .shows("status 1")
+        .shows("absent.ll does not exist")
+        .is_restored();
+}
