@@ -94,6 +94,8 @@ impl Header {
 #[allow(missing_docs)]
 pub struct Variable {
     pub linkage: Linkage,
+    /// `dso_local`, `hidden` and their kin.
+    pub qualifiers: Vec<Symbol>,
     pub thread_local: bool,
     pub space: u32,
     pub value_type: Type,

@@ -1,18 +1,20 @@
 //! The size that LLVM 22's cost model gives an instruction, for each target's default processor.
 
 use crate::ir::{
-    Arch, BinaryOp, CastOp, ConstKind, FloatKind, Function, InstData, Module, Op, Predicate, Type, TypeKind, Value,
+    Arch, BinaryOp, CastOp, FloatKind, Function, InstData, Linkage, Name, Op, Predicate, Type, TypeKind, Value,
 };
+
+use crate::syntax::Document;
 
 /// Sizes in one module.
 #[derive(Clone, Copy)]
 pub struct Sizes<'a> {
-    module: &'a Module,
+    module: &'a Document,
     arch: Arch,
 }
 
 impl<'a> Sizes<'a> {
-    pub fn new(module: &'a Module) -> Self {
+    pub fn new(module: &'a Document) -> Self {
         Self { module, arch: module.arch() }
     }
 
@@ -152,11 +154,13 @@ impl<'a> Sizes<'a> {
             };
             offset = offset.saturating_add(step);
         }
-        let is_global =
-            data.operands[0].constant().is_some_and(|it| matches!(module.pool[it].kind, ConstKind::Global(_)));
+        let global = data.operands[0].constant().and_then(|base| module.pool.global_name(base));
         match self.arch {
             _ if offset == 0 && scale == 0 => true,
-            _ if is_global => false,
+            Arch::X86_64 if global.is_some_and(|name| self.is_linked_here(name)) => {
+                offset.unsigned_abs() < 1 << 24 && matches!(scale, 0..=5 | 8 | 9)
+            }
+            _ if global.is_some() => false,
             Arch::Other => offset == 0 && scale == 1,
             Arch::X86_64 => i32::try_from(offset).is_ok() && matches!(scale, 0 | 1 | 2 | 4 | 8),
             Arch::AArch64 => {
@@ -168,6 +172,15 @@ impl<'a> Sizes<'a> {
                 }
             }
         }
+    }
+
+    /// Whether the address of a variable is known at link time.
+    fn is_linked_here(self, name: Name) -> bool {
+        let pool = &self.module.pool;
+        self.module.lookup(name).and_then(|global| self.module.variable(global)).is_some_and(|variable| {
+            matches!(variable.linkage, Linkage::Internal | Linkage::Private)
+                || variable.qualifiers.iter().any(|&it| matches!(&pool[it], "dso_local" | "hidden" | "protected"))
+        })
     }
 
     fn call(self, function: &Function, data: &InstData) -> u32 {

@@ -140,7 +140,7 @@ impl<'a> Parser<'a> {
         self.name(Kind::Global, "a global name")?;
         self.expect(b'=')?;
         let linkage = self.eat_keyword();
-        self.qualifiers()?;
+        let qualifiers = self.qualifiers()?;
         let thread_local = self.word() == b"thread_local";
         if thread_local {
             self.spelled()?;
@@ -172,7 +172,8 @@ impl<'a> Parser<'a> {
         }
         self.attrs(Place::Value)?;
         self.finish()?;
-        Ok(Variable { linkage: linkage.unwrap_or(Linkage::External), thread_local, space, value_type, value, align })
+        let linkage = linkage.unwrap_or(Linkage::External);
+        Ok(Variable { linkage, qualifiers, thread_local, space, value_type, value, align })
     }
 
     /// An expression here is written without its type.
