@@ -1,24 +1,32 @@
 //! `irx-tui outline`.
 
-use std::io::IsTerminal;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 
-use super::files::{Input, Output, Source};
+use super::files::{Input, Output, Source, say};
 use super::similar::MatchingArgs;
 use super::stepping::Stepping;
-use crate::outline::{Costs, Options, Progress, Survey};
+use crate::outline::{self, Costs, Fate, Finding, Options, Progress, RehearsalError, Survey};
 use crate::similar::Candidate;
-use crate::toolchain;
+use crate::trace::counted;
 use crate::workspace::Place;
+use crate::{extract, toolchain};
+
+/// Work that is done sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
+    /// Outline only the best group at this place, even if it does not pay: @function, @function:block, lines of the
+    /// IR (120-134) or a source line (ring.c:60)
+    #[arg(long, value_name = "PLACE")]
+    group: Option<Place>,
     /// Write optimization remarks, as LLVM does
     #[arg(long, value_name = "YAML")]
     remarks: Option<PathBuf>,
@@ -56,21 +64,18 @@ impl DecidingArgs {
 
 /// Runs `work`, and shows its progress on a terminal if it takes a while.
 fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
-    if !std::io::stderr().is_terminal() {
-        return work(progress);
+    let (bar, start) = (ProgressBar::new_spinner(), Instant::now());
+    if bar.is_hidden() {
+        return work(&Progress::default());
     }
-    std::thread::scope(|scope| {
-        let (_working, ended) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let bar = ProgressBar::new_spinner();
-            while ended.recv_timeout(Duration::from_millis(250)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                bar.set_message(progress.to_string());
-            }
-            bar.finish_and_clear();
-        });
-        work(progress)
-    })
+    let result = work(&Progress::observed(|stage| {
+        if start.elapsed() > PATIENCE {
+            bar.set_message(stage.to_owned());
+        }
+        Ok(())
+    }));
+    bar.finish_and_clear();
+    result
 }
 
 /// The ranges at `place`, of which there is at least one.
@@ -80,11 +85,56 @@ pub fn locate(survey: &Survey, place: &Place) -> anyhow::Result<Vec<Candidate>> 
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut phases = outline::phases();
+    phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
+    let mut trace = args.stepping.trace(&phases)?;
     let source = args.input.open()?;
     let survey = args.deciding.survey(&source)?;
     args.stepping.report(|| survey.report())?;
     if let Some(path) = &args.remarks {
         toolchain::save(path, |out| survey.write_remarks(out))?;
     }
-    anyhow::bail!("not built yet")
+    let Some(place) = &args.group else {
+        let result = survey.outline(&mut trace).map_err(|mismatch| source.fail(&[mismatch.0]))?;
+        args.stepping.write(trace, result, &args.output)?;
+        summarize(survey);
+        return Ok(());
+    };
+    let group = best_group(survey, place)?;
+    match with_progress(|progress| survey.rehearse(group, progress, &mut trace)) {
+        Ok(result) => args.stepping.write(trace, result, &args.output)?,
+        Err(RehearsalError::Wrong(mismatch)) => return Err(source.fail(&[mismatch.0])),
+        Err(error) => {
+            if trace.is_recording() {
+                args.stepping.write(trace, source.document.clone(), &args.output)?;
+            }
+            bail!(error);
+        }
+    }
+    say(format_args!("outlined only the group of {}", survey.headline(&survey.findings()[group])));
+    Ok(())
+}
+
+/// The group with a member at exactly these instructions, or else the best that has one among them.
+fn best_group(survey: &Survey, place: &Place) -> anyhow::Result<usize> {
+    let ranges = locate(survey, place)?;
+    let exact = survey.findings().iter().position(|finding| finding.candidates().any(|member| member == ranges[0]));
+    let best = exact.or_else(|| survey.groups_at(&ranges).first().copied());
+    best.with_context(|| format!("no candidate covers {place}: {}", survey.why_no_candidate(ranges[0])))
+}
+
+fn summarize(survey: &Survey) {
+    let (winners, options) = (survey.winners(), survey.options());
+    let regions = winners.iter().map(|finding| finding.with_fate(Fate::Outlined).count()).sum();
+    let gain = options.policy.amount(winners.iter().filter_map(Finding::gain).sum());
+    let gain = if options.costs == Costs::Counted { format!(", saving an estimated {gain}") } else { String::new() };
+    match winners.len() {
+        0 => say("nothing was outlined; `irx-tui why` or --report says why"),
+        count => say(format_args!("outlined {} into {}{gain}", counted(regions, "region"), counted(count, "function"))),
+    }
+    let mut groups = BTreeMap::<_, usize>::new();
+    survey.findings().iter().flat_map(Finding::all_hazards).for_each(|hazard| *groups.entry(hazard).or_default() += 1);
+    for (hazard, count) in groups {
+        say(format_args!("note: in {}, {}", counted(count, "group"), hazard.warning()));
+    }
 }

@@ -13,5 +13,5 @@ pub use options::{Costs, Options, Policy};
 pub use soundness::{Barrier, Hazard};
 pub use survey::{
     AlignedRow, Cancelled, Choice, Choices, Comparison, Cost, CostItem, Fate, Finding, GroupKey, Member, MemberKey,
-    Progress, Survey, Verdict,
+    Progress, RehearsalError, Survey, Verdict, phases,
 };

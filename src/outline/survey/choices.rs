@@ -89,6 +89,12 @@ impl Choices {
         self.0.extend((before != Some(choice)).then_some((group, member, choice)));
     }
 
+    /// The wishes for the members of `group` alone, with `choice` for the group.
+    pub(super) fn only(&self, group: GroupKey, choice: Choice) -> Self {
+        let for_members = self.0.iter().filter(|entry| entry.0 == group && entry.1.is_some()).cloned();
+        Self(for_members.chain([(group, None, choice)]).collect())
+    }
+
     /// How many wishes there are.
     pub fn count(&self) -> usize {
         self.0.len()

@@ -4,18 +4,22 @@ mod choices;
 mod cost;
 mod explain;
 mod fate;
+mod narration;
 mod progress;
 mod remarks;
 mod report;
+mod rewrite;
 mod why;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::choices::{Choice, Choices, GroupKey, MemberKey, Wishes};
 pub use self::cost::{Cost, CostItem};
 pub use self::fate::{Fate, Verdict};
+pub use self::narration::phases;
 pub use self::progress::{Cancelled, Progress};
+pub use self::rewrite::RehearsalError;
 pub use self::why::{AlignedRow, Comparison};
 use super::plan::Merge;
 use super::{Hazard, Options, llvm};
@@ -29,7 +33,7 @@ pub(super) struct Search<'a> {
     pub options: &'a Options,
     pub tokens: &'a dyn Tokens,
     pub sequence: &'a Sequence,
-    pub progress: &'a Progress,
+    pub progress: &'a Progress<'a>,
 }
 
 /// A candidate and its fate.
@@ -74,6 +78,15 @@ impl Finding {
     /// The estimated gain.
     pub fn gain(&self) -> Option<i64> {
         self.cost.as_ref().map(Cost::gain)
+    }
+
+    /// All that LLVM 22 gets wrong here, be it in members that are outlined or in those that were dropped for it.
+    pub fn all_hazards(&self) -> BTreeSet<Hazard> {
+        let refused = self.members.iter().filter_map(|member| match member.fate {
+            Fate::Unsound { hazard, .. } => Some(hazard),
+            _ => None,
+        });
+        refused.chain(self.hazards.iter().copied()).collect()
     }
 
     /// The member whose fate speaks for the group.
@@ -184,6 +197,6 @@ impl Survey {
 
     /// The name that a group's function gets, unless the module has that name already.
     pub fn outlined_as(&self, finding: &Finding) -> Option<String> {
-        finding.turn.map(|turn| format!("@outlined_ir_func_{turn}"))
+        finding.turn.map(|turn| format!("@{}{turn}", super::merge::NAME))
     }
 }

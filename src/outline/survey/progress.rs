@@ -1,15 +1,20 @@
-//! Watching and stopping a search from another thread.
+//! Watching a search, and stopping it.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-/// How far a search has come.
-#[derive(Debug, Default)]
-pub struct Progress {
+/// The observer hears of every so many parts.
+const STRIDE: usize = 256;
+
+type Observer<'a> = dyn Fn(&str) -> Result<(), Cancelled> + Sync + 'a;
+
+/// Tells an observer how far a search has come. By default there is none.
+#[derive(Default)]
+pub struct Progress<'a> {
+    observer: Option<Box<Observer<'a>>>,
     stage: Mutex<(&'static str, usize)>,
     done: AtomicUsize,
-    cancelled: AtomicBool,
 }
 
 /// The search was told to stop.
@@ -17,32 +22,30 @@ pub struct Progress {
 #[error("the search was cancelled")]
 pub struct Cancelled;
 
-impl Progress {
-    /// Makes the search end at its next report.
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+impl<'a> Progress<'a> {
+    /// Reports to `observer` in a few words, from any thread. Its error ends the search.
+    pub fn observed(observer: impl Fn(&str) -> Result<(), Cancelled> + Sync + 'a) -> Self {
+        Self { observer: Some(Box::new(observer)), ..Self::default() }
     }
 
     /// Reports the start of a stage with `total` parts, or 0 if that is not known.
     pub fn begin(&self, stage: &'static str, total: usize) -> Result<(), Cancelled> {
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage, total);
         self.done.store(0, Relaxed);
-        self.advance(0)
+        self.observer.as_ref().map_or(Ok(()), |observer| observer(stage))
     }
 
     /// Reports that more parts are done.
     pub fn advance(&self, parts: usize) -> Result<(), Cancelled> {
-        self.done.fetch_add(parts, Relaxed);
-        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
-    }
-}
-
-impl std::fmt::Display for Progress {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Some(observer) = &self.observer else { return Ok(()) };
+        let before = self.done.fetch_add(parts, Relaxed);
+        if before / STRIDE == (before + parts) / STRIDE {
+            return Ok(());
+        }
         let (stage, total) = *self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        match (self.done.load(Relaxed).min(total) * 100).checked_div(total) {
-            Some(percent) => write!(out, "{stage}, {percent}%"),
-            None => write!(out, "{stage}"),
+        match ((before + parts).min(total) * 100).checked_div(total) {
+            Some(percent) => observer(&format!("{stage}, {percent}%")),
+            None => observer(stage),
         }
     }
 }

@@ -1,0 +1,197 @@
+//! The phases in which a group is chosen, told from what the policy decided.
+
+use super::{Fate, Finding, Member, Survey, Verdict};
+use crate::ir::Value;
+use crate::outline::plan::{Merge, Slot};
+use crate::outline::{Costs, merge};
+use crate::similar::{Candidate, Matcher, Numbers};
+use crate::syntax::{Numbering, Printer};
+use crate::trace::{Entry, Phase, Row, Step, Trace, counted, listed};
+
+/// More members than this are left out of the state, and so are more values of one member.
+const MOST_SHOWN: usize = 8;
+const MOST_VALUES: usize = 200;
+
+const NUMBER: Phase = Phase { name: "number", title: "Number the values" };
+const PRUNE: Phase = Phase { name: "prune", title: "Prune" };
+const CONSTANTS: Phase = Phase { name: "constants", title: "Compare constants" };
+const COST: Phase = Phase { name: "cost", title: "Weigh the cost" };
+
+/// The phase of the rewrite that the cost follows.
+const BEFORE_COST: &str = "interface";
+
+/// The phases of outlining, in order. `extract` opens into those of an extraction.
+pub fn phases() -> Vec<Phase> {
+    let rewriting = merge::PHASES.into_iter().flat_map(|it| [Some(it), (it.name == BEFORE_COST).then_some(COST)]);
+    [Phase::BEFORE, NUMBER, PRUNE, CONSTANTS].into_iter().chain(rewriting.flatten()).chain([Phase::CHECK]).collect()
+}
+
+pub(super) struct Narrator<'a> {
+    pub survey: &'a Survey,
+    pub finding: &'a Finding,
+}
+
+impl Narrator<'_> {
+    /// Records the phases before anything is split.
+    pub fn tell_of_choosing(&self, trace: &mut Trace) {
+        trace.record(|| self.before());
+        trace.record(|| self.number());
+        trace.record(|| self.prune());
+        self.finding.merge.iter().for_each(|merge| trace.record(|| self.constants(merge)));
+    }
+
+    /// Records the steps of the rewrite, with the cost among them and with what LLVM would get wrong in each.
+    pub fn retell(&self, steps: Vec<Step>, trace: &mut Trace) {
+        for mut step in steps {
+            if step.depth > 0 {
+                trace.nested(|trace| trace.record(|| step));
+                continue;
+            }
+            let cost = (step.phase.name == BEFORE_COST).then(|| self.cost(step.clone()));
+            step.llvm_errs.extend(self.warnings(step.phase));
+            [Some(step), cost].into_iter().flatten().for_each(|step| trace.record(|| step));
+        }
+    }
+
+    fn warnings(&self, phase: Phase) -> Vec<String> {
+        let here = self.finding.all_hazards().into_iter().filter(|hazard| hazard.phase() == phase.name);
+        here.map(|hazard| format!("it would {}", hazard.consequence())).collect()
+    }
+
+    /// The members that are shown, each with its number: the regions, or all candidates if there are none.
+    fn regions(&self) -> impl Iterator<Item = (usize, Candidate)> + Clone {
+        let is_shown = |member: &&Member| member.fate == Fate::Outlined || self.finding.merge.is_none();
+        (1..=MOST_SHOWN).zip(self.finding.members.iter().filter(is_shown).map(|member| member.candidate))
+    }
+
+    fn step(&self, phase: Phase, note: String, state: Vec<Row>) -> Step {
+        let windows = self.regions().map(|(_, region)| self.survey.window(region));
+        let mut functions: Vec<_> = windows.clone().map(|window| window.body.global).collect();
+        functions.dedup();
+        functions.truncate(2);
+        let blocks = windows.flat_map(|window| window.blocks().map(move |block| (window.body.global, block))).collect();
+        Step {
+            state,
+            functions,
+            blocks,
+            llvm_errs: self.warnings(phase),
+            ..Step::new(phase, &self.survey.document, note)
+        }
+    }
+
+    fn printer(&self, region: Candidate) -> Printer<'_> {
+        Printer::new(&self.survey.document, self.survey.window(region).function(), Numbering::AsInFile)
+    }
+
+    fn entry(&self, region: Candidate, value: Value, text: String) -> Entry {
+        Entry { text, subject: Some((self.survey.window(region).body.global, value)) }
+    }
+
+    fn before(&self) -> Step {
+        let place = |(number, region): (usize, Candidate)| {
+            let text = self.survey.whereabouts(region).to_string();
+            Row::new(format!("region {number}"), [self.entry(region, self.survey.window(region).first().into(), text)])
+        };
+        let (length, places) = (counted(self.finding.length() as usize, "instruction"), self.finding.members.len());
+        let note = format!("The same operations, {length} long, stand in {places} places.");
+        self.step(Phase::BEFORE, note, self.regions().map(place).collect())
+    }
+
+    fn number(&self) -> Step {
+        let (mut rows, mut matcher, tokens) = (Vec::new(), Matcher::default(), self.survey.sequence.tokens());
+        let first = self.regions().next().map_or(self.finding.members[0].candidate, |(_, first)| first);
+        let leader = self.survey.window(first);
+        for (number, region) in self.regions() {
+            let (window, printer) = (self.survey.window(region), self.printer(region));
+            let row = |label: &str, numbers: &Numbers| {
+                let entry =
+                    |(number, &value)| self.entry(region, value, format!("{number} = {}", printer.value(value)));
+                Row::new(format!("{label} {number}"), (1..=MOST_VALUES).zip(&numbers.values).map(entry))
+            };
+            let local = Numbers::local(window);
+            rows.push(row("value numbers", &local));
+            let is_alike = tokens[region.range()] == tokens[first.range()];
+            let alignment = is_alike.then(|| matcher.align(leader, window)).flatten();
+            let canonical = alignment.map(|alignment| Numbers::canonical(leader, window, &alignment));
+            rows.extend(canonical.filter(|it| it.values != local.values).map(|it| row("canonical numbers", &it)));
+        }
+        let ending = match rows.len() - self.regions().count() {
+            0 => "Here these are also the canonical numbers, which pair the values of all regions.".into(),
+            count => format!(
+                "In {} some operands stand the other way round, so canonical numbers pair its values with the first's.",
+                counted(count, "region")
+            ),
+        };
+        self.step(NUMBER, format!("Each region numbers its values in the order that it mentions them. {ending}"), rows)
+    }
+
+    fn prune(&self) -> Step {
+        let is_dropped = |member: &&Member| !matches!(member.fate.verdict(), Verdict::Outlined | Verdict::Alone);
+        let dropped = self.finding.members.iter().filter(is_dropped);
+        let row = |&member: &Member| {
+            let subject = self.survey.window(member.candidate).first().into();
+            let reason = self.entry(member.candidate, subject, self.survey.explain(self.finding, member));
+            Row::new(self.survey.whereabouts(member.candidate).to_string(), [reason])
+        };
+        let (count, all) = (dropped.clone().count(), self.finding.members.len());
+        let note = match (dropped.clone().next(), &self.finding.merge) {
+            (None, _) => format!("All {all} candidates can be cut out, and none overlaps another."),
+            (Some(&first), merge) => format!(
+                "{count} of the {all} candidates {} out{}. At {}, {}.",
+                if count == 1 { "drops" } else { "drop" },
+                if merge.is_some() { "" } else { ", which ends the group" },
+                self.survey.whereabouts(first.candidate),
+                self.survey.explain(self.finding, first),
+            ),
+        };
+        Step { idle: count == 0, ..self.step(PRUNE, note, dropped.take(MOST_SHOWN).map(row).collect()) }
+    }
+
+    fn constants(&self, merge: &Merge) -> Step {
+        let document = &self.survey.document;
+        let values = |slots: &[Slot]| {
+            let slot = slots[0];
+            merge.members.iter().filter_map(move |it| Some(it.value(document.function(it.host).ok()?, slot)))
+        };
+        let is_lifted = |(_, slots): &(usize, &Vec<Slot>)| values(slots).any(|value| !value.is_register());
+        let lifted: Vec<_> = merge.parameters.iter().enumerate().filter(is_lifted).collect();
+        let printers: Vec<_> = self.regions().map(|(_, region)| (region, self.printer(region))).collect();
+        let row = |&(index, slots): &(usize, &Vec<Slot>)| {
+            let entry = |((region, printer), value): (&(Candidate, Printer), Value)| {
+                self.entry(*region, value, printer.value(value))
+            };
+            Row::new(format!("lifted to parameter {index}"), printers.iter().zip(values(slots)).map(entry))
+        };
+        let rows: Vec<_> = lifted.iter().map(row).collect();
+        let example =
+            |row: &Row| row.entries.iter().take(2).map(|it| it.text.as_str()).collect::<Vec<_>>().join(" or ");
+        let note = match rows.len() {
+            0 => "The regions agree in all their constants, so these stay in the shared body.".into(),
+            count => format!(
+                "A constant that is not the same in all regions has to be passed in. That makes {}: for {}.",
+                counted(count, "parameter"),
+                listed(rows.iter().map(example)),
+            ),
+        };
+        Step { idle: rows.is_empty(), ..self.step(CONSTANTS, note, rows) }
+    }
+
+    fn cost(&self, scene: Step) -> Step {
+        let options = &self.survey.options;
+        let items = self.finding.cost.iter().flat_map(|cost| &cost.items);
+        let state = items.map(|item| Row::new(item.what, [format!("{:+}", item.gain)])).collect();
+        let gain = self.finding.gain().unwrap_or(0);
+        let amount = options.policy.amount(gain.abs());
+        let note = match options.costs {
+            Costs::Ignored => "Costs are switched off, so the group goes ahead whatever it saves.".into(),
+            Costs::Counted if gain > 0 => {
+                format!("By the `{}` policy's estimate, this saves {amount}.", options.policy)
+            }
+            Costs::Counted => format!(
+                "By the `{}` policy's estimate, this adds {amount}. It goes ahead only because it was asked for.",
+                options.policy
+            ),
+        };
+        Step { phase: COST, note, state, idle: options.costs == Costs::Ignored, ..scene }
+    }
+}
