@@ -3,6 +3,8 @@
 mod common;
 
 use irx_tui::analysis::{Sources, verify_module};
+use irx_tui::extract::Passing;
+use irx_tui::outline::{Costs, Options};
 use irx_tui::similar::Matching;
 use irx_tui::syntax::Document;
 use irx_tui::toolchain::{Cancel, Llvm, RunError};
@@ -171,7 +173,8 @@ fn opt_extracts_unnamed_blocks_too() {
     let document = open(PROGRAM);
     let global = document.definition_named("shared").unwrap();
     let block = document.block_named(document.function(global).unwrap(), "1").unwrap();
-    let theirs = Llvm::default().compare_extraction(&document, global, &[block], false, &Cancel::default()).unwrap();
+    let theirs =
+        Llvm::default().compare_extraction(&document, global, &[block], Passing::Pointers, &Cancel::default()).unwrap();
     assert_eq!(theirs.added, [theirs.document.definition_named("shared.bb1").unwrap()]);
     assert_eq!(theirs.faults, []);
 }
@@ -189,10 +192,11 @@ fn opt_outlines_with_each_of_our_settings() {
         different_callees: false,
         ..Matching::default()
     };
-    let added = |ignore_cost| {
-        Llvm::default().compare_outlining(&document, matching, ignore_cost, &Cancel::default()).unwrap().added.len()
+    let added = |costs| {
+        let options = Options { matching, costs, linkonce_odr: true, ..Options::default() };
+        Llvm::default().compare_outlining(&document, &options, &Cancel::default()).unwrap().added.len()
     };
-    assert_eq!((added(false), added(true)), (0, 1));
+    assert_eq!((added(Costs::Counted), added(Costs::Ignored)), (0, 1));
 }
 
 #[test]
@@ -204,6 +208,6 @@ fn a_missing_pass_or_tool_says_what_to_install() {
     // Written by another process: a file that one of our threads has open for writing cannot be run.
     let script = r#"printf '#!/bin/sh\necho "opt: unknown pass name" >&2; exit 1\n' > opt; chmod +x opt"#;
     assert!(std::process::Command::new("sh").args(["-c", script]).current_dir(&folder).status().unwrap().success());
-    let error = llvm.compare_outlining(&open(PROGRAM), Matching::default(), false, &Cancel::default()).unwrap_err();
+    let error = llvm.compare_outlining(&open(PROGRAM), &Options::default(), &Cancel::default()).unwrap_err();
     assert!(error.to_string().contains("has no pass `iroutliner`; install LLVM 22"), "{error}");
 }

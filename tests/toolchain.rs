@@ -55,6 +55,7 @@ mod loading {
         assert_eq!(problem(format!("--- |\n  {MODULE}...\n")), Some(Foreign::Mir));
         assert_eq!(problem("\t.text\nf:\n\tretq\n"), Some(Foreign::Assembly));
         assert_eq!(problem(dump("SROAPass") + &dump("GVNPass")), Some(Foreign::DumpLog));
+        assert_eq!(problem(format!("\x1b[32m{MODULE}\x1b[0m")), Some(Foreign::Coloured));
         assert_eq!(problem(dump("SROAPass")), None);
         assert_eq!(problem(dump("SROAPass") + &dump("SROAPass").replace("@f", "@g")), None);
     }

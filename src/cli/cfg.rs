@@ -1,12 +1,7 @@
 //! `irx-tui cfg`.
 
-use anyhow::ensure;
-
 use super::files::{Input, Output};
-use crate::graph::{self, Boxes, Charset, Drawing, Options, Size, View};
-
-/// A picture of more cells than this would take minutes to print, and nobody could read it.
-const MOST_CELLS: i64 = 200_000_000;
+use crate::graph::{self, Boxes, Charset, Drawing, Options, View};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,14 +58,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     match args.format {
         Format::Dot => args.output.write(|out| out.write_all(graph::dot(document, function, &options).as_bytes())),
-        Format::Text => {
-            let drawing = Drawing::new(document, function, &options);
-            let Size { width, height } = drawing.size();
-            ensure!(
-                i64::from(width) * i64::from(height) <= MOST_CELLS,
-                "the picture has {width} columns and {height} rows, too many to print; try `--view listing` or `--fold`"
-            );
-            args.output.write(|out| drawing.bands().try_for_each(|band| out.write_all(band.text().as_bytes())))
-        }
+        Format::Text => args.output.write(|out| Drawing::new(document, function, &options).write(out)),
     }
 }

@@ -23,6 +23,22 @@ pub enum Selection {
     Range { first: Inst, last: Inst },
 }
 
+impl Selection {
+    /// The same region as LLVM's tools want it listed: header first, and without the pads that they add themselves.
+    pub fn for_llvm(self, function: &Function) -> Self {
+        let listed = match self {
+            Self::Blocks(listed) if !listed.is_empty() => listed,
+            other => return other,
+        };
+        let invokes = listed.iter().filter_map(|&block| function.terminator(block)).map(|inst| &function[inst]);
+        let pads: FxHashSet<_> = invokes.filter_map(|data| data.op.call().and(data.unwind_target())).collect();
+        let Region { header, blocks, .. } = Region::of_listed(function, &listed);
+        let listed = FxHashSet::from_iter(listed);
+        let is_kept = |block: &Block| *block == header || listed.contains(block) && !pads.contains(block);
+        Self::Blocks(blocks.into_iter().filter(is_kept).collect())
+    }
+}
+
 /// How values pass between the two functions.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Passing {

@@ -40,6 +40,14 @@ impl Document {
         let written = Self::open(self.to_bytes());
         Slicer::new(&written, functions.iter().filter_map(|&global| written.namesake(self, global))).finish()
     }
+
+    /// What `global` of the module `whole` is in this slice of it.
+    ///
+    /// # Panics
+    /// If the slice was not asked for it.
+    pub fn sliced(&self, whole: &Self, global: Global) -> Global {
+        self.lookup(self.pool.name(&whole.pool.spelling(whole.name(global)))).expect("a slice holds its functions")
+    }
 }
 
 struct Slicer<'a> {

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use super::{Cancel, Invocation, Llvm, RunError, Tool};
 use crate::analysis::verify_module;
+use crate::extract::Passing;
 use crate::ir::{Block, Name, unescape};
-use crate::similar::Matching;
+use crate::outline::{Costs, Options};
 use crate::syntax::{Diagnostic, Document, Global};
 
 /// What `opt` made of a module.
@@ -13,6 +14,8 @@ use crate::syntax::{Diagnostic, Document, Global};
 pub struct Comparison {
     /// The command, which read the module on standard input.
     pub command: String,
+    /// The module that it was given.
+    pub input: Document,
     /// Its result.
     pub document: Document,
     /// The functions that it added. There are none if it refused, which it does in silence.
@@ -29,7 +32,7 @@ impl Llvm {
         document: &Document,
         global: Global,
         blocks: &[Block],
-        aggregate: bool,
+        passing: Passing,
         cancel: &Cancel,
     ) -> Result<Comparison, RunError> {
         let (opt, mut named) = (self.find(Tool::Opt)?, document.clone());
@@ -39,32 +42,41 @@ impl Llvm {
         list.write_all(&unescape(line.as_bytes())).map_err(|error| opt.could_not_run(error))?;
         let mut option = std::ffi::OsString::from("-extract-blocks-file=");
         option.push(list.path());
-        let opt = opt.with([option]).with(aggregate.then_some("-aggregate-extracted-args"));
+        let opt = opt.with([option]).with((passing == Passing::Aggregate).then_some("-aggregate-extracted-args"));
         run_pass(opt, "extract-blocks", &Document::open(named.slice(&[global])), cancel)
+    }
+
+    /// The module as `opt` prints it, with the defaults and the upgrades that its own results have too.
+    pub fn respell(&self, document: &Document, cancel: &Cancel) -> Result<Document, RunError> {
+        self.find(Tool::Opt)?.with(["-S", "-disable-verify"]).output(&document.to_bytes(), cancel).map(Document::open)
     }
 
     /// Runs the `iroutliner` pass on a whole module.
     pub fn compare_outlining(
         &self,
         document: &Document,
-        matching: Matching,
-        ignore_cost: bool,
+        options: &Options,
         cancel: &Cancel,
     ) -> Result<Comparison, RunError> {
-        let flags = [
-            (ignore_cost, "-ir-outlining-no-cost"),
-            (!matching.branches, "-no-ir-sim-branch-matching"),
-            (!matching.indirect_calls, "-no-ir-sim-indirect-calls"),
-            (!matching.intrinsics, "-no-ir-sim-intrinsics"),
-            (!matching.different_callees, "-ir-sim-calls-by-name"),
-        ];
-        let opt = self.find(Tool::Opt)?.with(flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)));
-        run_pass(opt, "iroutliner", document, cancel)
+        run_pass(self.find(Tool::Opt)?.with(outliner_flags(options)), "iroutliner", document, cancel)
     }
 }
 
+/// The flags that give LLVM's outliner these options.
+pub(crate) fn outliner_flags(options: &Options) -> impl Iterator<Item = &'static str> {
+    let flags = [
+        (options.costs == Costs::Ignored, "-ir-outlining-no-cost"),
+        (options.linkonce_odr, "-enable-linkonceodr-ir-outlining"),
+        (!options.matching.branches, "-no-ir-sim-branch-matching"),
+        (!options.matching.indirect_calls, "-no-ir-sim-indirect-calls"),
+        (!options.matching.intrinsics, "-no-ir-sim-intrinsics"),
+        (!options.matching.different_callees, "-ir-sim-calls-by-name"),
+    ];
+    flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
+}
+
 /// Gives each of `blocks` a name that LLVM's tools can be told, unless it has one, and returns the names.
-pub(crate) fn name_blocks(document: &mut Document, global: Global, blocks: &[Block]) -> Vec<String> {
+fn name_blocks(document: &mut Document, global: Global, blocks: &[Block]) -> Vec<String> {
     let (pool, mut function) = (document.pool.clone(), document.take_function(global));
     for &block in blocks {
         let name = function[block].name;
@@ -87,7 +99,7 @@ fn run_pass(opt: Invocation, pass: &'static str, input: &Document, cancel: &Canc
     })?;
     let document = Document::open(text);
     let added = document.definitions().filter(|&global| input.namesake(&document, global).is_none()).collect();
-    Ok(Comparison { command: opt.to_string(), added, faults: verify_module(&document), document })
+    Ok(Comparison { command: opt.to_string(), input: input.clone(), added, faults: verify_module(&document), document })
 }
 
 fn lacks_pass(messages: &str) -> bool {

@@ -19,6 +19,8 @@ pub enum Foreign {
     Archive,
     #[error("is a log of IR dumps, as `-print-after-all` writes; copy one dump into a file of its own")]
     DumpLog,
+    #[error("has a terminal's colour codes; save it again with colours off, or strip them with `ansi2txt`")]
+    Coloured,
     #[error("is machine IR (MIR), not LLVM IR; open the module that `llc` was given")]
     Mir,
     #[error("is C or C++ source, not LLVM IR; compile it with `clang -S -emit-llvm`")]
@@ -38,9 +40,10 @@ const MAGIC_NUMBERS: [(Foreign, &[&[u8]]); 2] = [
 
 /// How a line starts that tells the language. The first such line decides; `None` is LLVM IR.
 #[rustfmt::skip]
-const OPENINGS: [(Option<Foreign>, &[&str]); 6] = [
+const OPENINGS: [(Option<Foreign>, &[&str]); 7] = [
     (None, &["; ModuleID", "source_filename", "target ", "define", "declare", "attributes #", "module asm", "@", "%",
              "!", "$"]),
+    (Some(Foreign::Coloured), &["\x1b["]),
     (Some(Foreign::Mir), &["--- |", "name: ", "# Machine code for", "bb.0"]),
     (Some(Foreign::C), &["#include", "#define", "#if", "#pragma", "typedef ", "namespace ", "template", "extern ",
                          "static ", "struct ", "class ", "int ", "void ", "char ", "unsigned ", "long ", "double "]),

@@ -44,9 +44,9 @@ impl Sizes {
 pub struct Change {
     /// The command that compiled both sides.
     pub command: String,
-    /// The functions that it touches, as they were.
+    /// What was compiled, as it was.
     pub before: Sizes,
-    /// The same functions, and the new ones.
+    /// The same as it is now, with the new functions.
     pub after: Sizes,
 }
 
@@ -94,14 +94,28 @@ impl Llc {
         let is_replaced =
             |&global: &_| new.binary_search(&global).is_ok() || after.lookup(before.name(global)).is_none();
         let old: Vec<_> = before.definitions().filter(is_replaced).collect();
-        let command = self.command(before);
-        let (before, after) = std::thread::scope(|scope| {
-            let other = scope.spawn(|| compile(&command, &before.slice(&old), cancel));
-            let after = compile(&command, &after.slice(&new), cancel);
-            (other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), after)
-        });
-        Ok(Change { command: command.to_string(), before: before?, after: after? })
+        compile_both(&self.command(before), || before.slice(&old), || after.slice(&new), cancel)
     }
+
+    /// Compiles the whole of a module and of an edited clone of it.
+    pub fn measure_modules(&self, before: &Document, after: &Document, cancel: &Cancel) -> Result<Change, RunError> {
+        compile_both(&self.command(before), || before.to_bytes(), || after.to_bytes(), cancel)
+    }
+}
+
+fn compile_both(
+    command: &Invocation,
+    before: impl FnOnce() -> Vec<u8> + Send,
+    after: impl FnOnce() -> Vec<u8>,
+    cancel: &Cancel,
+) -> Result<Change, RunError> {
+    // Not on rayon's threads, which would sit idle while others wait for them.
+    let (before, after) = std::thread::scope(|scope| {
+        let other = scope.spawn(|| compile(command, &before(), cancel));
+        let after = compile(command, &after(), cancel);
+        (other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), after)
+    });
+    Ok(Change { command: command.to_string(), before: before?, after: after? })
 }
 
 fn compile(command: &Invocation, text: &[u8], cancel: &Cancel) -> Result<Sizes, RunError> {

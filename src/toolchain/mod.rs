@@ -12,6 +12,7 @@ mod source;
 mod watch;
 
 pub use compare::Comparison;
+pub(crate) use compare::outliner_flags;
 pub use content::Foreign;
 pub use editor::edit;
 pub use llvm::{Llvm, Tool};

@@ -1,12 +1,13 @@
 //! Writing a file so that it is never seen, or left, half written.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use super::{Stamp, display_name, is_standard_stream};
+use crate::ir::printable;
 
 /// How many symbolic links in a row are followed, as on Linux.
 const MOST_LINKS: usize = 40;
@@ -45,11 +46,11 @@ impl SaveError {
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), SaveError> {
     if is_standard_stream(path) {
         let failed = |error: io::Error| SaveError { name: "to standard output".into(), problem: error.into() };
-        return buffered(io::stdout().lock(), write).map_err(failed);
+        return to_stream(io::stdout().lock(), write).map_err(failed);
     }
     let saved = match regular_file(path) {
         Some(file) => replace(&file, write, |_| Ok(())),
-        None => File::options().append(true).open(path).and_then(|stream| buffered(stream, write)).map_err(Into::into),
+        None => File::options().append(true).open(path).and_then(|stream| to_stream(stream, write)).map_err(Into::into),
     };
     saved.map_err(|problem| SaveError { name: display_name(path), problem })
 }
@@ -69,6 +70,17 @@ pub fn save_unless_changed(
     };
     replace(&file, write, last_check).map_err(|problem| SaveError { name: display_name(path), problem })?;
     Ok(Stamp::at(&file))
+}
+
+/// A module's strings and comments may hold escape sequences, which a terminal must only show.
+fn to_stream(out: impl Write + IsTerminal, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    if !out.is_terminal() {
+        return buffered(out, write);
+    }
+    let mut text = Vec::new();
+    write(&mut text)?;
+    let mut lines = text.split_inclusive(|&byte| byte == b'\n');
+    buffered(out, |out| lines.try_for_each(|line| writeln!(out, "{}", printable(line.trim_ascii_end()))))
 }
 
 fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

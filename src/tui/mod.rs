@@ -16,6 +16,7 @@ mod layers;
 mod look;
 mod runtime;
 mod steps;
+mod tools;
 mod widgets;
 
 use std::path::{Path, PathBuf};

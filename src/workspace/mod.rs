@@ -3,6 +3,7 @@
 mod bookmark;
 mod catalog;
 mod changes;
+pub mod export;
 mod history;
 mod listing;
 mod marks;

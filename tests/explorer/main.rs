@@ -14,3 +14,4 @@ mod reloading;
 mod stepping;
 #[cfg(unix)]
 mod terminal;
+mod tools;

@@ -6,14 +6,18 @@ mod glyphs;
 mod overview;
 mod wires;
 
+use std::io;
+
 use cranelift_entity::SecondaryMap;
 
 pub use self::canvas::{Canvas, Emphasis, Role, Run};
 use super::model::NodeId;
-use super::{Drawing, Rect};
+use super::{Drawing, Rect, Size};
 use crate::ir::{Block, Inst};
 
-/// How many cells [`Drawing::bands`] paints at a time.
+/// A picture of more cells than this would take minutes to write, and nobody could read it.
+const MOST_CELLS: i64 = 200_000_000;
+/// How many cells of a whole picture are painted at a time.
 const BAND_CELLS: i32 = 1 << 21;
 
 /// What stands out in a picture.
@@ -47,8 +51,17 @@ impl Drawing {
         self.bands().map(|band| band.text()).collect()
     }
 
-    /// The whole picture from the top down, in pieces that take little memory.
-    pub fn bands(&self) -> impl Iterator<Item = Canvas> {
+    /// Writes the whole picture with little memory, or fails at once if it is absurdly large.
+    pub fn write(&self, out: &mut (impl io::Write + ?Sized)) -> io::Result<()> {
+        let Size { width, height } = self.size();
+        if i64::from(width) * i64::from(height) > MOST_CELLS {
+            let advice = "fold its loops or use the listing";
+            return Err(io::Error::other(format!("the picture has {width} columns and {height} rows; {advice}")));
+        }
+        self.bands().try_for_each(|band| out.write_all(band.text().as_bytes()))
+    }
+
+    fn bands(&self) -> impl Iterator<Item = Canvas> {
         let size = self.size();
         let rows = (BAND_CELLS / size.width.max(1)).max(1);
         (0..size.height).step_by(rows as usize).map(move |y| {

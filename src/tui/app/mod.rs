@@ -20,6 +20,7 @@ use super::jobs::{Done, Job, Jobs, Lane};
 use super::layers::{Input, Layer, Report};
 use super::look::{Colouring, Grammar, Rich, Role};
 use super::steps::Steps;
+use super::tools::Measurements;
 use super::{Config, Options};
 use crate::syntax::{Detail, Document};
 use crate::toolchain::{Stamp, Stored};
@@ -91,6 +92,7 @@ pub struct App {
     pub explore: Explore,
     pub steps: Steps,
     pub candidates: Candidates,
+    pub measurements: Measurements,
     /// How much of the IR shows.
     pub detail: Detail,
     /// Whether the focused pane has the whole screen.
@@ -127,6 +129,7 @@ impl App {
             explore: Explore::default(),
             steps: Steps::default(),
             candidates: Candidates::default(),
+            measurements: Measurements::default(),
             detail: Detail::Plain,
             zoomed: false,
             search: String::new(),

@@ -37,13 +37,23 @@ impl App {
         Options { view: self.explore.style.view, boxes: self.explore.style.boxes, folded: Vec::new(), charset }
     }
 
+    /// The same, with the loops that are folded in this function.
+    pub(in crate::tui) fn folded_graph_options(&self, sheet: &Sheet) -> Options {
+        self.options_with_folds(&sheet.symbol)(sheet)
+    }
+
     /// What lays out any version of the function with this symbol, off the drawing thread.
     pub(super) fn drawer(&self, symbol: &str) -> impl Fn(&Sheet) -> Option<Drawing> + Send + use<> {
+        let options = self.options_with_folds(symbol);
+        move |sheet| Some(Drawing::new(&sheet.document, sheet.function.as_ref()?, &options(sheet)))
+    }
+
+    fn options_with_folds(&self, symbol: &str) -> impl Fn(&Sheet) -> Options + Send + use<> {
         let folded = self.explore.visits.get(symbol).map(|visit| visit.folded.clone()).unwrap_or_default();
         let (folded, options) = (rustc_hash::FxHashSet::from_iter(folded), self.graph_options());
         move |sheet| {
             let folded = sheet.blocks().filter(|&block| folded.contains(sheet.listing.label(block))).collect();
-            Some(Drawing::new(&sheet.document, sheet.function.as_ref()?, &Options { folded, ..options.clone() }))
+            Options { folded, ..options.clone() }
         }
     }
 

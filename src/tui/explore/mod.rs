@@ -20,6 +20,7 @@ use self::graph::GraphStyle;
 use self::navigate::Jumps;
 use self::opening::Visit;
 use self::source::SourcePane;
+pub use self::verdict::Region;
 use self::verdict::{Faults, Verdict};
 use super::app::App;
 use super::input::Action;

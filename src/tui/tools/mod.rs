@@ -1,0 +1,70 @@
+//! What involves the world outside: measuring with `llc`, comparing with `opt`, and exporting.
+
+mod compare;
+mod export;
+mod measure;
+
+use std::sync::Arc;
+
+pub use self::measure::Measurements;
+use super::app::{App, Screen};
+use super::explore::Region;
+use super::steps::Subject;
+use crate::extract::Selection;
+use crate::outline::Survey;
+use crate::syntax::Global;
+
+/// What a tool is applied to.
+#[derive(Clone)]
+enum Target {
+    Region(Region),
+    Group(Group),
+}
+
+/// One finding of a survey.
+#[derive(Clone)]
+struct Group {
+    survey: Arc<Survey>,
+    index: usize,
+}
+
+impl Group {
+    /// The functions that its members are in.
+    fn hosts(&self) -> Vec<Global> {
+        let members = self.survey.findings()[self.index].candidates();
+        let mut hosts: Vec<_> = members.map(|member| self.survey.window(member).body.global).collect();
+        hosts.dedup();
+        hosts
+    }
+}
+
+impl Region {
+    fn ordered_selection(&self) -> Selection {
+        self.sheet.function.iter().fold(self.marks.selection(), |selection, function| selection.for_llvm(function))
+    }
+}
+
+impl App {
+    /// The group or the region that the screen is about, or why there is none.
+    fn target(&self) -> Result<Target, String> {
+        match (self.screen, self.steps.subject) {
+            (Screen::Candidates, _) | (Screen::Steps, Subject::Group) => {
+                let (survey, index) = self.group_in_view().ok_or("Choose a group first")?;
+                Ok(Target::Group(Group { survey, index }))
+            }
+            _ => self.region().map(Target::Region),
+        }
+    }
+}
+
+impl App {
+    fn with_survey(&mut self, then: impl FnOnce(&mut App, Arc<Survey>) + Send + 'static) {
+        let Some(document) = self.document().cloned() else { return };
+        let survey = move |_: &_| Ok(Arc::new(Survey::new(&document, &Default::default(), &Default::default())?));
+        self.spawn(super::jobs::Lane::Survey, "looking for candidates", survey, then);
+    }
+
+    fn group_in_view(&self) -> Option<(Arc<Survey>, usize)> {
+        None
+    }
+}
