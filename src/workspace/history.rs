@@ -1,6 +1,12 @@
 //! The module's revisions. Undo and redo select one.
 
+use rustc_hash::FxHashMap;
+
+use super::NamedMarks;
 use crate::syntax::Document;
+
+/// Marks, by the symbol of their function.
+pub type MarksByFunction = FxHashMap<String, NamedMarks>;
 
 /// How many bytes of text the history keeps, beyond the last two revisions.
 const BUDGET: usize = 1 << 30;
@@ -12,6 +18,7 @@ pub struct Revision {
     pub document: Document,
     /// What made it, as in "extract @scan.loop".
     pub label: String,
+    marks: MarksByFunction,
     id: usize,
 }
 
@@ -28,7 +35,7 @@ pub struct History {
 impl History {
     /// A history that starts with what is on disk.
     pub fn new(document: Document) -> Self {
-        let current = Revision { document, label: String::new(), id: 0 };
+        let current = Revision { document, label: String::new(), marks: Default::default(), id: 0 };
         Self { past: Vec::new(), current, future: Vec::new(), saved: 0, made: 0 }
     }
 
@@ -37,10 +44,16 @@ impl History {
         &self.current
     }
 
-    /// Goes on in a new revision.
+    /// The marks of the revision in use. Undo brings back those that an accepted result has used up.
+    pub fn marks(&mut self) -> &mut MarksByFunction {
+        &mut self.current.marks
+    }
+
+    /// Goes on in a new revision, with the same marks.
     pub fn push(&mut self, document: Document, label: String) {
         self.made += 1;
-        self.past.push(std::mem::replace(&mut self.current, Revision { document, label, id: self.made }));
+        let marks = self.current.marks.clone();
+        self.past.push(std::mem::replace(&mut self.current, Revision { document, label, marks, id: self.made }));
         self.future.clear();
         let mut bytes = 0;
         let kept = self.past.iter().rev().take_while(|revision| {

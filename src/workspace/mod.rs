@@ -20,5 +20,5 @@ pub use history::{History, Revision};
 pub use listing::{Listing, Row, RowKind};
 pub use marks::{Marks, NamedMarks};
 pub use place::{Excerpt, Place, PlaceError};
-pub use sheet::{Sheet, errors_in};
+pub use sheet::Sheet;
 pub use source_map::SourceMap;

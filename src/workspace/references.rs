@@ -9,7 +9,7 @@ use crate::syntax::{Document, Global};
 /// How many bytes of a line are looked at.
 const LONGEST: usize = 2_000;
 
-/// A line of the module that names a global.
+/// A line of the module that was looked for.
 #[derive(Clone, Debug)]
 pub struct Mention {
     /// The function or variable that it belongs to.
@@ -64,14 +64,28 @@ pub fn mentions(document: &Document, global: Global) -> Vec<Mention> {
     };
     let rest = String::from_utf8_lossy(&text[start..text.len().min(start + LONGEST)]);
     let Some(name) = names::in_line(&rest).next().map(|at| &rest[at]) else { return Vec::new() };
-    let mention = |at: usize| {
-        let next = text.get(at + name.len()).copied().unwrap_or(b' ');
+    let is_whole = |&at: &usize| {
+        text.get(at + name.len()).is_none_or(|next| !next.is_ascii_alphanumeric() && !b"-$._".contains(next))
+    };
+    let places = memmem::find_iter(text, name.as_bytes()).filter(|&at| at != start).filter(is_whole);
+    places
+        .filter_map(|at| Mention::at(document, at, name.len()))
+        .filter(|mention| !mention.line.starts_with(';'))
+        .collect()
+}
+
+/// Each place in the functions and variables that has this text.
+pub fn occurrences<'a>(document: &'a Document, text: &'a str) -> impl Iterator<Item = Mention> + 'a {
+    memmem::find_iter(document.text(), text.as_bytes()).filter_map(|at| Mention::at(document, at, text.len()))
+}
+
+impl Mention {
+    fn at(document: &Document, at: usize, length: usize) -> Option<Self> {
+        let (text, within) = (document.text(), document.global_at(at as u32)?);
         let from = at.saturating_sub(LONGEST);
         let from = memchr::memrchr(b'\n', &text[from..at]).map_or(from, |newline| from + newline + 1);
         let line = text[from..text.len().min(at + LONGEST)].split(|&byte| byte == b'\n').next()?.trim_ascii();
-        let within = document.global_at(at as u32).filter(|_| at != start && !line.starts_with(b";"))?;
-        let is_whole = !(next.is_ascii_alphanumeric() || b"-$._".contains(&next));
-        is_whole.then(|| Mention { within, offset: at as u32, line: printable(line).into(), is_call: next == b'(' })
-    };
-    memmem::find_iter(text, name.as_bytes()).filter_map(mention).collect()
+        let is_call = text.get(at + length) == Some(&b'(');
+        Some(Self { within, offset: at as u32, line: printable(line).into(), is_call })
+    }
 }

@@ -61,11 +61,6 @@ impl Sheet {
     }
 }
 
-/// All that is wrong with one function, in file order.
-pub fn errors_in(document: &Document, global: Global) -> Vec<Diagnostic> {
-    verified(document, document.parse(global)).errors
-}
-
 fn verified(document: &Document, mut parsed: Parsed) -> Parsed {
     if let Some(function) = &parsed.function {
         let problems = verify(document, function).into_iter();

@@ -11,6 +11,7 @@ mod marking;
 mod random;
 mod reading;
 mod reloading;
+mod source;
 mod stepping;
 #[cfg(unix)]
 mod terminal;

@@ -66,7 +66,7 @@ fn each_function_keeps_its_marks() {
 fn an_accepted_extraction_is_undone_redone_and_saved() {
     let mut explorer = marked();
     explorer.keys("a").shows("4 functions").shows("unsaved").shows("codeRepl:").lacks("eligible");
-    explorer.keys("u").shows("3 functions").lacks("unsaved").shows("widen:").keys("U").shows("4 functions");
+    explorer.keys("u").shows("3 functions").lacks("unsaved").shows("● widen:").keys("U").shows("4 functions");
     explorer.keys("<ctrl-s>").lacks("unsaved");
     assert!(explorer.read("sample.ll").contains("define internal i1 @_ZN4ring5clampEii.test("));
 }

@@ -51,7 +51,8 @@ fn search_goes_round_and_esc_returns() {
     let mut explorer = sample();
     explorer.keys("/ICMP").is_at("entry:").keys("<ctrl-u>icmp").is_at("%finished").keys("<esc>").is_at("entry:");
     explorer.keys("/icmp<enter>n").is_at("%more").keys("n").is_at("%finished").keys("N").is_at("%more");
-    explorer.keys("/absent<enter>").shows("\"absent\" is not in scan");
+    explorer.keys("/absent<enter>").shows("\"absent\" is in no function");
+    explorer.keys("/%flip<enter>").shows("2 of 2").keys("<enter>").is_at("%flip = icmp");
 }
 
 #[test]

@@ -64,3 +64,10 @@ fn the_build_runs_when_the_source_changes_and_shows_its_errors() {
     fs::write(explorer.path("source"), SAMPLE.replace("%sum", "%grand")).unwrap();
     explorer.keys("<esc>R").lacks("The build failed").shows("%grand = add");
 }
+
+#[test]
+fn marks_from_the_command_line_wait_for_a_broken_function() {
+    let broken = SAMPLE.replace("label %latch", "label %nowhere");
+    let mut explorer = Driver::with(broken, Config::default(), |options| options.marks = vec!["inner".into()]);
+    explorer.shows("nowhere").save_outside(SAMPLE).shows("1 block · eligible");
+}

@@ -54,7 +54,9 @@ fn the_functions_show_as_graphs_too() {
     let mut explorer = marked();
     explorer.keys("]").lacks("▼").keys("t").shows("▼");
     let before = explorer.find("●test");
-    assert_eq!(step_to(&mut explorer, "● merge.split").find("●test").1, before.1);
+    assert_eq!(step_to(&mut explorer, "● merge.split").find("●test"), before);
+    let before = explorer.keys("gg").find("│ begin");
+    assert_eq!(step_to(&mut explorer, " codeRepl ").find("│ begin"), before);
 }
 
 #[test]

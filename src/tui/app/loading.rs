@@ -9,7 +9,7 @@ use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Report};
 use crate::tui::look::Rich;
-use crate::workspace::{Catalog, History, changed_functions};
+use crate::workspace::{Catalog, History, Marks, changed_functions};
 
 const DEMO: &str = include_str!("../../../examples/demo.ll");
 
@@ -101,7 +101,9 @@ impl App {
         self.open(menu);
     }
 
-    fn adopt(&mut self, opened: Opened) {
+    fn adopt(&mut self, mut opened: Opened) {
+        *opened.history.marks() =
+            self.module.as_mut().map(|old| std::mem::take(old.history.marks())).unwrap_or_default();
         let new = opened.history.current().document.clone();
         let Some(old) = self.module.replace(opened) else { return self.open_first() };
         self.revision_changed();
@@ -168,7 +170,7 @@ impl App {
             label,
             || Ok(result()?.to_bytes()),
             |app| {
-                app.forget_marks();
+                app.set_marks(Marks::default());
                 app.show(Screen::Explore);
                 app.say(said);
             },

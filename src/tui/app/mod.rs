@@ -157,7 +157,7 @@ impl App {
             Event::Done(done) => self.job_done(done),
             Event::Edited(Err(error)) => self.fail(error),
             Event::Stopped => self.effects.push(Effect::Suspend),
-            Event::Terminated => self.effects.push(Effect::Quit),
+            Event::Terminated => self.effects.push(Effect::Abort(self.rescue())),
         }
         while !self.jobs.hold_input()
             && let Some(input) = self.typeahead.pop_front()

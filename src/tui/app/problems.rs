@@ -1,13 +1,14 @@
 //! What is wrong beyond the function in view: with the build, with the file, or elsewhere in the module.
 
 use super::App;
+use crate::analysis::verify_function;
 use crate::ir::Span;
 use crate::syntax::Diagnostic;
 use crate::tui::input::Action;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::{Item, Picker, Report};
 use crate::tui::look::{Rich, Role};
-use crate::workspace::{errors_in, title};
+use crate::workspace::title;
 
 /// How many errors are listed.
 const MOST_LISTED: usize = 5_000;
@@ -56,7 +57,7 @@ impl App {
         // One function at a time, which leaves the other cores to the keys and to the next save.
         let find = move |control: &Control| {
             let wanted = document.definitions().take_while(|_| !control.cancel.is_cancelled());
-            let mut errors: Vec<_> = wanted.flat_map(|global| errors_in(&document, global)).collect();
+            let mut errors: Vec<_> = wanted.flat_map(|global| verify_function(&document, global)).collect();
             if !control.cancel.is_cancelled() {
                 errors.extend(document.check_items());
             }

@@ -1,5 +1,6 @@
 //! Writing files, and never losing an edit: neither the user's here, nor another's on disk.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{App, Effect, Screen};
@@ -31,6 +32,26 @@ impl App {
         }
         let menu = Menu::new("Quit").saying(format!("{} has unsaved changes.", self.file_name()));
         self.open(menu.choice('s', "Save and quit", move |app| app.save(end)).choice('d', "Drop them and quit", end));
+    }
+
+    /// When there is no asking, puts unsaved work into a file of its own. Gives the last words.
+    pub(super) fn rescue(&self) -> String {
+        let Some(document) = self.document().filter(|_| self.has_unsaved()) else { return "terminated".into() };
+        let text = self.explore.editor.as_ref().map_or_else(|| document.to_bytes(), |editor| editor.draft().module());
+        let prefix = format!(
+            "{}.unsaved-",
+            self.options.path().and_then(Path::file_stem).unwrap_or("module".as_ref()).display()
+        );
+        let keep_in = |folder: &Path| -> std::io::Result<PathBuf> {
+            let mut file = tempfile::Builder::new().prefix(&prefix).suffix(".ll").tempfile_in(folder)?;
+            file.write_all(&text)?;
+            Ok(file.keep()?.1)
+        };
+        let beside = self.options.path().and_then(Path::parent).and_then(|folder| keep_in(folder).ok());
+        match beside.map_or_else(|| keep_in(&std::env::temp_dir()), Ok) {
+            Ok(path) => format!("terminated; the unsaved changes are in {}", display_name(&path)),
+            Err(error) => format!("terminated; the unsaved changes are lost: {error}"),
+        }
     }
 
     /// Saves the module to its own file, and then does `then`.
@@ -108,7 +129,7 @@ impl App {
     pub fn write_file(
         &mut self,
         path: &str,
-        write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()> + Send + 'static,
+        write: impl FnOnce(&mut dyn Write) -> std::io::Result<()> + Send + 'static,
         then: impl FnOnce(&mut App) + Send + 'static,
     ) {
         let path = at_home(path.trim());

@@ -13,7 +13,7 @@ use crate::tui::jobs::Lane;
 use crate::tui::layers::{Input, Menu};
 use crate::tui::look::{Canvas, Rich, Role, row};
 use crate::tui::widgets::{Cursor, REACH, TextBuffer};
-use crate::workspace::Sheet;
+use crate::workspace::{Sheet, title};
 
 /// A function's text while it is being typed in.
 pub struct Editor {
@@ -27,6 +27,26 @@ pub struct Editor {
     scroll: Cursor,
     left: usize,
     text_area: Rect,
+}
+
+/// The editor's text at one moment, for any thread.
+pub struct Draft {
+    lines: Vec<Arc<str>>,
+    newline: &'static str,
+    document: Document,
+    global: Global,
+}
+
+impl Draft {
+    fn function(&self) -> Vec<u8> {
+        self.lines.join(self.newline).into_bytes()
+    }
+
+    /// The text of the whole module with the edits.
+    pub fn module(&self) -> Vec<u8> {
+        let (text, span) = (self.document.text(), self.document.span(self.global).range());
+        [&text[..span.start], &self.function(), &text[span.end..]].concat()
+    }
 }
 
 impl Editor {
@@ -44,6 +64,16 @@ impl Editor {
         buffer.move_to((before.matches('\n').count(), before.chars().rev().take_while(|&it| it != '\n').count()));
         let (errors, scroll, left, text_area) = Default::default();
         Ok(Self { buffer, original, newline, document: document.clone(), global, errors, scroll, left, text_area })
+    }
+
+    /// The text as it stands.
+    pub fn draft(&self) -> Draft {
+        Draft {
+            lines: self.buffer.lines.clone(),
+            newline: self.newline,
+            document: self.document.clone(),
+            global: self.global,
+        }
     }
 
     /// Whether the text is another than it was at the start.
@@ -152,12 +182,10 @@ impl App {
     /// Reads the text as it stands, so that the errors, the graph and the verdict follow.
     fn check_draft(&mut self) {
         let (Some(editor), Some(sheet)) = (&self.explore.editor, &self.explore.sheet) else { return };
-        let (lines, newline, document, global) =
-            (editor.buffer.lines.clone(), editor.newline, editor.document.clone(), editor.global);
-        let draw = self.drawer(&sheet.symbol);
+        let (draft, draw) = (editor.draft(), self.drawer(&sheet.symbol));
         let read = move |_: &_| {
-            let text = lines.join(newline).into_bytes();
-            let sheet = Sheet::draft(&document, global, &text);
+            let text = draft.function();
+            let sheet = Sheet::draft(&draft.document, draft.global, &text);
             let line = |error: &Diagnostic| {
                 memchr::memchr_iter(b'\n', &text[..error.span.range().start.min(text.len())]).count()
             };
@@ -187,15 +215,8 @@ impl App {
             self.reopen();
             return then(self);
         }
-        let (lines, newline, document) = (editor.buffer.lines.clone(), editor.newline, editor.document.clone());
-        let (span, label) = (
-            document.span(editor.global).range(),
-            format!("edit {}", crate::workspace::title(&document, editor.global)),
-        );
-        let splice = move || {
-            Ok([&document.text()[..span.start], lines.join(newline).as_bytes(), &document.text()[span.end..]].concat())
-        };
-        self.revise(label, splice, then);
+        let (draft, label) = (editor.draft(), format!("edit {}", title(&editor.document, editor.global)));
+        self.revise(label, move || Ok(draft.module()), then);
     }
 
     pub(super) fn edit_outside(&mut self) {

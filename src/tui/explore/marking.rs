@@ -13,21 +13,21 @@ use crate::tui::app::App;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
-use crate::workspace::Marks;
+use crate::workspace::{Marks, NamedMarks, Sheet};
 
 impl App {
     /// Replaces the marks of the function in view.
     pub(in crate::tui) fn set_marks(&mut self, marks: Marks) {
-        let explore = &mut self.explore;
-        let Some(sheet) = &explore.sheet else { return };
-        explore.visits.entry(sheet.symbol.clone()).or_default().marks = Some(marks.named(&sheet.listing));
-        (explore.marks, explore.anchor) = (marks, None);
+        let Some(sheet) = self.explore.sheet.clone() else { return };
+        self.keep_marks(&sheet, marks.named(&sheet.listing));
+        (self.explore.marks, self.explore.anchor) = (marks, None);
         self.marks_changed();
     }
 
-    /// Drops the marks, whose code has moved away.
-    pub(in crate::tui) fn forget_marks(&mut self) {
-        self.set_marks(Marks::default());
+    pub(super) fn keep_marks(&mut self, sheet: &Sheet, marks: NamedMarks) {
+        if let Some(module) = &mut self.module {
+            module.history.marks().insert(sheet.symbol.clone(), marks);
+        }
     }
 
     pub(super) fn toggle_mark(&mut self) {

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Pane;
+use crate::graph::{Charset, shorten};
 use crate::ir::{Span, printable};
-use crate::syntax::{Global, GlobalKind};
+use crate::syntax::{Document, Global, GlobalKind};
 use crate::tui::app::{App, Screen};
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
@@ -21,6 +22,12 @@ const LONGEST_ITEM: usize = 20_000;
 pub struct Jumps {
     back: Vec<(String, Bookmark)>,
     forward: Vec<(String, Bookmark)>,
+}
+
+/// A line of the module as a choice, which leads to its place.
+pub fn mention_item(document: &Document, mention: Mention) -> Item<u32> {
+    let within = shorten(&title(document, mention.within), 40, Charset::Unicode).to_string();
+    Item::new(Rich::new(Role::Strong, within + "  ").code(mention.line), "", mention.offset)
 }
 
 impl App {
@@ -153,11 +160,8 @@ impl App {
     fn list_mentions(&mut self, global: Global, heading: String, wanted: fn(&Mention) -> bool) {
         let Some(document) = self.document().cloned() else { return };
         let find = move |_: &_| {
-            let item = |mention: Mention| {
-                let label = Rich::from(title(&document, mention.within) + "  ").code(mention.line);
-                Item::new(label, "", mention.offset)
-            };
-            Ok(references::mentions(&document, global).into_iter().filter(wanted).map(item).collect())
+            let mentions = references::mentions(&document, global).into_iter().filter(wanted);
+            Ok(mentions.map(|mention| mention_item(&document, mention)).collect())
         };
         self.spawn(Lane::Query, "searching the module", find, |app, items| app.offer(heading, items));
     }

@@ -14,7 +14,6 @@ use crate::workspace::{Bookmark, NamedMarks, RowKind, Sheet};
 #[derive(Default)]
 pub struct Visit {
     cursor: Option<Bookmark>,
-    pub marks: Option<NamedMarks>,
     /// The headers of its folded loops.
     pub folded: Vec<String>,
 }
@@ -38,7 +37,14 @@ impl App {
             let (names, Some(sheet)) = (std::mem::take(&mut app.options.marks), app.explore.sheet.clone()) else {
                 return;
             };
-            let Some(function) = sheet.function.as_ref().filter(|_| !names.is_empty()) else { return };
+            if names.is_empty() {
+                return;
+            }
+            let Some(function) = &sheet.function else {
+                // They apply once the function is mended.
+                let labels = names.iter().map(|name| name.trim_start_matches('%').to_owned()).collect();
+                return app.keep_marks(&sheet, NamedMarks::Blocks(labels));
+            };
             match names.iter().map(|name| sheet.document.block_named(function, name)).collect::<Result<Vec<_>, _>>() {
                 Ok(blocks) => {
                     app.explore.go_to_block(blocks[0]);
@@ -103,7 +109,8 @@ impl App {
         }
         let is_same = old.as_ref().is_some_and(|old| old.symbol == sheet.symbol);
         let (visit, listing) = (explore.visits.entry(sheet.symbol.clone()).or_default(), &sheet.listing);
-        explore.marks = visit.marks.as_ref().map(|marks| marks.find(&sheet)).unwrap_or_default();
+        let named = self.module.as_mut().and_then(|module| module.history.marks().get(&sheet.symbol));
+        explore.marks = named.map(|marks| marks.find(&sheet)).unwrap_or_default();
         let first = |kind| listing.rows().iter().position(|row| row.kind == kind);
         let kept = visit.cursor.as_ref().filter(|_| sheet.function.is_some()).map(|cursor| cursor.nearest(listing));
         let row = kept.or(first(RowKind::Error).map(|row| row - 1)).or(first(RowKind::Label)).unwrap_or(0);

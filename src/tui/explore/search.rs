@@ -1,9 +1,15 @@
-//! Searching the function's text.
+//! Searching the function's text, and the module's for what the function lacks.
 
 use super::Pane;
+use super::navigate::mention_item;
 use crate::tui::app::App;
 use crate::tui::input::Action;
-use crate::tui::layers::Prompt;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::{Picker, Prompt};
+use crate::workspace::references;
+
+/// How many matches in the module are listed.
+const MOST_LISTED: usize = 10_000;
 
 impl App {
     pub(super) fn ask_search(&mut self) {
@@ -34,7 +40,19 @@ impl App {
         } else if code.find(&sheet.listing, &self.search, code.row(), action) {
             self.extend_range();
         } else {
-            self.fail(format!("\"{}\" is not in {}", self.search, sheet.title));
+            self.search_module();
         }
+    }
+
+    fn search_module(&mut self) {
+        let (Some(document), text) = (self.document().cloned(), self.search.clone()) else { return };
+        let find = move |_: &_| {
+            let found = references::occurrences(&document, &text).take(MOST_LISTED);
+            Ok(found.map(|mention| mention_item(&document, mention)).collect())
+        };
+        self.spawn(Lane::Query, "searching the module", find, |app, items: Vec<_>| match items.is_empty() {
+            true => app.fail(format!("\"{}\" is in no function", app.search)),
+            false => app.open(Picker::new(format!("\"{}\" in the whole module", app.search), items, App::go_to_offset)),
+        });
     }
 }

@@ -138,7 +138,7 @@ actions! {
         JumpForward ["<ctrl-n>"] "forward" "Go forward again";
         Function("NAME") ["f"] "function" "Find a function";
         Goto("PLACE") ["gl"] "go to" "Go to @function:block, a line of the IR, or a source line such as ring.c:60";
-        Search("TEXT") ["/"] "search" "Search the IR, or the list that has the focus";
+        Search("TEXT") ["/"] "search" "Search the function, then the module; or the list that has the focus";
         NextMatch ["n"] "next" "Go to the next match";
         PreviousMatch ["N"] "previous" "Go to the previous match";
     }

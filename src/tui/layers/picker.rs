@@ -76,7 +76,10 @@ impl<T: Clone + 'static> Picker<T> {
             let keys: Vec<_> = self.items.iter().map(|item| item.key.as_str()).collect();
             let query = &query[..query.floor_char_boundary(LONGEST)];
             let mut found = Matcher::from_query(query, &frizbee::Config::default()).match_list(&keys);
-            found.sort_by_key(|found| (!found.exact, std::cmp::Reverse(found.score), keys[found.index as usize].len()));
+            found.sort_by_cached_key(|found| {
+                let key = keys[found.index as usize];
+                (!found.exact, !key.contains(query), std::cmp::Reverse(found.score), key.len())
+            });
             self.shown = found.iter().map(|found| found.index as usize).collect();
         }
     }
@@ -122,7 +125,7 @@ impl<T: Clone + 'static> Layer for Picker<T> {
     fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         let height = (self.items.len() + 3).clamp(5, usize::from(area.height).saturating_sub(4).clamp(5, 28));
         let inside =
-            canvas.popup(centred(area, usize::from(area.width).saturating_sub(4).min(116), height), &self.title);
+            canvas.popup(centred(area, usize::from(area.width).saturating_sub(2).min(116), height), &self.title);
         let [query, list] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inside);
         let rest = canvas.line(query, &Rich::new(Role::Accent, " › "));
         self.field.draw(canvas, rest);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Position, Rect};
+use ratatui::layout::{Constraint, Margin, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
@@ -55,9 +55,10 @@ impl<'a> Canvas<'a> {
         inside
     }
 
-    /// A pane above all else.
+    /// A pane above all else, which fades.
     pub fn popup(&mut self, area: Rect, title: impl Into<Rich>) -> Rect {
-        self.clear(area);
+        self.tint(self.buffer.area, Role::Dim);
+        self.clear(area.outer(Margin::new(1, 0)).intersection(self.buffer.area));
         self.caret = None;
         self.pane(area, title, true)
     }

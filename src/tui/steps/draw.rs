@@ -11,8 +11,11 @@ use crate::tui::look::{Canvas, Rich, Role};
 use crate::tui::widgets::{Gutter, Lights, TextPane};
 use crate::workspace::RowKind;
 
-/// The narrowest screen that has room for the list of phases beside the functions.
-const WIDE: u16 = 150;
+/// The narrowest screen that has room for the list of phases beside both functions.
+const LIST: u16 = 110;
+
+/// The narrowest screen that keeps a place for the new function before it is made.
+const WIDE: u16 = 170;
 
 /// How many entries of a row of the state are shown.
 const MOST_ENTRIES: usize = 200;
@@ -27,7 +30,7 @@ impl App {
         };
         let Some(step) = walk.steps.get(scene.index) else { return };
         let focus = steps.panes.focus;
-        for (pane, area) in steps.panes.arrange(layout(area, &scene, focus), self.zoomed, area) {
+        for (pane, area) in steps.panes.arrange(layout(area, &scene, focus, steps.as_graphs), self.zoomed, area) {
             let (steps, focused) = (&mut self.steps, pane == focus);
             match pane {
                 Pane::Phases => {
@@ -114,13 +117,13 @@ impl App {
     }
 }
 
-fn layout(area: Rect, scene: &Scene, focus: Pane) -> [(Pane, Rect); 5] {
+fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool) -> [(Pane, Rect); 5] {
     use Constraint::{Fill, Length};
     let [top, bottom] =
         Layout::vertical([Fill(1), Length((area.height / 3).clamp(8, 14).min(area.height / 2))]).areas(area);
     // A narrow screen lends the place of a function that is not made yet to the list of phases.
-    let has_right = scene.pages.len() > 1 || area.width >= WIDE || focus == Pane::Right;
-    let has_list = area.width >= 110 || !has_right || focus == Pane::Phases;
+    let has_right = scene.pages.len() > 1 || area.width >= if as_graphs { LIST } else { WIDE } || focus == Pane::Right;
+    let has_list = area.width >= LIST || !has_right || focus == Pane::Phases;
     let widths = [Length(if has_list { 26 } else { 0 }), Fill(1), if has_right { Fill(1) } else { Length(0) }];
     let [phases, left, right] = Layout::horizontal(widths).areas(top);
     let [notes, state] = Layout::horizontal([Fill(1), Fill(1)]).areas(bottom);

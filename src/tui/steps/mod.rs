@@ -14,7 +14,7 @@ use super::layers::{Input, Prompt};
 use super::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
 use crate::syntax::Document;
 use crate::trace::Step;
-use crate::workspace::{Bookmark, names};
+use crate::workspace::{RowKind, names, references};
 
 /// How many scenes on either side of the one in view are kept.
 const KEPT: usize = 16;
@@ -186,8 +186,11 @@ impl App {
         let old = steps.scene.replace(scene.clone());
         for (index, (side, page)) in steps.sides.iter_mut().zip(&scene.pages).enumerate() {
             let old = old.as_ref().and_then(|old| old.pages.get(index)).filter(|old| old.global == page.global);
-            let kept = old.map(|old| Bookmark::at(&old.listing, side.code.row()).nearest(&page.listing));
+            let kept = old.map(|old| page.counterpart(old, side.code.row()));
             side.code.shift_to(kept.or(page.start()).unwrap_or(0));
+            if old.is_none() {
+                side.graph = GraphPane::default();
+            }
             // In a graph all changes show at once, and it is the cursor that must stay put.
             if let Some(rows) = page.changed_rows().filter(|_| !steps.as_graphs) {
                 side.code.reveal(rows);
@@ -231,8 +234,7 @@ impl App {
             move |_| Ok(scene.drawings(&options)),
             move |app, drawings| {
                 for ((side, page), drawing) in app.steps.sides.iter_mut().zip(&shown.pages).zip(drawings) {
-                    let block = side.code.block(&page.listing);
-                    side.graph.set(Some(drawing), block, block);
+                    side.graph.advance(drawing, side.code.block(&page.listing));
                 }
             },
         );
@@ -276,8 +278,8 @@ impl App {
         match action {
             Action::Copy => self.copy(page.text(), &page.title),
             Action::Follow => {
-                let faulty = page.listing.rows().iter().position(|row| row.kind == crate::workspace::RowKind::Error);
-                let defined = || crate::workspace::references::definition(&page.listing, &code.chosen(&page.listing)?);
+                let faulty = page.listing.rows().iter().position(|row| row.kind == RowKind::Error);
+                let defined = || references::definition(&page.listing, &code.chosen(&page.listing)?);
                 defined().or(faulty).inspect(|&row| code.go(row));
             }
             _ if code.find(&page.listing, &self.search, code.row(), action) => {}

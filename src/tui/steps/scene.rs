@@ -9,7 +9,7 @@ use crate::ir::{Block, Function};
 use crate::syntax::{Detail, Document, Global};
 use crate::trace::{Change, Changes, Step, Verdict};
 use crate::tui::input::Action;
-use crate::workspace::{Listing, RowKind, title};
+use crate::workspace::{Bookmark, Listing, Row, RowKind, title};
 
 /// What the user has chosen to see of every phase.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Page {
             let own = problems.iter().filter(|problem| problem.0 == global).map(|problem| &problem.1);
             listing = listing.with_problems(&function, own);
         }
-        let of_row = |row: &crate::workspace::Row| match row.kind {
+        let of_row = |row: &Row| match row.kind {
             RowKind::Inst(inst) => changes.of_inst(inst),
             RowKind::Label => changes.of_block(row.block?),
             _ => None,
@@ -101,6 +101,17 @@ impl Page {
 
     fn is_changed(&self, row: usize) -> bool {
         self.changes[row].is_some() || matches!(self.listing.rows()[row].kind, RowKind::Removed | RowKind::Error)
+    }
+
+    /// The row that stands for a row of the same function in another phase. For a block that has left, that is
+    /// the first new block.
+    pub fn counterpart(&self, other: &Self, row: usize) -> usize {
+        let bookmark = Bookmark::at(&other.listing, row);
+        let added = || {
+            (0..self.changes.len())
+                .find(|&row| self.changes[row].is_some() && self.listing.rows()[row].kind == RowKind::Label)
+        };
+        bookmark.find(&self.listing).or_else(added).unwrap_or_else(|| bookmark.nearest(&self.listing))
     }
 
     /// The first row of the region.

@@ -22,6 +22,8 @@ pub struct GraphPane {
     /// The block that was last scrolled into view. Until the cursor leaves it, the user may pan.
     followed: Option<Block>,
     grabbed: Option<Position>,
+    /// Whether the origin stays as it is, even with empty room around the drawing, until the user moves.
+    held: bool,
 }
 
 impl GraphPane {
@@ -34,10 +36,21 @@ impl GraphPane {
     pub fn set(&mut self, drawing: Option<Drawing>, old: Option<Block>, new: Option<Block>) {
         let rect = |drawing: &Option<Drawing>, block: Option<Block>| drawing.as_ref()?.rect(block?);
         self.origin = match (rect(&self.drawing, old), rect(&drawing, new)) {
-            (Some(old), Some(new)) => Point { x: self.origin.x + new.x - old.x, y: self.origin.y + new.y - old.y },
+            (Some(old), Some(new)) => Point {
+                x: self.origin.x + (new.x + new.width / 2) - (old.x + old.width / 2),
+                y: self.origin.y + new.y - old.y,
+            },
             _ => Point { x: i32::MIN / 2, y: i32::MIN / 2 },
         };
-        (self.drawing, self.followed) = (drawing, None);
+        (self.drawing, self.followed, self.held) = (drawing, None, false);
+    }
+
+    /// Shows the next phase's drawing, in which `block` stays exactly where it was.
+    pub fn advance(&mut self, drawing: Drawing, block: Option<Block>) {
+        let has = |drawing: &Drawing| block.and_then(|block| drawing.rect(block)).is_some();
+        let stays = has(&drawing) && self.drawing.as_ref().is_some_and(has) && self.followed == block;
+        self.set(Some(drawing), block, block);
+        (self.followed, self.held) = (block.filter(|_| stays), stays);
     }
 
     /// The block that an action leads to from `from`, if the action is a move.
@@ -63,6 +76,7 @@ impl GraphPane {
 
     /// Pans by a notch of the wheel.
     pub fn wheel(&mut self, action: Action) {
+        self.held = false;
         match action {
             Action::Left => self.origin.x -= 8,
             Action::Right => self.origin.x += 8,
@@ -112,9 +126,12 @@ impl GraphPane {
             self.origin.y = follow(self.origin.y, height, rect.y, rect.height, MARGIN.1);
         }
         (self.followed, self.area) = (highlights.cursor, area);
-        let spare = width - size.width;
-        self.origin.x = if spare >= 0 { -spare / 2 } else { self.origin.x.clamp(-1, 1 - spare) };
-        self.origin.y = self.origin.y.clamp(0, (size.height - height).max(0));
+        self.held &= !has_moved;
+        if !self.held {
+            let spare = width - size.width;
+            self.origin.x = if spare >= 0 { -spare / 2 } else { self.origin.x.clamp(-1, 1 - spare) };
+            self.origin.y = self.origin.y.clamp(0, (size.height - height).max(0));
+        }
 
         let painted = match self.overview {
             true => drawing.overview(Size { width, height }, self.viewport(), highlights),
@@ -125,7 +142,7 @@ impl GraphPane {
             canvas.line(at.intersection(area), &Rich::new(role(&run), &run.text));
         }
         if !self.overview {
-            canvas.scrollbar(area, self.origin.y as usize, size.height as usize);
+            canvas.scrollbar(area, self.origin.y.max(0) as usize, size.height as usize);
             canvas.crossbar(area, self.origin.x.max(0) as usize, size.width as usize);
         }
     }
