@@ -10,6 +10,7 @@ mod marks;
 pub mod names;
 mod place;
 pub mod references;
+mod region;
 mod sheet;
 mod source_map;
 
@@ -20,5 +21,6 @@ pub use history::{History, Revision};
 pub use listing::{Listing, Row, RowKind};
 pub use marks::{Marks, NamedMarks};
 pub use place::{Excerpt, Place, PlaceError};
+pub use region::Region;
 pub use sheet::Sheet;
 pub use source_map::SourceMap;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Listing, title};
-use crate::analysis::verify;
+use crate::analysis::{Cfg, verify};
 use crate::ir::{Block, Function};
 use crate::syntax::{Detail, Diagnostic, Document, Global, Parsed};
 
@@ -20,6 +20,8 @@ pub struct Sheet {
     pub title: String,
     /// The function, unless it does not parse.
     pub function: Option<Arc<Function>>,
+    /// Its edges, if it parses.
+    pub cfg: Option<Cfg>,
     /// All that the parser and the verifier find, in file order.
     pub errors: Vec<Diagnostic>,
     /// Its text.
@@ -52,7 +54,8 @@ impl Sheet {
             None => Listing::of_text(text, start, &errors),
         };
         let (symbol, title) = (document.pool.spelling(document.name(global)).into_owned(), title(&document, global));
-        Self { document, global, symbol, title, function: function.map(Arc::new), errors, listing }
+        let cfg = function.as_ref().map(Cfg::of);
+        Self { document, global, symbol, title, cfg, function: function.map(Arc::new), errors, listing }
     }
 
     /// The blocks in layout order; none if the function does not parse.

@@ -37,12 +37,16 @@ fn with_captures(page: &str) -> String {
         let Some(comment) = line.strip_prefix("<!-- ").and_then(|rest| rest.strip_suffix(" -->")) else { continue };
         match (comment.split_once(' ').unwrap_or((comment, "")), &mut explorer) {
             (("open", rest), _) => {
-                let (file, (width, height)) = rest.split_once(' ').map(|(file, size)| (file, size.split_once('x').unwrap())).unwrap();
-                explorer.insert(Driver::copy_of(&in_project(file))).resize(width.parse().unwrap(), height.parse().unwrap());
+                let (file, (width, height)) =
+                    rest.split_once(' ').map(|(file, size)| (file, size.split_once('x').unwrap())).unwrap();
+                explorer
+                    .insert(Driver::copy_of(&in_project(file)))
+                    .resize(width.parse().unwrap(), height.parse().unwrap());
             }
             (("keys", keys), Some(explorer)) => _ = explorer.keys(keys),
             (("save", change), Some(explorer)) => {
-                let ((old, new), module) = (change.split_once(" => ").unwrap(), fs::read_to_string(&explorer.file).unwrap());
+                let ((old, new), module) =
+                    (change.split_once(" => ").unwrap(), fs::read_to_string(&explorer.file).unwrap());
                 assert!(module.contains(old), "the module has no {old}");
                 explorer.save_outside(module.replace(old, new));
             }
@@ -50,7 +54,8 @@ fn with_captures(page: &str) -> String {
                 lines.find(|line| *line == "```").expect("a fenced block follows");
                 text += &format!("```text\n{}```\n", explorer.screen());
             }
-            _ => panic!("{line} means nothing here"),
+            (("keys" | "save" | "capture", _), None) => panic!("no file is open at {line}"),
+            _ => {}
         }
     }
     text
@@ -58,10 +63,17 @@ fn with_captures(page: &str) -> String {
 
 #[test]
 fn the_key_reference_is_the_action_table() {
-    keep_current("docs/keys.md", |page| format!("{}{}", &page[..page.find("\n## Marking").unwrap()], Keymap::default().reference()));
+    keep_current("docs/keys.md", |page| {
+        format!("{}{}", &page[..page.find("\n## Marking").unwrap()], Keymap::default().reference())
+    });
 }
 
 #[test]
 fn the_captures_show_todays_screens() {
-    ["docs/tutorial.md", "README.md"].into_iter().for_each(|page| keep_current(page, with_captures));
+    let files = ["", "docs"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(in_project(folder)).unwrap())
+        .map(|file| file.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    pages.for_each(|page| keep_current(page.to_str().unwrap(), with_captures));
 }

@@ -37,9 +37,14 @@ impl Driver {
         Self::with(module, Config::default(), |_| {})
     }
 
-    #[allow(dead_code)]
+    /// A copy of a module, and of the C file of the same name if there is one.
     pub fn copy_of(file: &Path) -> Self {
-        Self::named(file.file_name().unwrap(), fs::read(file).unwrap(), Config::default(), |_| {})
+        Self::named(file.file_name().unwrap(), fs::read(file).unwrap(), Config::default(), |options| {
+            let source = file.with_extension("c");
+            if source.exists() {
+                fs::copy(source, options.file.as_ref().unwrap().with_extension("c")).unwrap();
+            }
+        })
     }
 
     pub fn with(module: impl AsRef<[u8]>, config: Config, adjust: impl FnOnce(&mut Options)) -> Self {

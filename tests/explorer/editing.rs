@@ -53,10 +53,10 @@ fn a_change_on_disk_neither_drops_edits_nor_is_overwritten() {
     let mut explorer = sample();
     explorer.keys(EDIT).save_outside(&theirs).shows("Changed on disk");
     explorer.keys("r").shows("Changed on disk").keys("<enter>").shows("ret i32 07");
-    explorer.keys("<ctrl-s>").shows("Changed on disk").keys("w<enter>").shows("Wrote");
+    explorer.keys("<ctrl-s>").shows("Changed on disk").keys("<down><enter><enter>").shows("Wrote");
     assert_eq!(explorer.read("sample.ll"), theirs);
     assert!(explorer.read("sample.out.ll").contains("ret i32 07"));
-    explorer.keys("Rr").shows("%gap").lacks("unsaved");
+    explorer.keys("R<down><down><enter>").shows("%gap").lacks("unsaved");
 }
 
 #[test]
@@ -81,4 +81,18 @@ fn a_signal_leaves_unsaved_edits_in_a_file_of_their_own() {
     let (_, path) = last_words.split_once("the unsaved changes are in ").unwrap();
     assert_eq!(std::fs::read_to_string(path).unwrap(), SAMPLE.replace("ret i32 0", "ret i32 07"));
     assert_eq!(explorer.read("sample.ll"), SAMPLE);
+}
+
+#[test]
+fn an_editor_without_edits_stays_open_through_a_reload() {
+    sample().keys("e").save_outside(SAMPLE.replace("%sum", "%grand")).shows("Editing").shows("%grand").lacks("unsaved");
+}
+
+#[test]
+fn a_file_in_another_encoding_is_not_saved_over() {
+    let utf16: Vec<_> = format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut explorer = Driver::open(&utf16);
+    explorer.keys(EDIT).keys("<ctrl-s>").shows("Write the module to").keys("<enter>").lacks("unsaved");
+    assert!(explorer.read("sample.out.ll").contains("ret i32 07"));
+    assert_eq!(std::fs::read(&explorer.file).unwrap(), utf16);
 }

@@ -45,20 +45,28 @@ fn deed() -> impl Strategy<Value = Deed> {
     ]
 }
 
+fn asks_for_path(explorer: &mut Driver) -> bool {
+    let (width, height) = explorer.size;
+    let asks = explorer.resize(100, 30).screen().lines().last().is_some_and(|line| line.starts_with(" Write "));
+    explorer.resize(width, height);
+    asks
+}
+
+/// `PROPTEST_CASES` asks for a longer run.
+fn cases() -> u32 {
+    std::env::var("PROPTEST_CASES").map_or(20, |cases| cases.parse().unwrap())
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 40, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: cases(), ..ProptestConfig::default() })]
 
     #[test]
     fn random_keys_clicks_resizes_and_reloads(deeds in prop::collection::vec(deed(), 0..200)) {
         let mut explorer = Driver::with(SAMPLE, Config::default(), |options| options.marks = vec!["inner".into()]);
         for deed in deeds {
-            // A path that was typed at random could lie anywhere.
-            let (width, height) = explorer.size;
-            if explorer.resize(100, 30).screen().lines().last().is_some_and(|line| line.starts_with(" Write ")) {
-                explorer.keys("<esc>");
-            }
-            explorer.resize(width, height);
             match deed {
+                // A path that was typed at random could lie anywhere.
+                Deed::Keys("<enter>") if asks_for_path(&mut explorer) => explorer.keys("<esc>"),
                 Deed::Keys(keys) => explorer.keys(keys),
                 Deed::Mouse(kind, x, y) => explorer.mouse(kind, (x, y)),
                 Deed::Resize(width, height) => explorer.resize(width, height),

@@ -95,10 +95,9 @@ impl App {
             .choice('k', "Keep my edits and leave the file alone", |_| {})
             .choice('w', "Write my version to another file", |app| app.keep_draft(App::ask_where_to_write_module))
             .choice('r', "Reload and drop my edits", drop_edits);
-        // The question may come in the middle of a word, whose next letter must not answer it.
-        let menu = if self.explore.editor.is_some() { menu.without_shortcuts() } else { menu };
         self.layers.clear();
-        self.open(menu);
+        // The question comes unasked, so a letter that was meant for something else must not answer it.
+        self.open(menu.without_shortcuts());
     }
 
     fn adopt(&mut self, mut opened: Opened) {
@@ -154,6 +153,7 @@ impl App {
             move |app, document| {
                 let Some(module) = &mut app.module else { return };
                 module.history.push(document, label);
+                app.explore.editor = None;
                 app.revision_changed();
                 then(app);
                 if was_reloading {

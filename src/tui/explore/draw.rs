@@ -2,6 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
+use super::blocks::neighbours;
 use super::{Explore, Pane};
 use crate::graph::{Charset, Highlights, shorten};
 use crate::trace::counted;
@@ -111,6 +112,16 @@ impl App {
         };
         graph.draw(canvas, inside, &highlights);
         canvas.light_names(inside, lit);
+        let overflows = graph
+            .drawing()
+            .map(|it| it.size())
+            .is_some_and(|size| size.width > inside.width.into() || size.height > inside.height.into());
+        if let Some(text) = cursor.filter(|_| overflows).and_then(|block| neighbours(sheet, block)) {
+            canvas.footnote(
+                inside,
+                Rich::default().dim(shorten(&text, inside.width.saturating_sub(4).into(), Charset::Unicode)),
+            );
+        }
         if is_stale {
             canvas.tint(inside, Role::Dim);
         }

@@ -171,10 +171,10 @@ impl App {
                 self.open(Menu::new("Discard").choice('k', "Keep editing", |_| {}).choice(
                     'd',
                     "Drop these edits",
-                    App::reopen,
+                    App::leave_editor,
                 ));
             }
-            Action::EditorDiscard => self.reopen(),
+            Action::EditorDiscard => self.leave_editor(),
             _ => {}
         }
     }
@@ -208,11 +208,16 @@ impl App {
         }
     }
 
+    fn leave_editor(&mut self) {
+        self.explore.editor = None;
+        self.reopen();
+    }
+
     /// Leaves the editor, with its text as a new revision if it was changed, and then does `then`.
     pub(in crate::tui) fn keep_draft(&mut self, then: fn(&mut App)) {
         let Some(editor) = &self.explore.editor else { return then(self) };
         if !editor.is_changed() {
-            self.reopen();
+            self.leave_editor();
             return then(self);
         }
         let (draft, label) = (editor.draft(), format!("edit {}", title(&editor.document, editor.global)));

@@ -1,7 +1,7 @@
 //! How the graph is drawn: its view, its boxes and its folds.
 
 use super::Pane;
-use crate::analysis::{Cfg, Dominators, Loops};
+use crate::analysis::{Dominators, Loops};
 use crate::graph::{self, Boxes, Charset, Drawing, Options, View};
 use crate::tui::app::App;
 use crate::tui::jobs::Lane;
@@ -109,9 +109,8 @@ impl App {
     /// Unfolds all, or folds each loop but one that is most of a large function, as in an interpreter.
     pub(super) fn fold_all(&mut self) {
         let Some(sheet) = self.explore.sheet.clone() else { return };
-        let Some(function) = &sheet.function else { return };
-        let cfg = Cfg::of(function);
-        let loops = Loops::of(&cfg, &Dominators::of(&cfg));
+        let Some(cfg) = &sheet.cfg else { return };
+        let loops = Loops::of(cfg, &Dominators::of(cfg));
         let count = sheet.blocks().count();
         let hides_most = |&this: &_| count > 50 && loops.blocks(this).len() > count / 2;
         let label = |this| sheet.listing.label(loops.header(this)).to_owned();

@@ -1,5 +1,6 @@
 //! The Explore screen: the functions, and one of them as a graph and as IR, with the verdict on its marks.
 
+mod blocks;
 mod draw;
 mod editor;
 mod graph;
@@ -20,7 +21,6 @@ use self::graph::GraphStyle;
 use self::navigate::Jumps;
 use self::opening::Visit;
 use self::source::SourcePane;
-pub use self::verdict::Region;
 use self::verdict::{Faults, Verdict};
 use super::app::App;
 use super::input::Action;
@@ -134,6 +134,7 @@ impl App {
             Action::Callers => self.list_callers(),
             Action::Callees => self.list_callees(),
             Action::Blocks => self.pick_block(),
+            Action::Edges => self.pick_edge(),
             Action::Search => self.ask_search(),
             Action::NextMatch | Action::PreviousMatch => self.next_match(action),
             Action::Copy => self.copy_rows(),
@@ -264,6 +265,7 @@ impl App {
                 Function,
                 NextPane,
                 Why,
+                Edges,
                 GraphView,
                 Overview,
                 GraphDetail,

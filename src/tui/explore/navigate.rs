@@ -188,15 +188,4 @@ impl App {
             self.open(Picker::new(heading, places, App::go_to_offset));
         }
     }
-
-    pub(super) fn pick_block(&mut self) {
-        let Some(sheet) = self.explore.sheet.clone() else { return };
-        let listing = &sheet.listing;
-        let item = |block| Item::new(listing.label(block), (listing.rows_of_block(block).len() - 1).to_string(), block);
-        let pick = |app: &mut App, block| {
-            app.note_jump();
-            app.explore.go_to_block(block);
-        };
-        self.open(Picker::new("Blocks", sheet.blocks().map(item).collect(), pick));
-    }
 }

@@ -58,13 +58,17 @@ impl App {
     /// Reads the function in view again, from the revision in use.
     pub(in crate::tui) fn reopen(&mut self) {
         let Some(catalog) = self.module.as_ref().map(|module| module.catalog.clone()) else { return };
-        self.explore.editor = None;
         self.explore.source.forget_files();
         let same_place = || catalog.global(self.explore.functions.at.min(catalog.count().saturating_sub(1)));
         match catalog.with_symbol(&self.explore.wanted).or_else(same_place) {
-            Some(global) => self.read(global, |_| {}),
+            Some(global) => self.read(global, |app| {
+                // Keys that are meant as text must not turn into commands.
+                if app.explore.editor.take().is_some() {
+                    app.start_editing();
+                }
+            }),
             None => {
-                self.explore.sheet = None;
+                (self.explore.sheet, self.explore.editor) = (None, None);
                 self.explore.graph.set(None, None, None);
                 self.marks_changed();
             }

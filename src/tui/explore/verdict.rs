@@ -1,19 +1,17 @@
 //! What extracting the marks would come to, and doing it.
 
-use std::sync::Arc;
-
 use super::Pane;
-use crate::analysis::{self, Site};
+use crate::analysis::Site;
 use crate::extract::{Interface, Passing, Plan, Refusal};
 use crate::ir::{Block, Inst};
-use crate::syntax::Document;
+use crate::syntax::Diagnostic;
 use crate::trace::{Trace, counted};
 use crate::tui::app::{App, Screen};
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::look::{Rich, Role};
 use crate::tui::steps::{Subject, Walk};
-use crate::workspace::{Marks, Sheet};
+use crate::workspace::{Region, Sheet};
 
 /// How many inputs, outputs, exits or errors are listed.
 const MOST_LISTED: usize = 100;
@@ -37,65 +35,24 @@ pub struct Faults {
     pub inst: Option<Inst>,
 }
 
-/// Marks in a function that verifies: all that an extraction needs, on any thread.
-#[derive(Clone)]
-pub struct Region {
-    pub sheet: Arc<Sheet>,
-    pub marks: Marks,
-    pub passing: Passing,
+fn record(region: &Region) -> anyhow::Result<Walk> {
+    let (mut document, mut trace) = (region.sheet.document.clone(), Trace::recording());
+    region.eligible()?.apply(&mut document, &mut trace);
+    let result =
+        trace.check(&document).map(|()| document).map_err(|mismatch| format!("The result is wrong: {mismatch}"));
+    Ok(Walk { title: region.title(), steps: trace.into_steps(), result })
 }
 
-impl Region {
-    /// The plan, or why there is none.
-    pub fn plan(&self) -> Result<Plan, Refusal> {
-        Plan::new(&self.sheet.document, self.sheet.global, self.marks.selection(), self.passing)
-    }
-
-    /// The module after the extraction, which the checker has passed.
-    pub fn extract(&self) -> anyhow::Result<Document> {
-        let mut document = self.sheet.document.clone();
-        self.eligible()?.apply(&mut document, &mut Trace::off());
-        analysis::check(&document)?;
-        Ok(document)
-    }
-
-    fn eligible(&self) -> anyhow::Result<Plan> {
-        self.plan().map_err(|refusal| anyhow::anyhow!("The region is not eligible: {refusal}"))
-    }
-
-    fn title(&self) -> String {
-        format!("extract {} of {}", self.extent(), self.sheet.title)
-    }
-
-    fn extent(&self) -> String {
-        match &self.marks {
-            Marks::Blocks(blocks) => counted(blocks.len(), "block"),
-            Marks::Range(first, last) => {
-                let insts = self.sheet.function.iter().flat_map(|function| function.all_insts());
-                counted(insts.filter(|inst| (first..=last).contains(&inst)).count(), "instruction")
-            }
+fn judge(region: &Region) -> Verdict {
+    let outcome = region.plan().map(|plan| (plan.preview(&region.sheet.document), plan));
+    let faults = match (&outcome, &region.sheet.function) {
+        (Err(Refusal { site, .. }), Some(function)) => {
+            let edge = if let Site::Edge(from, to) = *site { Some((from, to)) } else { None };
+            Faults { block: Some(site.block(function)).filter(|_| edge.is_none()), edge, inst: site.inst(function) }
         }
-    }
-
-    fn record(&self) -> anyhow::Result<Walk> {
-        let (mut document, mut trace) = (self.sheet.document.clone(), Trace::recording());
-        self.eligible()?.apply(&mut document, &mut trace);
-        let result =
-            trace.check(&document).map(|()| document).map_err(|mismatch| format!("The result is wrong: {mismatch}"));
-        Ok(Walk { title: self.title(), steps: trace.into_steps(), result })
-    }
-
-    fn judge(&self) -> Verdict {
-        let outcome = self.plan().map(|plan| (plan.preview(&self.sheet.document), plan));
-        let faults = match (&outcome, &self.sheet.function) {
-            (Err(Refusal { site, .. }), Some(function)) => {
-                let edge = if let Site::Edge(from, to) = *site { Some((from, to)) } else { None };
-                Faults { block: Some(site.block(function)).filter(|_| edge.is_none()), edge, inst: site.inst(function) }
-            }
-            _ => Faults::default(),
-        };
-        Verdict { extent: self.extent(), outcome, faults }
-    }
+        _ => Faults::default(),
+    };
+    Verdict { extent: region.extent(), outcome, faults }
 }
 
 impl Verdict {
@@ -134,7 +91,7 @@ impl App {
             Ok(region) => self.spawn(
                 Lane::Verdict,
                 "judging the region",
-                move |_| Ok(region.judge()),
+                move |_| Ok(judge(&region)),
                 |app, verdict| {
                     app.explore.verdict = Some(verdict);
                 },
@@ -164,7 +121,7 @@ impl App {
 
     pub(in crate::tui) fn step_through_marks(&mut self) {
         match self.region() {
-            Ok(region) => self.step_through(Subject::Region, move |_| region.record()),
+            Ok(region) => self.step_through(Subject::Region, move |_| record(&region)),
             Err(reason) if self.screen == Screen::Steps => self.steps.obstruct(reason),
             Err(reason) => self.say(reason),
         }
@@ -195,7 +152,7 @@ impl App {
         let Some(sheet) = &self.explore.sheet else { return Default::default() };
         let key = |action| Rich::new(Role::Accent, self.key(action));
         if !sheet.errors.is_empty() {
-            let error = |error: &crate::syntax::Diagnostic| {
+            let error = |error: &Diagnostic| {
                 let line = Some(sheet)
                     .filter(|_| self.explore.editor.is_none())
                     .map(|it| it.document.line_of(error.span.start));

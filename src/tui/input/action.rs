@@ -91,7 +91,8 @@ actions! {
         Uses ["gr"] "uses" "List the uses of the name at the cursor";
         Callers ["gc"] "callers" "List the function's callers";
         Callees ["gC"] "callees" "List what the function calls";
-        Blocks ["b"] "blocks" "Pick a block by name";
+        Blocks ["b"] "blocks" "Pick a block by its name, or by a function that it calls";
+        Edges ["ge"] "edges" "Follow an edge out of the block or into it, such as one case of a switch";
         NextCandidate [")"] "candidate" "Go to the function's next candidate";
         PreviousCandidate ["("] "candidate" "Go to its previous candidate";
         Pin ["P"] "pin" "Pin the range, the marks or the block, to compare another place with it";

@@ -68,7 +68,7 @@ impl Layer for Menu {
         let text: Vec<_> =
             self.text.iter().flat_map(|text| text.wrapped(width, 0).into_iter().chain([Rich::default()])).collect();
         let inside = canvas.popup(centred(area, WIDTH, text.len() + self.choices.len() + 2), &self.title);
-        canvas.footnote(inside, Rich::default().dim("esc cancel"));
+        canvas.footnote(inside, Rich::default().dim(if self.shortcuts { "esc cancel" } else { "↑ ↓ enter" }));
         canvas.lines(inside.inner(Margin::new(1, 0)), &text);
         let above = (text.len() as u16).min(inside.height);
         let list = Rect { y: inside.y + above, height: inside.height - above, ..inside };

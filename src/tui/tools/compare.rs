@@ -9,10 +9,10 @@ use crate::syntax::{Detail, Document, Global, GlobalKind, Numbering, Printer};
 use crate::toolchain::{Comparison, Llvm};
 use crate::trace::{Trace, counted};
 use crate::tui::app::App;
-use crate::tui::explore::Region;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
+use crate::workspace::Region;
 
 /// How many equal lines are kept on each side of a difference, if there are many lines.
 const CONTEXT: usize = 4;

@@ -8,11 +8,10 @@ use std::sync::Arc;
 
 pub use self::measure::Measurements;
 use super::app::{App, Screen};
-use super::explore::Region;
 use super::steps::Subject;
-use crate::extract::Selection;
 use crate::outline::Survey;
 use crate::syntax::Global;
+use crate::workspace::Region;
 
 /// What a tool is applied to.
 #[derive(Clone)]
@@ -35,12 +34,6 @@ impl Group {
         let mut hosts: Vec<_> = members.map(|member| self.survey.window(member).body.global).collect();
         hosts.dedup();
         hosts
-    }
-}
-
-impl Region {
-    fn ordered_selection(&self) -> Selection {
-        self.sheet.function.iter().fold(self.marks.selection(), |selection, function| selection.for_llvm(function))
     }
 }
 

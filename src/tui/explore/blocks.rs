@@ -1,0 +1,75 @@
+//! Picking a block: any of the function's, or one at the other end of an edge.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Block, Op};
+use crate::tui::app::App;
+use crate::tui::layers::{Item, Picker};
+use crate::tui::look::Rich;
+use crate::workspace::{Sheet, names};
+
+/// How many neighbours the border of the graph names on either side.
+const MOST_NAMED: usize = 3;
+
+impl App {
+    pub(super) fn pick_block(&mut self) {
+        let Some(sheet) = self.explore.sheet.clone() else { return };
+        self.offer_blocks("Blocks".into(), sheet.blocks().map(|block| item(&sheet, "", block)).collect());
+    }
+
+    pub(super) fn pick_edge(&mut self) {
+        let Some((sheet, block)) = self.explore.sheet.clone().zip(self.explore.block()) else { return };
+        let Some((function, cfg)) = sheet.function.as_ref().zip(sheet.cfg.as_ref()) else { return };
+        let (successors, listing) = (cfg.successors(block), &sheet.listing);
+        // A switch has a row for its default, and then one for each case.
+        let switch = function.terminator(block).filter(|&inst| function[inst].op == Op::Switch);
+        let first_row = switch.and_then(|inst| listing.row_of_inst(inst));
+        let condition = |index: usize| match first_row {
+            Some(_) if index == 0 => "default ",
+            Some(row) => listing.line(row + index).trim_start().split_inclusive(' ').nth(1).unwrap_or_default(),
+            None => "",
+        };
+        let out =
+            successors.iter().enumerate().map(|(index, &to)| item(&sheet, &format!("→ {}", condition(index)), to));
+        let mut seen = FxHashSet::default();
+        let into =
+            cfg.predecessors(block).iter().filter(|&&from| seen.insert(from)).map(|&from| item(&sheet, "← ", from));
+        self.offer_blocks(format!("Edges of {}", listing.label(block)), out.chain(into).collect());
+    }
+
+    fn offer_blocks(&mut self, heading: String, items: Vec<Item<Block>>) {
+        self.open(Picker::new(heading, items, |app, block| {
+            app.note_jump();
+            app.explore.go_to_block(block);
+        }));
+    }
+}
+
+/// A block with what it calls, since a number says nothing of it.
+fn item(sheet: &Sheet, prefix: &str, block: Block) -> Item<Block> {
+    let rows = sheet.listing.rows_of_block(block);
+    let insts = sheet.function.iter().flat_map(|function| function.insts(block).map(|inst| &function[inst]));
+    let callees =
+        insts.filter_map(|inst| inst.callee_name(&sheet.document.pool)).map(|name| sheet.document.pool.stem(name));
+    let callees: Vec<_> =
+        callees.filter(|name| !name.starts_with("llvm.")).take(MOST_NAMED).map(names::demangle).collect();
+    let name = format!("{prefix}{}", sheet.listing.label(block));
+    let item =
+        Item::new(Rich::from(format!("{name:24} ")).dim(callees.join(", ")), (rows.len() - 1).to_string(), block);
+    item.found_by([name].into_iter().chain(callees).collect::<Vec<_>>().join(" "))
+}
+
+/// The blocks that lead to `block` and those that it leads to, which in a large graph are often out of view.
+pub fn neighbours(sheet: &Sheet, block: Block) -> Option<String> {
+    let side = |arrow: &str, blocks: &[Block]| match blocks.len() {
+        0 => None,
+        1..=MOST_NAMED => {
+            Some(format!("{arrow} {}", blocks.iter().map(|&it| sheet.listing.label(it)).collect::<Vec<_>>().join(", ")))
+        }
+        count => Some(format!("{arrow} {count} edges")),
+    };
+    let cfg = sheet.cfg.as_ref()?;
+    let sides: Vec<_> =
+        [side("←", cfg.predecessors(block)), side("→", cfg.successors(block))].into_iter().flatten().collect();
+    (!sides.is_empty()).then(|| sides.join("  "))
+}

@@ -1,0 +1,61 @@
+//! Marks that are ready for the extractor.
+
+use std::sync::Arc;
+
+use super::{Marks, Sheet};
+use crate::analysis;
+use crate::extract::{Passing, Plan, Refusal, Selection};
+use crate::syntax::Document;
+use crate::trace::{Trace, counted};
+
+/// Marks in a function that verifies: all that an extraction needs, on any thread.
+#[derive(Clone)]
+pub struct Region {
+    /// The function.
+    pub sheet: Arc<Sheet>,
+    /// What is to leave it.
+    pub marks: Marks,
+    /// How values get there and back.
+    pub passing: Passing,
+}
+
+impl Region {
+    /// The plan, or why there is none.
+    pub fn plan(&self) -> Result<Plan, Refusal> {
+        Plan::new(&self.sheet.document, self.sheet.global, self.marks.selection(), self.passing)
+    }
+
+    /// The marks in the order that LLVM's tools need.
+    pub fn ordered_selection(&self) -> Selection {
+        self.sheet.function.iter().fold(self.marks.selection(), |selection, function| selection.for_llvm(function))
+    }
+
+    /// The module after the extraction, which the checker has passed.
+    pub fn extract(&self) -> anyhow::Result<Document> {
+        let mut document = self.sheet.document.clone();
+        self.eligible()?.apply(&mut document, &mut Trace::off());
+        analysis::check(&document)?;
+        Ok(document)
+    }
+
+    /// The plan, or a sentence on why there is none.
+    pub fn eligible(&self) -> anyhow::Result<Plan> {
+        self.plan().map_err(|refusal| anyhow::anyhow!("The region is not eligible: {refusal}"))
+    }
+
+    /// What the history calls its extraction.
+    pub fn title(&self) -> String {
+        format!("extract {} of {}", self.extent(), self.sheet.title)
+    }
+
+    /// As in "2 blocks".
+    pub fn extent(&self) -> String {
+        match &self.marks {
+            Marks::Blocks(blocks) => counted(blocks.len(), "block"),
+            Marks::Range(first, last) => {
+                let insts = self.sheet.function.iter().flat_map(|function| function.all_insts());
+                counted(insts.filter(|inst| (first..=last).contains(&inst)).count(), "instruction")
+            }
+        }
+    }
+}
