@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Passing, Reason, Region};
 use crate::analysis::{Site, call_has_attr};
-use crate::ir::{Const, ConstKind, Function, Inst, Module, Op, Tail, Type, TypeKind, Value};
+use crate::ir::{Const, ConstKind, Function, Inst, InstData, Module, Op, Tail, Type, TypeKind, Value};
 use crate::syntax::{Document, Global, GlobalKind};
 
 /// The codes of an `i16`, less the one that LLVM's verifier needs for a switch's default.
@@ -43,8 +43,8 @@ fn require(holds: bool, reason: Reason, site: Site) -> Judgement {
 }
 
 /// What keeps an instruction in its function, whatever is extracted with it.
-pub fn obstacle(document: &Document, function: &Function, inst: Inst) -> Option<Reason> {
-    let (pool, data) = (&document.pool, &function[inst]);
+pub fn obstacle(document: &Document, data: &InstData) -> Option<Reason> {
+    let pool = &document.pool;
     let call = match data.op {
         Op::Alloca { .. } => return Some(Reason::Alloca),
         Op::IndirectBr => return Some(Reason::IndirectBranch),
@@ -97,7 +97,7 @@ pub(super) fn judge(
     }
     let mut rules = Rules { document, function, region, passing, seen: FxHashSet::default(), swift_error: None };
     for inst in region.insts(function) {
-        obstacle(document, function, inst).map_or(Ok(()), |reason| Err((reason, Site::Inst(inst))))?;
+        obstacle(document, &function[inst]).map_or(Ok(()), |reason| Err((reason, Site::Inst(inst))))?;
         rules.unwinding(inst)?;
         rules.stack_pointer(inst)?;
         rules.operands(inst)?;

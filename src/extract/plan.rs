@@ -163,7 +163,7 @@ fn judge_cuts(document: &Document, function: &Function, first: Inst, last: Inst)
     let above = function.insts(function.block_of(first)).take_while(|&inst| inst != first).last();
     for (above, below) in [(above, Some(first)), (Some(last), function.next_real(last))] {
         let Some((above, below)) = above.zip(below) else { continue };
-        match eligibility::obstacle(document, function, above) {
+        match eligibility::obstacle(document, &function[above]) {
             _ if function[below].op == Op::Phi => return Err((Reason::CutsPhis, Site::Inst(below))),
             _ if function[below].op.is_pad() => return Err((Reason::HeaderIsPad, Site::Inst(below))),
             Some(reason @ (Reason::MustTail | Reason::Deoptimize)) => return Err((reason, Site::Inst(above))),

@@ -80,7 +80,7 @@ impl Reason {
     pub fn llvm_errs(self) -> Option<&'static str> {
         Some(match self {
             Self::IndirectBranch => "LLVM 22 extracts this, and the new function jumps into its caller.",
-            Self::CannotCross => "LLVM 22 makes it a parameter, and writes invalid IR.",
+            Self::CannotCross => "LLVM 22 passes it like any other value, which for a token is invalid IR.",
             Self::TerminatorOutput => "LLVM 22 puts the store after the terminator, and writes invalid IR.",
             Self::CatchSwitchPhi => "LLVM 22 stores it in the `catchswitch` block, and writes invalid IR.",
             Self::Deoptimize => "LLVM 22 extracts this with the wrong return type, and writes invalid IR.",

@@ -100,6 +100,13 @@ common_types! {
     9 PTR = TypeKind::Pointer { space: 0, pointee: None },
 }
 
+impl Const {
+    /// A number from 1 that only this constant has. It differs from run to run, so nothing may be ordered by it.
+    pub(crate) fn number(self) -> u32 {
+        self.0.get()
+    }
+}
+
 impl Attrs {
     /// No attributes.
     pub const NONE: Self = Self(nth(0));

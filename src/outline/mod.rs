@@ -6,10 +6,11 @@ mod llvm;
 pub mod merge;
 mod options;
 pub mod plan;
+mod size;
 mod soundness;
 mod survey;
 
-pub use options::{Costs, Options, Policy};
+pub use options::{Costs, Explained, Options, Policy};
 pub use soundness::{Barrier, Hazard};
 pub use survey::{
     AlignedRow, Cancelled, Choice, Choices, Comparison, Cost, CostItem, Fate, Finding, GroupKey, Member, MemberKey,

@@ -42,6 +42,16 @@ pub enum Costs {
     Ignored,
 }
 
+/// Which groups a survey must hold. The decisions are the same either way.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Explained {
+    /// Also those that lose, each with its fate.
+    #[default]
+    All,
+    /// Those that are outlined, which is quicker.
+    Winners,
+}
+
 /// The settings of one run.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct Options {
@@ -55,11 +65,16 @@ pub struct Options {
     pub linkonce_odr: bool,
     /// The groups and members that are forced or excluded.
     pub choices: Choices,
+    /// Which groups are wanted.
+    pub explained: Explained,
 }
 
 impl Options {
     /// How the policy sees the instructions of `document`.
     pub fn tokens<'a>(&self, document: &'a Document) -> Box<dyn Tokens + 'a> {
-        Box::new(LlvmTokens::new(document, self.matching))
+        match self.policy {
+            Policy::Size => Box::new(super::size::SizeTokens::new(document, self.matching)),
+            Policy::Llvm => Box::new(LlvmTokens::new(document, self.matching)),
+        }
     }
 }

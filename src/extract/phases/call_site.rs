@@ -112,7 +112,7 @@ fn enclosing_funclet(function: &Function, block: Block) -> Option<Inst> {
     let (mut seen, mut open) = (FxHashSet::default(), vec![block]);
     while let Some(block) = open.pop() {
         if let Some(pad) = function.pad(block) {
-            return Some(pad);
+            return Some(pad).filter(|&pad| matches!(function[pad].op, Op::CatchPad | Op::CleanupPad));
         }
         for from in function.predecessors(block).filter(|&from| seen.insert(from)) {
             match function.terminator(from).filter(|&branch| function[branch].op == Op::CatchRet) {

@@ -27,7 +27,8 @@ pub(super) fn markers_of(function: &Function, alloca: Inst) -> Markers {
                 Some(Marker::Start) => found.starts.push(user),
                 Some(Marker::End) => found.ends.push(user),
                 None if strip_casts(function, user.into()) == alloca.into() => {
-                    let serves_markers = function.users(user).all(|user| kind(user).is_some());
+                    let mut users = function.users(user).peekable();
+                    let serves_markers = users.peek().is_some() && users.all(|user| kind(user).is_some());
                     if serves_markers { &mut found.casts } else { &mut found.other_users }.push(user);
                     open.push(user);
                 }

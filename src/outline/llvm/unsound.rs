@@ -26,7 +26,7 @@ impl Planner<'_> {
         let (document, window, tables) = (self.search.document, self.window(candidate), self.tables(candidate));
         let function = window.function();
         let immovable = |&inst| {
-            let hazard = soundness::immovable(document, function, inst)?;
+            let hazard = soundness::immovable(document, function, &function[inst])?;
             Some(Fate::Unsound { hazard, at: Some(inst), unlike: None })
         };
         (tables.barrier.map(Fate::Host))

@@ -10,6 +10,8 @@ pub enum Barrier {
     NoOutline,
     /// The linker may drop this copy and keep a whole one, so that nothing is saved.
     LinkonceOdr,
+    /// Its body is only there to be inlined, and takes no bytes.
+    AvailableExternally,
     /// It has no frame to call from.
     Naked,
     /// Its frame is yet to be laid out.
@@ -38,6 +40,7 @@ impl Barrier {
             Self::OptNone => "is `optnone`",
             Self::NoOutline => "is `nooutline`",
             Self::LinkonceOdr => "is `linkonce_odr`, so the linker may keep another copy (--linkonce-odr allows it)",
+            Self::AvailableExternally => "is `available_externally`, so no code is made of it",
             Self::Naked => "is `naked`, and has no frame to call from",
             Self::Coroutine => "is a coroutine that has not been split yet",
         }

@@ -9,13 +9,13 @@ pub use hosts::{Barrier, HostClass};
 
 use crate::analysis::callee_header;
 use crate::extract::{can_cross, is_swift_error, obstacle};
-use crate::ir::{Attrs, ConstKind, Function, Inst, InstData, Linkage, Op, Type, TypeKind, Value};
+use crate::ir::{Attrs, ConstKind, Function, InstData, Linkage, Op, Type, TypeKind, Value};
 use crate::similar::{Feature, Key};
 use crate::syntax::Document;
 
 /// Why `inst` must stay in its function, if it is a call that must.
-pub fn immovable(document: &Document, function: &Function, inst: Inst) -> Option<Hazard> {
-    let (pool, data) = (&document.pool, &function[inst]);
+pub fn immovable(document: &Document, function: &Function, data: &InstData) -> Option<Hazard> {
+    let pool = &document.pool;
     let call = &pool[data.op.call()?];
     let is_bound = |ty| !can_cross(document, ty);
     if is_bound(data.ty) || data.operands.iter().any(|&it| it.is_register() && is_bound(function.type_of(it))) {
@@ -26,7 +26,7 @@ pub fn immovable(document: &Document, function: &Function, inst: Inst) -> Option
     if has("convergent") || has("noduplicate") || has("nomerge") {
         return Some(Hazard::PinnedCall);
     }
-    let in_frame = obstacle(document, function, inst).is_some()
+    let in_frame = obstacle(document, data).is_some()
         || call.bundles.iter().any(|bundle| matches!(&pool[bundle.tag], "deopt" | "gc-live" | "gc-transition"));
     let unknown = || intrinsics::free_operands(data.intrinsic(pool)?).is_none().then_some(Hazard::Frame);
     in_frame.then_some(Hazard::Frame).or_else(unknown)

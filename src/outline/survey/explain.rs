@@ -57,6 +57,9 @@ impl Survey {
             Fate::ExitPhi { phi, value } => {
                 format!("{} takes {} on an edge from it, and it never mentions that value", at(phi), name(value))
             }
+            Fate::Hot(block) => format!("its block {} is hot, where a call costs too much time", name(block.into())),
+            Fate::Costly => "a call in its place, with its arguments and results, would be about as large".into(),
+            Fate::OtherOutputs => "it needs more values back, or other ones, than the registers have room for".into(),
             Fate::Unprofitable => format!("outlining the group would {}", loss()),
             Fate::Taken(rival) => self.explain_taken(rival),
             Fate::NoLongerPays => format!("with the members that are left, outlining would {}", loss()),

@@ -44,6 +44,12 @@ pub enum Fate {
         phi: Inst,
         value: Value,
     },
+    /// A profile marks this block of it as hot.
+    Hot(Block),
+    /// A call in its place would save nothing.
+    Costly,
+    /// It needs other values back than the members that gain more.
+    OtherOutputs,
     /// The group costs as much as it saves, or more.
     Unprofitable,
     /// It overlaps this candidate, which another group outlined first.
@@ -84,7 +90,7 @@ impl Fate {
             Self::Outlined => Verdict::Outlined,
             Self::Excluded => Verdict::Excluded,
             Self::Unsound { .. } => Verdict::Unsound,
-            Self::Unprofitable | Self::NoLongerPays => Verdict::Unprofitable,
+            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::OtherOutputs => Verdict::Unprofitable,
             Self::Overlap(_) | Self::Taken(_) => Verdict::Overlapped,
             Self::Alone => Verdict::Alone,
             _ => Verdict::Refused,
@@ -94,7 +100,7 @@ impl Fate {
     /// The instruction, block or edge behind it.
     pub fn site(self) -> Option<Site> {
         match self {
-            Self::AddressTaken(block) => Some(Site::Block(block)),
+            Self::AddressTaken(block) | Self::Hot(block) => Some(Site::Block(block)),
             Self::SideEntry { from, to } => Some(Site::Edge(from, to)),
             Self::Instruction(inst, _)
             | Self::PhiEdges { phi: inst, .. }

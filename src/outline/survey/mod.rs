@@ -119,7 +119,10 @@ impl Survey {
         let sequence = Sequence::new(document, &*tokens);
         progress.begin("finding repeats", 0)?;
         let search = Search { document, options, tokens: &*tokens, sequence: &sequence, progress };
-        let mut findings = llvm::decide(search)?;
+        let mut findings = match options.policy {
+            super::Policy::Size => super::size::decide(search)?,
+            super::Policy::Llvm => llvm::decide(search)?,
+        };
         findings.sort_by_cached_key(|finding| {
             let covered = finding.length() as usize * finding.members.len();
             (finding.turn.unwrap_or(usize::MAX), Reverse((finding.gain(), covered)), finding.members[0].candidate)

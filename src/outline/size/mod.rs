@@ -1,0 +1,30 @@
+//! The `size` policy: the groups that save the most bytes.
+//!
+//! The module is laid out as a [`strip`] of cells, each with its price. [`search`] grows every repeat cell by cell and
+//! keeps its best lengths, [`appraisal`] costs a group exactly, and [`auction`] settles who gets contested code.
+
+mod appraisal;
+mod auction;
+mod heat;
+mod items;
+mod liveness;
+mod prices;
+mod search;
+mod strip;
+mod tokens;
+
+use self::prices::Prices;
+use self::strip::Strip;
+pub(super) use self::tokens::SizeTokens;
+use super::survey::Search;
+use super::{Cancelled, Costs, Finding};
+
+pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
+    let prices = match search.options.costs {
+        Costs::Counted => Prices::for_target(search.document),
+        Costs::Ignored => Prices::of_coverage(),
+    };
+    let strip = Strip::new(search, &prices);
+    let leads = search::leads(&strip, &prices, search.options.explained, search.progress)?;
+    auction::run(search, &strip, &prices, leads)
+}

@@ -1,0 +1,213 @@
+//! What each item of machine code costs on each target. `docs/size.md` tells how the prices were measured.
+
+use std::ops::Index;
+
+use strum::{EnumCount, VariantArray};
+
+use crate::ir::{Arch, Markers, Module};
+
+/// Prices are in parts of a byte, since most are averages.
+pub(super) const BYTE: i32 = 16;
+
+macro_rules! items {
+    ($($(#[$doc:meta])* $item:ident = $x86_64:literal, $aarch64:literal;)*) => {
+        /// Something that takes bytes of code or of unwind tables.
+        #[derive(Clone, Copy, PartialEq, Eq, Debug, EnumCount, VariantArray)]
+        pub(super) enum Item {
+            $($(#[$doc])* $item,)*
+        }
+        const X86_64: [f32; Item::COUNT] = [$($x86_64),*];
+        const AARCH64: [f32; Item::COUNT] = [$($aarch64),*];
+    };
+}
+
+items! {
+    // Instructions, in bytes on x86-64 and on AArch64.
+    Call = 6.4, 4.0;
+    IndirectCall = 1.0, 4.0;
+    Variadic = 2.8, 0.0;
+    KeptResult = 3.3, 4.0;
+    ArgumentFresh = 0.4, 0.3;
+    ArgumentRegister = 1.5, 3.2;
+    ArgumentStack = 3.5, 4.0;
+    ArgumentZero = 1.8, 4.0;
+    ArgumentSmall = 8.7, 4.0;
+    ArgumentWide = 6.4, 4.0;
+    ArgumentGlobal = 8.5, 8.0;
+    ArgumentOnStack = 6.3, 2.0;
+    Intrinsic = 8.6, 6.0;
+    Copy = 9.1, 8.0;
+    Fill = 4.3, 4.0;
+    Load = 1.6, 3.5;
+    Store = 2.2, 3.5;
+    Atomic = 3.2, 12.0;
+    Prefix = 0.5, 0.0;
+    WideAccess = 2.8, 0.0;
+    StoredZero = 1.4, 0.0;
+    StoredNumber = 2.4, 3.0;
+    StoredAddress = 3.5, 6.0;
+    Address = 2.6, 4.0;
+    Indexed = 2.8, 1.0;
+    Scaling = 4.0, 4.0;
+    NearOffset = 0.3, 0.0;
+    FarOffset = 3.9, 0.5;
+    OnStack = 2.3, 0.0;
+    InGlobal = 3.7, 4.0;
+    Compare = 3.1, 2.0;
+    KeptCondition = 3.5, 3.0;
+    Arithmetic = 2.6, 3.0;
+    Shift = 6.5, 4.0;
+    Division = 8.2, 6.0;
+    Logic = 4.0, 3.0;
+    ShortImmediate = 1.0, 0.5;
+    LongImmediate = 3.0, 2.0;
+    HugeImmediate = 6.0, 8.0;
+    Select = 5.2, 4.0;
+    ChosenConstant = 4.0, 2.0;
+    Extension = 0.7, 2.0;
+    ExtendedLoad = 0.8, 0.0;
+    Respelling = 0.4, 0.3;
+    Float = 4.2, 4.0;
+    Vector = 6.5, 4.0;
+    Other = 3.0, 4.0;
+    Branch = 5.4, 4.0;
+    Jump = 1.5, 3.0;
+    FallThrough = 1.3, 0.5;
+    Case = 3.6, 6.0;
+    PhiMove = 0.5, 1.0;
+    PhiConstant = 1.9, 3.0;
+    // What a new call adds to its function.
+    NewCall = 7.0, 4.0;
+    PassFresh = 0.9, 0.5;
+    PassRegister = 1.8, 3.5;
+    PassCondition = 4.8, 4.0;
+    PassFolded = 7.9, 4.0;
+    PassStack = 4.7, 4.0;
+    PassZero = 1.6, 4.0;
+    PassSmall = 7.5, 4.0;
+    PassWide = 5.5, 4.0;
+    PassGlobal = 7.1, 8.0;
+    PassOnStack = 2.0, 4.0;
+    ReturnValue = 1.2, 3.0;
+    ReturnResult = 0.2, 0.3;
+    ReturnFolded = 5.8, 4.0;
+    ReturnCondition = 1.8, 2.0;
+    /// For each exit after the first.
+    Dispatch = 9.6, 5.0;
+    /// The jump to an exit that does not follow.
+    Onward = 3.2, 3.0;
+    /// A value that must now outlive a call.
+    Exposed = 2.9, 4.0;
+    /// A live value beyond those that the preserved registers can hold.
+    Crowded = 1.5, 1.5;
+    /// The first call of a function that had none.
+    LostLeaf = 5.0, 20.0;
+    /// One more register that the function must save, with its unwind entries.
+    Saved = 7.8, 8.0;
+    /// The new call has no call to replace, and so disturbs registers that were left alone.
+    Intrusion = 0.3, 1.0;
+    /// The same three where the shared function saves the registers itself.
+    SparedIntrusion = 1.0, 1.0;
+    SparedCrowded = 0.3, 0.3;
+    SparedLostLeaf = 5.0, 20.0;
+    // What a shared function takes beyond its instructions.
+    Function = 15.9, 24.0;
+    /// It calls something and goes on.
+    Frame = 6.4, 24.0;
+    SharedSaved = 10.6, 10.0;
+    SharedResult = 2.7, 3.0;
+    SharedExit = 4.0, 6.0;
+    /// A register that it saves for its callers.
+    Spared = 9.0, 6.0;
+}
+
+/// The price of each item, and the limits of the calling convention.
+pub(super) struct Prices {
+    items: [i32; Item::COUNT],
+    /// How many arguments go in registers.
+    pub arguments: usize,
+    /// How many results come back in registers.
+    pub results: usize,
+    /// How many registers a call leaves alone.
+    pub preserved: u8,
+    /// Whether a shared function may save its callers' registers.
+    pub may_spare: bool,
+    /// What a call must save to be made, and what a group must, since estimates that win tend to be too high.
+    pub margins: (i32, i32),
+}
+
+pub(super) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}
+
+impl Prices {
+    pub fn for_target(module: &Module) -> Self {
+        let mut x86 = X86_64;
+        let mut a64 = AARCH64;
+        for (index, item) in Item::VARIANTS.iter().enumerate() {
+            x86[index] = knob(&format!("P_{item:?}"), x86[index]);
+            a64[index] = knob(&format!("P_{item:?}"), a64[index]);
+        }
+        let scaled = |bytes: [f32; Item::COUNT]| bytes.map(|bytes| (bytes * BYTE as f32).round() as i32);
+        let margins = ((knob("M_SITE", 1.0) * 16.0) as i32, (knob("M_GROUP", 8.0) * 16.0) as i32);
+        // Before LLVM 17, `preserve_mostcc` also restored the register of the result. Bare markers show a later one.
+        let may_spare =
+            module.dialect.markers == Markers::Bare && !module.triple.contains("windows") && knob("SPARE", 1.0) > 0.0;
+        match module.arch() {
+            Arch::X86_64 => Self { items: scaled(x86), arguments: 6, results: 3, preserved: 6, may_spare, margins },
+            Arch::AArch64 => Self { items: scaled(a64), arguments: 8, results: 4, preserved: 10, may_spare, margins },
+            // Instructions are taken at their cheaper price and calls at their dearer, and the margins are wide.
+            Arch::Other => {
+                let cautious = |index: usize| {
+                    let choose = if index < Item::NewCall as usize { f32::min } else { f32::max };
+                    choose(X86_64[index], AARCH64[index])
+                };
+                let margins = (6 * BYTE, 32 * BYTE);
+                Self {
+                    items: scaled(std::array::from_fn(cautious)),
+                    arguments: 4,
+                    results: 2,
+                    preserved: 6,
+                    may_spare: false,
+                    margins,
+                }
+            }
+        }
+    }
+
+    /// Prices under which all that can be shared is, with as few parameters as possible.
+    pub fn of_coverage() -> Self {
+        let price = |index: usize| match Item::VARIANTS[index] {
+            Item::NewCall => BYTE / 2,
+            item if item.is_passing() => 1,
+            _ => 0,
+        };
+        Self {
+            items: std::array::from_fn(price),
+            arguments: 16,
+            results: 8,
+            preserved: 0,
+            may_spare: false,
+            margins: (0, 0),
+        }
+    }
+
+    /// What any instruction costs beyond its items.
+    pub fn instruction(&self) -> i32 {
+        if self.items[Item::Call as usize] == 0 { BYTE } else { 0 }
+    }
+}
+
+impl Item {
+    fn is_passing(self) -> bool {
+        (Self::PassFresh as usize..=Self::PassOnStack as usize).contains(&(self as usize))
+    }
+}
+
+impl Index<Item> for Prices {
+    type Output = i32;
+    #[inline]
+    fn index(&self, item: Item) -> &i32 {
+        &self.items[item as usize]
+    }
+}
