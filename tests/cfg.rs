@@ -4,8 +4,10 @@ mod common;
 
 use std::fmt::Write;
 
+use irx_tui::extract::{Passing, Plan, Selection};
 use irx_tui::graph::{Direction, Drawing, Highlights, Options, Rect, Role, Size};
 use irx_tui::syntax::Document;
+use irx_tui::trace::Trace;
 
 const SHAPES: &str = include_str!("shapes.ll");
 
@@ -75,7 +77,43 @@ fn loose_ends_are_drawn() {
     function.remove(function.terminator(open).unwrap());
     let drawing = Drawing::new(&document, &function, &Options::default());
     assert!(drawing.text().contains(" no terminator "));
+    let rect = |name| drawing.rect(document.block_named(&function, name).unwrap()).unwrap();
+    assert!(rect("swap").y > rect("inner").y, "what is cut off stays below the cut\n{}", drawing.text());
     assert_eq!((drawing.rect(gone), drawing.neighbour(gone, Direction::Down)), (None, None));
+}
+
+#[test]
+fn blocks_keep_their_sides_from_phase_to_phase() {
+    let mut compared = 0;
+    for document in [SHAPES, include_str!("../examples/demo.ll")].map(|text| Document::open(text.into())) {
+        // A cycle with two entries has no one order: it depends on which entry is met first.
+        for global in document.definitions().filter(|&global| document.name(global) != document.pool.name("tangle")) {
+            let blocks: Vec<_> = document.function(global).unwrap().blocks().collect();
+            let regions = (1..4).flat_map(|size| blocks.windows(size)).map(|region| Selection::Blocks(region.to_vec()));
+            for plan in regions.filter_map(|region| Plan::new(&document, global, region, Passing::Pointers).ok()) {
+                let mut trace = Trace::recording();
+                plan.apply(&mut document.clone(), &mut trace);
+                let draw = |step: irx_tui::trace::Step| {
+                    Drawing::new(&step.document, step.document.function(global).unwrap(), &Options::default())
+                };
+                let drawings: Vec<_> = trace.into_steps().into_iter().map(draw).collect();
+                for (&one, &other) in blocks
+                    .iter()
+                    .flat_map(|one| blocks.iter().filter(move |other| one < *other).map(move |other| (one, other)))
+                {
+                    let is_left = |drawing: &Drawing| {
+                        let rects = drawing.rect(one).zip(drawing.rect(other));
+                        rects.filter(|(one, other)| one.y == other.y).map(|(one, other)| one.x < other.x)
+                    };
+                    for pair in drawings.windows(2).filter(|pair| is_left(&pair[0]).and(is_left(&pair[1])).is_some()) {
+                        assert_eq!(is_left(&pair[0]), is_left(&pair[1]), "\n{}\n{}", pair[0].text(), pair[1].text());
+                        compared += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(compared > 1000, "{compared}");
 }
 
 /// A layout that is quadratic would not end on these, and one that recurses would overflow the stack.

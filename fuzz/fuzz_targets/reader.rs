@@ -17,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut sources = Sources::new(&document);
     for global in document.definitions() {
         let Ok(function) = document.function(global) else { continue };
-        let picture = Drawing::new(&document, function, &Options { view, boxes: Boxes::Detailed, ..Options::default() });
+        let picture =
+            Drawing::new(&document, function, &Options { view, boxes: Boxes::Detailed, ..Options::default() });
         assert!(!picture.text().contains('\x1b'));
         function.all_insts().filter_map(|inst| function[inst].location).for_each(|md| drop(sources.chain(md)));
         let printed = Printer::new(&document, function, Numbering::Compact).function();

@@ -24,7 +24,7 @@ pub fn dot(document: &Document, function: &Function, options: &Options) -> Strin
         let style = if node.is_group { ", style=rounded" } else { "" };
         _ = writeln!(out, "  n{} [label=\"{label}\"{style}];", id.index());
     }
-    for edge in graph.edges.values() {
+    for (_, edge) in graph.shown_edges() {
         let attributes = match edge.kind {
             Kind::Unwind => " [style=dashed]".into(),
             _ if edge.label.is_empty() => String::new(),

@@ -1,5 +1,6 @@
 //! What a picture shows: the nodes and edges of each view, with their texts and without places.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap, entity_impl};
@@ -84,6 +85,8 @@ pub(super) enum Kind {
     /// One of many ways on, which share a bus.
     Case,
     Unwind,
+    /// Never shown. It keeps code that a transformation has cut off for now below the cut.
+    Unseen,
 }
 
 /// The header of the innermost loop around `block`: what to fold to hide it.
@@ -101,6 +104,24 @@ pub fn outermost_loops(function: &Function) -> Vec<Block> {
 fn loops_of(function: &Function) -> Loops {
     let cfg = Cfg::of(function);
     Loops::of(&cfg, &Dominators::of(&cfg))
+}
+
+/// The blocks from which all that the entry does not reach is reached.
+fn cut_off(function: &Function) -> Vec<Block> {
+    let (cfg, mut reached, mut roots) = (Cfg::of(function), EntitySet::new(), Vec::new());
+    let sources = function.blocks().filter(|&block| cfg.predecessors(block).is_empty());
+    for root in function.entry().into_iter().chain(sources).chain(function.blocks()) {
+        if !reached.contains(root) && Some(root) != function.entry() {
+            roots.push(root);
+        }
+        let mut open = vec![root];
+        while let Some(block) = open.pop() {
+            if reached.insert(block) {
+                open.extend(cfg.successors(block));
+            }
+        }
+    }
+    roots
 }
 
 impl Graph {
@@ -121,6 +142,11 @@ impl Graph {
         node: NodeId,
     ) -> impl DoubleEndedIterator<Item = EdgeId> + ExactSizeIterator + Clone + use<> {
         self.nodes[node].outgoing.clone().map(EdgeId::new)
+    }
+
+    /// The edges that are drawn.
+    pub fn shown_edges(&self) -> impl Iterator<Item = (EdgeId, &Edge)> {
+        self.edges.iter().filter(|(_, edge)| edge.kind != Kind::Unseen)
     }
 
     pub fn is_pad(&self, node: NodeId) -> bool {
@@ -189,14 +215,25 @@ impl Builder<'_> {
             };
             self.graph.nodes[node].within = loops.innermost(block).map_or(Tree::ROOT, |this| places[this]);
         }
+        let cut = self.function.blocks().find(|&block| self.is_cut(block)).filter(|_| self.options.view == View::Flow);
         for node in self.graph.nodes.keys() {
             let block = self.graph.nodes[node].block;
-            let ways = match fold_of(block) {
+            let mut ways = match fold_of(block) {
                 Some(fold) => self.exits(node, loops.blocks(fold)),
                 None => self.branches(block),
             };
+            if cut == Some(block) {
+                let below = cut_off(self.function).into_iter().filter_map(|root| self.graph.node_of[root]);
+                ways.extend(below.collect::<BTreeSet<_>>().into_iter().map(|to| (to, Kind::Unseen, String::new())));
+            }
             self.graph.connect(node, ways);
         }
+    }
+
+    /// Whether a transformation has left the block without a terminator, or with an edge to nowhere.
+    fn is_cut(&self, block: Block) -> bool {
+        let function = self.function;
+        function.terminator(block).is_none() || function.successors(block).any(|to| !function.contains_block(to))
     }
 
     fn dominators(&mut self, dominators: &Dominators) {
@@ -290,6 +327,8 @@ impl Builder<'_> {
             (Op::Switch, [_, default, cases @ ..]) => {
                 cases.chunks_exact(2).for_each(|case| way(case[1], Kind::Case, Some(case[0]), None));
                 way(*default, Kind::Case, None, Some("default"));
+                // The order of the blocks outlasts a transformation, and that of the cases does not.
+                all.ways.sort_by_key(|ways| ways.to);
             }
             _ => {
                 let usual = if inst.targets().nth(2).is_some() { Kind::Case } else { Kind::Plain };

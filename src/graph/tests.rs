@@ -64,9 +64,15 @@ const ALL: &[View] = &[View::Flow, View::Flow, View::Listing, View::Dominators, 
 
 impl Case {
     fn draw(&self) -> (Function, Drawing) {
+        self.draw_edited(|_| {})
+    }
+
+    fn draw_edited(&self, edit: impl FnOnce(&mut Function)) -> (Function, Drawing) {
         let document = Document::open(self.text.clone().into());
-        let function = document.function(document.definitions().next().unwrap()).unwrap();
-        (Function::clone(function), Drawing::new(&document, function, &self.options))
+        let mut function = Function::clone(document.function(document.definitions().next().unwrap()).unwrap());
+        edit(&mut function);
+        let drawing = Drawing::new(&document, &function, &self.options);
+        (function, drawing)
     }
 }
 
@@ -115,8 +121,13 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn nothing_runs_through_a_box(case in cases(ALL)) {
-        let (_, drawing) = case.draw();
+    fn nothing_runs_through_a_box(case in cases(ALL), cut in 0..30_usize, gone in 1..90_usize) {
+        // As in the middle of a transformation.
+        let (_, drawing) = case.draw_edited(|function| {
+            let [cut, gone] = [cut, gone].map(|index| function.blocks().nth(index));
+            cut.and_then(|block| function.terminator(block)).into_iter().for_each(|inst| function.remove(inst));
+            gone.into_iter().for_each(|block| function.remove_block(block));
+        });
         let (passages, mut taken) = (passages(&drawing), FxHashSet::default());
         for (id, node) in &drawing.graph.nodes {
             for cell in cells_of(drawing.layout.rects[id]) {
@@ -204,6 +215,8 @@ proptest! {
         let (function, drawing) = Case { options: Options::default(), ..case }.draw();
         let cfg = Cfg::of(&function);
         let loops = Loops::of(&cfg, &Dominators::of(&cfg));
+        let exits = |this| loops.blocks(this).iter().flat_map(|&block| cfg.successors(block)).filter(|&&to| !loops.contains(this, to)).count();
+        prop_assume!(loops.all().all(|this| exits(this) <= layout::MOST_EXITS));
         for (id, edge) in drawing.graph.edges.iter().filter(|(_, edge)| edge.kind != Kind::Unwind) {
             let (from, to) = (&drawing.graph.nodes[edge.from], &drawing.graph.nodes[edge.to]);
             let left = loops.all().filter(|&this| loops.contains(this, from.block) && !loops.contains(this, to.block));

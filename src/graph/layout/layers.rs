@@ -2,7 +2,10 @@
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 
-use crate::graph::model::{EdgeId, Ending, Graph, Kind, NodeId};
+use crate::graph::model::{Edge, EdgeId, Ending, Graph, Kind, NodeId};
+
+/// The exits of a loop that has more stay where they branch off, since a lane for each would bury the loop.
+pub const MOST_EXITS: usize = 24;
 
 #[derive(Default)]
 pub struct Layers {
@@ -20,7 +23,11 @@ impl Layers {
     pub fn of(graph: &Graph) -> Self {
         let mut layers = Self::default();
         layers.walk(graph);
-        let topological = layers.stack(graph);
+        let mut topological = layers.stack(graph, MOST_EXITS);
+        if topological.len() < graph.nodes.len() {
+            // An unseen edge has led from below a loop, by way of dead code, back into its middle.
+            topological = layers.stack(graph, 0);
+        }
         layers.sink_unreachable(graph, &topological);
         let mut order = topological;
         order.sort_unstable_by_key(|&node| (layers.of[node], layers.visit[node]));
@@ -75,25 +82,20 @@ impl Layers {
 
     /// Puts each node below its predecessors, and below the whole of each loop that it is an exit of.
     /// Returns the nodes, each after its predecessors.
-    fn stack(&mut self, graph: &Graph) -> Vec<NodeId> {
+    fn stack(&mut self, graph: &Graph, most_exits: usize) -> Vec<NodeId> {
         // The vertices are the nodes, then the bottom of each loop. An arc is a least distance.
         let bottom_of = |place: usize| graph.nodes.len() + place;
         let count = bottom_of(graph.nest.len());
         let mut arcs: Vec<(usize, usize, u32)> = Vec::with_capacity(count + graph.edges.len());
         arcs.extend(graph.nodes.iter().map(|(id, node)| (id.index(), bottom_of(node.within), 0)));
         arcs.extend((1..graph.nest.len()).map(|place| (bottom_of(place), bottom_of(graph.nest.parent(place)), 0)));
-        for (_, edge) in graph.edges.iter().filter(|&(id, _)| !self.is_back(id)) {
-            let (from, to) = (&graph.nodes[edge.from], &graph.nodes[edge.to]);
-            let shared = graph.nest.common(from.within, to.within);
-            // Failure paths stay where they branch off: a lane for each would bury the loop.
-            let is_failure = edge.kind == Kind::Unwind || to.ending == Some(Ending::Unreachable);
-            let above = if shared == from.within || is_failure {
-                edge.from.index()
-            } else {
-                bottom_of(graph.nest.child_towards(shared, from.within))
-            };
-            arcs.push((above, edge.to.index(), 1));
-        }
+        let forward = || graph.edges.iter().filter(|&(id, _)| !self.is_back(id)).map(|(_, edge)| edge);
+        let mut exits = vec![0; graph.nest.len()];
+        forward().filter_map(|edge| loop_left(graph, edge)).for_each(|place| exits[place] += 1);
+        arcs.extend(forward().map(|edge| {
+            let left = loop_left(graph, edge).filter(|&place| exits[place] <= most_exits);
+            (left.map_or(edge.from.index(), bottom_of), edge.to.index(), 1)
+        }));
         arcs.sort_unstable();
         let mut waiting = vec![0_u32; count];
         arcs.iter().for_each(|&(_, to, _)| waiting[to] += 1);
@@ -125,4 +127,12 @@ impl Layers {
             }
         }
     }
+}
+
+/// The outermost loop that an edge leaves, unless it leads to a failure, which is best seen where it branches off.
+fn loop_left(graph: &Graph, edge: &Edge) -> Option<usize> {
+    let (from, to) = (&graph.nodes[edge.from], &graph.nodes[edge.to]);
+    let is_failure = edge.kind == Kind::Unwind || to.ending == Some(Ending::Unreachable);
+    let shared = graph.nest.common(from.within, to.within);
+    (shared != from.within && !is_failure).then(|| graph.nest.child_towards(shared, from.within))
 }

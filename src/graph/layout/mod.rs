@@ -15,6 +15,8 @@ mod stubs;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
+#[cfg(test)]
+pub(super) use self::layers::MOST_EXITS;
 use super::model::{EdgeId, Graph, NodeId};
 use super::{Point, Rect};
 

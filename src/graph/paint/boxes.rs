@@ -52,7 +52,7 @@ fn frame(drawing: &Drawing, id: NodeId, emphasis: Emphasis, canvas: &mut Canvas)
         canvas.put(Point { x: left, y }, glyph([y > top, y < bottom, false, is_end]), ink);
         canvas.put(Point { x: right, y }, glyph([y > top, y < bottom, is_end, false]), ink);
     }
-    if let Some(ending) = node.ending.filter(|_| drawing.graph.outgoing(id).len() == 0) {
+    if let Some(ending) = node.ending {
         let word = format!(" {} ", <&str>::from(ending));
         let start = Point { x: rect.x + (rect.width - text::width(&word)) / 2, y: bottom };
         canvas.write(start, &word, Ink { role: Role::Note, emphasis: Emphasis::default() });

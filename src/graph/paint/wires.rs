@@ -39,7 +39,7 @@ pub fn paint(
     let faulty: FxHashSet<_> = highlights.faulty_edges.iter().map(|&(from, to)| (node_of[from], node_of[to])).collect();
     let mut cells = vec![Cell::default(); area.width as usize * area.height as usize];
     let (mut spans, mut ends) = (Vec::new(), Vec::new());
-    for (id, edge) in &drawing.graph.edges {
+    for (id, edge) in drawing.graph.shown_edges() {
         let route = &drawing.layout.routes[id];
         if route.points.iter().all(|point| point.y < area.y)
             || route.points.iter().all(|point| point.y >= area.bottom())
@@ -81,7 +81,7 @@ fn role(edge: &Edge, route: &Route) -> Role {
         Kind::True => Role::TrueEdge,
         Kind::False => Role::FalseEdge,
         Kind::Unwind => Role::UnwindEdge,
-        Kind::Plain | Kind::Case => Role::Edge,
+        Kind::Plain | Kind::Case | Kind::Unseen => Role::Edge,
     }
 }
 
