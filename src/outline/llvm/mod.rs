@@ -2,6 +2,7 @@
 
 mod draft;
 mod hazards;
+mod order;
 mod region;
 mod signature;
 mod size;
@@ -56,7 +57,7 @@ impl Taken {
 pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
     let planner = Planner::new(search);
     let mut groups = similar::groups(search.sequence);
-    groups.sort_by_key(|group| Reverse(group.len as usize * group.starts.len()));
+    order::sort(search.sequence, &mut groups);
     search.progress.begin("costing groups", groups.len())?;
     let enter = |matcher: &mut Matcher, group| search.progress.advance(1).map(|()| planner.enter(matcher, group));
     let mut contenders: Vec<_> = groups.par_iter().map_init(Matcher::default, enter).collect::<Result<_, _>>()?;

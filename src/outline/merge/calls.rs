@@ -16,6 +16,9 @@ pub(super) fn replace(host: &mut Host, document: &Document, shared: &[Function],
         if let Some(fields) = &recipe.fields {
             take_results(function, &part, fields, &old[old.len() - fields.len()..]);
             returning.push(part.site.call);
+        } else if !recipe.arguments.iter().copied().eq((0..old.len()).map(Argument::Passed)) {
+            // For other arguments LLVM makes a new call, and that has no name.
+            function.rename(part.site.call, Name::None);
         }
     }
     if !returning.is_empty() && !has_frame(document, function) {

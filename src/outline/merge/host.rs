@@ -131,17 +131,14 @@ impl<'a> Host<'a> {
                 self.name_pieces(cuts.clone());
             }
             let rests: Vec<_> = self.cuts[cuts.clone()].iter().map(|cut| self.rest(cut)).collect();
-            for index in cuts.clone() {
+            for (index, rest) in cuts.clone().zip(rests) {
                 let mut untraced = Trace::off();
                 let part = self.extract_one(document, index, if index == 0 { trace } else { &mut untraced });
-                self.parts.push(part);
-            }
-            // The pieces that will be joined give their names back already.
-            for (index, rest) in cuts.clone().zip(rests) {
-                let part = &self.parts[index];
+                // The pieces that will be joined give their names back already.
                 for block in rest.filter(|_| part.stubs.len() == 1).into_iter().chain([part.site.block]) {
                     self.function.rename(block, Name::None);
                 }
+                self.parts.push(part);
             }
             start = cuts.end;
         }

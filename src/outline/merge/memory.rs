@@ -23,7 +23,10 @@ pub(super) fn store_outputs(shared: &mut Shared, document: &Document, fewest_poi
     }
     let dominators = Dominators::of(&Cfg::of(&shared.function));
     let stores = |function: &Function, scheme: &Scheme, stub: Block| -> Vec<InstData> {
-        let is_defined = |&&(inst, _): &&(Inst, Param)| dominators.dominates(function.block_of(inst), stub);
+        let is_defined = |&&(inst, _): &&(Inst, Param)| {
+            let home = function.block_of(inst);
+            dominators.dominates(home, stub) && dominators.is_reachable(home) == dominators.is_reachable(stub)
+        };
         let store = |&(inst, pointer): &(Inst, Param)| glue::store(document, function[inst].ty, inst, pointer);
         scheme.iter().filter(is_defined).map(store).collect()
     };
@@ -45,6 +48,7 @@ pub(super) fn store_outputs(shared: &mut Shared, document: &Document, fewest_poi
     }
     let function = &mut shared.function;
     let mut numbers = rustc_hash::FxHashMap::default();
+    let mut placed = rustc_hash::FxHashSet::default();
     let mut cases = vec![Vec::new(); stubs.len()];
     for (member, scheme) in schemes.iter().enumerate().filter(|(_, scheme)| !scheme.is_empty()) {
         let next = numbers.len();
@@ -57,6 +61,12 @@ pub(super) fn store_outputs(shared: &mut Shared, document: &Document, fewest_poi
                 let block = function.add_block(pool.name(&format!("output_block_{member}_{rank}")), Origin::New, None);
                 stores.into_iter().for_each(|store| _ = function.insert(Position::End(block), store));
                 cases[rank].push((code, block));
+            }
+        }
+        // In LLVM's layout, a block of phis follows the output blocks of the member that first needs it.
+        for home in scheme.iter().map(|&(inst, _)| function.block_of(inst)).collect::<Vec<_>>() {
+            if home.index() >= shared.parts[0].child.block_capacity() && placed.insert(home) {
+                function.move_block(home, None);
             }
         }
     }
