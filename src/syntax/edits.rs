@@ -70,7 +70,10 @@ impl Document {
         let function = function.into();
         let (name, attrs) = (function.header.name, function.header.attrs);
         if attrs != Attrs::NONE && self.group_number(attrs).is_none() {
-            let number = self.source.context.groups.next_number().max(self.edits.groups.next_number());
+            let number = match self.edits.groups.next_number() {
+                0 => self.source.context.groups.next_number().max(self.groups_named()),
+                next => next,
+            };
             self.edits.groups.define(number, attrs);
         }
         if self.is_added(global) {
@@ -164,6 +167,16 @@ impl Document {
 
     pub(super) fn added_node(&self, number: u32) -> Option<&str> {
         self.edits.nodes.get(number.wrapping_sub(self.first_added_node()) as usize).map(|text| &**text)
+    }
+
+    /// One more than the highest `#N` in the text. A group that is named but missing must not come alive.
+    fn groups_named(&self) -> u32 {
+        let text = self.text();
+        let number = |at: usize| {
+            let digits = text[at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            std::str::from_utf8(&text[at + 1..][..digits]).ok()?.parse::<u16>().ok()
+        };
+        memchr::memchr_iter(b'#', text).filter_map(number).max().map_or(0, |highest| u32::from(highest) + 1)
     }
 
     pub(super) fn group_number(&self, attrs: Attrs) -> Option<u32> {

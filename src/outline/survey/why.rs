@@ -64,7 +64,7 @@ impl Survey {
             }
             None => self.why_no_group(sides).map_or("They match.".into(), |why| format!("They match, but {why}.")),
         };
-        Comparison { sides, rows: self.rows(sides), mismatch, answer, shared }
+        Comparison { sides, rows: self.align(sides), mismatch, answer, shared }
     }
 
     /// The indices of the groups that have a member in one of `ranges`, which must ascend, less those that are only
@@ -149,7 +149,8 @@ impl Survey {
         Some([ours, theirs].map(|start| Candidate { start, len }))
     }
 
-    fn rows(&self, sides: [Candidate; 2]) -> Vec<AlignedRow> {
+    /// The instructions of two ranges that face each other.
+    pub fn align(&self, sides: [Candidate; 2]) -> Vec<AlignedRow> {
         let [left, right] = sides.map(|side| {
             let likeness = |(offset, position): (usize, u32)| match self.sequence.is_legal(position) {
                 true => Ok(self.sequence.tokens()[position as usize]),

@@ -91,6 +91,12 @@ impl App {
             Action::Explore => self.show(Screen::Explore),
             Action::Steps => self.show_steps(),
             Action::Candidates => self.show_candidates(),
+            Action::Policy => self.switch_policy(),
+            Action::Why => self.why_here(),
+            Action::Pin => self.pin(),
+            Action::NextCandidate | Action::PreviousCandidate => {
+                self.with_survey(move |app, _| app.go_to_candidate(action));
+            }
             Action::Back if self.zoomed => self.zoomed = false,
             Action::Back if !self.search.is_empty() => self.search.clear(),
             Action::Back => self.show(Screen::Explore),
@@ -126,6 +132,7 @@ impl App {
             _ if argument.is_empty() => self.act(action),
             Action::Function => self.open_named(argument),
             Action::Goto => self.go_to_place(argument),
+            Action::Why => self.why_at(argument),
             Action::Theme => self.use_theme(argument),
             Action::Write => self.write_to(argument),
             Action::Search => {
@@ -143,6 +150,7 @@ impl App {
         self.say(format!("Debug records, metadata and attributes are {word}"));
         self.reopen();
         self.steps_detail_changed();
+        self.show_group();
     }
 
     fn cancel(&mut self) {

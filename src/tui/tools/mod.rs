@@ -49,15 +49,3 @@ impl App {
         }
     }
 }
-
-impl App {
-    fn with_survey(&mut self, then: impl FnOnce(&mut App, Arc<Survey>) + Send + 'static) {
-        let Some(document) = self.document().cloned() else { return };
-        let survey = move |_: &_| Ok(Arc::new(Survey::new(&document, &Default::default(), &Default::default())?));
-        self.spawn(super::jobs::Lane::Survey, "looking for candidates", survey, then);
-    }
-
-    fn group_in_view(&self) -> Option<(Arc<Survey>, usize)> {
-        None
-    }
-}

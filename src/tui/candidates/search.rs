@@ -1,0 +1,130 @@
+//! Running the search aside, and again whenever the module or the options change.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::marks::Coverage;
+use crate::outline::{Cancelled, Finding, Progress, Survey};
+use crate::trace::counted;
+use crate::tui::app::{App, Screen};
+use crate::tui::jobs::{Control, Lane};
+use crate::tui::steps::Subject;
+
+/// A survey, with what the screens would otherwise work out in each frame.
+pub struct Results {
+    pub survey: Arc<Survey>,
+    /// For each group, the longest one that it is only the tail of.
+    pub heads: Vec<usize>,
+    pub coverage: Coverage,
+    /// What the winners save together.
+    pub gain: i64,
+}
+
+impl Results {
+    fn of(survey: Survey) -> Self {
+        let (heads, gain) = (survey.heads(), survey.winners().iter().filter_map(Finding::gain).sum());
+        Self { coverage: Coverage::of(&survey, &heads), survey: Arc::new(survey), heads, gain }
+    }
+
+    /// The group with the content of `group` in `old`.
+    fn namesake(&self, old: &Survey, group: usize) -> Option<usize> {
+        let (finding, survey) = (&old.findings()[group], &self.survey);
+        let key = old.key(finding);
+        survey.findings().iter().position(|other| other.length() == finding.length() && survey.key(other) == key)
+    }
+
+    /// How the winners differ from those of `old`.
+    fn changes(&self, old: &Self) -> Vec<String> {
+        let keys = |it: &Self| it.survey.winners().iter().map(|winner| it.survey.key(winner)).collect::<FxHashSet<_>>();
+        let (before, after) = (keys(old), keys(self));
+        let counts = [(after.difference(&before).count(), "newly"), (before.difference(&after).count(), "no longer")];
+        let phrases = counts
+            .into_iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, how)| format!("{} {how} outlined", counted(count, "group")));
+        let gain = self.survey.options().policy.amount(self.gain);
+        phrases.chain((old.gain != self.gain).then(|| format!("outlining saves {gain}, not {}", old.gain))).collect()
+    }
+}
+
+/// Reports to the screen, and stops when the job is cancelled.
+pub fn progress(control: &Control) -> Progress<'_> {
+    Progress::observed(|stage| {
+        control.report(stage);
+        if control.cancel.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Request,
+    Revision,
+}
+
+impl App {
+    /// Does `then` once the module is surveyed: at once if it is.
+    pub(in crate::tui) fn with_survey(&mut self, then: impl FnOnce(&mut App, Arc<Survey>) + 'static) {
+        if let Some(results) = self.candidates.current() {
+            return then(self, results.survey.clone());
+        }
+        self.candidates.waiting = Some(Box::new(|app| app.with_survey(then)));
+        if !self.jobs.is_busy(Lane::Survey) {
+            self.survey(Cause::Request);
+        }
+    }
+
+    /// Notes that the module is another: reloaded, edited, undone or redone. Nothing is searched unless it was before.
+    pub(in crate::tui) fn candidates_revised(&mut self) {
+        (self.candidates.pinned, self.candidates.waiting) = (None, None);
+        if self.candidates.results.is_some() || self.screen == Screen::Candidates {
+            self.survey(Cause::Revision);
+        } else {
+            self.jobs.cancel(Lane::Survey);
+        }
+    }
+
+    /// Notes that the options are others.
+    pub(super) fn search_again(&mut self) {
+        if self.steps.subject == Subject::Group {
+            self.steps.outdate();
+        }
+        self.survey(Cause::Request);
+    }
+
+    fn survey(&mut self, cause: Cause) {
+        let Some(document) = self.document().cloned() else { return };
+        let state = &mut self.candidates;
+        state.is_current = false;
+        let (options, old, group) = (state.options.clone(), state.results.clone(), state.list.group());
+        let search = move |control: &Control| {
+            let results = Results::of(Survey::new(&document, &options, &progress(control))?);
+            let comparable = old.as_ref().filter(|old| old.survey.options().policy == options.policy);
+            let changes = comparable.map(|old| results.changes(old)).unwrap_or_default();
+            let same = old.zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
+            Ok((results, same, changes))
+        };
+        self.spawn(Lane::Survey, "looking for candidates", search, move |app, (results, same, changes)| {
+            app.candidates.list.renumber(same);
+            (app.candidates.results, app.candidates.is_current) = (Some(Arc::new(results)), true);
+            app.relist(same);
+            match cause {
+                _ if changes.is_empty() => {}
+                Cause::Revision => app.note_changes(changes),
+                Cause::Request => app.say(changes.join("; ")),
+            }
+            if app.screen == Screen::Steps && app.steps.subject == Subject::Group {
+                app.resume_steps(same);
+            }
+            app.candidates.waiting.take().into_iter().for_each(|deed| deed(app));
+        });
+    }
+
+    fn resume_steps(&mut self, group: Option<usize>) {
+        if group.is_some() && group == self.candidates.list.group() {
+            self.step_through_group();
+        } else {
+            self.steps.obstruct("The group that was stepped through is gone");
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! "Why not?" for the place at the cursor, or for that and a pinned one.
+
+use std::sync::Arc;
+
+use super::columns::{one_line, printer};
+use super::draw::badge;
+use crate::outline::Survey;
+use crate::similar::Candidate;
+use crate::syntax::Detail;
+use crate::trace::counted;
+use crate::tui::app::{App, Screen};
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Report;
+use crate::tui::look::{Rich, Role};
+use crate::workspace::{Excerpt, Marks, Place};
+
+/// How many groups a report lists, how many members of each, and how many rows it has above a mismatch.
+const MOST_GROUPS: usize = 20;
+const MOST_MEMBERS: usize = 6;
+const ROWS_ABOVE: usize = 8;
+
+/// A clause as a sentence.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+}
+
+impl App {
+    /// The range, the marked blocks or the cursor's block; on the other screens, the chosen member.
+    fn place_in_view(&self) -> Option<Excerpt> {
+        if self.screen == Screen::Candidates {
+            let (survey, _, member) = self.candidates.chosen().filter(|_| self.candidates.is_current)?;
+            let window = survey.window(member.candidate);
+            return Some(Excerpt { global: window.body.global, first: window.first(), last: window.last() });
+        }
+        let sheet = self.explore.sheet.as_ref()?;
+        let function = sheet.function.as_ref()?;
+        match &self.explore.marks {
+            &Marks::Range(first, last) => Some(Excerpt { global: sheet.global, first, last }),
+            Marks::Blocks(blocks) => {
+                let is_meant = |block: &_| {
+                    if blocks.is_empty() {
+                        self.explore.block().or(function.entry()) == Some(*block)
+                    } else {
+                        blocks.contains(block)
+                    }
+                };
+                Excerpt::spanning(
+                    sheet.global,
+                    function.blocks().filter(is_meant).flat_map(|block| function.insts(block)),
+                )
+            }
+        }
+    }
+
+    /// Pins the place in view, or unpins it.
+    pub(in crate::tui) fn pin(&mut self) {
+        let Some(place) = self.place_in_view() else { return self.fail("There is no code here to pin") };
+        if self.candidates.pinned.replace(place) == Some(place) {
+            self.candidates.pinned = None;
+            return self.say("Unpinned");
+        }
+        self.set_marks(Marks::default());
+        self.say(format!("Pinned. Go to another place, and {} compares the two", self.key(Action::Why)));
+    }
+
+    /// Explains the place in view, or compares it with the pinned one, which is then unpinned.
+    pub(in crate::tui) fn why_here(&mut self) {
+        let Some(place) = self.place_in_view() else { return self.fail("There is no code here to ask about") };
+        let pinned = self.candidates.pinned.take_if(|pinned| *pinned != place);
+        self.answer(move |_| Ok(pinned.into_iter().chain([place]).map(|excerpt| vec![excerpt]).collect()));
+    }
+
+    /// The same for one or two places that were typed.
+    pub(in crate::tui) fn why_at(&mut self, text: &str) {
+        match text.split_whitespace().map(str::parse).collect::<Result<Vec<Place>, _>>() {
+            Ok(places) if places.len() > 2 => self.fail("Name one place, or two to compare"),
+            Ok(places) => {
+                self.answer(move |survey| places.iter().map(|it| Ok(it.resolve(survey.document())?)).collect())
+            }
+            Err(error) => self.fail(error.to_string()),
+        }
+    }
+
+    fn answer(&mut self, places: impl FnOnce(&Survey) -> anyhow::Result<Vec<Vec<Excerpt>>> + Send + 'static) {
+        let detail = self.detail;
+        self.with_survey(move |app, survey: Arc<Survey>| {
+            let explain = move |_: &_| {
+                let locate = |excerpts: Vec<Excerpt>| {
+                    excerpts.iter().filter_map(|it| it.in_sequence(survey.sequence())).collect()
+                };
+                let places: Vec<Vec<Candidate>> = places(&survey)?.into_iter().map(locate).collect();
+                anyhow::ensure!(!places.iter().any(Vec::is_empty), "This function does not parse");
+                Ok(match places.as_slice() {
+                    [left, right] => {
+                        let second = right.iter().find(|&&range| range != left[0]).unwrap_or(&right[0]);
+                        two_places(&survey, [left[0], *second], detail)
+                    }
+                    places => one_place(&survey, &places.concat()),
+                })
+            };
+            app.spawn(Lane::Query, "comparing", explain, |app, (mut report, best)| {
+                if let Some(group) = best.filter(|_| app.screen != Screen::Candidates && app.candidates.is_current) {
+                    app.choose(group, 0);
+                    report.gap();
+                    report.say(Rich::new(
+                        Role::Dim,
+                        format!(
+                            "The first group is now chosen on the Candidates screen ({}).",
+                            app.key(Action::Candidates)
+                        ),
+                    ));
+                }
+                app.open(report);
+            });
+        });
+    }
+}
+
+fn one_place(survey: &Survey, ranges: &[Candidate]) -> (Report, Option<usize>) {
+    let mut report =
+        Report::new(format!("Why · {} · {} policy", survey.whereabouts(ranges[0]), survey.options().policy));
+    let groups = survey.groups_at(ranges);
+    report.say(match groups.len() {
+        0 => format!("No candidate covers this: {}.", survey.why_no_candidate(ranges[0])),
+        count => format!("Members of {} lie here.", counted(count, "group")),
+    });
+    list_groups(&mut report, survey, &groups, ranges);
+    (report, groups.first().copied())
+}
+
+fn two_places(survey: &Survey, sides: [Candidate; 2], detail: Detail) -> (Report, Option<usize>) {
+    let mut report = Report::new(format!("Why not · {} policy", survey.options().policy));
+    let comparison = survey.compare(sides);
+    report.say(Rich::new(if comparison.mismatch.is_some() { Role::Warning } else { Role::Good }, &comparison.answer));
+    report.gap();
+    report.columns(sides.map(|side| Rich::new(Role::Strong, format!("  {}", survey.whereabouts(side)))).into(), None);
+    let windows = sides.map(|side| survey.window(side));
+    let printers = windows.map(|window| printer(survey.document(), window, detail));
+    let skipped = comparison.mismatch_row().unwrap_or(0).saturating_sub(ROWS_ABOVE);
+    if skipped > 0 {
+        report.say(Rich::new(Role::Dim, format!("  … {} alike", counted(skipped, "instruction"))));
+    }
+    for (index, row) in comparison.rows.iter().enumerate().skip(skipped) {
+        let (sign, tint) = match row.is_alike {
+            _ if comparison.mismatch_row() == Some(index) => (Rich::new(Role::Error, "✗ "), Some(Role::FaultyLine)),
+            false => (Rich::new(Role::Warning, "≠ "), Some(Role::ChangedLine)),
+            true => (Rich::from("  "), None),
+        };
+        let text =
+            |side: usize| row.offsets[side].map(|offset| one_line(&printers[side].inst(windows[side].insts()[offset])));
+        report.columns([0, 1].map(|side| sign.clone().code(text(side).unwrap_or_default())).into(), tint);
+    }
+    list_groups(&mut report, survey, &comparison.shared, &sides);
+    (report, comparison.shared.first().copied())
+}
+
+fn list_groups(report: &mut Report, survey: &Survey, groups: &[usize], asked: &[Candidate]) {
+    let is_asked = |candidate: Candidate| asked.iter().any(|range| range.overlaps(candidate));
+    let left_out = |report: &mut Report, count: usize, most: usize, noun| {
+        if count > most {
+            report.say(Rich::new(Role::Dim, format!("  and {}", counted(count - most, noun))));
+        }
+    };
+    for finding in groups.iter().take(MOST_GROUPS).map(|&group| &survey.findings()[group]) {
+        report.heading(survey.headline(finding));
+        let mut members = finding.members.clone();
+        members.sort_by_key(|member| !is_asked(member.candidate));
+        for &member in members.iter().take(MOST_MEMBERS) {
+            let label = Rich::new(Role::Accent, if is_asked(member.candidate) { "› " } else { "  " })
+                .then(badge(member.fate.verdict()));
+            report.item(
+                label,
+                Rich::new(Role::Dim, format!("{}: ", survey.whereabouts(member.candidate)))
+                    .text(survey.explain(finding, member)),
+            );
+        }
+        left_out(report, members.len(), MOST_MEMBERS, "more member");
+        finding.hazards.iter().for_each(|hazard| report.item("  ".into(), Rich::new(Role::Warning, hazard.warning())));
+    }
+    left_out(report, groups.len(), MOST_GROUPS, "more group");
+}
