@@ -2,6 +2,7 @@
 
 #![cfg(feature = "explorer")]
 
+mod candidates;
 #[path = "../common/mod.rs"]
 mod common;
 mod docs;

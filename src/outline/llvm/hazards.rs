@@ -2,7 +2,7 @@
 
 use super::Planner;
 use super::draft::{Draft, Drafted};
-use super::region::Output;
+use super::region::{Output, inner_edges};
 use super::signature::written_inputs;
 use crate::ir::{Attr, Block, Op, Type, Value};
 use crate::outline::Hazard;
@@ -57,11 +57,20 @@ impl Planner<'_> {
             }
             _ => false,
         };
+        let copies_constant = |(drafted, call): (&Drafted, &Call)| {
+            let differs = |(&ours, &first): (&Value, &Value)| (!ours.is_register() && !first.is_register() && ours != first).then_some(ours);
+            let mut lifted = call.arguments.iter().zip(&calls[0].arguments).filter_map(differs);
+            let takes = |constant, output: &Output| {
+                matches!(*output, Output::Merged(phi) if inner_edges(self.window(drafted.candidate), phi).any(|edge| edge.0 == constant))
+            };
+            drafted.scheme != draft.regions[0].scheme && lifted.any(|constant| drafted.region.outputs.iter().any(|it| takes(constant, it)))
+        };
         let [misnumbered, merged] = self.scheme_faults(draft);
         let found = [
             (swaps, Hazard::SwappedArguments),
             (calls.iter().any(is_unlifted), Hazard::UnliftedConstant),
             (calls.iter().flat_map(|call| &call.arguments).copied().any(is_exit_code), Hazard::LiftedExitCode),
+            (draft.regions.iter().zip(&calls).any(copies_constant), Hazard::PhiConstant),
             (misnumbered, Hazard::SelectorNumbers),
             (merged, Hazard::MergedSchemes),
             (windows[1..].iter().any(|&other| promises_more(windows[0], other)), Hazard::Promises),

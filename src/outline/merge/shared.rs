@@ -76,7 +76,7 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// The edges of a phi that a member needs, ordered by block.
+/// The edges of a phi that a member needs. For LLVM's convention, their order counts.
 type Edges = Vec<(Value, Block)>;
 
 /// Finds for each member's outputs the same values in the shared body. An exit phi is reused where one fits, and added
@@ -105,7 +105,9 @@ pub(super) fn merge_exit_phis(shared: &mut Shared, _: &Document) {
             };
             let edges: Edges = part.child[output].incoming().map(translate).collect();
             let mut key = edges.clone();
-            key.sort_by_key(|edge| edge.1);
+            if let Convention::Registers(_) = shared.merge.convention {
+ key.sort_by_key(|edge| edge.1);
+}
             let equal = phis.entry((exit, key)).or_default();
             let reused = equal.iter().copied().find(|phi| !results.contains(phi));
             let phi = InstData::phi(part.child[output].ty, edges).derived_from(part.child[output].origin);

@@ -8,6 +8,7 @@ pub enum Hazard {
     SwappedArguments,
     UnliftedConstant,
     LiftedExitCode,
+    PhiConstant,
     SelectorNumbers,
     MergedSchemes,
     Promises,
@@ -30,6 +31,7 @@ impl Hazard {
             Self::UnliftedConstant | Self::FixedOperand => "constants",
             Self::Promises | Self::HostPromises | Self::HostClass => "build",
             Self::LiftedExitCode => "arguments",
+            Self::PhiConstant => "exit-phis",
             Self::SelectorNumbers | Self::MergedSchemes => "outputs",
             Self::SwappedArguments => "calls",
         }
@@ -41,6 +43,7 @@ impl Hazard {
             Self::SwappedArguments => "pass the operands of a mirrored compare in the wrong order",
             Self::UnliftedConstant => "leave a constant in the shared body although the regions differ in it",
             Self::LiftedExitCode => "replace an exit code by the parameter for a constant of the same value",
+            Self::PhiConstant => "give a later region's exit phi the first region's constant",
             Self::SelectorNumbers => "number the sets of outputs differently at each exit, and store the wrong set",
             Self::MergedSchemes => "take two sets of outputs for one, and lose stores",
             Self::Promises => "apply the first region's flags and metadata to all",

@@ -9,7 +9,7 @@ impl Survey {
     pub fn headline(&self, finding: &Finding) -> String {
         let gain =
             finding.gain().map(|gain| format!(", gain {}", self.options.policy.amount(gain))).unwrap_or_default();
-        format!("{} instructions in {} places: {}{gain}", finding.length(), finding.members.len(), finding.verdict())
+        format!("{}: {}{gain}", finding.extent(), finding.verdict())
     }
 
     /// Why `member` of `finding` ended as it did, as a clause.

@@ -25,6 +25,7 @@ use super::plan::Merge;
 use super::{Hazard, Options, llvm};
 use crate::similar::{Candidate, Group, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
+use crate::trace::counted;
 
 /// What a policy works from.
 #[derive(Clone, Copy)]
@@ -63,6 +64,11 @@ impl Finding {
     /// How many instructions each member has.
     pub fn length(&self) -> u32 {
         self.members[0].candidate.len
+    }
+
+    /// Its size in words: "7 instructions in 3 places".
+    pub fn extent(&self) -> String {
+        format!("{} in {}", counted(self.length() as usize, "instruction"), counted(self.members.len(), "place"))
     }
 
     /// The members' places.

@@ -1,7 +1,7 @@
 //! The phases in which a group is chosen, told from what the policy decided.
 
 use super::{Fate, Finding, Member, Survey, Verdict};
-use crate::ir::Value;
+use crate::ir::{Type, Value};
 use crate::outline::plan::{Merge, Slot};
 use crate::outline::{Costs, merge};
 use crate::similar::{Candidate, Matcher, Numbers};
@@ -105,8 +105,9 @@ impl Narrator<'_> {
             let (window, printer) = (self.survey.window(region), self.printer(region));
             let row = |label: &str, numbers: &Numbers| {
                 let entry =
-                    |(number, &value)| self.entry(region, value, format!("{number} = {}", printer.value(value)));
-                Row::new(format!("{label} {number}"), (1..=MOST_VALUES).zip(&numbers.values).map(entry))
+                    |(number, &value)| self.entry(region, value, format!("{}→{number}", printer.value(value)));
+                let has_name = |it: &(usize, &Value)| window.function().type_of(*it.1) != Type::VOID;
+                Row::new(format!("{label} {number}"), (1..=MOST_VALUES).zip(&numbers.values).filter(has_name).map(entry))
             };
             let local = Numbers::local(window);
             rows.push(row("value numbers", &local));

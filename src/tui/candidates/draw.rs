@@ -137,10 +137,12 @@ impl Candidates {
     fn draw_groups(&mut self, canvas: &mut Canvas, inside: Rect, focused: bool) {
         let Some(results) = &self.results else { return };
         let (survey, mut cursor, rows) = (&results.survey, self.list.cursor.clone(), self.list.rows());
-        cursor.draw(canvas, inside, rows.len(), focused, |index| {
+        let [heading, list] = inside.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]));
+        canvas.line(heading, &Rich::new(Role::Dim, "   fate          gain  length × places"));
+        cursor.draw(canvas, list, rows.len(), focused, |index| {
             let (row, finding) = (rows[index], &survey.findings()[rows[index].group]);
             let gain = finding.gain().map(|gain| format!("{gain:+}")).unwrap_or_default();
-            let size = format!("{gain:>5} {:>4} × {:<3} ", finding.length(), finding.members.len());
+            let size = format!("{gain:>5} {:>7} × {:<3} ", finding.length(), finding.members.len());
             let left = badge(finding.verdict()).text(size);
             let fold = if self.list.is_unfolded(row.group) { '▾' } else { '▸' };
             let tails = if row.tails > 0 { format!("{fold} {} ", counted(row.tails, "tail")) } else { String::new() };

@@ -106,8 +106,7 @@ impl App {
         let (finding, member) = (&survey.findings()[group], survey.findings()[group].members[index]);
         self.explore.go_to_inst(survey.window(member.candidate).first());
         self.choose(group, index);
-        let size = format!("{} instructions in {} places", finding.length(), finding.members.len());
-        self.say(format!("{size}. {}", sentence(&survey.explain(finding, member))));
+        self.say(format!("{}. {}", finding.extent(), sentence(&survey.explain(finding, member))));
     }
 
     /// Puts the cursors of the Candidates screen on a member, whatever the filters were.

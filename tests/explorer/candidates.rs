@@ -1,0 +1,76 @@
+//! The Candidates screen, and "why not?".
+
+use crate::driver::Driver;
+
+const PHI_PARAMETER: &str = include_str!("../../examples/phi-parameter.ll");
+const LOOP_PHI: &str = include_str!("../../examples/loop-phi.ll");
+
+/// The screen under the `llvm` policy.
+fn candidates(module: &str) -> Driver {
+    let mut explorer = Driver::open(module);
+    explorer.resize(140, 40).keys("p3").shows("llvm policy");
+    explorer
+}
+
+#[test]
+fn a_group_shows_its_members_side_by_side_with_its_fate_and_cost() {
+    let mut explorer = candidates(PHI_PARAMETER);
+    explorer.shows("unprofitable").shows("Outlining the group would add").shows("arguments at the calls");
+    let (left, right) = (explorer.find("%sum = add i32 %n, %step"), explorer.find("%sum = add i32 %n, 5"));
+    assert_eq!(left.1, right.1);
+    let buffer = explorer.buffer();
+    let style = |offset: u16| buffer[(right.0 + offset, right.1)].bg;
+    assert_ne!(style(19), style(15), "the constant is lit, and the register is not");
+}
+
+#[test]
+fn tails_fold_and_filters_narrow_the_list() {
+    let mut explorer = candidates(LOOP_PHI);
+    explorer.lacks("↳ tail").keys("<space>").shows("↳ tail").keys("<space>").lacks("↳ tail");
+    explorer.keys("t").shows("refused (2)").keys("6").shows("two edges from outside");
+    explorer.keys("t1").shows("No group passes the filters");
+}
+
+#[test]
+fn a_group_is_forced_and_a_member_excluded_until_that_is_taken_back() {
+    let mut explorer = candidates(PHI_PARAMETER);
+    explorer.keys("+").shows("Outlined as @outlined_ir_func_0").shows("1 choice");
+    explorer.keys("<tab>-").shows("You excluded it").shows("0 of").keys("-").shows("1 of");
+    explorer.save_outside(PHI_PARAMETER.replace("@scale", "@resize")).shows("@resize:test").shows("1 of");
+}
+
+#[test]
+fn an_unprofitable_group_can_be_stepped_through_and_accepted() {
+    let mut explorer = candidates(PHI_PARAMETER);
+    explorer.keys("<enter>]").shows("Each region numbers its values");
+    explorer.save_outside(PHI_PARAMETER.replace("%big", "%large")).shows("Each region numbers").shows("%large");
+    explorer.keys("a").shows("Accepted: outline a group").shows("@outlined_ir_func_0");
+}
+
+#[test]
+fn a_member_opens_at_what_decided_its_fate() {
+    candidates(LOOP_PHI).keys("t6o").is_at("%i = phi").shows("two edges from outside");
+}
+
+#[test]
+fn candidates_are_marked_in_the_code_and_can_be_visited() {
+    let mut explorer = candidates(PHI_PARAMETER);
+    explorer.keys("+1").shows("▌").keys(")").is_at("%sum = add").shows("Outlined as");
+}
+
+#[test]
+fn why_explains_a_place_and_compares_two() {
+    let mut explorer = candidates(LOOP_PHI);
+    explorer.keys("1gl@up:loop<enter>w").shows("Why · @up:loop").shows("two edges from outside").keys("<esc>");
+    explorer.keys("Pgl@until:loop<enter>w").shows("they differ in the predicate").shows("✗ %more = icmp ult");
+    explorer.keys("<esc>:why 13-15 30-32<enter>").shows("They match.");
+}
+
+#[test]
+fn the_screen_fits_any_terminal() {
+    let mut explorer = candidates(PHI_PARAMETER);
+    for (width, height) in [(1, 1), (20, 6), (300, 90), (80, 24)] {
+        explorer.resize(width, height).keys("<tab>jlz").screen();
+    }
+    explorer.shows("2 members").shows("%sum = add i32 %n, 5");
+}

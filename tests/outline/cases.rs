@@ -1,0 +1,128 @@
+//! The hard inputs: each puts one kind of fault at risk.
+
+use irx_tui::outline::{Finding, Hazard, Policy, phases};
+
+use crate::{POLICIES, assert_same_behaviour, function, outlined, shared, survey};
+
+fn case(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/cases/{name}.ll", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn each_keeps_its_behaviour_under_each_policy() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
+    let inputs: Vec<_> = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    let mut changed = 0;
+    for input in &inputs {
+        let results = POLICIES.map(|policy| outlined(input, policy));
+        changed += results.iter().filter(|&result| result != input).count();
+        assert_same_behaviour(input, &results);
+    }
+    assert!(changed > inputs.len() * 3 / 2, "only {changed} results differ from their inputs");
+}
+
+#[test]
+fn what_llvm_gets_wrong_is_told_with_its_phase() {
+    for (name, hazard) in [
+        ("call-variadic-type", Hazard::CallShape),
+        ("constant-meets-exit-code", Hazard::LiftedExitCode),
+        ("exit-phi-constant", Hazard::PhiConstant),
+        ("flags-fast-math", Hazard::Promises),
+        ("flags-gep-nuw", Hazard::Promises),
+        ("flags-nsw", Hazard::Promises),
+        ("function-nounwind", Hazard::HostPromises),
+        ("function-target-features", Hazard::HostClass),
+        ("immarg-class-mask", Hazard::FixedOperand),
+        ("metadata-operand", Hazard::MetadataOperand),
+        ("metadata-range", Hazard::Promises),
+        ("metadata-tbaa", Hazard::Promises),
+        ("optnone-convergent", Hazard::PinnedCall),
+        ("outputs-on-one-exit", Hazard::SelectorNumbers),
+        ("return-address", Hazard::Frame),
+        ("stack-save-through-memory", Hazard::Frame),
+        ("thread-local-address", Hazard::FixedOperand),
+        ("token-crosses-region", Hazard::Token),
+    ] {
+        let told: std::collections::BTreeSet<_> =
+            survey(&case(name), Policy::Llvm).findings().iter().flat_map(Finding::all_hazards).collect();
+        assert_eq!(told, [hazard].into(), "{name}");
+        assert!(phases().iter().any(|phase| phase.name == hazard.phase()), "{hazard:?}");
+    }
+}
+
+#[test]
+fn nothing_is_told_where_llvm_is_right() {
+    for name in ["operand-order", "exit-phi-per-region", "input-order-types", "debug-info-loop", "never-returns"] {
+        assert!(survey(&case(name), Policy::Llvm).findings().iter().all(|it| it.all_hazards().is_empty()), "{name}");
+    }
+}
+
+#[test]
+fn volatile_and_atomic_accesses_stay_as_they_are() {
+    for policy in POLICIES {
+        let result = outlined(&case("access-align-volatile-atomic"), policy);
+        for access in ["load volatile", "load atomic i32, ptr @total acquire", "ptr @total seq_cst"] {
+            assert!(function(&result, "sum_ordered").contains(access) && !shared(&result).contains(access), "{result}");
+        }
+    }
+}
+
+#[test]
+fn convergent_calls_and_optnone_functions_stay_as_they_are() {
+    let input = case("optnone-convergent");
+    for policy in POLICIES {
+        let result = outlined(&input, policy);
+        assert_eq!(function(&result, "frozen_a"), function(&input, "frozen_a"));
+        assert!(function(&result, "wave_a").contains("@lane_vote") && !shared(&result).contains("@lane_vote"));
+    }
+}
+
+#[test]
+fn a_promise_of_one_region_is_not_made_for_the_other() {
+    for (name, promise) in [
+        ("flags-nsw", "nsw"),
+        ("flags-fast-math", "nnan"),
+        ("flags-gep-nuw", "nuw"),
+        ("metadata-range", "!range"),
+        ("metadata-tbaa", "!tbaa"),
+    ] {
+        for policy in POLICIES {
+            let body = shared(&outlined(&case(name), policy));
+            assert!(!body.is_empty() && !body.contains(promise), "{name}, {policy}:\n{body}");
+        }
+    }
+}
+
+fn pair(left: &str, right: &str) -> String {
+    let function = |name, body: &str| format!("define i32 @{name}(i32 %a, i32 %b) {{\n{}\n}}\n", body.replace(';', "\n"));
+    let main = "define i32 @main() optnone noinline {\n%x = call i32 @f(i32 9, i32 4)\n%y = call i32 @g(i32 9, i32 4)\n\
+                %z = shl i32 %x, 3\n%r = xor i32 %z, %y\nret i32 %r\n}\n";
+    function("f", left) + &function("g", right) + main
+}
+
+#[test]
+fn swapped_operands_get_the_right_arguments() {
+    for (hazard, left, right) in [
+        (
+            Hazard::SwappedArguments,
+            "%c = icmp sgt i32 %a, %b; %r = zext i1 %c to i32; ret i32 %r",
+            "%c = icmp slt i32 %b, %a; %r = zext i1 %c to i32; ret i32 %r",
+        ),
+        (
+            Hazard::UnliftedConstant,
+            "%x = add i32 %a, 5; %r = sub i32 %x, %a; ret i32 %r",
+            "%x = add i32 %a, 5; %r = sub i32 %x, 5; ret i32 %r",
+        ),
+    ] {
+        let input = pair(left, right);
+        assert_eq!(survey(&input, Policy::Llvm).winners()[0].hazards, [hazard]);
+        assert_same_behaviour(&input, &POLICIES.map(|policy| outlined(&input, policy)));
+    }
+}
+
+#[test]
+fn a_group_that_is_named_but_missing_does_not_come_alive() {
+    let body = "%x = mul i32 %a, %b; %r = sub i32 %x, 5; ret i32 %r";
+    let result = outlined(&pair(body, body).replace("%b) {", "%b) #0 {"), Policy::Llvm);
+    assert!(result.contains("attributes #1 = { minsize") && !result.contains("attributes #0"), "{result}");
+}

@@ -1,0 +1,112 @@
+//! `irx-tui outline` and `irx-tui why`.
+
+use crate::common::irx;
+
+const PHI_PARAMETER: &str = include_str!("../../examples/phi-parameter.ll");
+const LOOP_PHI: &str = include_str!("../../examples/loop-phi.ll");
+const WITH_SOURCE: &str = include_str!("../cases/debug-info-loop.ll");
+
+/// The exit status, standard output and standard error of a command under the `llvm` policy.
+fn run(command: &str, arguments: &[&str], module: &str) -> (i32, String, String) {
+    let done = irx(&[&[command, "-", "--policy=llvm"], arguments].concat(), module);
+    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in\n{text}"));
+}
+
+#[test]
+fn a_module_that_gains_nothing_is_written_as_it_was() {
+    let (status, module, summary) = run("outline", &[], PHI_PARAMETER);
+    assert_eq!((status, module.as_str()), (0, PHI_PARAMETER));
+    assert_has(&summary, &["nothing was outlined"]);
+}
+
+#[test]
+fn a_trace_tells_each_phase_with_its_state() {
+    let (_, trace, _) = run("outline", &["--no-cost", "--trace"], PHI_PARAMETER);
+    assert_has(&trace, &["== number", "%step→2", "== constants", "%step or 5", "-- exit-stubs", "== exit-phis", "== check"]);
+    assert!(!trace.contains("verifier: broken"), "{trace}");
+}
+
+#[test]
+fn every_phase_can_be_stopped_after() {
+    for phase in irx_tui::outline::phases() {
+        let (status, module, errors) = run("outline", &["--no-cost", "--stop-after", phase.name], PHI_PARAMETER);
+        assert_eq!(status, 0, "{errors}");
+        assert!(module.starts_with("; Unfinished") || irx(&["check", "-"], &module).status.success(), "{module}");
+    }
+    assert_eq!(run("outline", &["--stop-after=nothing"], PHI_PARAMETER).0, 2);
+}
+
+#[test]
+fn one_group_is_outlined_even_at_a_loss_but_not_against_a_rule() {
+    let (_, module, summary) = run("outline", &["--group=@bump:test"], PHI_PARAMETER);
+    assert_has(&module, &["define internal void @outlined_ir_func_0"]);
+    assert_has(&summary, &["unprofitable"]);
+    let (status, trace, errors) = run("outline", &["--group=11-15", "--trace"], LOOP_PHI);
+    assert_eq!(status, 1);
+    assert_has(&trace, &["== prune", "which ends the group"]);
+    assert_has(&errors, &["cannot be outlined", "two edges from outside"]);
+}
+
+#[test]
+fn the_report_has_a_fate_for_every_member() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.json");
+    run("outline", &["--no-cost", "--report", path.to_str().unwrap()], LOOP_PHI);
+    let report: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let groups = report["groups"].as_array().unwrap();
+    assert_eq!(groups[0]["function"], "@outlined_ir_func_0");
+    let members = groups.iter().flat_map(|group| group["members"].as_array().unwrap());
+    let refused = members.clone().find(|member| member["fate"] == "phi-edges").unwrap();
+    assert_eq!((&refused["function"], &refused["at_line"]), (&"up".into(), &11.into()));
+    assert!(members.into_iter().all(|member| member["reason"].is_string()));
+}
+
+#[test]
+fn why_lists_the_groups_at_a_place_with_their_costs() {
+    let (_, answer, _) = run("why", &["@bump:test"], PHI_PARAMETER);
+    assert_has(&answer, &["unprofitable", "> @bump:test, lines 26-31: outlining the group would add", "its parameters"]);
+    assert_has(&run("why", &["10"], PHI_PARAMETER).1, &["No candidate covers line 10", "`switch` is never matched"]);
+}
+
+#[test]
+fn why_aligns_two_places_and_marks_the_first_mismatch() {
+    let (_, answer, _) = run("why", &["@up:loop", "@until:loop"], LOOP_PHI);
+    assert_has(&answer, &["> %more = icmp ult", "They part after 5 instructions: they differ in the predicate."]);
+    assert_has(&run("why", &["13-15", "30-32"], LOOP_PHI).1, &["They match."]);
+}
+
+#[test]
+fn why_tells_when_matching_code_is_in_no_group() {
+    let function = |name, last| format!("define void @{name}(i32 %a) {{\n%x = sub i32 %a, 1\n%y = mul i32 %x, 3\n{last}\nret void\n}}\n");
+    let module = function("f", "%z = udiv i32 %y, %y") + &function("g", "%z = udiv i32 %y, %a");
+    assert_has(&run("why", &["2-3", "8-9"], &module).1, &["They match, but LLVM tries only the longest repeat", "other data flow"]);
+}
+
+#[test]
+fn a_place_may_be_a_source_line() {
+    let field = |label: &str| WITH_SOURCE.split(label).nth(1).unwrap().split(['"', ',']).next().unwrap();
+    let place = format!("{}:{}", field("DIFile(filename: \""), field("DILocation(line: "));
+    let (status, answer, errors) = run("why", &[&place], WITH_SOURCE);
+    assert_eq!(status, 0, "{errors}");
+    assert_has(&answer, &[&place]);
+}
+
+#[test]
+fn a_wrong_place_gets_a_clear_error() {
+    for (place, status, words) in [
+        ("@bumps", 1, "did you mean @bump"),
+        ("@bump:tests", 1, "did you mean %test"),
+        ("1-3", 1, "no instruction at lines 1-3"),
+        ("9000", 1, "no instruction at line 9000"),
+        ("ring.c:60", 1, "no debug info"),
+        ("9-3", 2, "expected @function"),
+    ] {
+        let (found, _, errors) = run("why", &[place], PHI_PARAMETER);
+        assert!(found == status && errors.contains(words), "{place}: {found}, {errors}");
+    }
+}
