@@ -63,7 +63,7 @@ fn why_explains_a_place_and_compares_two() {
     let mut explorer = candidates(LOOP_PHI);
     explorer.keys("1gl@up:loop<enter>w").shows("Why · @up:loop").shows("two edges from outside").keys("<esc>");
     explorer.keys("Pgl@until:loop<enter>w").shows("they differ in the predicate").shows("✗ %more = icmp ult");
-    explorer.keys("<esc>:why 13-15 30-32<enter>").shows("They match.");
+    explorer.keys("<esc>:why 13-15 29-31<enter>").shows("They match.");
 }
 
 #[test]

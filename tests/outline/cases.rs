@@ -84,7 +84,7 @@ fn a_promise_of_one_region_is_not_made_for_the_other() {
         ("flags-fast-math", "nnan"),
         ("flags-gep-nuw", "nuw"),
         ("metadata-range", "!range"),
-        ("metadata-tbaa", "!tbaa"),
+        ("metadata-tbaa", "%y, ptr %2, align 4, !tbaa"),
     ] {
         for policy in POLICIES {
             let body = shared(&outlined(&case(name), policy));
@@ -94,7 +94,8 @@ fn a_promise_of_one_region_is_not_made_for_the_other() {
 }
 
 fn pair(left: &str, right: &str) -> String {
-    let function = |name, body: &str| format!("define i32 @{name}(i32 %a, i32 %b) {{\n{}\n}}\n", body.replace(';', "\n"));
+    let function =
+        |name, body: &str| format!("define i32 @{name}(i32 %a, i32 %b) {{\n{}\n}}\n", body.replace(';', "\n"));
     let main = "define i32 @main() optnone noinline {\n%x = call i32 @f(i32 9, i32 4)\n%y = call i32 @g(i32 9, i32 4)\n\
                 %z = shl i32 %x, 3\n%r = xor i32 %z, %y\nret i32 %r\n}\n";
     function("f", left) + &function("g", right) + main

@@ -27,7 +27,10 @@ fn a_module_that_gains_nothing_is_written_as_it_was() {
 #[test]
 fn a_trace_tells_each_phase_with_its_state() {
     let (_, trace, _) = run("outline", &["--no-cost", "--trace"], PHI_PARAMETER);
-    assert_has(&trace, &["== number", "%step→2", "== constants", "%step or 5", "-- exit-stubs", "== exit-phis", "== check"]);
+    assert_has(
+        &trace,
+        &["== number", "%step→2", "== constants", "%step or 5", "-- exit-stubs", "== exit-phis", "== check"],
+    );
     assert!(!trace.contains("verifier: broken"), "{trace}");
 }
 
@@ -69,7 +72,10 @@ fn the_report_has_a_fate_for_every_member() {
 #[test]
 fn why_lists_the_groups_at_a_place_with_their_costs() {
     let (_, answer, _) = run("why", &["@bump:test"], PHI_PARAMETER);
-    assert_has(&answer, &["unprofitable", "> @bump:test, lines 26-31: outlining the group would add", "its parameters"]);
+    assert_has(
+        &answer,
+        &["unprofitable", "> @bump:test, lines 26-31: outlining the group would add", "its parameters"],
+    );
     assert_has(&run("why", &["10"], PHI_PARAMETER).1, &["No candidate covers line 10", "`switch` is never matched"]);
 }
 
@@ -77,14 +83,19 @@ fn why_lists_the_groups_at_a_place_with_their_costs() {
 fn why_aligns_two_places_and_marks_the_first_mismatch() {
     let (_, answer, _) = run("why", &["@up:loop", "@until:loop"], LOOP_PHI);
     assert_has(&answer, &["> %more = icmp ult", "They part after 5 instructions: they differ in the predicate."]);
-    assert_has(&run("why", &["13-15", "30-32"], LOOP_PHI).1, &["They match."]);
+    assert_has(&run("why", &["13-15", "29-31"], LOOP_PHI).1, &["They match."]);
 }
 
 #[test]
 fn why_tells_when_matching_code_is_in_no_group() {
-    let function = |name, last| format!("define void @{name}(i32 %a) {{\n%x = sub i32 %a, 1\n%y = mul i32 %x, 3\n{last}\nret void\n}}\n");
+    let function = |name, last| {
+        format!("define void @{name}(i32 %a) {{\n%x = sub i32 %a, 1\n%y = mul i32 %x, 3\n{last}\nret void\n}}\n")
+    };
     let module = function("f", "%z = udiv i32 %y, %y") + &function("g", "%z = udiv i32 %y, %a");
-    assert_has(&run("why", &["2-3", "8-9"], &module).1, &["They match, but LLVM tries only the longest repeat", "other data flow"]);
+    assert_has(
+        &run("why", &["2-3", "8-9"], &module).1,
+        &["They match, but LLVM tries only the longest repeat", "other data flow"],
+    );
 }
 
 #[test]

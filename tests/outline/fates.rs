@@ -9,14 +9,17 @@ use crate::{common, survey, survey_with};
 /// `count` copies of a function. `;` separates its instructions.
 fn copies(count: usize, prefix: &str, suffix: &str, body: &str) -> String {
     let body = body.replace(';', "\n");
-    let copy = |n| format!("define {prefix} void @f{n}(i32 %a, i32 %b, ptr %p, i1 %q) {suffix} {{\nentry:\n{body}\nret void\n}}\n");
-    (0..count).map(|n| copy(n).replace("@self", &format!("@f{n}"))).collect::<String>() + "declare void @g(i32)\n"
+    let copy = |n| {
+        format!("define {prefix} void @f{n}(i32 %a, i32 %b, ptr %p, i1 %q) {suffix} {{\nentry:\n{body}\nret void\n}}\n")
+    };
+    (0..count).map(|n| copy(n).replace("@self", &format!("@f{n}"))).collect::<String>() + "declare void @g(i32)\ndeclare void @any(i32, ...)\n"
 }
 
 /// Ten instructions of size 1, with three inputs and no outputs.
 fn ten(count: usize) -> String {
     let step = |(n, op)| format!("%v{} = {op} i32 %v{n}, %b;", n + 1);
-    let steps: String = ["sub", "mul", "xor", "shl", "and", "or", "lshr", "ashr"].into_iter().enumerate().map(step).collect();
+    let steps: String =
+        ["sub", "mul", "xor", "shl", "and", "or", "lshr", "ashr"].into_iter().enumerate().map(step).collect();
     copies(count, "", "", &format!("%v0 = add i32 %a, %b; {steps} store i32 %v8, ptr %p"))
 }
 
@@ -48,7 +51,11 @@ fn each_rule_names_what_is_behind_it() {
             "address-taken",
             "its block %l",
         ),
-        (plain(&format!("{fenced}; %y = mul i32 %a, 3; br label %m; m:; {two}")), "side-entry", "%entry enters it at %m"),
+        (
+            plain(&format!("{fenced}; %y = mul i32 %a, 3; br label %m; m:; {two}")),
+            "side-entry",
+            "%entry enters it at %m",
+        ),
         (
             plain(&format!("{fenced}; unreachable; m:; %y = phi i32 [ 1, %entry ]; %z = phi i32 [ 2, %entry ]; {two}"))
                 .replacen("%y = phi i32", "%y = phi i64", 1),
@@ -149,7 +156,7 @@ fn remarks_are_llvms_on_each_target() {
                 %z = zext i8 %l to i32; %c = call i32 @llvm.ctpop.i32(i32 %z); %m = call i32 @llvm.smax.i32(i32 %c, i32 %b); \
                 store i32 %m, ptr %e; %far = getelementptr i8, ptr %p, i64 100000; %d = sitofp i8 %l to double; \
                 %one = fcmp one double %d, 2.0; %s = select i1 %one, double %d, double 3.0; store double %s, ptr %far; \
-                %t = trunc i32 %m to i16; %v = sdiv i16 %t, 7; store i16 %v, ptr %p; call void @g(i32 %z)";
+                %t = trunc i32 %m to i16; %v = sdiv i16 %t, 7; store i16 %v, ptr %p; call void (i32, ...) @any(i32 %z, i32 %a)";
     for triple in ["", "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"] {
         let module = opt.output(&["-S"], format!("target triple = \"{triple}\"\n{}", copies(4, "", "", body)));
         let mut ours = Vec::new();

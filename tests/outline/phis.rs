@@ -29,7 +29,10 @@ fn exit_codes_agree_although_only_one_region_has_an_exit_phi() {
 #[test]
 fn a_merged_exit_phi_takes_the_parameter_that_its_value_became() {
     let result = outlined(PHI_PARAMETER, Policy::Llvm);
-    assert!(function(&result, "scale").contains("@outlined_ir_func_0(i32 %n, i32 %step, ptr null, i32 -1)"), "{result}");
+    assert!(
+        function(&result, "scale").contains("@outlined_ir_func_0(i32 %n, i32 %step, ptr null, i32 -1)"),
+        "{result}"
+    );
     assert!(function(&result, "bump").contains("@outlined_ir_func_0(i32 %n, i32 5, ptr %used.ce.loc, i32 0)"));
     assert!(shared(&result).contains("phi i32 [ %1, %test_to_outline ], [ %sum, %keep ]"), "{result}");
 }

@@ -35,7 +35,10 @@ impl Builder {
         let code = match kind % 12 {
             0..=2 => format!("%v{n} = {} i32 {x}, {y}", ["add", "xor", "mul"][usize::from(kind % 12)]),
             3 => format!("%v{n} = sub i32 {a}, {b}"),
-            4 => format!("%t{n} = and i32 {a}, 255\n%v{n} = add {} i32 %t{n}, 3", ["", "nsw", "nuw"][usize::from(detail % 3)]),
+            4 => format!(
+                "%t{n} = and i32 {a}, 255\n%v{n} = add {} i32 %t{n}, 3",
+                ["", "nsw", "nuw"][usize::from(detail % 3)]
+            ),
             5 => format!("{test}\n%v{n} = select i1 %c{n}, i32 {a}, i32 9"),
             6 => format!("%v{n} = load i32, ptr @cell{}\nstore i32 {a}, ptr @cell0", detail % 2),
             7 => format!("%v{n} = call i32 @note{}(i32 {a})", detail % 2),
@@ -75,7 +78,9 @@ impl Builder {
         genes.iter().enumerate().for_each(|(n, &gene)| builder.add(n, gene));
         builder.exits.push(format!("[ {}, %{} ]", builder.value(1), builder.block));
         let (text, exits) = (builder.text, builder.exits.join(", "));
-        format!("define i32 @f{number}(i32 %a, i32 %b) {{\nentry:\n{text}br label %last\nlast:\n%r = phi i32 {exits}\nret i32 %r\n}}\n")
+        format!(
+            "define i32 @f{number}(i32 %a, i32 %b) {{\nentry:\n{text}br label %last\nlast:\n%r = phi i32 {exits}\nret i32 %r\n}}\n"
+        )
     }
 }
 
@@ -102,7 +107,8 @@ fn modules() -> impl Strategy<Value = String> {
             text += &Builder::function(number, &genes);
             for (a, b) in [(0, 0), (2, 900), (900, 2), (-7, 41)] {
                 let result = format!("%r{number}.{a}");
-                writeln!(calls, "{result} = call i32 @f{number}(i32 {a}, i32 {b})\ncall i32 @note0(i32 {result})").unwrap();
+                writeln!(calls, "{result} = call i32 @f{number}(i32 {a}, i32 {b})\ncall i32 @note0(i32 {result})")
+                    .unwrap();
             }
         }
         format!("{text}define i32 @main() noinline optnone {{\n{calls}ret i32 0\n}}\n")

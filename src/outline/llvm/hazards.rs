@@ -58,12 +58,13 @@ impl Planner<'_> {
             _ => false,
         };
         let copies_constant = |(drafted, call): (&Drafted, &Call)| {
-            let differs = |(&ours, &first): (&Value, &Value)| (!ours.is_register() && !first.is_register() && ours != first).then_some(ours);
-            let mut lifted = call.arguments.iter().zip(&calls[0].arguments).filter_map(differs);
-            let takes = |constant, output: &Output| {
-                matches!(*output, Output::Merged(phi) if inner_edges(self.window(drafted.candidate), phi).any(|edge| edge.0 == constant))
+            let differs = |(&ours, &first): (&Value, &Value)| {
+                (!ours.is_register() && !first.is_register() && ours != first).then_some(ours)
             };
-            drafted.scheme != draft.regions[0].scheme && lifted.any(|constant| drafted.region.outputs.iter().any(|it| takes(constant, it)))
+            let mut lifted = call.arguments.iter().zip(&calls[0].arguments).filter_map(differs);
+            let takes = |constant, output: &Output| matches!(*output, Output::Merged(phi) if inner_edges(self.window(drafted.candidate), phi).any(|edge| edge.0 == constant));
+            drafted.scheme != draft.regions[0].scheme
+                && lifted.any(|constant| drafted.region.outputs.iter().any(|it| takes(constant, it)))
         };
         let [misnumbered, merged] = self.scheme_faults(draft);
         let found = [

@@ -122,7 +122,7 @@ impl<'a> Sizes<'a> {
             (CastOp::ZExt, Arch::X86_64) if (17..=32).contains(&bits(from)) && bits(to) > 32 => true,
             (CastOp::ZExt | CastOp::SExt, Arch::X86_64) => is_load && is_native(from) && is_native(to),
             (CastOp::SiToFp | CastOp::UiToFp, Arch::X86_64) => {
-                return 1 + u32::from(matches!(bits(from), 8 | 16 | 128));
+                return 1 + u32::from(bits(from) > 64 || matches!(bits(from), 8 | 16) && !is_load);
             }
             _ => false,
         };
@@ -190,7 +190,10 @@ impl<'a> Sizes<'a> {
             let name = data.callee_name(pool).map_or("", |name| pool.stem(name));
             let is_instruction = |name| LOWERED_INLINE.contains(&name);
             let is_inline = is_instruction(name) || name.strip_suffix(['f', 'l']).is_some_and(is_instruction);
-            return if is_inline { 1 } else { arguments.len() as u32 + 1 };
+            // In a direct call, the variable arguments are free.
+            let signature = data.op.call().and_then(|call| pool.signature(pool[call].function_type));
+            let counted = signature.filter(|_| !name.is_empty()).map_or(arguments.len(), |(_, params, _)| params.len());
+            return if is_inline { 1 } else { counted as u32 + 1 };
         };
         let bits = arguments.first().map_or(0, |&first| self.module.bits_of(function.type_of(first)));
         let zero_is_poison = arguments.get(1).is_some_and(|&flag| function.int_of(flag) != Some(0));

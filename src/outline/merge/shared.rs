@@ -106,8 +106,8 @@ pub(super) fn merge_exit_phis(shared: &mut Shared, _: &Document) {
             let edges: Edges = part.child[output].incoming().map(translate).collect();
             let mut key = edges.clone();
             if let Convention::Registers(_) = shared.merge.convention {
- key.sort_by_key(|edge| edge.1);
-}
+                key.sort_by_key(|edge| edge.1);
+            }
             let equal = phis.entry((exit, key)).or_default();
             let reused = equal.iter().copied().find(|phi| !results.contains(phi));
             let phi = InstData::phi(part.child[output].ty, edges).derived_from(part.child[output].origin);

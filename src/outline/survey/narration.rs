@@ -104,10 +104,12 @@ impl Narrator<'_> {
         for (number, region) in self.regions() {
             let (window, printer) = (self.survey.window(region), self.printer(region));
             let row = |label: &str, numbers: &Numbers| {
-                let entry =
-                    |(number, &value)| self.entry(region, value, format!("{}→{number}", printer.value(value)));
+                let entry = |(number, &value)| self.entry(region, value, format!("{}→{number}", printer.value(value)));
                 let has_name = |it: &(usize, &Value)| window.function().type_of(*it.1) != Type::VOID;
-                Row::new(format!("{label} {number}"), (1..=MOST_VALUES).zip(&numbers.values).filter(has_name).map(entry))
+                Row::new(
+                    format!("{label} {number}"),
+                    (1..=MOST_VALUES).zip(&numbers.values).filter(has_name).map(entry),
+                )
             };
             let local = Numbers::local(window);
             rows.push(row("value numbers", &local));
