@@ -3,9 +3,6 @@
 //! [`app`] holds the state: events change it, and a frame is drawn from it. [`explore`], [`steps`] and [`candidates`]
 //! are its screens, made of [`widgets`] under [`layers`]. Slow work goes to [`jobs`], and [`runtime`] owns the terminal.
 
-// Parts that the Candidates screen and the tools are about to use.
-#![allow(dead_code)]
-
 mod app;
 mod candidates;
 mod config;

@@ -70,7 +70,7 @@ fn why_explains_a_place_and_compares_two() {
 fn the_screen_fits_any_terminal() {
     let mut explorer = candidates(PHI_PARAMETER);
     for (width, height) in [(1, 1), (20, 6), (300, 90), (80, 24)] {
-        explorer.resize(width, height).keys("<tab>jlz").screen();
+        explorer.resize(width, height).keys("<tab>lhjz").screen();
     }
     explorer.shows("2 members").shows("%sum = add i32 %n, 5");
 }

@@ -12,7 +12,8 @@ fn copies(count: usize, prefix: &str, suffix: &str, body: &str) -> String {
     let copy = |n| {
         format!("define {prefix} void @f{n}(i32 %a, i32 %b, ptr %p, i1 %q) {suffix} {{\nentry:\n{body}\nret void\n}}\n")
     };
-    (0..count).map(|n| copy(n).replace("@self", &format!("@f{n}"))).collect::<String>() + "declare void @g(i32)\ndeclare void @any(i32, ...)\n"
+    (0..count).map(|n| copy(n).replace("@self", &format!("@f{n}"))).collect::<String>()
+        + "declare void @g(i32)\ndeclare void @any(i32, ...)\n"
 }
 
 /// Ten instructions of size 1, with three inputs and no outputs.

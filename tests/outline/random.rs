@@ -25,7 +25,7 @@ struct Builder {
 impl Builder {
     fn value(&self, pick: u8) -> String {
         let recent = self.values.iter().rev().cycle().nth(usize::from(pick / 4 % 4));
-        if pick % 4 == 0 { (pick / 4 % 4 + 1).to_string() } else { recent.unwrap().clone() }
+        if pick.is_multiple_of(4) { (pick / 4 % 4 + 1).to_string() } else { recent.unwrap().clone() }
     }
 
     fn add(&mut self, n: usize, [kind, left, right, detail]: Gene) {

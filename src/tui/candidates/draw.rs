@@ -145,7 +145,11 @@ impl Candidates {
             let size = format!("{gain:>5} {:>7} × {:<3} ", finding.length(), finding.members.len());
             let left = badge(finding.verdict()).text(size);
             let fold = if self.list.is_unfolded(row.group) { '▾' } else { '▸' };
-            let tails = if row.tails > 0 { format!("{fold} {} ", counted(row.tails, "tail")) } else { String::new() };
+            let tails = match row.tails {
+                0 => String::new(),
+                tails if inside.width < 70 => format!("{fold}{tails}"),
+                tails => format!("{fold} {} ", counted(tails, "tail")),
+            };
             let left = if row.head == row.group { left.dim(hosts(survey, finding)) } else { left.dim("↳ tail") };
             (left, Rich::new(Role::Dim, tails))
         });

@@ -150,7 +150,10 @@ fn two_places(survey: &Survey, sides: [Candidate; 2], detail: Detail) -> (Report
         };
         let text =
             |side: usize| row.offsets[side].map(|offset| one_line(&printers[side].inst(windows[side].insts()[offset])));
-        report.columns([0, 1].map(|side| text(side).map(|text| sign.clone().code(text)).unwrap_or_default()).into(), tint);
+        report.columns(
+            [0, 1].map(|side| text(side).map(|text| sign.clone().code(text)).unwrap_or_default()).into(),
+            tint,
+        );
     }
     list_groups(&mut report, survey, &comparison.shared, &sides);
     (report, comparison.shared.first().copied())
