@@ -32,7 +32,7 @@ fn with_pair<T>(bodies: [&str; 2], judge: impl FnOnce(&Document, &LlvmTokens, [W
 
 fn mismatch(left: &str, right: &str) -> Option<(usize, String)> {
     with_pair([left, right], |document, tokens, windows| {
-        first_mismatch(windows, tokens).map(|mismatch| (mismatch.offset, mismatch.explain(document, windows)))
+        first_mismatch(document, windows, tokens).map(|mismatch| (mismatch.offset, mismatch.explanation))
     })
 }
 
@@ -190,9 +190,9 @@ proptest! {
         };
         let right: Vec<_> = left.iter().zip(&other).enumerate().map(mixed).collect();
         let expected = some_renaming_fits(&left, &right);
-        with_pair([&body(&left), &body(&right)], |_, tokens, windows @ [ours, theirs]| {
+        with_pair([&body(&left), &body(&right)], |document, tokens, windows @ [ours, theirs]| {
             assert_eq!(Matcher::default().matches(ours, theirs), expected);
-            assert_eq!(first_mismatch(windows, tokens).is_none(), expected);
+            assert_eq!(first_mismatch(document, windows, tokens).is_none(), expected);
             assert!(!expected || ours.flow() == theirs.flow());
         });
     }

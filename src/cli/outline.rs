@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::files::{Input, Output, Source, say};
 use super::similar::MatchingArgs;
 use super::stepping::Stepping;
-use crate::outline::{self, Costs, Fate, Finding, Options, Progress, RehearsalError, Survey};
+use crate::outline::{self, Costs, Explained, Fate, Finding, Options, Progress, RehearsalError, Survey};
 use crate::similar::Candidate;
 use crate::trace::counted;
 use crate::workspace::Place;
@@ -53,9 +53,9 @@ pub struct DecidingArgs {
 
 impl DecidingArgs {
     /// Surveys the module. Like the module, the result is never freed.
-    pub fn survey(&self, source: &Source) -> anyhow::Result<&'static Survey> {
+    pub fn survey(&self, source: &Source, explained: Explained) -> anyhow::Result<&'static Survey> {
         let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
-        let options = Options { costs, linkonce_odr: self.linkonce_odr, ..self.matching.options() };
+        let options = Options { costs, explained, linkonce_odr: self.linkonce_odr, ..self.matching.options() };
         let survey = with_progress(|progress| Survey::new(source.document, &options, progress))?;
         source.require_parsed()?;
         Ok(Box::leak(Box::new(survey)))
@@ -89,7 +89,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
     let mut trace = args.stepping.trace(&phases)?;
     let source = args.input.open()?;
-    let survey = args.deciding.survey(&source)?;
+    let wants_losers = args.stepping.wants_report() || args.remarks.is_some() || args.group.is_some();
+    let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
     args.stepping.report(|| survey.report())?;
     if let Some(path) = &args.remarks {
         toolchain::save(path, |out| survey.write_remarks(out))?;

@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 use serde::Serialize;
 
 use super::files::{Input, Output, say};
+use crate::ir::Inst;
 use crate::outline::{Options, Policy};
 use crate::similar::{self, Candidate, Group, Matching, Sequence, Whereabouts};
 use crate::syntax::{Detail, Document, Numbering, Printer};
@@ -94,7 +95,7 @@ const MOST_SHOWN: usize = 12;
 
 fn write_text(document: &Document, sequence: &Sequence, groups: &[Group], out: &mut dyn Write) -> io::Result<()> {
     let mut family = vec![0; groups.len()];
-    similar::heads(groups.iter()).into_iter().for_each(|head| family[head] += 1);
+    similar::heads(groups.iter().map(Group::members)).into_iter().for_each(|head| family[head] += 1);
     let mut heads: Vec<_> = groups.iter().zip(family).filter(|&(_, family)| family > 0).collect();
     heads.sort_by_key(|(group, _)| Reverse(group.len as usize * group.starts.len()));
     let printers = vec![OnceCell::new(); sequence.bodies().len()];
@@ -106,7 +107,12 @@ fn write_text(document: &Document, sequence: &Sequence, groups: &[Group], out: &
         let window = sequence.window(Candidate { start: group.starts[0], len: group.len });
         let printer = printers[sequence.owner(group.starts[0])]
             .get_or_init(|| Printer::new(document, window.function(), Numbering::AsInFile).with_detail(Detail::Plain));
-        write_some(out, "  | ", window.insts().iter().map(|&inst| printer.inst(inst).replace('\n', "\n  | ")))?;
+        let line = |(offset, &inst): (usize, &Inst)| {
+            let starts_block = offset > 0 && window.data(offset - 1).op.is_terminator();
+            let label = starts_block.then(|| format!("{}:\n", printer.label(window.function().block_of(inst))));
+            format!("{}  {}", label.unwrap_or_default(), printer.inst(inst)).replace('\n', "\n  | ")
+        };
+        write_some(out, "  | ", window.insts().iter().enumerate().map(line))?;
         writeln!(out)?;
     }
     Ok(())
@@ -130,7 +136,8 @@ fn write_json(document: &Document, sequence: &Sequence, groups: &[Group], out: &
         tail_of: (head != index).then_some(head),
         members: group.members().map(|member| Whereabouts::of(document, sequence.window(member))).collect(),
     };
-    let entries: Vec<_> = groups.iter().zip(similar::heads(groups.iter())).enumerate().map(entry).collect();
+    let entries: Vec<_> =
+        groups.iter().zip(similar::heads(groups.iter().map(Group::members))).enumerate().map(entry).collect();
     serde_json::to_writer_pretty(&mut *out, &entries)?;
     writeln!(out)
 }

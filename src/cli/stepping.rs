@@ -37,6 +37,11 @@ impl Stepping {
         Ok(if self.trace || self.stop_after.is_some() { Trace::recording() } else { Trace::off() })
     }
 
+    /// Whether the plan was asked for.
+    pub fn wants_report(&self) -> bool {
+        self.report.is_some()
+    }
+
     /// Writes the plan, if that was asked for.
     pub fn report<T: serde::Serialize>(&self, plan: impl FnOnce() -> T) -> anyhow::Result<()> {
         let Some(path) = &self.report else { return Ok(()) };

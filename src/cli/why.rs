@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::files::{Input, Output, say};
 use super::outline::{DecidingArgs, locate};
 use crate::graph::{Charset, shorten};
-use crate::outline::{Finding, Survey};
+use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
 use crate::syntax::{Detail, Numbering, Printer};
 use crate::trace::counted;
@@ -37,7 +37,7 @@ const WIDEST_COLUMN: usize = 60;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let source = args.input.open()?;
-    let survey = args.deciding.survey(&source)?;
+    let survey = args.deciding.survey(&source, Explained::All)?;
     let ranges = locate(survey, &args.place)?;
     let answer = Answer { survey, most: if args.all { usize::MAX } else { MOST_SHOWN } };
     let Some(other) = &args.other else { return args.output.write(|out| answer.one_place(&args.place, &ranges, out)) };
@@ -78,7 +78,7 @@ impl Answer<'_> {
         let mut lines = vec![(' ', sides.map(|side| self.survey.whereabouts(side).to_string()))];
         lines.extend((skipped > 0).then(|| (' ', [format!("({skipped} alike)"), String::new()])));
         for (index, row) in shown {
-            let cell = |side: usize| row.offsets[side].map(|offset| printers[side].inst(windows[side].insts()[offset]));
+            let cell = |side: usize| row.insts[side].map(|inst| printers[side].inst(inst));
             let one_line = |side| cell(side).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
             let sign = if Some(index) == focus {
                 '>'

@@ -50,9 +50,14 @@ pub(super) fn is_mirrored(data: &InstData) -> bool {
 
 impl Body {
     pub(super) fn new(global: Global, function: Arc<Function>, tokens: &dyn Tokens) -> Self {
-        let capacity = function.inst_capacity();
-        let mut insts = Vec::with_capacity(capacity);
+        let mut insts = Vec::with_capacity(function.inst_capacity());
         insts.extend(function.all_insts());
+        Self::of_insts(global, function, insts, tokens)
+    }
+
+    /// Tables for some of a function's instructions, as if the others were not there.
+    pub(super) fn of_insts(global: Global, function: Arc<Function>, insts: Vec<Inst>, tokens: &dyn Tokens) -> Self {
+        let capacity = function.inst_capacity();
         let first_param = capacity + function.block_capacity();
         let first_constant = first_param + function.header.params.len();
         let (mut constants, mut shared) = (Vec::new(), FxHashMap::default());
@@ -170,6 +175,13 @@ impl<'a> Window<'a> {
     /// Its instructions.
     pub fn insts(self) -> &'a [Inst] {
         &self.body.insts[self.start..self.end]
+    }
+
+    /// Its instructions less the hints, unless there is nothing else.
+    pub fn compared(self, tokens: &dyn Tokens) -> Vec<Inst> {
+        let is_compared = |inst: &Inst| !tokens.is_hint(self.function(), &self.function()[*inst]);
+        let insts: Vec<_> = self.insts().iter().copied().filter(is_compared).collect();
+        if insts.is_empty() { self.insts().to_vec() } else { insts }
     }
 
     /// Its first instruction.

@@ -58,16 +58,20 @@ fn flows(sequence: &Sequence, repeats: &[Group]) -> Vec<Flow> {
 
 /// For each group, the index of the longest one that it is only the tail of: with as many members, which end in the
 /// same places. That is its own index if there is none.
-pub fn heads<'a>(groups: impl Iterator<Item = &'a Group> + Clone) -> Vec<usize> {
-    let ends = |group: &Group| group.members().map(Candidate::end).collect::<SmallVec<[u32; 4]>>();
+pub fn heads(groups: impl Iterator<Item = impl Iterator<Item = Candidate> + Clone> + Clone) -> Vec<usize> {
     let mut longest = rustc_hash::FxHashMap::default();
-    for (index, group) in groups.clone().enumerate() {
-        let head = longest.entry(ends(group)).or_insert((group.len, index));
-        if group.len > head.0 {
-            *head = (group.len, index);
+    for (index, members) in groups.clone().enumerate() {
+        let len = members.clone().next().map(|first| first.len);
+        let head = longest.entry(ends(members)).or_insert((len, index));
+        if len > head.0 {
+            *head = (len, index);
         }
     }
-    groups.map(|group| longest[&ends(group)].1).collect()
+    groups.map(|members| longest[&ends(members)].1).collect()
+}
+
+fn ends(members: impl Iterator<Item = Candidate>) -> SmallVec<[u32; 4]> {
+    members.map(Candidate::end).collect()
 }
 
 impl Matcher {

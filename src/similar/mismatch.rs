@@ -1,16 +1,18 @@
 //! Why two ranges of instructions do not match.
 
-use super::{Feature, Illegal, Key, Matcher, Tokens, Window};
+use super::{Body, Feature, Illegal, Key, Matcher, Tokens, Window};
 use crate::ir::{Op, Value};
 use crate::syntax::{Document, Numbering, Printer};
 
 /// The first place where two windows part.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Mismatch {
-    /// How many instructions match before it.
+    /// How many instructions match before it, hints aside.
     pub offset: usize,
     /// The rule that is broken there.
     pub difference: Difference,
+    /// The same as a clause about the two windows, shown side by side.
+    pub explanation: String,
 }
 
 /// A rule of matching that two instructions break. A `side` is 0 for the first window and 1 for the second.
@@ -28,16 +30,19 @@ pub enum Difference {
 }
 
 /// The first mismatch of two windows of any lengths, if there is one.
-pub fn first_mismatch(windows: [Window; 2], policy: &dyn Tokens) -> Option<Mismatch> {
-    let lens = windows.map(|window| window.insts().len());
+pub fn first_mismatch(document: &Document, windows: [Window; 2], policy: &dyn Tokens) -> Option<Mismatch> {
+    let bodies =
+        windows.map(|it| Body::of_insts(it.body.global, it.body.function.clone(), it.compared(policy), policy));
+    let lens = bodies.each_ref().map(|body| body.insts().len());
+    let windows = [0, 1].map(|side| bodies[side].window(0..lens[side]));
     let shorter = usize::from(lens[1] < lens[0]);
     let in_tokens = (0..lens[shorter])
-        .find_map(|offset| Some(Mismatch { offset, difference: token_difference(windows, offset, policy)? }))
-        .or((lens[0] != lens[1])
-            .then_some(Mismatch { offset: lens[shorter], difference: Difference::Ends { side: shorter } }));
-    let alike = in_tokens.map_or(lens[0], |mismatch| mismatch.offset);
-    let in_flow = || flow_mismatch(windows.map(|window| Window { end: window.start + alike, ..window }));
-    (alike > 0).then(in_flow).flatten().or(in_tokens)
+        .find_map(|offset| Some((offset, token_difference(windows, offset, policy)?)))
+        .or((lens[0] != lens[1]).then_some((lens[shorter], Difference::Ends { side: shorter })));
+    let alike = in_tokens.map_or(lens[0], |(offset, _)| offset);
+    let in_flow = || flow_mismatch(windows.map(|window| Window { end: alike, ..window }));
+    let (offset, difference) = (alike > 0).then(in_flow).flatten().or(in_tokens)?;
+    Some(Mismatch { offset, difference, explanation: difference.explain(document, windows, offset) })
 }
 
 fn token_difference(windows: [Window; 2], offset: usize, policy: &dyn Tokens) -> Option<Difference> {
@@ -52,7 +57,7 @@ fn token_difference(windows: [Window; 2], offset: usize, policy: &dyn Tokens) ->
     features.into_iter().find(|[left, right]| left != right).map(Difference::Token)
 }
 
-fn flow_mismatch([left, right]: [Window; 2]) -> Option<Mismatch> {
+fn flow_mismatch([left, right]: [Window; 2]) -> Option<(usize, Difference)> {
     let mut matcher = Matcher::default();
     matcher.begin(left, right);
     // With all that the windows define paired first, a wrong use is blamed, and not the definition after it.
@@ -67,24 +72,23 @@ fn flow_mismatch([left, right]: [Window; 2]) -> Option<Mismatch> {
         let (this, other) = ([left, right][side].body, [right, left][side].body);
         let before = other.value(matcher.partner(side, value)?);
         let difference = Difference::Partner { side, value: this.value(value), before, now: other.value(now) };
-        Some(Mismatch { offset, difference })
+        Some((offset, difference))
     })
 }
 
 const SIDES: [&str; 2] = ["on the left", "on the right"];
 
-impl Mismatch {
-    /// The broken rule as a sentence about the two windows, shown side by side.
-    pub fn explain(&self, document: &Document, windows: [Window; 2]) -> String {
-        let keyword = |side: usize| windows[side].data(self.offset).op.keyword();
-        match self.difference {
+impl Difference {
+    fn explain(self, document: &Document, windows: [Window; 2], offset: usize) -> String {
+        let keyword = |side: usize| windows[side].data(offset).op.keyword();
+        match self {
             Difference::Ends { side } => format!("the code {} ends here", SIDES[side]),
             Difference::Illegal { side, why } => {
                 format!("the `{}` {} is never matched, because {}", keyword(side), SIDES[side], why.0)
             }
             Difference::Token(_) if keyword(0) != keyword(1) => format!("`{}` is not `{}`", keyword(0), keyword(1)),
             Difference::Token(features) => {
-                explain_features(document, features, windows.map(|window| window.data(self.offset).operands.len()))
+                explain_features(document, features, windows.map(|window| window.data(offset).operands.len()))
             }
             Difference::Partner { side, value, before, now } => {
                 let (this, other) = (windows[side], windows[1 - side]);

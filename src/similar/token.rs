@@ -16,6 +16,11 @@ pub trait Tokens: Sync {
         matches!(data.op, Op::Binary(op) if op.commutes())
     }
 
+    /// Whether `data` is passed over when code is compared, although it has a position.
+    fn is_hint(&self, _function: &Function, _data: &InstData) -> bool {
+        false
+    }
+
     /// Whether two uses of one constant must face two uses of one value. If not, each use stands alone.
     fn shares_constants(&self) -> bool {
         true

@@ -34,7 +34,12 @@ impl Whereabouts {
 
     /// The lines as a place that `why` takes: `12-17`.
     pub fn line_range(&self) -> Option<String> {
-        self.lines.map(|[first, last]| format!("{first}-{last}"))
+        self.lines.map(|[first, last]| if first == last { first.to_string() } else { format!("{first}-{last}") })
+    }
+
+    /// The same in words: "lines 12-17".
+    pub fn lines_in_words(&self) -> Option<String> {
+        self.line_range().map(|range| format!("line{} {range}", if range.contains('-') { "s" } else { "" }))
     }
 }
 
@@ -42,6 +47,6 @@ impl fmt::Display for Whereabouts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "@{}", self.function)?;
         self.block.iter().try_for_each(|block| write!(out, ":{block}"))?;
-        self.line_range().iter().try_for_each(|lines| write!(out, ", lines {lines}"))
+        self.lines_in_words().iter().try_for_each(|lines| write!(out, ", {lines}"))
     }
 }

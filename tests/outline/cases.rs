@@ -127,3 +127,12 @@ fn a_group_that_is_named_but_missing_does_not_come_alive() {
     let result = outlined(&pair(body, body).replace("%b) {", "%b) #0 {"), Policy::Llvm);
     assert!(result.contains("attributes #1 = { minsize") && !result.contains("attributes #0"), "{result}");
 }
+
+#[test]
+fn a_callee_is_not_lifted_if_only_its_declaration_says_how_to_pass_an_argument() {
+    let body = |callee| format!("%x = trunc i32 %a to i8; %r = call i32 @{callee}(i8 %x); ret i32 %r");
+    let input = pair(&body("signed"), &body("plain")) + "declare i32 @signed(i8 signext)\ndeclare i32 @plain(i8)\n";
+    for policy in POLICIES {
+        assert!(function(&outlined(&input, policy), "f").contains("call i32 @signed("), "{policy}");
+    }
+}

@@ -121,3 +121,14 @@ fn a_wrong_place_gets_a_clear_error() {
         assert!(found == status && errors.contains(words), "{place}: {found}, {errors}");
     }
 }
+
+#[test]
+fn why_passes_over_the_hints_that_size_passes_over() {
+    let function = |name, hint| {
+        format!("define void @{name}(i32 %a, i1 %q) {{\n%x = sub i32 %a, 1\n{hint}\n%y = mul i32 %x, 3\nret void\n}}\n")
+    };
+    let module = function("f", "call void @llvm.assume(i1 %q)") + &function("g", "");
+    let answer = |policy| String::from_utf8(irx(&["why", "-", "2-4", "8-10", policy], &module).stdout).unwrap();
+    assert_has(&answer("--policy=size"), &["They match"]);
+    assert_has(&answer("--policy=llvm"), &["after 1 instruction", "only states a fact"]);
+}

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{callee_header, marker, strip_casts};
+use crate::analysis::{marker, strip_casts};
 use crate::extract::can_cross;
 use crate::ir::{Access, Attr, Attrs, CallData, ConstKind, Function, InstData, Name, Op, Pool, Tail, Value};
 use crate::outline::soundness::{HostClass, essentials, immovable};
@@ -105,22 +105,10 @@ impl<'a> SizeTokens<'a> {
             lists.map(|attrs| Feature::Attributes(if attrs == Attrs::NONE { attrs } else { self.demands(attrs) })),
         );
         key.extend(call.bundles.iter().copied().map(Feature::Bundle));
-        // Through a pointer, only the call's own attributes would say how to pass the arguments.
-        let says_more = callee_header(document, data).is_some_and(|header| {
-            let lacks = |(declared, &stated): (&crate::ir::ParamData, &Attrs)| {
-                declared.attrs != stated
-                    && ABI.iter().any(|it| pool.has_attr(declared.attrs, it) && !pool.has_attr(stated, it))
-            };
-            header.params.iter().zip(&call.arg_attrs).any(lacks)
-        });
-        key.extend(
-            data.callee_name(pool).filter(|_| says_more || !self.matching.different_callees).map(Feature::Callee),
-        );
+        key.extend(data.callee_name(pool).filter(|_| !self.matching.different_callees).map(Feature::Callee));
         Ok(())
     }
 }
-
-const ABI: [&str; 8] = ["zeroext", "signext", "byval", "sret", "inreg", "nest", "swiftself", "swifterror"];
 
 impl Tokens for SizeTokens<'_> {
     fn describe(&self, function: &Function, data: &InstData, key: &mut Key) -> Result<(), Illegal> {
@@ -182,6 +170,10 @@ impl Tokens for SizeTokens<'_> {
             .filter(|feature| **feature == Feature::Tail(Some(Tail::May)))
             .for_each(|it| *it = Feature::Tail(None));
         Ok(())
+    }
+
+    fn is_hint(&self, function: &Function, data: &InstData) -> bool {
+        is_hint(&self.document.pool, function, data)
     }
 
     fn shares_constants(&self) -> bool {

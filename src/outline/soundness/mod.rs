@@ -9,7 +9,7 @@ pub use hosts::{Barrier, HostClass};
 
 use crate::analysis::callee_header;
 use crate::extract::{can_cross, is_swift_error, obstacle};
-use crate::ir::{Attrs, ConstKind, Function, InstData, Linkage, Op, Type, TypeKind, Value};
+use crate::ir::{Attrs, ConstKind, Function, InstData, Linkage, Op, ParamData, Type, TypeKind, Value};
 use crate::similar::{Feature, Key};
 use crate::syntax::Document;
 
@@ -76,11 +76,19 @@ pub fn fixed_operands(document: &Document, function: &Function, data: &InstData,
     }
 }
 
-/// A function that exists only to be inlined has no address to link against.
+/// The attributes that say how an argument is passed.
+const ABI: [&str; 8] = ["zeroext", "signext", "byval", "sret", "inreg", "nest", "swiftself", "swifterror"];
+
+/// A function that exists only to be inlined has no address to link against. And through a pointer, only the call's own
+/// attributes would say how to pass the arguments.
 fn may_be_called_indirectly(document: &Document, data: &InstData) -> bool {
-    callee_header(document, data).is_none_or(|header| {
-        header.linkage != Linkage::AvailableExternally || !document.pool.has_attr(header.attrs, "alwaysinline")
-    })
+    let pool = &document.pool;
+    let Some((header, call)) = callee_header(document, data).zip(data.op.call()) else { return true };
+    let says_more = |(declared, &stated): (&ParamData, &Attrs)| {
+        declared.attrs != stated && ABI.iter().any(|it| pool.has_attr(declared.attrs, it) && !pool.has_attr(stated, it))
+    };
+    let is_only_inlined = header.linkage == Linkage::AvailableExternally && pool.has_attr(header.attrs, "alwaysinline");
+    !is_only_inlined && !header.params.iter().zip(&pool[call].arg_attrs).any(says_more)
 }
 
 /// Adds to `key` what two instructions must agree on to share code, beyond what LLVM's tokens compare.

@@ -80,7 +80,7 @@ impl Survey {
         let name = winner.and_then(|winner| self.outlined_as(winner)).unwrap_or_else(|| "another group".into());
         let gain =
             winner.and_then(Finding::gain).map(|gain| format!(", which saves {}", self.options.policy.amount(gain)));
-        let lines = self.whereabouts(rival).line_range().map_or("its code".into(), |lines| format!("lines {lines}"));
+        let lines = self.whereabouts(rival).lines_in_words().unwrap_or("its code".into());
         format!("{lines} went to {name} first{}", gain.unwrap_or_default())
     }
 }

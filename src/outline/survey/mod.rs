@@ -23,7 +23,7 @@ pub use self::rewrite::RehearsalError;
 pub use self::why::{AlignedRow, Comparison};
 use super::plan::Merge;
 use super::{Hazard, Options, llvm};
-use crate::similar::{Candidate, Group, Sequence, Tokens, Whereabouts, Window};
+use crate::similar::{Candidate, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
 use crate::trace::counted;
 
@@ -150,6 +150,11 @@ impl Survey {
         &self.options
     }
 
+    /// How the policy sees the instructions. Under some policies, this takes a walk over the functions' headers.
+    pub fn tokens(&self) -> Box<dyn Tokens + '_> {
+        self.options.tokens(&self.document)
+    }
+
     /// The instructions that candidates are ranges of.
     pub fn sequence(&self) -> &Sequence {
         &self.sequence
@@ -165,10 +170,18 @@ impl Survey {
         &self.findings[..self.findings.partition_point(|finding| finding.turn.is_some())]
     }
 
-    /// For each group, the index of the longest one that it is only the tail of, or else its own.
+    /// For each group, the index of the one that it is only a part of, or else its own. That is the winner which holds
+    /// all that it lost, or the longest group with members that end in the same places.
     pub fn heads(&self) -> Vec<usize> {
-        let group = |it: &Finding| Group { len: it.length(), starts: it.candidates().map(|it| it.start).collect() };
-        crate::similar::heads(self.findings.iter().map(group).collect::<Vec<_>>().iter())
+        let winner_over = |index: usize| {
+            let Member { candidate, fate: Fate::Taken(rival) } = self.findings[index].spokesman() else { return None };
+            (rival.start <= candidate.start && candidate.end() <= rival.end()).then(|| self.outlined_at(rival.start))?
+        };
+        let head = |(index, longest): (usize, usize)| match self.findings[index].turn {
+            Some(_) => index,
+            None => winner_over(index).or_else(|| winner_over(longest)).unwrap_or(longest),
+        };
+        crate::similar::heads(self.findings.iter().map(Finding::candidates)).into_iter().enumerate().map(head).collect()
     }
 
     /// The index of the group that outlines the instruction at `position`.
@@ -196,7 +209,13 @@ impl Survey {
 
     /// What [`Choices`] know a group by.
     pub fn key(&self, finding: &Finding) -> GroupKey {
-        GroupKey::of(&self.document, &*self.options.tokens(&self.document), self.window(finding.members[0].candidate))
+        GroupKey::of(&self.document, &*self.tokens(), self.window(finding.members[0].candidate))
+    }
+
+    /// The same for many groups.
+    pub fn keys<'a>(&'a self, findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = GroupKey> {
+        let tokens = self.tokens();
+        findings.map(move |finding| GroupKey::of(&self.document, &*tokens, self.window(finding.members[0].candidate)))
     }
 
     /// What they know its members by.

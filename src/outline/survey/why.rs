@@ -5,12 +5,16 @@ use std::ops::Range;
 use ::similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Survey;
+use crate::ir::Inst;
 use crate::outline::Policy;
-use crate::similar::{Candidate, Key, Mismatch, Suffixes, first_mismatch};
+use crate::similar::{Candidate, Key, Mismatch, Suffixes, Tokens, first_mismatch};
 use crate::trace::counted;
 
 /// Aligning takes time by the square of the differences, so only this many instructions of each side are aligned.
 const MOST_ALIGNED: usize = 4000;
+
+const ONLY_THE_BEST: &str =
+    "of each repeat, this policy keeps only the parts that have one way in and may pay for a call";
 
 /// Two ranges, side by side.
 #[derive(Clone, Debug)]
@@ -30,8 +34,8 @@ pub struct Comparison {
 /// One line of a [`Comparison`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct AlignedRow {
-    /// Each side's offset, unless only the other has an instruction here.
-    pub offsets: [Option<usize>; 2],
+    /// Each side's instruction, unless only the other has one here.
+    pub insts: [Option<Inst>; 2],
     /// Whether the two have one token.
     pub is_alike: bool,
 }
@@ -39,7 +43,7 @@ pub struct AlignedRow {
 impl Comparison {
     /// The index of the row with the mismatch.
     pub fn mismatch_row(&self) -> Option<usize> {
-        self.mismatch.map(|mismatch| mismatch.offset)
+        self.mismatch.as_ref().map(|mismatch| mismatch.offset)
     }
 }
 
@@ -47,24 +51,24 @@ impl Survey {
     /// Compares any two ranges under the survey's policy.
     pub fn compare(&self, sides: [Candidate; 2]) -> Comparison {
         let windows = sides.map(|side| self.window(side));
-        let mismatch = first_mismatch(windows, &*self.options.tokens(&self.document));
+        let mismatch = first_mismatch(&self.document, windows, self.tokens().as_ref());
         let in_both = |&index: &usize| {
             let within = |side: Candidate| self.findings[index].candidates().filter(move |it| it.overlaps(side));
             within(sides[0]).any(|left| within(sides[1]).any(|right| left != right))
         };
         let shared = self.without_tails((0..self.findings.len()).filter(in_both).collect());
-        let answer = match mismatch {
+        let answer = match &mismatch {
             Some(mismatch) => {
                 let after = if mismatch.offset == 0 {
                     "at once".into()
                 } else {
                     format!("after {}", counted(mismatch.offset, "instruction"))
                 };
-                format!("They part {after}: {}.", mismatch.explain(&self.document, windows))
+                format!("They part {after}: {}.", mismatch.explanation)
             }
             None => self.why_no_group(sides).map_or("They match.".into(), |why| format!("They match, but {why}.")),
         };
-        Comparison { sides, rows: self.align(sides), mismatch, answer, shared }
+        Comparison { sides, rows: self.align(sides, self.tokens().as_ref()), mismatch, answer, shared }
     }
 
     /// The indices of the groups that have a member in one of `ranges`, which must ascend, less those that are only
@@ -79,18 +83,16 @@ impl Survey {
         )
     }
 
-    /// A tail stays if it is outlined or its head is not among `groups`.
+    /// A tail stays if its head is not among `groups`.
     fn without_tails(&self, groups: Vec<usize>) -> Vec<usize> {
         let heads = self.heads();
-        let stays = |&group: &usize| {
-            heads[group] == group || self.findings[group].turn.is_some() || groups.binary_search(&heads[group]).is_err()
-        };
+        let stays = |&group: &usize| heads[group] == group || groups.binary_search(&heads[group]).is_err();
         groups.iter().copied().filter(stays).collect()
     }
 
     /// Why no candidate covers any of `range`, as a clause.
     pub fn why_no_candidate(&self, range: Candidate) -> String {
-        let (window, tokens) = (self.window(range), self.options.tokens(&self.document));
+        let (window, tokens) = (self.window(range), self.tokens());
         let Some(start) = (range.start..range.end()).find(|&position| self.sequence.is_legal(position)) else {
             let why = tokens.describe(window.function(), window.data(0), &mut Key::new()).err().map_or("", |why| why.0);
             return format!("the `{}` is never matched, because {why}", window.data(0).op.keyword());
@@ -117,7 +119,7 @@ impl Survey {
         } else if sides[0].len < 2 {
             return Some("a candidate has at least two instructions".into());
         } else if self.options.policy == Policy::Size {
-            return Some("they are too small to pay for a call".into());
+            return Some(format!("no group holds the whole of both: {ONLY_THE_BEST}"));
         }
         let repeats = sides.iter().filter_map(|side| self.longest_repeat(side.start..side.start + 1));
         let longest = repeats.max_by_key(|[ours, _]| ours.len)?;
@@ -131,9 +133,9 @@ impl Survey {
         let windows = pair.map(|side| self.window(side));
         let [here, there] = pair.map(|side| self.whereabouts(side));
         let found = format!("the {} at {here} come again at {there}", counted(pair[0].len as usize, "operation"));
-        match first_mismatch(windows, &*self.options.tokens(&self.document)) {
-            Some(mismatch) => format!("{found}, with other data flow: {}", mismatch.explain(&self.document, windows)),
-            None if self.options.policy == Policy::Size => format!("{found}, but are too small to pay for a call"),
+        match first_mismatch(&self.document, windows, self.tokens().as_ref()) {
+            Some(mismatch) => format!("{found}, with other data flow: {}", mismatch.explanation),
+            None if self.options.policy == Policy::Size => format!("{found}, but {ONLY_THE_BEST}"),
             None => format!("{found}, and no two places have just that as their longest repeat and match"),
         }
     }
@@ -149,22 +151,27 @@ impl Survey {
         Some([ours, theirs].map(|start| Candidate { start, len }))
     }
 
-    /// The instructions of two ranges that face each other.
-    pub fn align(&self, sides: [Candidate; 2]) -> Vec<AlignedRow> {
-        let [left, right] = sides.map(|side| {
-            let likeness = |(offset, position): (usize, u32)| match self.sequence.is_legal(position) {
-                true => Ok(self.sequence.tokens()[position as usize]),
-                false => Err(self.window(side).data(offset).op.keyword()),
+    /// The instructions of two ranges that face each other, hints aside.
+    pub fn align(&self, sides: [Candidate; 2], tokens: &dyn Tokens) -> Vec<AlignedRow> {
+        let windows = sides.map(|side| self.window(side));
+        let insts = windows.map(|window| window.compared(tokens));
+        let [left, right] = [0, 1].map(|side| {
+            let likeness = |&inst: &Inst| {
+                let position = sides[side].start + windows[side].offset_of(inst).unwrap_or(0) as u32;
+                let token = self.sequence.is_legal(position).then(|| self.sequence.tokens()[position as usize]);
+                token.ok_or(windows[side].function()[inst].op.keyword())
             };
-            (side.start..side.end()).enumerate().take(MOST_ALIGNED).map(likeness).collect::<Vec<_>>()
+            insts[side].iter().take(MOST_ALIGNED).map(likeness).collect::<Vec<_>>()
         });
         let changes = capture_diff_slices(Algorithm::Myers, &left, &right);
-        let rest = ([left.len()..sides[0].len as usize, right.len()..sides[1].len as usize], false);
+        let rest = ([left.len()..insts[0].len(), right.len()..insts[1].len()], false);
         let parts = changes.iter().map(|it| ([it.old_range(), it.new_range()], it.tag() == DiffTag::Equal));
-        let rows = |(part, is_alike): ([Range<usize>; 2], bool)| {
+        let mut rows = Vec::new();
+        for (part, is_alike) in parts.chain([rest]) {
+            let inst = |side: usize, nth| insts[side][part[side].clone()].get(nth).copied();
             let count = part[0].len().max(part[1].len());
-            (0..count).map(move |nth| AlignedRow { offsets: part.clone().map(|mut side| side.nth(nth)), is_alike })
-        };
-        parts.chain([rest]).flat_map(rows).collect()
+            rows.extend((0..count).map(|nth| AlignedRow { insts: [inst(0, nth), inst(1, nth)], is_alike }));
+        }
+        rows
     }
 }

@@ -54,16 +54,16 @@ pub struct Columns {
 
 impl Columns {
     pub fn of(survey: Arc<Survey>, page: Page) -> Self {
-        let members = &survey.findings()[page.group].members;
+        let (members, tokens) = (&survey.findings()[page.group].members, survey.tokens());
         let column = |index: usize| {
             let (member, window) = (members[index], survey.window(members[index].candidate));
             let printer = printer(survey.document(), window, page.detail);
             let culprit = member.fate.site().and_then(|site| site.inst(window.function()));
-            let (first, mut cells) = (survey.window(members[0].candidate), Vec::new());
-            for row in survey.align([members[0].candidate, member.candidate]) {
-                let [Some(ours), theirs] = row.offsets else { continue };
-                let inst = theirs.map(|offset| window.insts()[offset]);
-                if ours > 0 && first.data(ours - 1).op.is_terminator() {
+            let (first, mut cells) = (survey.window(members[0].candidate).function(), Vec::new());
+            let mut starts_block = false;
+            for row in survey.align([members[0].candidate, member.candidate], &*tokens) {
+                let [Some(ours), inst] = row.insts else { continue };
+                if std::mem::replace(&mut starts_block, first[ours].op.is_terminator()) {
                     let label = inst.map(|inst| printer.label(window.function().block_of(inst)) + ":");
                     cells.push(Cell { text: label.unwrap_or_default(), ..Cell::default() });
                 }
@@ -78,6 +78,7 @@ impl Columns {
                 first.cells.iter_mut().zip(&mut other.cells).for_each(|(ours, theirs)| light_differences(ours, theirs));
             }
         }
+        drop(tokens);
         Self { survey, page, columns }
     }
 

@@ -78,9 +78,7 @@ impl List {
             self.verdict.is_none_or(|verdict| has_verdict(it, verdict)) && (!self.in_function || is_here(it))
         };
         let passing: Vec<_> = findings.iter().map(passes).collect();
-        let head_of = |group: usize| {
-            Some(results.heads[group]).filter(|&head| passing[head] && findings[group].turn.is_none()).unwrap_or(group)
-        };
+        let head_of = |group: usize| Some(results.heads[group]).filter(|&head| passing[head]).unwrap_or(group);
         let listed = (0..findings.len()).filter(|&group| passing[group]);
         let mut tails = FxHashMap::<usize, Vec<usize>>::default();
         listed

@@ -29,8 +29,7 @@ pub struct Coverage {
 impl Coverage {
     pub fn of(survey: &Survey, heads: &[usize]) -> Self {
         let (mut covers, mut starts) = (vec![Cover::None; survey.sequence().tokens().len()], Vec::new());
-        let shown =
-            survey.findings().iter().enumerate().filter(|&(group, it)| heads[group] == group || it.turn.is_some());
+        let shown = survey.findings().iter().enumerate().filter(|&(group, _)| heads[group] == group);
         for (group, finding) in shown {
             for (index, member) in finding.members.iter().enumerate() {
                 let cover = if member.fate == Fate::Outlined { Cover::Outlined } else { Cover::Candidate };

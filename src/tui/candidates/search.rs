@@ -30,13 +30,14 @@ impl Results {
     /// The group with the content of `group` in `old`.
     fn namesake(&self, old: &Survey, group: usize) -> Option<usize> {
         let (finding, survey) = (&old.findings()[group], &self.survey);
+        let alike = survey.findings().iter().enumerate().filter(|(_, other)| other.length() == finding.length());
         let key = old.key(finding);
-        survey.findings().iter().position(|other| other.length() == finding.length() && survey.key(other) == key)
+        survey.keys(alike.clone().map(|it| it.1)).zip(alike).find(|it| it.0 == key).map(|(_, (index, _))| index)
     }
 
     /// How the winners differ from those of `old`.
     fn changes(&self, old: &Self) -> Vec<String> {
-        let keys = |it: &Self| it.survey.winners().iter().map(|winner| it.survey.key(winner)).collect::<FxHashSet<_>>();
+        let keys = |it: &Self| it.survey.keys(it.survey.winners().iter()).collect::<FxHashSet<_>>();
         let (before, after) = (keys(old), keys(self));
         let counts = [(after.difference(&before).count(), "newly"), (before.difference(&after).count(), "no longer")];
         let phrases = counts

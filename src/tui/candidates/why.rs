@@ -148,8 +148,7 @@ fn two_places(survey: &Survey, sides: [Candidate; 2], detail: Detail) -> (Report
             false => (Rich::new(Role::Warning, "≠ "), Some(Role::ChangedLine)),
             true => (Rich::from("  "), None),
         };
-        let text =
-            |side: usize| row.offsets[side].map(|offset| one_line(&printers[side].inst(windows[side].insts()[offset])));
+        let text = |side: usize| row.insts[side].map(|inst| one_line(&printers[side].inst(inst)));
         report.columns(
             [0, 1].map(|side| text(side).map(|text| sign.clone().code(text)).unwrap_or_default()).into(),
             tint,
