@@ -62,6 +62,7 @@ impl Index {
         let mut index = Self::default();
         let mut scanner = Scanner { lexer: Lexer::new(text, 0), next_define: 0 };
         while scanner.lexer.skip_trivia().is_some() {
+            scanner.take_plain_nodes(&mut index.nodes);
             let first = scanner.lexer.next();
             let start = item_start(first, &scanner.lexer);
             let spelled = |token: Token| &text[token.start() + 1..token.end()];
@@ -159,6 +160,28 @@ impl Scanner<'_> {
             self.next_define = memmem::find(&text[position..], b"\ndefine ").map_or(text.len(), |at| position + at);
         }
         self.next_define
+    }
+
+    /// Takes metadata nodes as LLVM prints them, one to a line, but for the last. They are most lines of a module
+    /// with debug info, so they are not lexed.
+    fn take_plain_nodes(&mut self, nodes: &mut Vec<(u32, Span)>) {
+        let text = self.lexer.text;
+        let opening = |start: usize| {
+            let rest = text[start..].strip_prefix(b"!")?;
+            let (digits, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+            let number = u32::try_from(decimal(digits)?).ok().filter(|_| !digits.is_empty())?;
+            Some((number, text.len() - rest.strip_prefix(b" = ")?.len()))
+        };
+        let mut current = opening(self.lexer.position);
+        while let Some((number, content)) = current {
+            let end = memchr2(b'\n', b'=', &text[content..]).map(|length| content + length);
+            let Some(end) = end.filter(|&end| text[end] == b'\n') else { return };
+            current = opening(end + 1);
+            if current.is_some() {
+                nodes.push((number, Span::new(self.lexer.position, end)));
+                self.lexer.position = end + 1;
+            }
+        }
     }
 
     /// The common case: the item has the rest of its line to itself, and another of its kind follows.

@@ -148,10 +148,20 @@ impl Jobs {
 
     /// What the user is waiting for, and for how long.
     pub fn activity(&self) -> Option<(String, Duration)> {
-        let wanted = self.0.iter().flatten().filter(|running| !running.control.cancel.is_cancelled());
+        self.labelled().find(|(_, time)| *time > NOTICEABLE)
+    }
+
+    /// Whether a job runs that the user may be waiting for.
+    pub fn any_labelled(&self) -> bool {
+        self.labelled().next().is_some()
+    }
+
+    fn labelled(&self) -> impl Iterator<Item = (String, Duration)> {
+        let wanted =
+            self.0.iter().flatten().filter(|running| running.next.is_some() || !running.control.cancel.is_cancelled());
         let described =
             wanted.filter_map(|running| Some((running.control.label.lock().ok()?.clone(), running.since.elapsed())));
-        described.into_iter().find(|(label, time)| !label.is_empty() && *time > NOTICEABLE)
+        described.filter(|(label, _)| !label.is_empty())
     }
 }
 

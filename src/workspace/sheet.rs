@@ -26,6 +26,7 @@ pub struct Sheet {
     pub errors: Vec<Diagnostic>,
     /// Its text.
     pub listing: Listing,
+    first_line: usize,
 }
 
 impl Sheet {
@@ -54,14 +55,25 @@ impl Sheet {
             None => Listing::of_text(text, start, &errors),
         };
         let (symbol, title) = (document.pool.spelling(document.name(global)).into_owned(), title(&document, global));
+        let first_line = 1 + newlines(&document.text()[..document.span(global).range().start]);
         let cfg = function.as_ref().map(Cfg::of);
-        Self { document, global, symbol, title, cfg, function: function.map(Arc::new), errors, listing }
+        Self { document, global, symbol, title, cfg, function: function.map(Arc::new), errors, listing, first_line }
+    }
+
+    /// The line of a byte in the function. Counting spares a table of all the module's lines.
+    pub fn line_of(&self, offset: u32) -> usize {
+        let start = self.document.span(self.global).range().start;
+        self.first_line + newlines(self.document.text().get(start..offset as usize).unwrap_or_default())
     }
 
     /// The blocks in layout order; none if the function does not parse.
     pub fn blocks(&self) -> impl Iterator<Item = Block> + '_ {
         self.function.iter().flat_map(|function| function.blocks())
     }
+}
+
+fn newlines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
 }
 
 fn verified(document: &Document, mut parsed: Parsed) -> Parsed {

@@ -169,7 +169,7 @@ impl App {
             }
         };
         code.draw(canvas, inside, listing, Lights { focused, names: lit, search: &self.search }, gutter);
-        let line = sheet.document.line_of(listing.rows()[code.row()].offset);
+        let line = sheet.line_of(listing.rows()[code.row()].offset);
         let name = names::demangled_in(listing.line(code.row()))
             .map(|name| shorten(&name, inside.width.saturating_sub(18).into(), Charset::Unicode));
         canvas.footnote(

@@ -229,7 +229,7 @@ impl App {
             return self.effects.push(Effect::Edit(path, line));
         }
         let Some(sheet) = &self.explore.sheet else { return };
-        let line = sheet.document.line_of(sheet.listing.rows()[self.explore.code.row()].offset);
+        let line = sheet.line_of(sheet.listing.rows()[self.explore.code.row()].offset);
         match self.own_file() {
             _ if self.has_unsaved() => {
                 self.fail(format!("There are unsaved changes; {} saves them", self.key(Action::Save)))

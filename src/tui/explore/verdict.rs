@@ -153,9 +153,7 @@ impl App {
         let key = |action| Rich::new(Role::Accent, self.key(action));
         if !sheet.errors.is_empty() {
             let error = |error: &Diagnostic| {
-                let line = Some(sheet)
-                    .filter(|_| self.explore.editor.is_none())
-                    .map(|it| it.document.line_of(error.span.start));
+                let line = Some(sheet).filter(|_| self.explore.editor.is_none()).map(|it| it.line_of(error.span.start));
                 let place = Rich::default().dim(line.map_or(String::new(), |line| format!("line {line}  ")));
                 (
                     place

@@ -1,6 +1,6 @@
 //! Text whose parts have roles. It needs no theme, so a background job can build it.
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Role;
 use crate::ir::printable;
@@ -52,14 +52,18 @@ impl Rich {
         self.0.iter().map(|part| part.1.as_str()).collect()
     }
 
-    /// The line broken at spaces to fit `width`, with `indent` cells before each later line.
+    /// The line broken to fit `width`, at spaces where it can be, with `indent` cells before each later line.
     pub fn wrapped(&self, width: usize, indent: usize) -> Vec<Self> {
+        let indent = indent.min(width / 2);
         let (mut lines, mut line, mut used) = (Vec::new(), Self::default(), 0);
-        for (role, word) in self.0.iter().flat_map(|(role, text)| text.split_inclusive(' ').map(|word| (*role, word))) {
-            if used > indent && used + word.trim_end().width() > width {
+        let words = self.0.iter().flat_map(|(role, text)| text.split_inclusive(' ').map(|word| (*role, word)));
+        for (role, word) in words.flat_map(|(role, word)| pieces(word, width - indent).map(move |piece| (role, piece)))
+        {
+            if used > indent && !word.trim_end().is_empty() && used + word.trim_end().width() > width {
                 lines.push(std::mem::replace(&mut line, Self::new(Role::Text, " ".repeat(indent))));
                 used = indent;
             }
+            let word = if used + word.width() > width { word.trim_end() } else { word };
             used += word.width();
             match line.0.last_mut().filter(|last| last.0 == role) {
                 Some(last) => last.1.push_str(word),
@@ -71,8 +75,40 @@ impl Rich {
     }
 }
 
+/// A word in parts of at most `width` cells, not counting a space at its end.
+fn pieces(mut word: &str, width: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut used = 0;
+        let overflows = |&(at, character): &(usize, char)| {
+            used += character.width().unwrap_or(0);
+            at > 0 && used > width && character != ' '
+        };
+        let piece;
+        (piece, word) = word.split_at(word.char_indices().find(overflows).map_or(word.len(), |found| found.0));
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
 impl<T: AsRef<str>> From<T> for Rich {
     fn from(text: T) -> Self {
         Self::new(Role::Text, text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_loses_nothing_and_overflows_nowhere() {
+        let text = Rich::from("it was asked for ").dim("/a/very/long/path/漢字.ll").text(" today");
+        for width in 4..50 {
+            let lines = text.wrapped(width, 2);
+            assert!(lines.iter().all(|line| line.width() <= width), "{lines:?}");
+            assert_eq!(
+                lines.iter().map(Rich::plain).collect::<String>().replace(' ', ""),
+                text.plain().replace(' ', "")
+            );
+        }
     }
 }

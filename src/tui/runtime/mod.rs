@@ -30,7 +30,7 @@ pub fn run(options: Options, config: Config) -> Result<()> {
     let read_on = spawn_reader(session.sender());
     loop {
         terminal.draw(&mut session)?;
-        let mut event = session.receive((!session.is_idle()).then_some(TICK));
+        let mut event = session.receive(session.shows_progress().then_some(TICK));
         while let Some(current) = event {
             let is_input = matches!(current, Event::Input(_));
             session.handle(current);
@@ -52,7 +52,7 @@ pub fn run(options: Options, config: Config) -> Result<()> {
             if is_input {
                 _ = read_on.send(());
             }
-            event = session.receive(Some(if more_input || is_input && !session.is_idle() {
+            event = session.receive(Some(if more_input || is_input && session.shows_progress() {
                 GRACE
             } else {
                 Duration::ZERO

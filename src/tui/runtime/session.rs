@@ -90,6 +90,10 @@ impl Session {
         self.app.jobs.is_idle()
     }
 
+    pub(super) fn shows_progress(&self) -> bool {
+        self.app.jobs.any_labelled()
+    }
+
     /// Whether the result of the last key is still to come.
     pub fn is_catching_up(&self) -> bool {
         self.app.jobs.hold_input()

@@ -65,7 +65,7 @@ impl App {
                 }
                 Pane::State => {
                     let inside = canvas.pane(area, "State", focused);
-                    steps.state.draw(canvas, inside, &TextPane::wrap(&state(step), area.width));
+                    steps.state.draw(canvas, inside, &TextPane::wrap(&state(step, area.width), area.width));
                     canvas.light_names(inside, &steps.followed);
                 }
             }
@@ -151,8 +151,14 @@ fn notes(step: &Step, verdict: &Verdict) -> Vec<(Rich, usize)> {
     notes.into_iter().map(|text| (text, 0)).collect()
 }
 
-fn state(step: &Step) -> Vec<(Rich, usize)> {
-    let width = step.state.iter().map(|row| row.label.chars().count()).max().unwrap_or(0).min(18);
+fn state(step: &Step, room: u16) -> Vec<(Rich, usize)> {
+    let width = step
+        .state
+        .iter()
+        .map(|row| row.label.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(usize::from(room).saturating_sub(8) / 2);
     let paragraph = |row: &crate::trace::Row| {
         let mut entries: Vec<_> = row.entries.iter().take(MOST_ENTRIES).map(|entry| entry.text.clone()).collect();
         entries.extend(row.entries.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("{} more", more + 1)));
