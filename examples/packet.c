@@ -16,7 +16,7 @@ void put_size(struct packet *p, unsigned size) {
     put_byte(p, size >> 16);
     put_byte(p, size >> 8);
     put_byte(p, size);
-    flush(p, p->sum);
+    flush(p, p->sum + 5);
 }
 
 void put_time(struct packet *p, unsigned time) {
@@ -25,7 +25,7 @@ void put_time(struct packet *p, unsigned time) {
     put_byte(p, time >> 16);
     put_byte(p, time >> 8);
     put_byte(p, time);
-    flush(p, p->sum);
+    flush(p, p->sum + 5u);
 }
 
 void put_offset(struct packet *p, int offset) {
@@ -34,7 +34,7 @@ void put_offset(struct packet *p, int offset) {
     put_byte(p, offset >> 16);
     put_byte(p, offset >> 8);
     put_byte(p, offset);
-    flush(p, p->sum);
+    flush(p, p->sum + 5);
 }
 
 int checksum(const unsigned char *data, int length) {

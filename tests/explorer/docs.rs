@@ -8,12 +8,14 @@
 //! | `<!-- keys KEYS -->` | Types keys |
 //! | `<!-- save OLD => NEW -->` | Saves the file from outside, with a text replaced |
 //! | `<!-- capture -->` | Fills the fenced block below it with the screen |
+//! | `<!-- capture TOOL -->` | The same, unless that tool of LLVM is missing |
 
 use std::path::Path;
 use std::{env, fs};
 
 use irx_tui::tui::Keymap;
 
+use crate::common::llvm;
 use crate::driver::Driver;
 
 fn in_project(path: &str) -> std::path::PathBuf {
@@ -50,7 +52,8 @@ fn with_captures(page: &str) -> String {
                 assert!(module.contains(old), "the module has no {old}");
                 explorer.save_outside(module.replace(old, new));
             }
-            (("capture", ""), Some(explorer)) => {
+            (("capture", tool), Some(_)) if !tool.is_empty() && llvm(tool).is_none() => {}
+            (("capture", _), Some(explorer)) => {
                 lines.find(|line| *line == "```").expect("a fenced block follows");
                 text += &format!("```text\n{}```\n", explorer.screen());
             }

@@ -1,6 +1,6 @@
 //! The Steps screen.
 
-use crate::common::irx;
+use crate::common::{irx, llvm};
 use crate::driver::{Driver, SAMPLE, marked, sample};
 
 /// Steps on until `text` shows.
@@ -91,4 +91,27 @@ fn without_an_eligible_region_it_says_what_to_do() {
 #[test]
 fn a_phase_is_clicked_and_searched() {
     marked().keys("]").click("Check").shows("read again").keys("/br i1<enter>").is_at("br i1");
+}
+
+#[test]
+fn one_key_finds_the_phase_that_llvm_gets_wrong() {
+    marked().keys("]!").shows("Every phase verifies");
+    Driver::open(include_str!("../../examples/packet.ll"))
+        .keys("3p<enter>!")
+        .is_at("Build the function")
+        .shows("flags and metadata");
+}
+
+#[test]
+fn one_key_finds_the_difference_from_llvms_result() {
+    if llvm("opt-22").is_some() {
+        let mut explorer = Driver::open(include_str!("../../examples/packet.ll"));
+        explorer
+            .resize(130, 24)
+            .keys("3pc")
+            .lacks("add nsw i32 %2")
+            .shows("next difference")
+            .keys("}")
+            .shows("add nsw i32 %2");
+    }
 }

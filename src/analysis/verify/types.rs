@@ -15,9 +15,7 @@ fn require(holds: bool, message: &str) -> Verdict {
 pub(super) fn verify(document: &Document, function: &Function, data: &InstData) -> Verdict {
     let rules = Rules { document, function, data };
     rules.operation()?;
-    if document.has_block_addresses() {
-        data.operands.iter().try_for_each(|&operand| rules.block_address(operand))?;
-    }
+    data.operands.iter().try_for_each(|&operand| rules.block_address(operand))?;
     Ok(())
 }
 

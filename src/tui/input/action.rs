@@ -132,8 +132,8 @@ actions! {
         PageUp ["<pageup>" "<ctrl-b>"] "up" "Move a page up";
         Top ["gg" "<home>"] "top" "Go to the start";
         Bottom ["G" "<end>"] "bottom" "Go to the end";
-        NextBlock ["}"] "block" "Go to the next block; in Steps, to the next change";
-        PreviousBlock ["{"] "block" "Go to the previous block; in Steps, to the previous change";
+        NextBlock ["}"] "change" "Go to the next block; in Steps and reports, to the next change";
+        PreviousBlock ["{"] "block" "Go to the previous block, or change";
         Follow ["<enter>"] "follow" "Follow the name, error or source line at the cursor; step through a group";
         JumpBack ["<ctrl-o>"] "back" "Go back to where the last jump started";
         JumpForward ["<ctrl-n>"] "forward" "Go forward again";
@@ -162,7 +162,7 @@ actions! {
         Export ["x"] "export" "Export a reproducer, the marks, a command or the graph";
         Copy ["y"] "copy" "Copy the range, the marked blocks or the line";
         Reload ["R"] "reload" "Build again, or read the file again";
-        Problems ["!"] "problems" "List the errors of the build, or of the whole module";
+        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to the next phase at fault";
         Changes ["gn"] "changes" "Say what the last reload changed";
         Cancel ["<ctrl-c>"] "cancel" "Stop the running tool or search; with none, quit";
         Suspend ["<ctrl-z>"] "suspend" "Suspend to the shell";

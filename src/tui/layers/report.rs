@@ -76,6 +76,15 @@ impl Report {
         self.entries.iter().map(line).collect()
     }
 
+    /// For each run of tinted rows, the top row that shows it below a little context.
+    fn change_tops(&self) -> impl Iterator<Item = usize> {
+        let is_tinted = |entry: &Entry| matches!(entry, Entry::Columns(_, Some(_)));
+        let pairs = self.fitted.iter().flat_map(|fitted| fitted.1.windows(2).enumerate());
+        pairs
+            .filter(move |(_, pair)| !is_tinted(&pair[0]) && is_tinted(&pair[1]))
+            .map(|(index, _)| index.saturating_sub(2))
+    }
+
     fn fit(&mut self, width: u16) -> usize {
         let fit = |entry: &Entry| match entry {
             Entry::Paragraph(text, indent) => {
@@ -103,6 +112,13 @@ impl Layer for Report {
         match action {
             Action::Quit | Action::Follow | Action::Help => return Reply::Close,
             Action::Copy => app.copy(self.text(), "the text"),
+            Action::NextBlock | Action::NextMatch => {
+                let next = self.change_tops().find(|&top| top > self.top);
+                self.top = next.unwrap_or(self.top);
+            }
+            Action::PreviousBlock | Action::PreviousMatch => {
+                self.top = self.change_tops().take_while(|&top| top < self.top).last().unwrap_or(0)
+            }
             Action::Left => self.left = self.left.saturating_sub(8),
             Action::Right => self.left += 8,
             _ => self.top = self.top.saturating_add_signed(distance(action, self.area.height).unwrap_or(0)),
@@ -118,7 +134,11 @@ impl Layer for Report {
         self.area = canvas.popup(centred(area, width.into(), height), &self.title);
         let inside = self.area.inner(Margin::new(1, 0));
         self.top = self.top.min(count.saturating_sub(inside.height.into()));
-        canvas.footnote(self.area, Rich::default().dim("esc close"));
+        let has_more = count > inside.height.into() && self.change_tops().next().is_some();
+        canvas.footnote(
+            self.area,
+            Rich::default().dim(if has_more { "} next difference · esc close" } else { "esc close" }),
+        );
         canvas.scrollbar(self.area, self.top, count);
         let entries = self.fitted.iter().flat_map(|fitted| &fitted.1[self.top..]).take(inside.height.into());
         for (index, entry) in entries.enumerate() {

@@ -1,8 +1,10 @@
 //! The keys and the mouse on the Steps screen.
 
 use super::{Pane, Side, Subject};
+use crate::trace::{Step, Verdict};
 use crate::tui::app::App;
 use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
 use crate::tui::layers::{Input, Prompt};
 use crate::tui::widgets::GraphPane;
 use crate::workspace::{RowKind, names, references};
@@ -27,6 +29,7 @@ impl App {
                 self.drop_scenes();
                 self.show_phase();
             }
+            Action::Problems if steps.walk.is_some() => self.next_faulty_phase(),
             Action::Accept => self.accept_walk(),
             Action::Back if self.zoomed || !self.search.is_empty() => return false,
             Action::Back if steps.subject == Subject::Group => self.show_candidates(),
@@ -38,6 +41,24 @@ impl App {
             _ => return self.move_in_steps(self.steps.panes.focus, action),
         }
         true
+    }
+
+    /// Goes round to the next phase that LLVM gets wrong, or whose result does not verify.
+    fn next_faulty_phase(&mut self) {
+        let (Some(walk), from) = (self.steps.walk.clone(), self.steps.phases.at) else { return };
+        let find = move |_: &_| {
+            let is_faulty = |step: &Step| !step.llvm_errs.is_empty() || matches!(step.verdict(), Verdict::Broken(_));
+            let count = walk.steps.len();
+            let found = (1..=count).map(|step| (from + step) % count).find(|&index| is_faulty(&walk.steps[index]));
+            Ok(found.or(walk.result.is_err().then_some(count - 1)))
+        };
+        self.spawn(Lane::Query, "verifying the phases", find, |app, found| {
+            let Some(index) = found else {
+                return app.say("Every phase verifies, and none is known to go wrong in LLVM");
+            };
+            app.steps.phases.at = index;
+            app.show_phase();
+        });
     }
 
     fn read_side(&mut self, action: Action) {
@@ -149,6 +170,9 @@ impl App {
         ];
         if self.steps.subject == Subject::Group {
             hints.insert(5, StepFunction);
+        }
+        if self.steps.walk.iter().flat_map(|walk| &walk.steps).any(|step| !step.llvm_errs.is_empty()) {
+            hints.insert(2, Problems);
         }
         hints
     }
