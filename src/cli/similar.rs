@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::files::{Input, Output, say};
@@ -143,16 +144,18 @@ fn write_json(document: &Document, sequence: &Sequence, groups: &[Group], out: &
 }
 
 fn write_llvm_sim(sequence: &Sequence, groups: &[Group], out: &mut dyn Write) -> io::Result<()> {
-    let (mut text, mut digits) = (String::from("{"), itoa::Buffer::new());
-    for (number, group) in (1_usize..).zip(groups) {
-        text.extend([if number > 1 { ",\n \"" } else { "\n \"" }, digits.format(number), "\": ["]);
+    let append = |mut text: String, (index, group): (usize, &Group)| {
+        let mut digits = itoa::Buffer::new();
+        text.extend([if index > 0 { ",\n \"" } else { "\n \"" }, digits.format(index + 1), "\": ["]);
         for (index, member) in group.members().enumerate() {
             let start = sequence.ordinal(member.start);
             text.extend([if index > 0 { "," } else { "" }, "\n  {\n   \"start\": ", digits.format(start)]);
             text.extend([",\n   \"end\": ", digits.format(start + member.len - 1), "\n  }"]);
         }
-        text += "\n ]";
-    }
-    text += if groups.is_empty() { "}" } else { "\n}" };
-    out.write_all(text.as_bytes())
+        text + "\n ]"
+    };
+    let parts: Vec<_> = groups.par_iter().enumerate().fold(String::new, append).collect();
+    out.write_all(b"{")?;
+    parts.iter().try_for_each(|part| out.write_all(part.as_bytes()))?;
+    out.write_all(if groups.is_empty() { b"}" } else { b"\n}" })
 }

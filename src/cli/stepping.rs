@@ -79,7 +79,7 @@ fn write_steps(steps: &[Step], out: &mut dyn Write) -> io::Result<()> {
         let idle = if step.idle { " (nothing to do)" } else { "" };
         writeln!(out, "{rule} {}: {}{idle}\n{}", step.phase.name, step.phase.title, step.note)?;
         for warning in &step.llvm_errs {
-            writeln!(out, "Unlike LLVM 22: {warning}")?;
+            writeln!(out, "{warning}")?;
         }
         if !step.idle {
             let previous = index.checked_sub(1).map(|previous| &steps[previous]);

@@ -22,12 +22,20 @@ pub struct Body {
     insts: Vec<Inst>,
     /// By instruction id: the index in `insts`.
     indices: Vec<u32>,
-    /// Where each instruction's mentions start, and where the last one's end.
-    bounds: Vec<u32>,
+    /// One for each instruction, and one more that ends the last one's mentions.
+    rows: Vec<Row>,
     mentions: Vec<Mention>,
-    commutes: Vec<bool>,
     /// The values whose ids follow those of the instructions, the blocks and the parameters.
     constants: Vec<Value>,
+}
+
+/// What comparing needs of an instruction, so that it seldom has to look at the function.
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    first_mention: u32,
+    /// The id of its block.
+    block: u32,
+    commutes: bool,
 }
 
 /// An instruction mentions its operands, then itself, and its block if it ends that.
@@ -35,9 +43,9 @@ pub struct Body {
 pub(super) struct Mention {
     /// The value's id, which is dense in one body.
     pub value: u32,
-    /// The index of the instruction that mentions it next.
-    next: u32,
-    /// A hash of how far away that is, and of the roles that the value has here and there.
+    /// How many mentions later its next one comes.
+    gap: u32,
+    /// A hash of how many instructions away that is, and of the roles that the value has here and there.
     link: u32,
 }
 
@@ -74,16 +82,17 @@ impl Body {
                 _ if shares_constants => *shared.entry(value).or_insert_with(add),
                 _ => add(),
             };
-            Mention { value: id as u32, next: NOWHERE, link: 0 }
+            Mention { value: id as u32, gap: NOWHERE, link: 0 }
         };
 
         let mut indices = vec![NOWHERE; capacity];
-        let mut bounds = Vec::with_capacity(insts.len() + 1);
+        let mut rows = Vec::with_capacity(insts.len() + 1);
         let mut mentions = Vec::with_capacity(insts.len() * 4);
         for (index, &inst) in insts.iter().enumerate() {
             let (data, first) = (&function[inst], mentions.len());
             indices[inst.index()] = index as u32;
-            bounds.push(first as u32);
+            let block = (capacity + function.block_of(inst).index()) as u32;
+            rows.push(Row { first_mention: first as u32, block, commutes: tokens.commutes(data) });
             mentions.extend(data.operands.iter().map(|&operand| mention(operand)));
             if is_mirrored(data) {
                 mentions.swap(first, first + 1);
@@ -93,22 +102,23 @@ impl Body {
                 mentions.push(mention(function.block_of(inst).into()));
             }
         }
-        bounds.push(mentions.len() as u32);
-        let commutes = insts.iter().map(|&inst| tokens.commutes(&function[inst])).collect();
-        let mut body = Self { global, function, start: 0, insts, indices, bounds, mentions, commutes, constants };
+        rows.push(Row { first_mention: mentions.len() as u32, block: NOWHERE, commutes: false });
+        let mut body = Self { global, function, start: 0, insts, indices, rows, mentions, constants };
         body.link();
         body
     }
 
     fn link(&mut self) {
-        let mut next = vec![(NOWHERE, 0); self.value_count()];
-        for index in (0..self.insts.len()).rev() {
-            let mentions = &mut self.mentions[self.bounds[index] as usize..self.bounds[index + 1] as usize];
-            for (slot, mention) in mentions.iter_mut().enumerate().rev() {
-                let role = if slot == 1 && self.commutes[index] { 0 } else { slot as u32 };
-                let (there, role_there) = std::mem::replace(&mut next[mention.value as usize], (index as u32, role));
-                let link = u64::from(there - index as u32) << 32 | u64::from(role << 16 ^ role_there);
-                (mention.next, mention.link) = (there, (scramble(scramble(link + 1)) >> 32) as u32);
+        // By value: the mention, the instruction and the role that come next.
+        let mut next = vec![(NOWHERE, 0, 0); self.value_count()];
+        for (index, rows) in self.rows.windows(2).enumerate().rev() {
+            for at in (rows[0].first_mention..rows[1].first_mention).rev() {
+                let (mention, slot) = (&mut self.mentions[at as usize], at - rows[0].first_mention);
+                let role = if slot == 1 && rows[0].commutes { 0 } else { slot };
+                let (later, there, role_there) =
+                    std::mem::replace(&mut next[mention.value as usize], (at, index, role));
+                let link = (there.wrapping_sub(index) as u64) << 32 | u64::from(role << 16 ^ role_there);
+                (mention.gap, mention.link) = (later - at, (scramble(scramble(link ^ 1 << 31)) >> 32) as u32);
             }
         }
     }
@@ -230,23 +240,42 @@ impl<'a> Window<'a> {
     /// The same in constant time, from the hash of all but its first instruction.
     #[inline]
     pub fn flow_from(self, rest: Flow) -> Flow {
-        let inside = self.mentions(0).iter().filter(|mention| (mention.next as usize) < self.end);
+        let remaining = (1..=self.all_mentions().len() as u32).rev();
+        let inside =
+            self.mentions(0).iter().zip(remaining).filter(|(it, remaining)| it.gap < *remaining).map(|it| it.0);
         Flow(scramble(rest.0.wrapping_add(inside.map(|mention| u64::from(mention.link)).sum::<u64>() + 1)))
+    }
+
+    /// Whether its data flow is that of `other`, which has the same tokens, with no operands changing places.
+    pub(super) fn flows_like(self, other: Self) -> bool {
+        let last = self.end - self.start - 1;
+        let (our_last, their_last) = (self.block_id(last), other.block_id(last));
+        let pairs = self.all_mentions().iter().zip(other.all_mentions()).rev();
+        (1..).zip(pairs).all(|(remaining, (ours, theirs))| {
+            ours.gap.min(remaining) == theirs.gap.min(remaining)
+                && (ours.value == our_last) == (theirs.value == their_last)
+        })
+    }
+
+    #[inline]
+    fn all_mentions(self) -> &'a [Mention] {
+        let Body { rows, mentions, .. } = self.body;
+        &mentions[rows[self.start].first_mention as usize..rows[self.end].first_mention as usize]
     }
 
     #[inline]
     pub(super) fn mentions(self, offset: usize) -> &'a [Mention] {
-        let bounds = &self.body.bounds[self.start + offset..];
-        &self.body.mentions[bounds[0] as usize..bounds[1] as usize]
+        self.body.window(self.start + offset..self.start + offset + 1).all_mentions()
     }
 
     #[inline]
     pub(super) fn commutes(self, offset: usize) -> bool {
-        self.body.commutes[self.start + offset]
+        self.body.rows[self.start + offset].commutes
     }
 
     /// The id of the block of the instruction at `offset`.
+    #[inline]
     pub(super) fn block_id(self, offset: usize) -> u32 {
-        (self.body.indices.len() + self.function().block_of(self.insts()[offset]).index()) as u32
+        self.body.rows[self.start + offset].block
     }
 }

@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 
 use super::{Candidate, Flow, Matcher, Sequence, Suffixes};
 
+/// How many positions one thread hashes at a time.
+const CHUNK: usize = 1 << 13;
+
 /// Candidates of one length.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Group {
@@ -26,13 +29,11 @@ impl Group {
 /// The groups among the [longest repeats](Suffixes::longest_repeats): longest first, then in module order.
 pub fn groups(sequence: &Sequence) -> Vec<Group> {
     let mut repeats = Suffixes::of(sequence.tokens()).longest_repeats();
-    repeats.sort_unstable_by_key(|repeat| Reverse(repeat.len));
+    repeats.par_sort_unstable_by_key(|repeat| Reverse(repeat.len));
     let flows = flows(sequence, &repeats);
-    let split = |matcher: &mut Matcher, repeat: &Group| {
-        matcher.split_by(sequence, repeat.len, &repeat.starts, |start| flows[start as usize])
-    };
+    let split = |matcher: &mut Matcher, repeat| matcher.split(sequence, repeat, &flows);
     let mut groups: Vec<_> = repeats.par_iter().map_init(Matcher::default, split).flatten_iter().collect();
-    groups.sort_unstable_by_key(|group| (Reverse(group.len), group.starts[0]));
+    groups.par_sort_unstable_by_key(|group| (Reverse(group.len), group.starts[0]));
     groups
 }
 
@@ -41,18 +42,20 @@ fn flows(sequence: &Sequence, repeats: &[Group]) -> Vec<Flow> {
     let mut lens = vec![0; sequence.tokens().len()];
     repeats.iter().flat_map(Group::members).for_each(|member| lens[member.start as usize] = member.len);
     let mut flows = vec![Flow::default(); lens.len()];
-    let (mut known, mut flow) = (Candidate { start: 0, len: 0 }, Flow::default());
-    for (start, &len) in lens.iter().enumerate().rev().filter(|&(_, &len)| len > 0) {
-        let end = start as u32 + len;
-        if known.end() != end {
-            (known, flow) = (Candidate { start: end, len: 0 }, Flow::default());
+    flows.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, flows)| {
+        let (mut known, mut flow) = (Candidate { start: 0, len: 0 }, Flow::default());
+        for (offset, slot) in flows.iter_mut().enumerate().rev() {
+            let (start, len) = (chunk * CHUNK + offset, lens[chunk * CHUNK + offset]);
+            if len > 0 && known.end() != start as u32 + len {
+                (known, flow) = (Candidate { start: start as u32 + len, len: 0 }, Flow::default());
+            }
+            while known.len < len {
+                known = Candidate { start: known.start - 1, len: known.len + 1 };
+                flow = sequence.window(known).flow_from(flow);
+            }
+            *slot = flow;
         }
-        while known.len < len {
-            known = Candidate { start: known.start - 1, len: known.len + 1 };
-            flow = sequence.window(known).flow_from(flow);
-        }
-        flows[start] = flow;
-    }
+    });
     flows
 }
 
@@ -75,23 +78,17 @@ fn ends(members: impl Iterator<Item = Candidate>) -> SmallVec<[u32; 4]> {
 }
 
 impl Matcher {
-    /// Splits occurrences of one token string into groups of two or more, ordered by their first members.
-    pub fn split(&mut self, sequence: &Sequence, len: u32, starts: &[u32]) -> Vec<Group> {
-        self.split_by(sequence, len, starts, |start| sequence.window(Candidate { start, len }).flow())
-    }
-
-    /// The same, for a caller that knows each occurrence's flow, or has a finer hash of its own.
-    pub fn split_by<H: Ord>(
+    /// Splits occurrences of one token string into groups of two or more. `flows` goes by position.
+    fn split(
         &mut self,
         sequence: &Sequence,
-        len: u32,
-        starts: &[u32],
-        mut hash: impl FnMut(u32) -> H,
-    ) -> Vec<Group> {
-        let mut hashed: SmallVec<[_; 8]> = starts.iter().map(|&start| (hash(start), start)).collect();
+        &Group { len, ref starts }: &Group,
+        flows: &[Flow],
+    ) -> SmallVec<[Group; 1]> {
+        let mut hashed: SmallVec<[_; 8]> = starts.iter().map(|&start| (flows[start as usize], start)).collect();
         hashed.sort_unstable();
         let window = |start| sequence.window(Candidate { start, len });
-        let mut groups = Vec::<Group>::new();
+        let mut groups = SmallVec::<[Group; 1]>::new();
         for bucket in hashed.chunk_by(|left, right| left.0 == right.0).filter(|bucket| bucket.len() > 1) {
             let first = groups.len();
             for &(_, start) in bucket {
@@ -102,7 +99,6 @@ impl Matcher {
             }
         }
         groups.retain(|group| group.starts.len() > 1);
-        groups.sort_unstable_by_key(|group| group.starts[0]);
         groups
     }
 }

@@ -46,7 +46,7 @@ impl Matcher {
     pub fn matches(&mut self, left: Window, right: Window) -> bool {
         let len = left.insts().len();
         if len < WORTH_REMEMBERING {
-            return self.matching_tail(left, right) == len;
+            return left.flows_like(right) || self.matching_tail(left, right) == len;
         }
         let ends = (Candidate::from(left).end(), Candidate::from(right).end());
         match self.tails.get(&ends) {

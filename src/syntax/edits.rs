@@ -69,7 +69,9 @@ impl Document {
     pub fn set_function(&mut self, global: Global, function: impl Into<Arc<Function>>) {
         let function = function.into();
         let (name, attrs) = (function.header.name, function.header.attrs);
-        if attrs != Attrs::NONE && self.group_number(attrs).is_none() {
+        // A list that names a missing group is written as it was read.
+        let is_whole = !self.pool[attrs].iter().any(|attr| matches!(attr, crate::ir::Attr::MissingGroup(_)));
+        if attrs != Attrs::NONE && is_whole && self.group_number(attrs).is_none() {
             let number = match self.edits.groups.next_number() {
                 0 => self.source.context.groups.next_number().max(self.groups_named()),
                 next => next,

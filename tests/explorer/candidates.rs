@@ -37,6 +37,7 @@ fn a_group_is_forced_and_a_member_excluded_until_that_is_taken_back() {
     explorer.keys("+").shows("Outlined as @outlined_ir_func_0").shows("1 choice");
     explorer.keys("<tab>-").shows("You excluded it").shows("0 of").keys("-").shows("1 of");
     explorer.save_outside(PHI_PARAMETER.replace("@scale", "@resize")).shows("@resize:test").shows("1 of");
+    explorer.shows("resize joined this group; scale left this group");
 }
 
 #[test]

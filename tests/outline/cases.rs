@@ -125,7 +125,7 @@ fn swapped_operands_get_the_right_arguments() {
 fn a_group_that_is_named_but_missing_does_not_come_alive() {
     let body = "%x = mul i32 %a, %b; %r = sub i32 %x, 5; ret i32 %r";
     let result = outlined(&pair(body, body).replace("%b) {", "%b) #0 {"), Policy::Llvm);
-    assert!(result.contains("attributes #1 = { minsize") && !result.contains("attributes #0"), "{result}");
+    assert!(result.contains("attributes #1 = { minsize") && result.matches("attributes #").count() == 1, "{result}");
 }
 
 #[test]

@@ -53,13 +53,18 @@ fn hash_content(document: &Document, feature: Feature, hasher: &mut FxHasher) {
 }
 
 /// A member of a group: its function, and how many members come before it there.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct MemberKey {
     function: String,
     nth: usize,
 }
 
 impl MemberKey {
+    /// The name of its function.
+    pub fn function(&self) -> &str {
+        &self.function
+    }
+
     /// The keys of all members of a group, which must be in module order.
     pub fn all<'a>(document: &Document, members: impl Iterator<Item = Window<'a>>) -> Vec<Self> {
         let mut keys = Vec::<Self>::new();

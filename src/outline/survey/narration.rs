@@ -55,7 +55,7 @@ impl Narrator<'_> {
 
     fn warnings(&self, phase: Phase) -> Vec<String> {
         let here = self.finding.all_hazards().into_iter().filter(|hazard| hazard.phase() == phase.name);
-        here.map(|hazard| format!("it would {}", hazard.consequence())).collect()
+        here.map(|hazard| format!("LLVM 22 would {}.", hazard.consequence())).collect()
     }
 
     /// The members that are shown, each with its number: the regions, or all candidates if there are none.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::marks::Coverage;
-use crate::outline::{Cancelled, Finding, Progress, Survey};
-use crate::trace::counted;
+use crate::outline::{Cancelled, Finding, MemberKey, Progress, Survey};
+use crate::trace::{counted, listed};
 use crate::tui::app::{App, Screen};
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::steps::Subject;
@@ -35,8 +35,26 @@ impl Results {
         survey.keys(alike.clone().map(|it| it.1)).zip(alike).find(|it| it.0 == key).map(|(_, (index, _))| index)
     }
 
-    /// How the winners differ from those of `old`.
-    fn changes(&self, old: &Self) -> Vec<String> {
+    /// What became of the group with these indices in `old` and here.
+    fn group_change(&self, old: &Self, (before, after): (usize, usize)) -> Option<String> {
+        let sides =
+            [(&old.survey, before), (&self.survey, after)].map(|(survey, group)| (survey, &survey.findings()[group]));
+        let [then, now] = sides.map(|(survey, finding)| survey.member_keys(finding));
+        let only = |ours: &[MemberKey], theirs: &[MemberKey], verb| {
+            let theirs: FxHashSet<_> = theirs.iter().collect();
+            let mut names =
+                ours.iter().filter(|key| !theirs.contains(key)).map(|key| key.function().to_owned()).peekable();
+            names.peek().is_some().then(|| format!("{} {verb} this group", listed(names)))
+        };
+        let gains = sides[0].1.gain().zip(sides[1].1.gain()).filter(|(then, now)| then != now);
+        let gain = gains.map(|(then, now)| format!("gain {then} to {now}"));
+        let parts: Vec<_> =
+            [only(&now, &then, "joined"), only(&then, &now, "left"), gain].into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    /// How the group at the cursor, and then the winners, differ from those of `old`.
+    fn changes(&self, old: &Self, chosen: Option<(usize, usize)>) -> Vec<String> {
         let keys = |it: &Self| it.survey.keys(it.survey.winners().iter()).collect::<FxHashSet<_>>();
         let (before, after) = (keys(old), keys(self));
         let counts = [(after.difference(&before).count(), "newly"), (before.difference(&after).count(), "no longer")];
@@ -45,7 +63,8 @@ impl Results {
             .filter(|it| it.0 > 0)
             .map(|(count, how)| format!("{} {how} outlined", counted(count, "group")));
         let gain = self.survey.options().policy.amount(self.gain);
-        phrases.chain((old.gain != self.gain).then(|| format!("outlining saves {gain}, not {}", old.gain))).collect()
+        let total = (old.gain != self.gain).then(|| format!("outlining now saves {gain} in all, not {}", old.gain));
+        chosen.and_then(|chosen| self.group_change(old, chosen)).into_iter().chain(phrases).chain(total).collect()
     }
 }
 
@@ -101,8 +120,8 @@ impl App {
         let search = move |control: &Control| {
             let results = Results::of(Survey::new(&document, &options, &progress(control))?);
             let comparable = old.as_ref().filter(|old| old.survey.options().policy == options.policy);
-            let changes = comparable.map(|old| results.changes(old)).unwrap_or_default();
-            let same = old.zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
+            let same = old.as_ref().zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
+            let changes = comparable.map(|old| results.changes(old, group.zip(same))).unwrap_or_default();
             Ok((results, same, changes))
         };
         self.spawn(Lane::Survey, "looking for candidates", search, move |app, (results, same, changes)| {
