@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 
 use super::host::{Cut, Host};
 use super::shared::{Argument, Shared};
-use crate::ir::{Inst, Value};
+use crate::ir::{Inst, InstData, Type, Value};
 use crate::outline::plan::{Convention, Merge};
 use crate::syntax::{Document, Global, Numbering, Printer};
 use crate::trace::{Entry, LooseEnd, Phase, Row, Step, counted, listed};
@@ -168,6 +168,21 @@ impl Scene<'_> {
 fn state(document: &Document, shared: &Shared, stage: Stage) -> Vec<Row> {
     let ours = Printer::new(document, &shared.function, Numbering::AsInFile);
     let mut rows = Vec::new();
+    if stage == Stage::Build {
+        let (function, first) = (&shared.function, shared.parts[0]);
+        let promises = |data: &InstData| (data.op, data.flags, data.attachments);
+        let weakened =
+            first.insts.iter().flatten().filter(|&&inst| promises(&function[inst]) != promises(&first.child[inst]));
+        let name = |&inst: &Inst| match function[inst].ty {
+            Type::VOID => format!("a `{}`", function[inst].op.keyword()),
+            _ => ours.value(inst),
+        };
+        rows.push(Row::new("promises dropped from", weakened.map(name)));
+        rows.push(Row::new(
+            "attributes",
+            document.pool[function.header.attrs].iter().map(|&it| document.attr_text(it)),
+        ));
+    }
     if stage >= Stage::ExitPhis {
         rows.push(Row::new("phi blocks", shared.phi_blocks.iter().flatten().map(|&block| ours.value(block))));
     }

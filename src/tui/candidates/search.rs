@@ -64,7 +64,7 @@ impl Results {
             .map(|(count, how)| format!("{} {how} outlined", counted(count, "group")));
         let gain = self.survey.options().policy.amount(self.gain);
         let total = (old.gain != self.gain).then(|| format!("outlining now saves {gain} in all, not {}", old.gain));
-        chosen.and_then(|chosen| self.group_change(old, chosen)).into_iter().chain(phrases).chain(total).collect()
+        chosen.and_then(|chosen| self.group_change(old, chosen)).or(total).into_iter().chain(phrases).collect()
     }
 }
 
