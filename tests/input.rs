@@ -199,3 +199,20 @@ fn a_closed_pipe_ends_quietly() {
         assert!(done.status.success() && !said.contains("error") && !said.contains("panic"), "{command:?}: {said}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_tool_ends_with_us_even_if_we_are_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("m.bc"), b"BC\xc0\xde").unwrap();
+    assert!(Command::new("mkfifo").arg("alive").current_dir(&folder).status().unwrap().success());
+    common::script(&folder.path().join("llvm-dis-22"), "exec 3>alive; sleep 30; echo outlived >&3");
+    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+    let mut process = Command::new(env!("CARGO_BIN_EXE_irx-tui"));
+    let mut process = process.args(["check", "m.bc"]).env("PATH", path).current_dir(&folder).spawn().unwrap();
+    // This waits for the tool to start, and the read for its end.
+    let alive = fs::File::open(folder.path().join("alive")).unwrap();
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert_eq!(std::io::read_to_string(alive).unwrap(), "");
+}

@@ -205,9 +205,7 @@ fn a_missing_pass_or_tool_says_what_to_install() {
     let folder = tempfile::tempdir().unwrap();
     let llvm = Llvm { folder: Some(folder.path().into()) };
     assert!(llvm.llc().unwrap_err().to_string().starts_with("llc is not in"));
-    // Written by another process: a file that one of our threads has open for writing cannot be run.
-    let script = r#"printf '#!/bin/sh\necho "opt: unknown pass name" >&2; exit 1\n' > opt; chmod +x opt"#;
-    assert!(std::process::Command::new("sh").args(["-c", script]).current_dir(&folder).status().unwrap().success());
+    common::script(&folder.path().join("opt"), "echo 'opt: unknown pass name' >&2; exit 1");
     let error = llvm.compare_outlining(&open(PROGRAM), &Options::default(), &Cancel::default()).unwrap_err();
     assert!(error.to_string().contains("has no pass `iroutliner`; install LLVM 22"), "{error}");
 }

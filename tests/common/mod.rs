@@ -42,6 +42,13 @@ impl Tool {
     }
 }
 
+/// Makes a shell script. Another process writes it: a file that one of our threads has open for writing cannot be run.
+pub fn script(path: &std::path::Path, body: &str) {
+    let mut writer = Command::new("sh");
+    writer.args(["-c", "cat > \"$0\" && chmod +x \"$0\""]).arg(path);
+    assert!(pipe(&mut writer, format!("#!/bin/sh\n{body}\n").as_bytes()).status.success());
+}
+
 fn pipe(command: &mut Command, input: &[u8]) -> Output {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();

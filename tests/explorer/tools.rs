@@ -1,6 +1,7 @@
 //! Measuring, comparing and exporting.
 
 use irx_tui::tui::Config;
+use tempfile::TempDir;
 
 use crate::common::llvm;
 use crate::driver::{Driver, SAMPLE, marked, sample};
@@ -22,11 +23,61 @@ fn opt_is_shown_beside_us() {
     two_entries.keys("c").shows("We refuse: ").shows("LLVM refuses too");
 }
 
+/// A configuration that looks for LLVM in a folder of its own.
+fn llvm_folder() -> (TempDir, Config) {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("config.toml");
+    std::fs::write(&file, "llvm = '.'").unwrap();
+    let config = Config::load(Some(&file)).unwrap();
+    (folder, config)
+}
+
+#[test]
+#[cfg(unix)]
+fn a_broken_result_of_opt_is_called_so() {
+    let (folder, config) = llvm_folder();
+    crate::common::script(&folder.path().join("opt"), "sed 's/ret i32 %total/ret i32 %sum/'");
+    let mut driver = Driver::with(SAMPLE, config, |options| options.marks = vec!["latch".into()]);
+    driver.keys("c").shows("LLVM refuses").shows("LLVM's result is broken, with 1 error").shows("@scan  %sum");
+}
+
+/// The Candidates screen, with a group that pays.
+fn repeats() -> Driver {
+    let calls: String = (0..12).map(|n| format!("  call void @step{}(ptr %p, i64 %n)\n", n * n % 5)).collect();
+    let copies = (0..4).map(|n| format!("define void @copy{n}(ptr %p, i64 %n) minsize {{\n{calls}  ret void\n}}\n"));
+    let steps = (0..5).map(|n| format!("declare void @step{n}(ptr, i64)\n"));
+    let mut driver =
+        Driver::open("target triple = \"x86_64-linux-gnu\"\n".to_owned() + &copies.chain(steps).collect::<String>());
+    driver.keys("3").shows("outlined");
+    driver
+}
+
+#[test]
+fn groups_are_measured_beside_their_estimates() {
+    let Some(_) = llvm("llc-22") else { return };
+    repeats().keys("m").shows("Saves ").shows("The estimated gain was").keys("<esc>").shows("measured +");
+    repeats()
+        .keys("M")
+        .shows("Each group alone")
+        .shows("@outlined_ir_func_0  from @copy0")
+        .lacks("still being measured");
+}
+
+#[test]
+fn a_group_is_compared_and_exported() {
+    let Some(_) = llvm("opt-22") else { return };
+    let mut driver = repeats();
+    driver.keys("c").shows("-passes=iroutliner").shows("the size policy makes 1 function").keys("<esc>");
+    let test = driver.keys("xry").copied();
+    assert!(
+        test.starts_with("; RUN: irx-tui outline %s --policy=size |") && test.contains("@outlined_ir_func_0"),
+        "{test}"
+    );
+}
+
 #[test]
 fn a_missing_tool_is_named() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, "llvm = 'no-such-folder'").unwrap();
-    let config = Config::load(Some(file.path())).unwrap();
+    let (_empty, config) = llvm_folder();
     let mut driver = Driver::with(SAMPLE, config, |options| options.marks = vec!["inner".into()]);
     driver.keys("m").shows("llc is not in").keys("c").shows("opt is not in");
 }

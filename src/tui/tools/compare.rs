@@ -132,7 +132,11 @@ fn side_by_side(report: &mut Report, left: &[String], right: &[String]) {
     for change in similar::capture_diff_slices(Algorithm::Patience, left, right) {
         let (tag, ours, theirs) = change.as_tag_tuple();
         let (count, is_equal) = (ours.len().max(theirs.len()), tag == DiffTag::Equal);
-        let hidden = if is_equal && left.len() > MANY_LINES { CONTEXT..count.saturating_sub(CONTEXT) } else { 0..0 };
+        let hidden = if is_equal && left.len() > MANY_LINES && count > 3 * CONTEXT {
+            CONTEXT..count.saturating_sub(CONTEXT)
+        } else {
+            0..0
+        };
         for row in 0..count {
             if !hidden.contains(&row) {
                 let sign = Rich::new(Role::Warning, if is_equal { "  " } else { "! " });
