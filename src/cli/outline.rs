@@ -1,7 +1,7 @@
 //! `irx-tui outline`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
@@ -10,8 +10,11 @@ use indicatif::ProgressBar;
 use super::files::{Input, Output, Source, say};
 use super::similar::MatchingArgs;
 use super::stepping::Stepping;
-use crate::outline::{self, Costs, Explained, Fate, Finding, Options, Progress, RehearsalError, Survey};
+use crate::outline::{
+    self, Costs, Explained, Fate, Finding, Measure, Options, Progress, RehearsalError, Survey, Tally,
+};
 use crate::similar::Candidate;
+use crate::syntax::Document;
 use crate::trace::counted;
 use crate::workspace::Place;
 use crate::{extract, toolchain};
@@ -27,6 +30,12 @@ pub struct Args {
     /// IR (120-134) or a source line (ring.c:60)
     #[arg(long, value_name = "PLACE")]
     group: Option<Place>,
+    /// Compile with llc, and keep only what really saves bytes
+    #[arg(long, conflicts_with = "group")]
+    measure: bool,
+    /// Write the items behind the estimates with the bytes that llc makes of them, for benches/calibrate
+    #[arg(long, value_name = "FILE", hide = true)]
+    tally: Option<PathBuf>,
     /// Write optimization remarks, as LLVM does
     #[arg(long, value_name = "YAML")]
     remarks: Option<PathBuf>,
@@ -53,7 +62,7 @@ pub struct DecidingArgs {
 
 impl DecidingArgs {
     /// Surveys the module. Like the module, the result is never freed.
-    pub fn survey(&self, source: &Source, explained: Explained) -> anyhow::Result<&'static Survey> {
+    pub fn survey(&self, source: &Source, explained: Explained) -> anyhow::Result<&'static mut Survey> {
         let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
         let options = Options { costs, explained, linkonce_odr: self.linkonce_odr, ..self.matching.options() };
         let survey = with_progress(|progress| Survey::new(source.document, &options, progress))?;
@@ -89,16 +98,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
     let mut trace = args.stepping.trace(&phases)?;
     let source = args.input.open()?;
-    let wants_losers = args.stepping.wants_report() || args.remarks.is_some() || args.group.is_some();
+    let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
+    let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
+    let measured = llc.map(|llc| with_progress(|progress| survey.measure(&llc, progress))).transpose()?;
     args.stepping.report(|| survey.report())?;
     if let Some(path) = &args.remarks {
         toolchain::save(path, |out| survey.write_remarks(out))?;
     }
     let Some(place) = &args.group else {
         let result = survey.outline(&mut trace).map_err(|mismatch| source.fail(&[mismatch.0]))?;
+        args.tally.iter().try_for_each(|path| write_tally(survey, &result, path))?;
         args.stepping.write(trace, result, &args.output)?;
-        summarize(survey);
+        summarize(survey, measured);
         return Ok(());
     };
     let group = best_group(survey, place)?;
@@ -116,6 +128,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn write_tally(survey: &Survey, result: &Document, path: &Path) -> anyhow::Result<()> {
+    let (llc, Tally { functions, changes }) = (toolchain::Llvm::default().llc()?, survey.tally()?);
+    let (before, after) = (llc.bytes(survey.document())?.functions, llc.bytes(result)?.functions);
+    let tally = serde_json::json!({ "functions": functions, "changes": changes, "before": before, "after": after });
+    Ok(toolchain::save(path, |out| Ok(serde_json::to_writer(out, &tally)?))?)
+}
+
 /// The group with a member at exactly these instructions, or else the best that has one among them.
 fn best_group(survey: &Survey, place: &Place) -> anyhow::Result<usize> {
     let ranges = locate(survey, place)?;
@@ -124,11 +143,15 @@ fn best_group(survey: &Survey, place: &Place) -> anyhow::Result<usize> {
     best.with_context(|| format!("no candidate covers {place}: {}", survey.why_no_candidate(ranges[0])))
 }
 
-fn summarize(survey: &Survey) {
+fn summarize(survey: &Survey, measured: Option<u64>) {
     let (winners, options) = (survey.winners(), survey.options());
     let regions = winners.iter().map(|finding| finding.with_fate(Fate::Outlined).count()).sum();
     let gain = options.policy.amount(winners.iter().filter_map(Finding::gain).sum());
-    let gain = if options.costs == Costs::Counted { format!(", saving an estimated {gain}") } else { String::new() };
+    let gain = match (measured, options.costs) {
+        (Some(bytes), _) => format!(", saving a measured {}", counted(bytes as usize, "byte")),
+        (None, Costs::Counted) => format!(", saving an estimated {gain}"),
+        (None, Costs::Ignored) => String::new(),
+    };
     match winners.len() {
         0 => say("nothing was outlined; `irx-tui why` or --report says why"),
         count => say(format_args!("outlined {} into {}{gain}", counted(regions, "region"), counted(count, "function"))),

@@ -11,8 +11,10 @@ mod soundness;
 mod survey;
 
 pub use options::{Costs, Explained, Options, Policy};
+#[doc(hidden)]
+pub use size::Tally;
 pub use soundness::{Barrier, Hazard};
 pub use survey::{
-    AlignedRow, Cancelled, Choice, Choices, Comparison, Cost, CostItem, Fate, Finding, GroupKey, Member, MemberKey,
-    Progress, RehearsalError, Survey, Verdict, phases,
+    AlignedRow, Bytes, Cancelled, Choice, Choices, Comparison, Cost, CostItem, Fate, Finding, GroupKey, Measure,
+    Member, MemberKey, Progress, RehearsalError, Survey, Verdict, phases,
 };

@@ -1,9 +1,11 @@
 //! Real sizes: compiling with `llc`, and reading the object file.
 
-use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use object::{Endian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind};
+use rustc_hash::FxHashMap;
 
 use super::{Cancel, Invocation, Llvm, RunError, Tool};
 use crate::ir::{Field, printable};
+use crate::outline::{Bytes, Measure};
 use crate::syntax::{Document, GlobalKind};
 
 /// How the sections with unwind tables and exception tables start, in ELF, Mach-O and COFF.
@@ -30,6 +32,8 @@ pub struct Sizes {
     pub data: u64,
     /// The symbol and the bytes of code of each function, in the order of the object file.
     pub functions: Vec<(String, u64)>,
+    /// For each of those, the bytes of its entry in `.eh_frame`.
+    pub unwind_entries: Vec<u64>,
 }
 
 impl Sizes {
@@ -103,6 +107,19 @@ impl Llc {
     }
 }
 
+impl Measure for Llc {
+    type Error = RunError;
+
+    fn bytes(&self, document: &Document) -> Result<Bytes, RunError> {
+        let sizes = self.measure(document, &Cancel::default())?;
+        let whole = |((name, code), unwind): (&(String, u64), &u64)| (name.clone(), code + unwind);
+        Ok(Bytes {
+            total: sizes.total(),
+            functions: sizes.functions.iter().zip(&sizes.unwind_entries).map(whole).collect(),
+        })
+    }
+}
+
 fn compile_both(
     command: &Invocation,
     before: impl FnOnce() -> Vec<u8> + Send,
@@ -136,11 +153,33 @@ fn compile(command: &Invocation, text: &[u8], cancel: &Cancel) -> Result<Sizes, 
             _ => continue,
         } += section.size();
     }
-    Ok(Sizes { functions: functions(&file), ..sizes })
+    let entries = unwind_entries(&file).unwrap_or_default();
+    let entry = |(place, function)| (function, entries.get(&place).copied().unwrap_or(0));
+    let (functions, unwind_entries) = functions(&file).into_iter().map(entry).unzip();
+    Ok(Sizes { functions, unwind_entries, ..sizes })
+}
+
+/// A section's index, and an address in it.
+type Place = (usize, u64);
+
+/// The size of each entry of an ELF `.eh_frame`, by the place of its function. An entry holds its length, a link and
+/// then that place, which is relocated.
+fn unwind_entries(file: &object::File) -> Option<FxHashMap<Place, u64>> {
+    let section = file.section_by_name(".eh_frame").filter(|_| file.format() == object::BinaryFormat::Elf)?;
+    let (bytes, relocations) = (section.data().ok()?, section.relocations().collect::<FxHashMap<_, _>>());
+    let size =
+        |start: u64| Some(4 + u64::from(file.endianness().read_u32(*bytes.get(start as usize..)?.first_chunk()?)));
+    let entry = |start: u64| {
+        let relocation = relocations.get(&(start + 8))?;
+        let RelocationTarget::Symbol(index) = relocation.target() else { return None };
+        let symbol = file.symbol_by_index(index).ok()?;
+        Some(((symbol.section_index()?.0, symbol.address().wrapping_add_signed(relocation.addend())), size(start)?))
+    };
+    Some(std::iter::successors(Some(0), |&start| Some(start + size(start)?)).filter_map(entry).collect())
 }
 
 /// Only ELF records a symbol's size. Elsewhere a function reaches to the next one, or to the end of its section.
-fn functions(file: &object::File) -> Vec<(String, u64)> {
+fn functions(file: &object::File) -> Vec<(Place, (String, u64))> {
     let is_label = |name: &[u8]| name.starts_with(b"ltmp");
     let symbols = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.is_definition());
     let mut starts: Vec<_> = symbols
@@ -156,7 +195,8 @@ fn functions(file: &object::File) -> Vec<(String, u64)> {
             file.section_by_index(object::SectionIndex(section)).map_or(start, |found| found.address() + found.size())
         };
         let name = name.strip_prefix(b"_").filter(|_| file.format() == object::BinaryFormat::MachO).unwrap_or(name);
-        (printable(name).into_owned(), if size > 0 { size } else { next.unwrap_or_else(end).saturating_sub(start) })
+        let size = if size > 0 { size } else { next.unwrap_or_else(end).saturating_sub(start) };
+        ((section, start), (printable(name).into_owned(), size))
     };
     starts.iter().enumerate().map(size).collect()
 }

@@ -46,14 +46,18 @@ impl Source {
 
 /// Itemises the instructions of one function.
 pub(super) struct Itemiser<'a> {
-    pub module: &'a Module,
-    pub function: &'a Function,
+    module: &'a Module,
+    function: &'a Function,
     pub liveness: &'a Liveness<'a>,
     /// Whether the function is compiled for size, which has shorter ways to load small numbers.
-    pub is_small: bool,
+    is_small: bool,
 }
 
-impl Itemiser<'_> {
+impl<'a> Itemiser<'a> {
+    pub fn new(module: &'a Module, function: &'a Function, liveness: &'a Liveness<'a>) -> Self {
+        Self { module, function, liveness, is_small: module.pool.has_attr(function.header.attrs, "minsize") }
+    }
+
     pub fn source(&self, value: Value) -> Source {
         let (usage, data) = (self.liveness.usage(value), value.inst().map(|inst| &self.function[inst]));
         match (value, data.map(|data| data.op)) {

@@ -5,26 +5,39 @@
 
 mod appraisal;
 mod auction;
+mod findings;
 mod heat;
 mod items;
 mod liveness;
 mod prices;
 mod search;
 mod strip;
+mod tally;
 mod tokens;
 
+use self::appraisal::Appraiser;
+use self::auction::Auction;
 use self::prices::Prices;
 use self::strip::Strip;
+pub use self::tally::Tally;
 pub(super) use self::tokens::SizeTokens;
 use super::survey::Search;
 use super::{Cancelled, Costs, Finding};
 
 pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
+    with_auction(search, |auction| auction.findings())
+}
+
+pub(super) fn tally(search: Search) -> Result<Tally, Cancelled> {
+    with_auction(search, |auction| auction.tally())
+}
+
+fn with_auction<T>(search: Search, read: impl FnOnce(&Auction) -> T) -> Result<T, Cancelled> {
     let prices = match search.options.costs {
         Costs::Counted => Prices::for_target(search.document),
         Costs::Ignored => Prices::of_coverage(),
     };
     let strip = Strip::new(search, &prices);
     let leads = search::leads(&strip, &prices, search.options.explained, search.progress)?;
-    auction::run(search, &strip, &prices, leads)
+    Ok(read(&auction::run(Appraiser { search, strip: &strip, prices: &prices }, leads)?))
 }

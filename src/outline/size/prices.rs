@@ -12,7 +12,7 @@ pub(super) const BYTE: i32 = 16;
 macro_rules! items {
     ($($(#[$doc:meta])* $item:ident = $x86_64:literal, $aarch64:literal;)*) => {
         /// Something that takes bytes of code or of unwind tables.
-        #[derive(Clone, Copy, PartialEq, Eq, Debug, EnumCount, VariantArray)]
+        #[derive(Clone, Copy, PartialEq, Eq, Debug, EnumCount, VariantArray, strum::IntoStaticStr)]
         pub(super) enum Item {
             $($(#[$doc])* $item,)*
         }

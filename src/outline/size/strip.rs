@@ -197,8 +197,7 @@ impl Layer<'_> {
         }
         let liveness = Liveness::new(body);
         strip.pressures = liveness.pressures();
-        let is_small = document.pool.has_attr(function.header.attrs, "minsize");
-        let itemiser = Itemiser { module: document, function, liveness: &liveness, is_small };
+        let itemiser = Itemiser::new(document, function, &liveness);
         let values = function.inst_capacity() + function.block_capacity() + function.header.params.len();
         let (values, mentions) = (Vec::with_capacity(capacity), vec![(NO_VALUE, NO_VALUE); values]);
         let mut layer = Layer {

@@ -60,6 +60,7 @@ impl Survey {
             Fate::Hot(block) => format!("its block {} is hot, where a call costs too much time", name(block.into())),
             Fate::Costly => "a call in its place, with its arguments and results, would be about as large".into(),
             Fate::OtherOutputs => "it needs more values back, or other ones, than the registers have room for".into(),
+            Fate::Measured => "compiled, it turned out to save nothing".into(),
             Fate::Unprofitable => format!("outlining the group would {}", loss()),
             Fate::Taken(rival) => self.explain_taken(rival),
             Fate::NoLongerPays => format!("with the members that are left, outlining would {}", loss()),

@@ -50,6 +50,8 @@ pub enum Fate {
     Costly,
     /// It needs other values back than the members that gain more.
     OtherOutputs,
+    /// Compiling showed that it saves nothing.
+    Measured,
     /// The group costs as much as it saves, or more.
     Unprofitable,
     /// It overlaps this candidate, which another group outlined first.
@@ -90,7 +92,9 @@ impl Fate {
             Self::Outlined => Verdict::Outlined,
             Self::Excluded => Verdict::Excluded,
             Self::Unsound { .. } => Verdict::Unsound,
-            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::OtherOutputs => Verdict::Unprofitable,
+            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::OtherOutputs | Self::Measured => {
+                Verdict::Unprofitable
+            }
             Self::Overlap(_) | Self::Taken(_) => Verdict::Overlapped,
             Self::Alone => Verdict::Alone,
             _ => Verdict::Refused,

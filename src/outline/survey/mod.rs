@@ -4,6 +4,7 @@ mod choices;
 mod cost;
 mod explain;
 mod fate;
+mod measuring;
 mod narration;
 mod progress;
 mod remarks;
@@ -17,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use self::choices::{Choice, Choices, GroupKey, MemberKey, Wishes};
 pub use self::cost::{Cost, CostItem};
 pub use self::fate::{Fate, Verdict};
+pub use self::measuring::{Bytes, Measure};
 pub use self::narration::phases;
 pub use self::progress::{Cancelled, Progress};
 pub use self::rewrite::RehearsalError;
@@ -125,19 +127,33 @@ impl Survey {
         let sequence = Sequence::new(document, &*tokens);
         progress.begin("finding repeats", 0)?;
         let search = Search { document, options, tokens: &*tokens, sequence: &sequence, progress };
-        let mut findings = match options.policy {
+        let findings = match options.policy {
             super::Policy::Size => super::size::decide(search)?,
             super::Policy::Llvm => llvm::decide(search)?,
         };
-        findings.sort_by_cached_key(|finding| {
+        let (document, options) = (document.clone(), options.clone());
+        let mut survey = Self { document, options, sequence, findings, outlined: BTreeMap::new() };
+        survey.rank();
+        Ok(survey)
+    }
+
+    /// The items behind the `size` policy's estimates, for calibrating them.
+    #[doc(hidden)]
+    pub fn tally(&self) -> Result<super::Tally, Cancelled> {
+        let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
+        let (tokens, progress) = (&*options.tokens(document), &Progress::default());
+        super::size::tally(Search { document, options, tokens, sequence, progress })
+    }
+
+    fn rank(&mut self) {
+        self.findings.sort_by_cached_key(|finding| {
             let covered = finding.length() as usize * finding.members.len();
             (finding.turn.unwrap_or(usize::MAX), Reverse((finding.gain(), covered)), finding.members[0].candidate)
         });
-        let winners = findings.iter().enumerate().take_while(|(_, finding)| finding.turn.is_some());
-        let outlined = winners
+        let winners = self.findings.iter().enumerate().take_while(|(_, finding)| finding.turn.is_some());
+        self.outlined = winners
             .flat_map(|(index, finding)| finding.with_fate(Fate::Outlined).map(move |it| (it.start, (it.end(), index))))
             .collect();
-        Ok(Self { document: document.clone(), options: options.clone(), sequence, findings, outlined })
     }
 
     /// The module that was surveyed.

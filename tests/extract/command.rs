@@ -1,0 +1,71 @@
+//! `irx-tui extract`.
+
+use crate::common::irx;
+use crate::has_in_order;
+
+const TEXT: &str = "; A comment that must survive.
+define i32 @f(i32 %n, ptr %p) {
+entry:
+  %slot = alloca i32
+  br label %work
+work:
+  %a = add i32 %n, 1
+  %b = mul i32 %a, %a
+  %c = xor i32 %b, 5
+  br label %done
+done:
+  ret i32 %c
+}
+";
+
+/// The exit status, standard output and standard error.
+fn run(arguments: &[&str]) -> (i32, String, String) {
+    let done = irx(&[&["extract", "-"], arguments].concat(), TEXT);
+    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+}
+
+#[test]
+fn a_refusal_has_its_place_and_a_misspelling_its_cure() {
+    let (status, out, errors) = run(&["-f", "@f", "-b", "%entry"]);
+    assert_eq!((status, &*out), (1, ""));
+    has_in_order(&errors, &["<stdin>:4:3", "%slot in %entry allocates memory"]);
+    has_in_order(&run(&["-f", "f", "-b", "wrok"]).2, &["did you mean %work?"]);
+    assert_eq!(run(&["-f", "f", "-b", "work", "--stop-after", "nothing"]).0, 2);
+}
+
+#[test]
+fn a_range_may_start_and_end_inside_a_block() {
+    let pieces = [
+        "; A comment that",
+        "%a = add",
+        "call void @f.work.range(i32 %a, ptr %b.loc)",
+        "xor i32 %b.reload",
+        "%b = mul",
+    ];
+    has_in_order(&run(&["--lines", "8-8"]).1, &pieces);
+}
+
+#[test]
+fn a_list_goes_on_past_refusals_and_follows_moved_blocks() {
+    let folder = tempfile::tempdir().unwrap();
+    let [list, report] = ["list", "report"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    std::fs::write(&list, "\u{feff}f entry\r\nf work\r\n\r\nf work\r\n").unwrap();
+    assert_eq!(run(&["--blocks-file", &list]).0, 1);
+    let (status, out, _) = run(&["--blocks-file", &list, "--keep-going", "--report", &report]);
+    assert_eq!(status, 0);
+    has_in_order(&out, &["define internal void @f.work(", "define internal void @f.work.work("]);
+    let report: serde_json::Value = serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();
+    assert_eq!((&report["refused"][0]["rule"], &report["refused"][0]["line"]), (&"alloca".into(), &4.into()));
+    assert_eq!(report["extracted"][0]["outputs"][0]["name"], "%c");
+}
+
+#[test]
+fn an_unfinished_module_says_so() {
+    assert!(run(&["-f", "f", "-b", "work", "--stop-after", "move-blocks"]).1.starts_with("; Unfinished: "));
+    assert!(run(&["-f", "f", "-b", "work", "--stop-after", "rewire"]).1.starts_with("; A comment"));
+}
+
+#[test]
+fn the_trace_tells_each_phase() {
+    insta::assert_snapshot!(run(&["-f", "f", "-b", "work", "--trace"]).1);
+}

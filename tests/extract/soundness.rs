@@ -1,0 +1,165 @@
+//! Where LLVM 22's extractor is wrong, we refuse or do better, and say so.
+
+use irx_tui::extract::{Passing, Reason};
+
+use crate::{attempt, common, extract, has_in_order};
+
+const PRELUDE: &str = "
+declare void @use(ptr)
+declare i32 @peek(ptr) nounwind willreturn memory(read)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
+";
+
+/// A module whose `@f` has these blocks, where `START` and `END` mark the life of `%a`.
+fn module(body: &str) -> String {
+    let body = body.replace("START", "call void @llvm.lifetime.start.p0(ptr %a)\n");
+    let body = body.replace("END", "call void @llvm.lifetime.end.p0(ptr %a)\n");
+    format!("{PRELUDE}define i32 @f(i1 %c, i32 %n) {{\n{body}\n}}")
+}
+
+#[test]
+fn an_alloca_that_only_the_region_uses_moves() {
+    let outcome = extract(
+        &module(
+            "entry: %a = alloca i32\n br label %r\n r: START call void @use(ptr %a)\n END br label %x\n x: ret i32 0",
+        ),
+        "r",
+    );
+    assert_eq!(outcome.interface.sunk, ["%a"]);
+    assert!(!outcome.parent().contains("alloca"));
+}
+
+#[test]
+fn an_alloca_stays_if_it_carries_a_value_around_a_loop() {
+    let text = module(
+        "entry: %a = alloca i32\n START br label %r
+         r: %old = load i32, ptr %a\n store i32 %n, ptr %a\n br label %again
+         again: br i1 %c, label %r, label %x
+         x: END ret i32 %old",
+    );
+    let outcome = extract(&text, "r");
+    assert!(outcome.interface.sunk.is_empty() && outcome.llvm_errs().contains("from one call to the next"));
+}
+
+#[test]
+fn a_life_ends_on_leaving_and_not_on_each_trip() {
+    let text = module(
+        "entry: %a = alloca i32\n START br label %r\n r: call void @use(ptr %a)\n br i1 %c, label %r, label %x\n x: END ret i32 0",
+    );
+    let outcome = extract(&text, "r");
+    has_in_order(&outcome.child(), &["x.exitStub:", "lifetime.end"]);
+    assert!(outcome.llvm_errs().contains("end in the exit stub"));
+}
+
+#[test]
+fn a_start_that_only_some_paths_run_is_not_hoisted_over_live_contents() {
+    let text = module(
+        "entry: %a = alloca i32\n START store i32 42, ptr %a\n br label %r
+         r: br i1 %c, label %again, label %x
+         again: END START store i32 1, ptr %a\n br label %x
+         x: %v = load i32, ptr %a\n END ret i32 %v",
+    );
+    let outcome = extract(&text, "r,again");
+    assert!(!outcome.parent().contains("lifetime") && !outcome.child().contains("lifetime"));
+    assert!(outcome.llvm_errs().contains("wipes"));
+}
+
+#[test]
+fn an_alloca_stays_if_a_pointer_to_it_is_read_later() {
+    let text = module(
+        "entry: %a = alloca [2 x i32]\n START br label %r
+         r: %p = getelementptr i32, ptr %a, i64 1\n store i32 %n, ptr %p\n br label %x
+         x: %v = call i32 @peek(ptr %p)\n END ret i32 %v",
+    );
+    let outcome = extract(&text, "r");
+    assert!(outcome.interface.sunk.is_empty() && outcome.llvm_errs().contains("dangles"));
+}
+
+#[test]
+fn an_alloca_of_a_variable_size_stays() {
+    let text = module(
+        "entry: %a = alloca i8, i32 %n\n br label %r\n r: START call void @use(ptr %a)\n END br label %x\n x: ret i32 0",
+    );
+    let outcome = extract(&text, "r");
+    assert!(outcome.interface.sunk.is_empty() && outcome.llvm_errs().contains("without its size"));
+}
+
+#[test]
+fn convergence_and_strictness_reach_the_call() {
+    let text = "declare void @sync() convergent
+        define void @f() strictfp {\nentry: br label %r\nr: call void @sync() strictfp\n br label %x\nx: ret void\n}";
+    let outcome = extract(text, "r");
+    has_in_order(&outcome.parent(), &["call void @f.r() #1"]);
+    has_in_order(&outcome.text(), &["define internal void @f.r() #1", "attributes #1 = { convergent strictfp }"]);
+    has_in_order(&outcome.llvm_errs(), &["`convergent`", "`strictfp`"]);
+}
+
+#[test]
+fn the_entry_block_is_the_header_even_if_it_is_listed_last() {
+    let outcome =
+        extract(&module("entry: %v = add i32 %n, 7\n br label %r\n r: br label %x\n x: ret i32 %v"), "r,entry");
+    assert_eq!(outcome.interface.name, "f.entry.split");
+    assert!(outcome.llvm_errs().contains("the wrong code runs first"));
+}
+
+#[test]
+fn what_cannot_move_is_refused_with_what_llvm_would_do() {
+    let declared = "declare token @llvm.call.preallocated.setup(i32)\ndeclare i32 @setjmp(ptr) returns_twice
+        declare void @g()\ndeclare i32 @__CxxFrameHandler3(...)\ndeclare void @fail(ptr swifterror)\n";
+    let refusal = |body: &str, blocks, passing| {
+        let header = "define i32 @f(ptr %p, ptr swifterror %e) gc \"shadow-stack\" personality ptr @__CxxFrameHandler3";
+        let refusal = attempt(&format!("{declared}{header} {{\nentry: {body}\n}}"), blocks, passing).err().expect(body);
+        assert!(refusal.reason.llvm_errs().is_some(), "{refusal}");
+        refusal.reason
+    };
+    let simple =
+        |inst: &str| refusal(&format!("br label %r\nr: {inst}\n br label %x\nx: ret i32 0"), "r", Passing::Aggregate);
+    assert_eq!(simple("%j = call i32 @setjmp(ptr %p)"), Reason::ReturnsTwice);
+    assert_eq!(simple("%j = call ptr @llvm.returnaddress(i32 0)"), Reason::OwnFrame);
+    assert_eq!(simple("call void @llvm.gcroot(ptr %p, ptr null)"), Reason::OwnFrame);
+    assert_eq!(simple("call void @fail(ptr swifterror %e)"), Reason::SwiftError);
+    let whole = |body| refusal(body, "r", Passing::Pointers);
+    assert_eq!(whole("br label %r\nr: indirectbr ptr %p, [label %x]\nx: ret i32 0"), Reason::IndirectBranch);
+    assert_eq!(
+        whole(
+            "%t = call token @llvm.call.preallocated.setup(i32 0)\n br label %r\nr: call void @g() [\"x\"(token %t)]\n ret i32 0"
+        ),
+        Reason::CannotCross
+    );
+    assert_eq!(
+        whole("br label %r\nr: %v = callbr i32 asm \"\", \"=r\"() to label %x []\nx: ret i32 %v"),
+        Reason::TerminatorOutput
+    );
+    assert_eq!(
+        whole("br label %r\nr: %v = call i32 (...) @llvm.experimental.deoptimize.i32() [\"deopt\"()]\n ret i32 %v"),
+        Reason::Deoptimize
+    );
+    assert_eq!(whole("ret i32 0\nr: %v = add i32 %v, 1\n br label %r"), Reason::DeadCode);
+    let dispatch = "br label %r\nr: invoke void @g() to label %done unwind label %s
+        s: %v = phi i32 [ 1, %r ]\n %cs = catchswitch within none [label %h] unwind to caller
+        h: %pad = catchpad within %cs []\n catchret from %pad to label %x\nx: ret i32 %v\ndone: ret i32 0";
+    assert_eq!(refusal(dispatch, "r,h", Passing::Pointers), Reason::CatchSwitchPhi);
+}
+
+/// Each `extract-*` case says in its first lines what to extract, and whether that is refused.
+#[test]
+fn the_hard_cases_are_refused_or_keep_their_behaviour() {
+    let lli = common::llvm("lli-22");
+    let mut seen = 0;
+    for entry in std::fs::read_dir("tests/cases").unwrap() {
+        let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        let [";", "EXTRACT:", function, blocks, ";", "EXPECT:", expected] =
+            text.split_whitespace().take(7).collect::<Vec<_>>()[..]
+        else {
+            continue;
+        };
+        let done = common::irx(&["extract", "-", "--function", function, "--blocks", blocks], &text);
+        assert_eq!(done.status.code(), Some(i32::from(expected == "refused")), "{text}");
+        if let Some(lli) = lli.as_ref().filter(|_| done.status.success()) {
+            assert_eq!(lli.output(&[], done.stdout), lli.output(&[], &text));
+        }
+        seen += 1;
+    }
+    assert_eq!(seen, 9);
+}
