@@ -10,6 +10,9 @@ use crate::syntax::{Document, Global, GlobalKind};
 /// The codes of an `i16`, less the one that LLVM's verifier needs for a switch's default.
 const MOST_EXITS: usize = u16::MAX as usize - 1;
 
+/// Each address in an aggregate spells out its type, so the text grows with the square of this.
+const MOST_FIELDS: usize = 2048;
+
 /// The intrinsics that belong to the function that they stand in, by the start of their names.
 const ROOTED: &[(&str, Reason)] = &[
     ("va_start", Reason::VaStart),
@@ -95,7 +98,15 @@ pub(super) fn judge(
         }
         require(!taken.contains(&function[block].name), Reason::AddressTaken, Site::Block(block))?;
     }
-    let mut rules = Rules { document, function, region, passing, seen: FxHashSet::default(), swift_error: None };
+    let mut rules = Rules {
+        document,
+        function,
+        region,
+        passing,
+        seen: FxHashSet::default(),
+        swift_error: None,
+        crossing: FxHashSet::default(),
+    };
     for inst in region.insts(function) {
         obstacle(document, &function[inst]).map_or(Ok(()), |reason| Err((reason, Site::Inst(inst))))?;
         rules.unwinding(inst)?;
@@ -103,6 +114,7 @@ pub(super) fn judge(
         rules.operands(inst)?;
         rules.result(inst)?;
     }
+    require(passing == Passing::Pointers || rules.crossing.len() <= MOST_FIELDS, Reason::TooManyFields, header)?;
     let returns = region.insts(function).filter(|&inst| function[inst].op == Op::Ret).count();
     require(region.exits(function).len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
 }
@@ -115,6 +127,8 @@ struct Rules<'a> {
     /// The constants that are known to hold no block address.
     seen: FxHashSet<Const>,
     swift_error: Option<Value>,
+    /// The inputs and the outputs.
+    crossing: FxHashSet<Value>,
 }
 
 impl Rules<'_> {
@@ -157,7 +171,7 @@ impl Rules<'_> {
         Ok(())
     }
 
-    fn result(&self, inst: Inst) -> Judgement {
+    fn result(&mut self, inst: Inst) -> Judgement {
         let (function, site) = (self.function, Site::Inst(inst));
         if self.region.outside_user(function, inst).is_none() {
             return Ok(());
@@ -168,7 +182,8 @@ impl Rules<'_> {
         require(pad.is_none_or(|pad| !function[pad].op.is_terminator()), Reason::CatchSwitchPhi, site)
     }
 
-    fn crossing(&self, value: Value, site: Site) -> Judgement {
+    fn crossing(&mut self, value: Value, site: Site) -> Judgement {
+        self.crossing.insert(value);
         let ty = self.function.type_of(value);
         let is_pad = value.inst().is_some_and(|inst| self.function[inst].op.is_pad());
         require(can_cross(self.document, ty), if is_pad { Reason::SplitFunclet } else { Reason::CannotCross }, site)?;

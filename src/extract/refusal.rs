@@ -69,6 +69,8 @@ pub enum Reason {
     Naked,
     #[error("heads a region with more exits than an `i16` code can tell apart")]
     TooManyExits,
+    #[error("heads a region with thousands of inputs and outputs, too many for one aggregate")]
+    TooManyFields,
     #[error("is a phi, and a range cannot part the phis of one block")]
     CutsPhis,
     #[error("is in unreachable code whose values would be used before they are defined")]

@@ -1,7 +1,7 @@
 //! One function as flat tables, and windows on them.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
@@ -22,6 +22,13 @@ pub struct Body {
     insts: Vec<Inst>,
     /// By instruction id: the index in `insts`.
     indices: Vec<u32>,
+    shares_constants: bool,
+    /// Made at the first comparison, which a policy may never need.
+    tables: OnceLock<Tables>,
+}
+
+#[derive(Debug)]
+struct Tables {
     /// One for each instruction, and one more that ends the last one's mentions.
     rows: Vec<Row>,
     mentions: Vec<Mention>,
@@ -65,11 +72,27 @@ impl Body {
 
     /// Tables for some of a function's instructions, as if the others were not there.
     pub(super) fn of_insts(global: Global, function: Arc<Function>, insts: Vec<Inst>, tokens: &dyn Tokens) -> Self {
-        let capacity = function.inst_capacity();
+        let mut indices = vec![NOWHERE; function.inst_capacity()];
+        (0..).zip(&insts).for_each(|(index, inst)| indices[inst.index()] = index);
+        let (shares_constants, tables) = (tokens.shares_constants(), OnceLock::new());
+        Self { global, function, start: 0, insts, indices, shares_constants, tables }
+    }
+
+    /// Makes the tables for comparing it now, so that threads can share that work.
+    pub(super) fn prepare(&self) {
+        self.tables();
+    }
+
+    #[inline]
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| self.make_tables())
+    }
+
+    fn make_tables(&self) -> Tables {
+        let (function, insts, capacity) = (&self.function, &self.insts, self.indices.len());
         let first_param = capacity + function.block_capacity();
         let first_constant = first_param + function.header.params.len();
         let (mut constants, mut shared) = (Vec::new(), FxHashMap::default());
-        let shares_constants = tokens.shares_constants();
         let mut mention = |value| {
             let mut add = || {
                 constants.push(value);
@@ -79,20 +102,18 @@ impl Body {
                 Value::Inst(inst) => inst.index(),
                 Value::Block(block) => capacity + block.index(),
                 Value::Param(param) => first_param + param.index(),
-                _ if shares_constants => *shared.entry(value).or_insert_with(add),
+                _ if self.shares_constants => *shared.entry(value).or_insert_with(add),
                 _ => add(),
             };
             Mention { value: id as u32, gap: NOWHERE, link: 0 }
         };
 
-        let mut indices = vec![NOWHERE; capacity];
         let mut rows = Vec::with_capacity(insts.len() + 1);
         let mut mentions = Vec::with_capacity(insts.len() * 4);
-        for (index, &inst) in insts.iter().enumerate() {
+        for &inst in insts {
             let (data, first) = (&function[inst], mentions.len());
-            indices[inst.index()] = index as u32;
             let block = (capacity + function.block_of(inst).index()) as u32;
-            rows.push(Row { first_mention: first as u32, block, commutes: tokens.commutes(data) });
+            rows.push(Row { first_mention: first as u32, block, commutes: matches!(data.op, Op::Binary(op) if op.commutes()) });
             mentions.extend(data.operands.iter().map(|&operand| mention(operand)));
             if is_mirrored(data) {
                 mentions.swap(first, first + 1);
@@ -103,24 +124,10 @@ impl Body {
             }
         }
         rows.push(Row { first_mention: mentions.len() as u32, block: NOWHERE, commutes: false });
-        let mut body = Self { global, function, start: 0, insts, indices, rows, mentions, constants };
-        body.link();
-        body
-    }
-
-    fn link(&mut self) {
-        // By value: the mention, the instruction and the role that come next.
-        let mut next = vec![(NOWHERE, 0, 0); self.value_count()];
-        for (index, rows) in self.rows.windows(2).enumerate().rev() {
-            for at in (rows[0].first_mention..rows[1].first_mention).rev() {
-                let (mention, slot) = (&mut self.mentions[at as usize], at - rows[0].first_mention);
-                let role = if slot == 1 && rows[0].commutes { 0 } else { slot };
-                let (later, there, role_there) =
-                    std::mem::replace(&mut next[mention.value as usize], (at, index, role));
-                let link = (there.wrapping_sub(index) as u64) << 32 | u64::from(role << 16 ^ role_there);
-                (mention.gap, mention.link) = (later - at, (scramble(scramble(link ^ 1 << 31)) >> 32) as u32);
-            }
-        }
+        let values = first_constant + constants.len();
+        let mut tables = Tables { rows, mentions, constants };
+        tables.link(values);
+        tables
     }
 
     /// The real instructions, in layout order.
@@ -140,7 +147,7 @@ impl Body {
     }
 
     pub(super) fn value_count(&self) -> usize {
-        self.indices.len() + self.function.block_capacity() + self.function.header.params.len() + self.constants.len()
+        self.indices.len() + self.function.block_capacity() + self.function.header.params.len() + self.tables().constants.len()
     }
 
     pub(super) fn value(&self, id: u32) -> Value {
@@ -151,7 +158,24 @@ impl Body {
             _ if id < first_block => Inst::new(id).into(),
             _ if id < first_param => Block::new(id - first_block).into(),
             _ if id < first_constant => Param::new(id - first_param).into(),
-            _ => self.constants[id - first_constant],
+            _ => self.tables().constants[id - first_constant],
+        }
+    }
+}
+
+impl Tables {
+    fn link(&mut self, values: usize) {
+        // By value: the mention, the instruction and the role that come next.
+        let mut next = vec![(NOWHERE, 0, 0); values];
+        for (index, rows) in self.rows.windows(2).enumerate().rev() {
+            for at in (rows[0].first_mention..rows[1].first_mention).rev() {
+                let (mention, slot) = (&mut self.mentions[at as usize], at - rows[0].first_mention);
+                let role = if slot == 1 && rows[0].commutes { 0 } else { slot };
+                let (later, there, role_there) =
+                    std::mem::replace(&mut next[mention.value as usize], (at, index, role));
+                let link = (there.wrapping_sub(index) as u64) << 32 | u64::from(role << 16 ^ role_there);
+                (mention.gap, mention.link) = (later - at, (scramble(scramble(link ^ 1 << 31)) >> 32) as u32);
+            }
         }
     }
 }
@@ -259,7 +283,7 @@ impl<'a> Window<'a> {
 
     #[inline]
     fn all_mentions(self) -> &'a [Mention] {
-        let Body { rows, mentions, .. } = self.body;
+        let Tables { rows, mentions, .. } = self.body.tables();
         &mentions[rows[self.start].first_mention as usize..rows[self.end].first_mention as usize]
     }
 
@@ -270,12 +294,12 @@ impl<'a> Window<'a> {
 
     #[inline]
     pub(super) fn commutes(self, offset: usize) -> bool {
-        self.body.rows[self.start + offset].commutes
+        self.body.tables().rows[self.start + offset].commutes
     }
 
     /// The id of the block of the instruction at `offset`.
     #[inline]
     pub(super) fn block_id(self, offset: usize) -> u32 {
-        self.body.rows[self.start + offset].block
+        self.body.tables().rows[self.start + offset].block
     }
 }

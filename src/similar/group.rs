@@ -28,7 +28,8 @@ impl Group {
 
 /// The groups among the [longest repeats](Suffixes::longest_repeats): longest first, then in module order.
 pub fn groups(sequence: &Sequence) -> Vec<Group> {
-    let mut repeats = Suffixes::of(sequence.tokens()).longest_repeats();
+    let prepare = || sequence.bodies().par_iter().with_max_len(8).for_each(super::Body::prepare);
+    let (mut repeats, ()) = rayon::join(|| Suffixes::of(sequence.tokens()).longest_repeats(), prepare);
     repeats.par_sort_unstable_by_key(|repeat| Reverse(repeat.len));
     let flows = flows(sequence, &repeats);
     let split = |matcher: &mut Matcher, repeat| matcher.split(sequence, repeat, &flows);

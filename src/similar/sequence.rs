@@ -99,6 +99,7 @@ impl Sequence {
         let read = |&global| Some(Body::new(global, document.function(global).ok()?.clone(), policy));
         let batches: Vec<_> = functions
             .par_iter()
+            .with_max_len(functions.len() / 32 + 1)
             .filter_map(read)
             .fold(Batch::default, |batch, body| batch.with(body, policy))
             .collect();

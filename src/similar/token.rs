@@ -11,11 +11,6 @@ pub trait Tokens: Sync {
     /// because its operands are always taken in reverse.
     fn describe(&self, function: &Function, data: &InstData, key: &mut Key) -> Result<(), Illegal>;
 
-    /// Whether the first two operands may change places.
-    fn commutes(&self, data: &InstData) -> bool {
-        matches!(data.op, Op::Binary(op) if op.commutes())
-    }
-
     /// Whether `data` is passed over when code is compared, although it has a position.
     fn is_hint(&self, _function: &Function, _data: &InstData) -> bool {
         false

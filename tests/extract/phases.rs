@@ -117,6 +117,16 @@ fn typed_pointers_stay_typed() {
 }
 
 #[test]
+fn a_marker_outside_keeps_naming_its_object() {
+    let text = "declare void @llvm.lifetime.end.p0i8(i64, i8*)
+        define void @f() {\nentry: %a = alloca i32\n store i32 0, i32* %a\n br label %b\nb: %bytes = bitcast i32* %a to i8*\n br label %c
+        c: call void @llvm.lifetime.end.p0i8(i64 4, i8* %bytes)\n ret void\n}";
+    let outcome = extract(text, "b");
+    assert!(outcome.interface.outputs.is_empty());
+    has_in_order(&outcome.parent(), &["%lt.cast = bitcast i32* %a to i8*", "(i64 4, i8* %lt.cast)"]);
+}
+
+#[test]
 fn a_call_in_a_funclet_names_it_and_one_after_a_landing_pad_does_not() {
     let module = |pad, leave| {
         format!(

@@ -7,6 +7,7 @@ mod common;
 mod fates;
 mod phis;
 mod random;
+mod size;
 
 use irx_tui::outline::{Costs, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;

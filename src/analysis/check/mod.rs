@@ -53,7 +53,7 @@ pub fn check(document: &Document) -> Result<(), Mismatch> {
         let compare = |old: &Arc<Function>| pairing::compare(document, &Code::without_glue(old.clone()), &new, &added);
         old.and_then(compare).map_err(|fault| mismatch(document, global, fault))
     };
-    changed.into_par_iter().map(judge).find_first(Result::is_err).unwrap_or(Ok(()))
+    changed.into_par_iter().with_max_len(2).map(judge).find_first(Result::is_err).unwrap_or(Ok(()))
 }
 
 fn reread(document: &Document, global: Global) -> Result<Code, Fault> {

@@ -81,8 +81,10 @@ pub fn verify_function(document: &Document, global: Global) -> Vec<Diagnostic> {
 pub fn verify_module(document: &Document) -> Vec<Diagnostic> {
     let of_function = |global| verify_function(document, global);
     let definitions: Vec<_> = document.definitions().collect();
-    let (mut errors, others): (Vec<_>, _) =
-        rayon::join(|| definitions.into_par_iter().flat_map_iter(of_function).collect(), || document.check_items());
+    let (mut errors, others): (Vec<_>, _) = rayon::join(
+        || definitions.into_par_iter().with_max_len(4).flat_map_iter(of_function).collect(),
+        || document.check_items(),
+    );
     errors.extend(others);
     errors.sort_by_key(|error| error.span);
     errors

@@ -1,10 +1,10 @@
 //! Lifetime markers. They must stand in the function that owns the alloca.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Departure, Done, Extraction, Region};
+use super::{Departure, Done, Extraction, Region, glue};
 use crate::analysis::{Marker, marker, strip_casts};
-use crate::ir::{Block, Function, Inst, Name, Op, Position};
+use crate::ir::{Block, Function, Inst, Name, Op, Origin, Position};
 use crate::syntax::Document;
 
 /// The users of an alloca, sorted.
@@ -39,6 +39,25 @@ pub(super) fn markers_of(function: &Function, alloca: Inst) -> Markers {
     found
 }
 
+/// Gives each marker outside a cast of its own, where it used one of the region's. Through a reload, the code generator
+/// could not tell which object it means.
+pub(super) fn detach_markers(extraction: &mut Extraction, document: &Document) {
+    let Extraction { parent, region, sunk, .. } = extraction;
+    let staying_object = |inst: Inst| {
+        let object =
+            strip_casts(parent, inst.into()).inst().filter(|&object| matches!(parent[object].op, Op::Alloca { .. }))?;
+        sunk.iter().all(|sunk| sunk.alloca != object).then_some((inst, object))
+    };
+    for (cast, object) in region.insts(parent).filter_map(staying_object).collect::<Vec<_>>() {
+        for place in parent.uses(cast) {
+            if marker(&document.pool, &parent[place.inst]).is_some() && !region.holds(parent, place.inst) {
+                let own = glue::cast(document, parent, Position::Before(place.inst), object.into(), parent[cast].ty);
+                parent.set_operand(place, own);
+            }
+        }
+    }
+}
+
 /// Erases the region's markers on objects that stay behind, and brings in the ends of those that move.
 pub(super) fn move_markers(extraction: &mut Extraction, document: &Document) -> Done {
     let Extraction { parent, region, sunk, restarts, departures, .. } = extraction;
@@ -61,25 +80,32 @@ pub(super) fn move_markers(extraction: &mut Extraction, document: &Document) -> 
             restarts.push((parent[start].clone(), object));
         }
     }
-    erased.iter().for_each(|&inst| parent.remove(inst));
+    for &inst in &erased {
+        let pointer = marker(&document.pool, &parent[inst]).and_then(|(_, pointer)| pointer.inst());
+        parent.remove(inst);
+        let is_made_for_it =
+            |&cast: &Inst| parent[cast].origin == Origin::New && matches!(parent[cast].op, Op::Cast(_));
+        pointer.filter(is_made_for_it).into_iter().for_each(|cast| parent.remove(cast));
+    }
     let restarted = restarts.iter().map(|&(_, object)| object).collect();
     Done::MovedMarkers { erased: erased.len(), restarted, hoisted: hoist_ends(extraction) }
 }
 
-/// Whether some path comes to the header from a start, without passing an end.
+/// Whether some path leads from a start into the region, without passing an end.
 fn may_live_on_entry(function: &Function, region: &Region, markers: &Markers) -> bool {
-    let kinds = [(&markers.starts, Marker::Start), (&markers.ends, Marker::End)];
-    let kinds: FxHashMap<_, _> =
-        kinds.into_iter().flat_map(|(insts, kind)| insts.iter().map(move |&inst| (inst, kind))).collect();
-    let marked: FxHashSet<_> = kinds.keys().map(|&inst| function.block_of(inst)).collect();
-    let mut open: Vec<_> = function.predecessors(region.header).filter(|&from| !region.contains(from)).collect();
+    let ends: FxHashSet<_> = markers.ends.iter().copied().collect();
+    let ending: FxHashSet<_> = ends.iter().map(|&end| function.block_of(end)).collect();
+    let outlives_block = |&&start: &&Inst| {
+        let mut rest = std::iter::successors(Some(start), |&inst| function.next(inst));
+        !rest.any(|inst| ends.contains(&inst))
+    };
+    let mut open: Vec<_> = markers.starts.iter().filter(outlives_block).map(|&start| function.block_of(start)).collect();
     let mut seen: FxHashSet<_> = open.iter().copied().collect();
     while let Some(block) = open.pop() {
-        if !marked.contains(&block) {
-            open.extend(function.predecessors(block).filter(|&from| seen.insert(from)));
-        } else if function.insts(block).filter_map(|inst| kinds.get(&inst)).last() == Some(&Marker::Start) {
+        if !region.contains(block) && function.successors(block).any(|next| next == region.header) {
             return true;
         }
+        open.extend(function.successors(block).filter(|next| !ending.contains(next) && seen.insert(*next)));
     }
     false
 }

@@ -162,6 +162,11 @@ impl Extraction {
         self.moved[&inst.into()].inst().expect("an instruction moves to an instruction")
     }
 
+    /// Whether `object` has lost all its lifetime markers, so that it must not get any.
+    pub fn has_unmarked(&self, object: Value) -> bool {
+        self.departures.iter().any(|it| matches!(*it, Departure::LiveOnEntry(alloca) if object == alloca.into()))
+    }
+
     /// The call, once it is built.
     pub fn site(&self) -> &CallSite {
         self.site.as_ref().expect("the call is built")
@@ -177,7 +182,8 @@ fn delete_assumptions(extraction: &mut Extraction, document: &Document) -> Done 
     Done::DeletedAssumptions(assumptions.len())
 }
 
-fn find_inputs_and_outputs(extraction: &mut Extraction, _: &Document) -> Done {
+fn find_inputs_and_outputs(extraction: &mut Extraction, document: &Document) -> Done {
+    lifetimes::detach_markers(extraction, document);
     let Extraction { parent, region, sunk, inputs, outputs, .. } = extraction;
     let moving: FxHashSet<Inst> = sunk.iter().flat_map(Sunk::moving).collect();
     let mut seen: FxHashSet<Value> = moving.iter().map(|&inst| inst.into()).collect();

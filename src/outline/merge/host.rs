@@ -148,7 +148,7 @@ impl<'a> Host<'a> {
         let cut = &self.cuts[index];
         let (region, occurrence) = (self.region(cut), self.occurrence(cut));
         let (merge, member, own_blocks) = (cut.merge, cut.member, region.blocks.len());
-        let ends = set_hints_aside(&mut self.function, &region);
+        let mut ends = set_hints_aside(&mut self.function, &region);
         let stand_in = Function::new(document.pool.clone(), Header::new(Name::None, self.function.header.ret));
         let parent = std::mem::replace(&mut self.function, stand_in);
 
@@ -168,6 +168,7 @@ impl<'a> Host<'a> {
         let blocks =
             extraction.region.blocks[..own_blocks].iter().map(|&block| extraction.moved_block(block)).collect();
         let outputs = extraction.outputs.iter().map(|&output| extraction.moved_inst(output)).collect();
+        ends.retain(|&(_, object)| !extraction.has_unmarked(object));
         let site = extraction.site().clone();
         let Extraction { parent, child, stubs, stores, declarations, .. } = extraction;
         self.function = parent;

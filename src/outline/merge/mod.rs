@@ -33,15 +33,16 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
         merges.iter().take(1).for_each(|merge| trace.record(|| Scene { document, merge, hosts, shared }.step(stage)));
     };
 
-    hosts.par_iter_mut().for_each(Host::split);
+    hosts.par_iter_mut().with_max_len(4).for_each(Host::split);
     tell(trace, document, &hosts, None, Stage::Split);
     tell(trace, document, &hosts, None, Stage::Interface);
     tell(trace, document, &hosts, None, Stage::Extract);
     if let Some((first, others)) = hosts.split_first_mut() {
-        let extract_others = || others.par_iter_mut().for_each(|host| host.extract(document, &mut Trace::off()));
+        let extract_others =
+            || others.par_iter_mut().with_max_len(4).for_each(|host| host.extract(document, &mut Trace::off()));
         rayon::join(|| trace.nested(|trace| first.extract(document, trace)), extract_others);
     }
-    hosts.par_iter_mut().for_each(Host::reattach);
+    hosts.par_iter_mut().with_max_len(4).for_each(Host::reattach);
     tell(trace, document, &hosts, None, Stage::Reattach);
 
     let mut parts: Vec<Vec<&Part>> = merges.iter().map(|merge| Vec::with_capacity(merge.members.len())).collect();
@@ -55,13 +56,13 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
         (shared::return_outputs, Stage::Outputs),
     ];
     for (phase, stage) in phases {
-        shared.par_iter_mut().for_each(|shared| phase(shared, document));
+        shared.par_iter_mut().with_max_len(4).for_each(|shared| phase(shared, document));
         tell(trace, document, &hosts, shared.first(), stage);
     }
 
     let scene = shared.first().filter(|_| trace.is_recording()).map(|shared| narration::last_words(document, shared));
     let (functions, recipes): (Vec<_>, Vec<_>) = shared.into_par_iter().map(Shared::finish).unzip();
-    hosts.par_iter_mut().for_each(|host| calls::replace(host, document, &functions, &recipes));
+    hosts.par_iter_mut().with_max_len(4).for_each(|host| calls::replace(host, document, &functions, &recipes));
     let made: Vec<_> = functions.into_iter().map(|function| document.add_function(function)).collect();
     for host in hosts {
         document.set_function(host.global, host.function);
@@ -83,5 +84,9 @@ fn hosts<'a>(document: &mut Document, merges: &'a [Merge]) -> Vec<Host<'a>> {
     }
     let mut regions: Vec<_> = regions.into_iter().collect();
     regions.sort_unstable_by_key(|&(global, _)| global);
-    regions.into_par_iter().map(|(global, regions)| Host::new(document, global, merges, regions)).collect()
+    regions
+        .into_par_iter()
+        .with_max_len(4)
+        .map(|(global, regions)| Host::new(document, global, merges, regions))
+        .collect()
 }

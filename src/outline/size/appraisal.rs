@@ -113,7 +113,6 @@ impl Appraiser<'_> {
                         .inputs
                         .retain(|input| cells[*input as usize].key != 0 || !self.is_mention_of(cells, *input, depth));
                     outline.goes_on |= outline.calls.last().is_some()
-                        && (cell.price > 0 || cell.kind == Kind::CallHead)
                         && cell.price > BYTE as u16 / 2;
                     outline.calls.extend((cell.kind == Kind::CallHead).then_some(depth));
                     outline.other_exits += usize::from(
@@ -308,6 +307,7 @@ impl Appraiser<'_> {
             ("registers that the callers save", among(Item::Exposed, Item::SparedLostLeaf)),
             ("the shared instructions", -body),
             ("the new frame, return and unwind entry", body - i64::from(self.function_price(outline, sites))),
+            ("a margin for error", -i64::from(self.prices.margins.0 * sites.len() as i32 + self.prices.margins.1)),
         ];
         Cost::new(items.map(|(what, parts)| (what, (parts + i64::from(BYTE / 2)).div_euclid(BYTE.into()))))
     }

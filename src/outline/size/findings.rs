@@ -63,16 +63,19 @@ impl Auction<'_> {
             self.appraiser
                 .cost(&outline, &starts.iter().map(|&start| self.appraiser.site(&outline, start)).collect::<Vec<_>>())
         };
+        let cost = bid.unwrap_or_else(whole);
+        let otherwise = match self.leads[lead].gain {
+            ..=0 if cost.gain() > 0 => Fate::Overlooked,
+            _ if cost.gain() > 0 => Fate::Outbid,
+            1.. if lost_some => Fate::NoLongerPays,
+            _ => Fate::Unprofitable,
+        };
         dropped.sort_by_key(|member| member.0);
         let fate = |start| {
             let dropped = dropped.binary_search_by_key(&start, |member| member.0).ok().map(|index| dropped[index].1);
-            barred(start).or(dropped).unwrap_or(if lost_some && self.leads[lead].gain > 0 {
-                Fate::NoLongerPays
-            } else {
-                Fate::Unprofitable
-            })
+            barred(start).or(dropped).unwrap_or(otherwise)
         };
-        Finding { members: self.members(lead, fate), cost: Some(bid.unwrap_or_else(whole)), ..Finding::default() }
+        Finding { members: self.members(lead, fate), cost: Some(cost), ..Finding::default() }
     }
 
     fn merge(&self, lead: usize, Bid { sites, outline, .. }: &Bid) -> Merge {

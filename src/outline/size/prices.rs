@@ -136,26 +136,16 @@ pub(super) struct Prices {
     pub margins: (i32, i32),
 }
 
-pub(super) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
-
 impl Prices {
     pub fn for_target(module: &Module) -> Self {
-        let mut x86 = X86_64;
-        let mut a64 = AARCH64;
-        for (index, item) in Item::VARIANTS.iter().enumerate() {
-            x86[index] = knob(&format!("P_{item:?}"), x86[index]);
-            a64[index] = knob(&format!("P_{item:?}"), a64[index]);
-        }
         let scaled = |bytes: [f32; Item::COUNT]| bytes.map(|bytes| (bytes * BYTE as f32).round() as i32);
-        let margins = ((knob("M_SITE", 1.0) * 16.0) as i32, (knob("M_GROUP", 8.0) * 16.0) as i32);
+        let margins = (BYTE, 8 * BYTE);
         // Before LLVM 17, `preserve_mostcc` also restored the register of the result. Bare markers show a later one.
         let may_spare =
-            module.dialect.markers == Markers::Bare && !module.triple.contains("windows") && knob("SPARE", 1.0) > 0.0;
+            module.dialect.markers == Markers::Bare && !module.triple.contains("windows");
         match module.arch() {
-            Arch::X86_64 => Self { items: scaled(x86), arguments: 6, results: 3, preserved: 6, may_spare, margins },
-            Arch::AArch64 => Self { items: scaled(a64), arguments: 8, results: 4, preserved: 10, may_spare, margins },
+            Arch::X86_64 => Self { items: scaled(X86_64), arguments: 6, results: 3, preserved: 6, may_spare, margins },
+            Arch::AArch64 => Self { items: scaled(AARCH64), arguments: 8, results: 4, preserved: 10, may_spare, margins },
             // Instructions are taken at their cheaper price and calls at their dearer, and the margins are wide.
             Arch::Other => {
                 let cautious = |index: usize| {

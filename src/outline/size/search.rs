@@ -6,13 +6,22 @@
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::prices::{BYTE, Item, Prices, knob};
+use super::prices::{BYTE, Item, Prices};
 use super::strip::{Cell, Kind, Marks, Strip};
 use crate::outline::{Cancelled, Explained, Progress};
 
 /// Every tail of a repeat is a repeat, so following all to their ends would be quadratic. A tail is followed for this
 /// many cells, or for the second number if it starts a block, where a longer region may well have had to stop.
 const LONGEST_TAILS: (u32, u32) = (128, 1024);
+
+/// A member that would lose more than this is given up: few recover, and following them all takes long.
+const DEFICIT: i32 = 16 * BYTE;
+
+/// How many parameters a group may take where it could have been split instead. Each multiplies the groups.
+const MOST_FORKS: usize = 3;
+
+/// The most blocks that a group may have branched to and not yet taken in.
+const MOST_EXITS: i32 = 1024;
 
 /// A group that may pay.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -34,6 +43,8 @@ struct Member {
     needs: u32,
     /// What it loses if the region has no call of its own.
     intrusion: i16,
+    /// What its function saves if the region takes all its calls, and so its frame.
+    frame: i16,
     is_barred: bool,
 }
 
@@ -77,14 +88,11 @@ pub(super) fn leads(
     buckets.retain(|bucket| bucket.len() > 1);
     buckets.sort_by_key(|bucket| std::cmp::Reverse(bucket.len()));
     progress.begin("growing repeats", buckets.iter().map(Vec::len).sum())?;
-    let (deficit, most_forks) = ((knob("DEFICIT", 14.0) * BYTE as f32) as i32, knob("FORKS", 3.0) as usize);
     let grow = |bucket: &Vec<u32>| {
         let mut walk = Walk {
             strip,
             prices,
             explained,
-            deficit,
-            most_forks,
             arena: Vec::new(),
             open: Vec::new(),
             keyed: Vec::new(),
@@ -101,9 +109,6 @@ struct Walk<'a> {
     strip: &'a Strip,
     prices: &'a Prices,
     explained: Explained,
-    /// A member that would lose more than this is given up.
-    deficit: i32,
-    most_forks: usize,
     /// The members of all open groups, end to end.
     arena: Vec<Member>,
     /// The groups that wait, each with the index of its first member. They have taken in the cells up to their length.
@@ -131,13 +136,10 @@ impl Walk<'_> {
             let exposed = i32::from(pressure.exposed.saturating_sub(1).min(16)) * self.prices[Item::Exposed];
             let exposed = if self.prices.may_spare { exposed.min(2 * BYTE) } else { exposed };
             let intrusion = self.prices[Item::Intrusion] + exposed + i32::from(is_leaf) * self.prices[Item::LostLeaf];
-            Member {
-                start,
-                gain: -self.prices[Item::NewCall] - self.prices.margins.0,
-                needs: 0,
-                intrusion: intrusion as i16,
-                is_barred: false,
-            }
+            let saved = pressure.below.filter(|_| pressure.above.is_none()).map(|live| live.min(self.prices.preserved));
+            let frame = saved.map_or(0, |saved| self.prices[Item::LostLeaf] + i32::from(saved) * self.prices[Item::Saved]);
+            let gain = -self.prices[Item::NewCall] - self.prices.margins.0;
+            Member { start, gain, needs: 0, intrusion: intrusion as i16, frame: frame as i16, is_barred: false }
         };
         self.arena.extend(starts.iter().map(member));
         self.open.push((0, Shape::default()));
@@ -171,12 +173,12 @@ impl Walk<'_> {
                     longest =
                         Some(Lead { gain: gain.min(0), len: depth, members: self.whole(members, &shape).collect() });
                 }
-                members.retain(|member| member.gain > -self.deficit);
+                members.retain(|member| member.gain > -DEFICIT);
             }
             if depth >= 32 && depth.is_power_of_two() {
                 self.thin(members, depth);
             }
-            if members.len() < 2 || shape.inputs > self.prices.arguments + 2 {
+            if members.len() < 2 || shape.inputs > self.prices.arguments + 2 || shape.exits > MOST_EXITS {
                 break false;
             }
             let key_of = |member: &Member| key(&cells[(member.start + depth) as usize], depth);
@@ -202,9 +204,14 @@ impl Walk<'_> {
     }
 
     /// The members that have one way in at this length, each with its gain.
-    fn whole<'m>(&self, members: &'m [Member], shape: &'m Shape) -> impl Iterator<Item = (u32, i32)> + use<'m> {
-        let gain = |member: &Member| match shape.call {
+    fn whole<'m>(&'m self, members: &'m [Member], shape: &'m Shape) -> impl Iterator<Item = (u32, i32)> {
+        let takes_last_call = |member: &Member| {
+            let last = self.strip.positions[(member.start + shape.len - 1) as usize];
+            self.strip.pressures[last as usize + 1].below.is_none()
+        };
+        let gain = move |member: &Member| match shape.call {
             _ if member.is_barred => 0,
+            Some(_) if member.frame > 0 && takes_last_call(member) => member.gain + i32::from(member.frame),
             Some(_) => member.gain,
             None => member.gain - i32::from(member.intrusion),
         };
@@ -220,7 +227,7 @@ impl Walk<'_> {
         let function = prices[Item::Function]
             + i32::from(goes_on) * prices[Item::Frame]
             + i32::from(shape.saved.min(prices.preserved)) * prices[Item::SharedSaved];
-        if count < 2 { 0 } else { gains - shape.body - function - prices.margins.1 }
+        if count < 2 { 0 } else { gains - shape.body - function }
     }
 
     /// Drops members that overlap the one before, which keeps periodic code from being quadratic, and ends long tails.
@@ -316,7 +323,7 @@ impl Walk<'_> {
         let classes = || keyed.chunk_by(|a, b| a.0 == b.0);
         let outer = || classes().take_while(|class| is_operand && is_outer(class[0].0));
         let is_fork = outer().any(|class| class.len() > 1 && class[0].0 != 0);
-        let lifts = outer().nth(1).is_some() && (!is_fork || shape.forks.len() < self.most_forks);
+        let lifts = outer().nth(1).is_some() && (!is_fork || shape.forks.len() < MOST_FORKS);
         if lifts {
             let mut lifted = shape.clone();
             lifted.forks.extend(is_fork.then_some(depth));

@@ -125,17 +125,30 @@ pub(super) struct Strip {
 impl Strip {
     pub fn new(search: Search, prices: &Prices) -> Self {
         let hot_threshold = heat::threshold(search.document);
-        let lay = |body| Layer::lay(search, prices, body, hot_threshold);
-        let pieces: Vec<_> = search.sequence.bodies().par_iter().map(lay).collect();
-        let len = pieces.iter().map(|piece| piece.cells.len()).sum();
-        let (cells, positions) = (Vec::with_capacity(len), Vec::with_capacity(len));
-        let mut strip =
-            Self { cells, positions, pressures: Vec::with_capacity(search.sequence.tokens().len()), hot_threshold };
-        for piece in pieces {
-            strip.cells.extend(piece.cells);
-            strip.positions.extend(piece.positions);
-            strip.pressures.extend(piece.pressures);
-        }
+        let bodies = search.sequence.bodies();
+        let most_cells = |body: &Body| {
+            let function = &body.function;
+            body.insts().iter().map(|&inst| 1 + function[inst].operands.len()).sum::<usize>()
+                + function.block_capacity()
+                + 1
+        };
+        let lens: Vec<_> = bodies.par_iter().map(most_cells).collect();
+        let len = lens.iter().sum();
+        let mut strip = Self {
+            cells: rayon::iter::repeat_n(Cell::WALL, len).collect(),
+            positions: vec![0; len],
+            pressures: vec![Pressure::default(); search.sequence.tokens().len()],
+            hot_threshold,
+        };
+        let (mut cells, mut positions, mut pressures) =
+            (&mut strip.cells[..], &mut strip.positions[..], &mut strip.pressures[..]);
+        let piece = |(body, len): (&Body, usize)| {
+            let (cells, positions) = (cells.split_off_mut(..len)?, positions.split_off_mut(..len)?);
+            Some(Piece { cells, positions, pressures: pressures.split_off_mut(..=body.insts().len())? })
+        };
+        let pieces: Vec<_> = bodies.iter().zip(lens).filter_map(piece).collect();
+        let lay = |(body, piece)| Layer::lay(search, prices, body, piece, hot_threshold);
+        bodies.par_iter().zip(pieces).with_max_len(4).for_each(lay);
         strip
     }
 
@@ -167,13 +180,20 @@ fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
     barrier.or(is_elsewhere.then_some(Barrier::AvailableExternally)).map(Fate::Host)
 }
 
+/// One function's part of a strip. The cells that it leaves over stay walls.
+struct Piece<'a> {
+    cells: &'a mut [Cell],
+    positions: &'a mut [u32],
+    pressures: &'a mut [Pressure],
+}
+
 /// Lays out one function.
 struct Layer<'a> {
     search: Search<'a>,
     prices: &'a Prices,
     body: &'a Body,
     itemiser: Itemiser<'a>,
-    strip: Strip,
+    piece: Piece<'a>,
     /// By cell: the value that it mentions, as an index of `mentions`.
     values: Vec<u32>,
     /// For each instruction, block and parameter: the cells that mention it first and last.
@@ -185,18 +205,14 @@ struct Layer<'a> {
 const NO_VALUE: u32 = u32::MAX;
 
 impl Layer<'_> {
-    fn lay(search: Search, prices: &Prices, body: &Body, hot_threshold: Option<u64>) -> Strip {
-        let (document, function) = (search.document, &*body.function);
-        let capacity = body.insts().len() * 7 / 2;
-        let (cells, positions) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
-        let mut strip = Strip { cells, positions, pressures: Vec::new(), hot_threshold };
+    fn lay(search: Search, prices: &Prices, body: &Body, piece: Piece, hot_threshold: Option<u64>) {
+        let (document, function, capacity) = (search.document, &*body.function, piece.cells.len());
         // Nothing below could trust a function that is broken.
         if !verify(document, function).is_empty() {
-            strip.pressures.resize(body.insts().len() + 1, Pressure::default());
-            return strip;
+            return;
         }
         let liveness = Liveness::new(body);
-        strip.pressures = liveness.pressures();
+        piece.pressures.copy_from_slice(&liveness.pressures());
         let itemiser = Itemiser::new(document, function, &liveness);
         let values = function.inst_capacity() + function.block_capacity() + function.header.params.len();
         let (values, mentions) = (Vec::with_capacity(capacity), vec![(NO_VALUE, NO_VALUE); values]);
@@ -205,7 +221,7 @@ impl Layer<'_> {
             prices,
             body,
             itemiser,
-            strip,
+            piece,
             values,
             mentions,
             position: body.start,
@@ -226,7 +242,7 @@ impl Layer<'_> {
         }
         layer.push(Cell::WALL, None);
         std::mem::take(&mut layer.returned).into_iter().for_each(|value| layer.push(Cell::WALL, Some(value)));
-        layer.finish()
+        layer.finish();
     }
 
     fn push(&mut self, mut cell: Cell, value: Option<Value>) {
@@ -247,15 +263,13 @@ impl Layer<'_> {
             (cell.first, *last) = (cell.first.max(here - *first), here);
         }
         self.values.push(value.map_or(NO_VALUE, |value| value as u32));
-        self.strip.cells.push(cell);
-        self.strip.positions.push(self.position);
+        (self.piece.cells[here as usize], self.piece.positions[here as usize]) = (cell, self.position);
     }
 
-    fn finish(mut self) -> Strip {
-        for (here, (cell, &value)) in self.strip.cells.iter_mut().zip(&self.values).enumerate() {
+    fn finish(self) {
+        for (here, (cell, &value)) in self.piece.cells.iter_mut().zip(&self.values).enumerate() {
             cell.last = self.mentions.get(value as usize).map_or(0, |mention| mention.1 - here as u32);
         }
-        self.strip
     }
 
     /// A region starts at a label only to take its phis along, and then one edge may come from above.
@@ -338,7 +352,7 @@ impl Layer<'_> {
         }
         let next = function.next_real(inst).map(|next| function[next].op);
         let closes = next != Some(Op::Phi) && data.op != Op::Ret;
-        self.strip.cells.last_mut().into_iter().for_each(|cell| cell.marks.set(Marks::CLOSES, closes));
+        self.piece.cells[self.values.len() - 1].marks.set(Marks::CLOSES, closes);
     }
 
     fn register_marks(&self, value: Value) -> Marks {

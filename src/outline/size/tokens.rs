@@ -45,7 +45,7 @@ pub(super) fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool
 impl<'a> SizeTokens<'a> {
     pub fn new(document: &'a Document, matching: Matching) -> Self {
         let definitions: Vec<_> = document.definitions().collect();
-        let functions = definitions.par_iter().filter_map(|&global| document.function(global).ok());
+        let functions = definitions.par_iter().with_max_len(4).filter_map(|&global| document.function(global).ok());
         let headers: Vec<_> = functions.map(|function| &function.header).collect();
         let (mut numbers, mut known) = (FxHashMap::default(), FxHashMap::default());
         let classify = |header: &&crate::ir::Header| {

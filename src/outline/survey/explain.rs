@@ -61,6 +61,8 @@ impl Survey {
             Fate::Costly => "a call in its place, with its arguments and results, would be about as large".into(),
             Fate::OtherOutputs => "it needs more values back, or other ones, than the registers have room for".into(),
             Fate::Measured => "compiled, it turned out to save nothing".into(),
+            Fate::Overlooked => "a first, rough estimate ruled the group out; forcing it may pay".into(),
+            Fate::Outbid => "at the group's turn, others held its code or gained as much from it".into(),
             Fate::Unprofitable => format!("outlining the group would {}", loss()),
             Fate::Taken(rival) => self.explain_taken(rival),
             Fate::NoLongerPays => format!("with the members that are left, outlining would {}", loss()),

@@ -52,6 +52,10 @@ pub enum Fate {
     OtherOutputs,
     /// Compiling showed that it saves nothing.
     Measured,
+    /// The group would pay, but the search's rough estimate kept it from competing.
+    Overlooked,
+    /// The group would pay, but others held its code when its turn came.
+    Outbid,
     /// The group costs as much as it saves, or more.
     Unprofitable,
     /// It overlaps this candidate, which another group outlined first.
@@ -92,10 +96,10 @@ impl Fate {
             Self::Outlined => Verdict::Outlined,
             Self::Excluded => Verdict::Excluded,
             Self::Unsound { .. } => Verdict::Unsound,
-            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::OtherOutputs | Self::Measured => {
+            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::OtherOutputs | Self::Measured | Self::Overlooked => {
                 Verdict::Unprofitable
             }
-            Self::Overlap(_) | Self::Taken(_) => Verdict::Overlapped,
+            Self::Overlap(_) | Self::Taken(_) | Self::Outbid => Verdict::Overlapped,
             Self::Alone => Verdict::Alone,
             _ => Verdict::Refused,
         }

@@ -21,7 +21,7 @@ impl Parser<'_> {
         let mut header = self.header()?;
         let span = header.origin.span().unwrap_or_default();
         let lines = memchr::memchr_iter(b'\n', &self.lexer.text[self.taken..]).count();
-        self.locals.reserve(lines + header.params.len());
+        self.locals.reserve(lines + header.params.len(), header.params.first().map_or(Name::None, |param| param.name));
         for (index, param) in header.params.iter_mut().enumerate() {
             param.name = self.define(param.name, Param::new(index).into(), param.ty, span)?;
         }

@@ -15,7 +15,9 @@ const SUGGESTIONS: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Locals {
-    defined: FxHashMap<Name, (Value, Type)>,
+    /// The unnamed locals as far as their numbers have no gap, which is the rule.
+    numbered: Vec<(Value, Type)>,
+    others: FxHashMap<Name, (Value, Type)>,
     next_number: u32,
     forward: Vec<LocalUse>,
     /// The instructions that hold a forward use.
@@ -32,8 +34,14 @@ pub(super) struct LocalUse {
 }
 
 impl Locals {
-    pub fn reserve(&mut self, count: usize) {
-        self.defined.reserve(count);
+    pub fn reserve(&mut self, count: usize, first: Name) {
+        if matches!(first, Name::Text(_)) { self.others.reserve(count) } else { self.numbered.reserve(count) }
+    }
+
+    #[inline]
+    fn get(&self, name: Name) -> Option<&(Value, Type)> {
+        let numbered = if let Name::Number(number) = name { self.numbered.get(number as usize) } else { None };
+        numbered.or_else(|| self.others.get(&name))
     }
 
     /// Notes that `inst` holds the forward uses met since the last call.
@@ -57,8 +65,12 @@ impl Parser<'_> {
                 return Err(error(span, format!("%{number} is out of order: the next free number is {next}")));
             }
             self.locals.next_number = number.saturating_add(1);
+            if number as usize == self.locals.numbered.len() {
+                self.locals.numbered.push((value, ty));
+                return Ok(name);
+            }
         }
-        match self.locals.defined.insert(name, (value, ty)) {
+        match self.locals.others.insert(name, (value, ty)) {
             None => Ok(name),
             Some(_) => Err(error(span, format!("%{} is defined twice", self.pool.spelling(name)))),
         }
@@ -76,7 +88,7 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn use_local(&mut self, local: LocalUse) -> Value {
-        match self.locals.defined.get(&local.name) {
+        match self.locals.get(local.name) {
             Some(&(value, ty)) if ty == local.ty => value,
             // A mismatch is reported with the undefined names, all at once.
             _ => {
@@ -104,7 +116,7 @@ impl Parser<'_> {
 
     pub(super) fn settle_forward_uses(&mut self, function: &mut Function) -> Result<(), Vec<Diagnostic>> {
         let (mut errors, mut reported) = (Vec::new(), FxHashSet::default());
-        let resolve = |&local: &LocalUse| match self.locals.defined.get(&local.name) {
+        let resolve = |&local: &LocalUse| match self.locals.get(local.name) {
             Some(&(value, ty)) if ty == local.ty || self.has_unknown_pointee(ty, local.ty) => value,
             found => {
                 if reported.insert(local.name) {
@@ -138,7 +150,7 @@ impl Parser<'_> {
             None if is_block => format!("there is no block %{name}"),
             None => format!("%{name} is not defined"),
         };
-        let peers = self.locals.defined.iter().filter(|(_, (_, ty))| (*ty == Type::LABEL) == is_block);
+        let peers = self.locals.others.iter().filter(|(_, (_, ty))| (*ty == Type::LABEL) == is_block);
         let likely = || likely_meant(self.pool.stem(local.name), peers.map(|(&name, _)| self.pool.stem(name)));
         let help = (suggest && defined.is_none()).then(likely).flatten().map(|name| format!("did you mean %{name}?"));
         Diagnostic::new(local.span, message).with_help(help)

@@ -7,6 +7,9 @@ use smallvec::SmallVec;
 use super::{Kind, Mention, Outcome, Parser, ascii, decimal};
 use crate::ir::{Attachment, Attachments, Field, Md, Node, Symbol, escape, unescape};
 
+/// Most debug records have this, so it is taken in one piece.
+const PLAIN_EXPRESSION: &str = "!DIExpression()";
+
 impl<'a> Parser<'a> {
     /// `!12 = ...`.
     pub fn numbered_node(&mut self) -> Outcome<Node<'a>> {
@@ -84,6 +87,11 @@ impl<'a> Parser<'a> {
             let number = self.numbered(Kind::MdNumber, "metadata")?;
             self.mention(Mention::Node(number), span);
             Ok(Md::Node(number))
+        } else if self.lexer.text[self.token.start()..].starts_with(PLAIN_EXPRESSION.as_bytes()) {
+            self.lexer.position = self.token.start() + PLAIN_EXPRESSION.len();
+            self.token.span.end = self.lexer.position as u32;
+            self.advance();
+            Ok(Md::Inline(self.pool.intern(PLAIN_EXPRESSION)))
         } else if self.at_md() {
             self.spelled().map(Md::Inline)
         } else {

@@ -1,5 +1,6 @@
 //! Carrying the user's comments into a function that is printed anew. They stay with the line that they stood by.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use memchr::{memchr, memrchr};
@@ -10,11 +11,13 @@ use crate::syntax::lexer::{Lexer, trivia_length};
 
 pub(super) struct Comments<'a> {
     text: &'a [u8],
+    /// Where what was asked about last ends.
+    last_end: Cell<usize>,
 }
 
 impl<'a> Comments<'a> {
     pub fn of(text: &'a [u8]) -> Self {
-        Self { text }
+        Self { text, last_end: Cell::new(0) }
     }
 
     fn range(&self, origin: Origin) -> Option<Range<usize>> {
@@ -28,7 +31,9 @@ impl<'a> Comments<'a> {
         let Some(range) = self.range(origin) else { return };
         let mut lines = Vec::new();
         let mut before = self.text[..range.start].trim_ascii_end();
-        let starts_line = self.text[before.len()..range.start].contains(&b'\n');
+        // Most often, the line above is the one that was written last, and then there is no need to look at it.
+        let follows_last = self.last_end.replace(range.end) == before.len();
+        let starts_line = !follows_last && self.text[before.len()..range.start].contains(&b'\n');
         while starts_line && let Some(newline) = memrchr(b'\n', before) {
             let line = &before[newline + 1..];
             if trivia_length(line.trim_ascii_start()) != Some(line.trim_ascii_start().len()) {
