@@ -99,7 +99,8 @@ fn may_live_on_entry(function: &Function, region: &Region, markers: &Markers) ->
         let mut rest = std::iter::successors(Some(start), |&inst| function.next(inst));
         !rest.any(|inst| ends.contains(&inst))
     };
-    let mut open: Vec<_> = markers.starts.iter().filter(outlives_block).map(|&start| function.block_of(start)).collect();
+    let mut open: Vec<_> =
+        markers.starts.iter().filter(outlives_block).map(|&start| function.block_of(start)).collect();
     let mut seen: FxHashSet<_> = open.iter().copied().collect();
     while let Some(block) = open.pop() {
         if !region.contains(block) && function.successors(block).any(|next| next == region.header) {

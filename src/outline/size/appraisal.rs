@@ -112,8 +112,7 @@ impl Appraiser<'_> {
                     outline
                         .inputs
                         .retain(|input| cells[*input as usize].key != 0 || !self.is_mention_of(cells, *input, depth));
-                    outline.goes_on |= outline.calls.last().is_some()
-                        && cell.price > BYTE as u16 / 2;
+                    outline.goes_on |= outline.calls.last().is_some() && cell.price > BYTE as u16 / 2;
                     outline.calls.extend((cell.kind == Kind::CallHead).then_some(depth));
                     outline.other_exits += usize::from(
                         cells.get(depth as usize + 1).is_some_and(|next| next.kind == Kind::Label)

@@ -141,11 +141,12 @@ impl Prices {
         let scaled = |bytes: [f32; Item::COUNT]| bytes.map(|bytes| (bytes * BYTE as f32).round() as i32);
         let margins = (BYTE, 8 * BYTE);
         // Before LLVM 17, `preserve_mostcc` also restored the register of the result. Bare markers show a later one.
-        let may_spare =
-            module.dialect.markers == Markers::Bare && !module.triple.contains("windows");
+        let may_spare = module.dialect.markers == Markers::Bare && !module.triple.contains("windows");
         match module.arch() {
             Arch::X86_64 => Self { items: scaled(X86_64), arguments: 6, results: 3, preserved: 6, may_spare, margins },
-            Arch::AArch64 => Self { items: scaled(AARCH64), arguments: 8, results: 4, preserved: 10, may_spare, margins },
+            Arch::AArch64 => {
+                Self { items: scaled(AARCH64), arguments: 8, results: 4, preserved: 10, may_spare, margins }
+            }
             // Instructions are taken at their cheaper price and calls at their dearer, and the margins are wide.
             Arch::Other => {
                 let cautious = |index: usize| {

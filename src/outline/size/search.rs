@@ -137,7 +137,8 @@ impl Walk<'_> {
             let exposed = if self.prices.may_spare { exposed.min(2 * BYTE) } else { exposed };
             let intrusion = self.prices[Item::Intrusion] + exposed + i32::from(is_leaf) * self.prices[Item::LostLeaf];
             let saved = pressure.below.filter(|_| pressure.above.is_none()).map(|live| live.min(self.prices.preserved));
-            let frame = saved.map_or(0, |saved| self.prices[Item::LostLeaf] + i32::from(saved) * self.prices[Item::Saved]);
+            let frame =
+                saved.map_or(0, |saved| self.prices[Item::LostLeaf] + i32::from(saved) * self.prices[Item::Saved]);
             let gain = -self.prices[Item::NewCall] - self.prices.margins.0;
             Member { start, gain, needs: 0, intrusion: intrusion as i16, frame: frame as i16, is_barred: false }
         };

@@ -1,0 +1,202 @@
+//! What the `size` policy does that LLVM's outliner does not.
+
+use irx_tui::outline::{Bytes, Explained, Fate, Measure, Options, Policy, Progress, Survey};
+use irx_tui::syntax::Document;
+use irx_tui::trace::Trace;
+
+use crate::{common, function, outlined, shared, survey_with};
+
+const PRELUDE: &str = r#"target triple = "x86_64-unknown-linux-gnu"
+@a = external global i8
+@b = external global i8
+@c = external global i8
+declare void @report(ptr, ptr, ptr)
+declare void @use(ptr)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
+"#;
+
+/// `count` functions that each have what `rest` gives for their number after their name.
+fn module(count: usize, rest: impl Fn(usize) -> String) -> String {
+    PRELUDE.to_owned()
+        + &(0..count).map(|number| format!("define i32 @f{number}{}\n", rest(number))).collect::<String>()
+}
+
+fn reports(count: usize) -> String {
+    module(count, |_| "(ptr %p) {\n  call void @report(ptr %p, ptr @a, ptr @b)\n  ret i32 0\n}".into())
+}
+
+fn result(survey: &Survey) -> String {
+    String::from_utf8(survey.outline(&mut Trace::off()).unwrap().to_bytes()).unwrap()
+}
+
+fn costed(text: &str) -> String {
+    result(&survey_with(text, &Options::default()))
+}
+
+#[test]
+fn one_call_is_shared_once_its_constants_pay_for_a_function() {
+    assert_eq!(costed(&reports(2)), reports(2));
+    assert!(shared(&costed(&reports(12))).contains("tail call void @report(ptr %0, ptr @a, ptr @b)"));
+}
+
+#[test]
+fn a_group_is_split_by_its_constants() {
+    let text = module(40, |number| {
+        format!("(ptr %p) {{\n  call void @report(ptr %p, ptr @a, ptr @{})\n  ret i32 0\n}}", ["b", "c"][number % 2])
+    });
+    let shared = shared(&costed(&text));
+    assert!(shared.contains("ptr @a, ptr @b)") && shared.contains("ptr @a, ptr @c)"), "{shared}");
+}
+
+#[test]
+fn whole_functions_that_differ_in_a_constant_become_tail_calls() {
+    let text = module(3, |number| {
+        format!(
+            "(i32 %n, ptr %p) {{
+            entry: switch i32 %n, label %other [ i32 1, label %one i32 2, label %two ]
+            one: call void @report(ptr %p, ptr @a, ptr @b)\n br label %done
+            two: call void @report(ptr @c, ptr %p, ptr @a)\n br label %done
+            other: store i32 {number}000, ptr %p\n call void @report(ptr @a, ptr @c, ptr %p)\n br label %done
+            done: %r = phi i32 [ 4, %one ], [ 5, %two ], [ %n, %other ]\n ret i32 %r\n}}"
+        )
+    });
+    let result = costed(&text);
+    let expected =
+        "entry:\n  %r.reload = tail call fastcc i32 @outlined_ir_func_0(i32 %n, ptr %p, i32 2000)\n  ret i32 %r.reload";
+    assert!(function(&result, "f2").ends_with(expected), "{result}");
+}
+
+#[test]
+fn outputs_come_back_in_registers_without_a_selector() {
+    let text = module(2, |number| {
+        let used = ["%x", "%y"][number];
+        format!(
+            "(i32 %n) {{\n  %x = mul i32 %n, 3\n  %y = xor i32 %x, 9\n  %r = {} i32 {used}, 1\n  ret i32 %r\n}}",
+            ["shl", "lshr"][number]
+        )
+    });
+    let result = outlined(&text, Policy::Size);
+    assert!(shared(&result).starts_with("internal fastcc { i32, i32 } @outlined_ir_func_0(i32 %0)"), "{result}");
+    assert!(
+        !result.contains("alloca") && function(&result, "f1").contains("extractvalue { i32, i32 } %0, 1"),
+        "{result}"
+    );
+}
+
+const START: &str = "call void @llvm.lifetime.start.p0(ptr %slot)\n";
+const END: &str = "call void @llvm.lifetime.end.p0(ptr %slot)\n";
+const USE: &str = "call void @use(ptr %slot)\n";
+
+#[test]
+fn markers_do_not_break_a_match_and_end_up_around_the_call() {
+    let text = module(2, |number| {
+        let (start, end) = if number == 0 { (START, END) } else { ("", "") };
+        format!(
+            "() {{\n%slot = alloca i8\ncall void @use(ptr @a)\n{start}{USE}{end}call void @use(ptr @b)\nret i32 0\n}}"
+        )
+    });
+    let result = outlined(&text, Policy::Size);
+    let calls: Vec<_> =
+        function(&result, "f0").lines().filter_map(|line| line.split_once('@')?.1.split('(').next()).collect();
+    assert_eq!(calls, ["f0", "llvm.lifetime.start.p0", "outlined_ir_func_0", "llvm.lifetime.end.p0"]);
+}
+
+#[test]
+fn an_object_that_loses_its_starts_gets_no_end_back() {
+    let text = module(2, |number| {
+        let wall = ["fence acquire\n", "fence release\n"][number];
+        format!(
+            "() {{\n%slot = alloca i8\n{START}{wall}{USE}{END}{START}{USE}{END}{USE}{wall}{START}{wall}{USE}ret i32 0\n}}"
+        )
+    });
+    assert!(!function(&outlined(&text, Policy::Size), "f0").contains("lifetime"));
+}
+
+#[test]
+fn a_cast_that_a_marker_needs_may_be_outlined_apart_from_it() {
+    let body = |wall| {
+        format!(
+            "(i32 %n) {{\n%a = alloca i32\n%p = bitcast i32* %a to i8*\nstore i8 1, i8* %p\nfence {wall}
+            store i32 %n, i32* %a\ncall void @llvm.lifetime.end.p0i8(i64 4, i8* %p)\n%r = mul i32 %n, %n\nret i32 %r\n}}\n"
+        )
+    };
+    let text = format!(
+        "declare void @llvm.lifetime.end.p0i8(i64, i8*)\ndefine i32 @f{}define i32 @g{}",
+        body("acquire"),
+        body("release")
+    );
+    let result = outlined(&text, Policy::Size);
+    assert!(
+        !shared(&result).contains("lifetime") && function(&result, "f").contains("bitcast i32* %a to i8*"),
+        "{result}"
+    );
+}
+
+#[test]
+fn what_a_profile_marks_as_hot_stays() {
+    let text = module(14, |number| {
+        let calls = if number == 0 { 5000 } else { 3 };
+        format!(
+            "(ptr %p) !prof !{{!\"function_entry_count\", i64 {calls}}} {{\n  call void @report(ptr %p, ptr @a, ptr @b)\n  ret i32 0\n}}"
+        )
+    }) + r#"!llvm.module.flags = !{!0}
+        !0 = !{i32 1, !"ProfileSummary", !{!{!"DetailedSummary", !{!{i32 10000, i64 9000, i32 1}, !{i32 990000, i64 1000, i32 2}}}}}"#;
+    let survey = survey_with(&text, &Options::default());
+    let fates: Vec<_> = survey.winners()[0].members.iter().map(|member| member.fate).collect();
+    assert!(matches!(fates[..], [Fate::Hot(_), Fate::Outlined, ..]), "{fates:?}");
+}
+
+#[test]
+fn copies_that_the_linker_may_drop_give_up_code_only_beside_main() {
+    let text = reports(12).replace("define ", "define linkonce_odr ");
+    assert_eq!(costed(&text), text);
+    assert!(!shared(&costed(&(text + "define i32 @main() {\n  ret i32 0\n}\n"))).is_empty());
+}
+
+#[test]
+fn the_decisions_do_not_depend_on_what_is_explained() {
+    let text = std::fs::read_to_string("examples/packet.ll").unwrap();
+    let briefly = result(&survey_with(&text, &Options { explained: Explained::Winners, ..Options::default() }));
+    assert!(briefly.contains("@outlined_ir_func_0"));
+    assert_eq!(briefly, costed(&text));
+}
+
+/// A compiler under which each function takes 100 bytes, and a new call changes that by what it gives for the name.
+struct Fickle(fn(&str) -> i64);
+
+impl Measure for Fickle {
+    type Error = std::convert::Infallible;
+
+    fn bytes(&self, document: &Document) -> Result<Bytes, Self::Error> {
+        let size = |global| {
+            let name = document.pool.stem(document.name(global));
+            let has_changed = !document.is_added(global) && document.edited().any(|edited| edited == global);
+            (name.to_owned(), (100 + if has_changed { self.0(name) } else { 0 }) as u64)
+        };
+        let functions: rustc_hash::FxHashMap<_, _> = document.definitions().map(size).collect();
+        Ok(Bytes { total: functions.values().sum(), functions })
+    }
+}
+
+#[test]
+fn measuring_drops_the_members_that_grow() {
+    let mut survey = survey_with(&reports(12), &Options::default());
+    let Ok(saved) = survey.measure(&Fickle(|name| if name == "f3" { 50 } else { -20 }), &Progress::default());
+    assert_eq!((saved, survey.winners()[0].members[3].fate), (11 * 20 - 100, Fate::Measured));
+    assert!(function(&result(&survey), "f3").contains("@report"));
+}
+
+#[test]
+fn a_measured_result_is_never_larger() {
+    let mut survey = survey_with(&reports(12), &Options::default());
+    assert_eq!(survey.measure(&Fickle(|_| -1), &Progress::default()), Ok(0));
+    assert_eq!(result(&survey), reports(12));
+}
+
+#[test]
+fn llc_confirms_an_estimate() {
+    let Some(_) = common::llvm("llc-22") else { return };
+    let said = String::from_utf8(common::irx(&["outline", "examples/packet.ll", "--measure"], "").stderr).unwrap();
+    assert!(said.contains("saving a measured"), "{said}");
+}
