@@ -62,9 +62,8 @@ fn whole_functions_that_differ_in_a_constant_become_tail_calls() {
         )
     });
     let result = costed(&text);
-    let expected =
-        "entry:\n  %r.reload = tail call fastcc i32 @outlined_ir_func_0(i32 %n, ptr %p, i32 2000)\n  ret i32 %r.reload";
-    assert!(function(&result, "f2").ends_with(expected), "{result}");
+    assert!(function(&result, "f2").contains("tail call fastcc i32 @outlined_ir_func_0(i32 %n, ptr %p, i32 2000)"));
+    assert!(shared(&result).contains("switch") && !function(&result, "f2").contains("@report"), "{result}");
 }
 
 #[test]
@@ -79,7 +78,7 @@ fn outputs_come_back_in_registers_without_a_selector() {
     let result = outlined(&text, Policy::Size);
     assert!(shared(&result).starts_with("internal fastcc { i32, i32 } @outlined_ir_func_0(i32 %0)"), "{result}");
     assert!(
-        !result.contains("alloca") && function(&result, "f1").contains("extractvalue { i32, i32 } %0, 1"),
+        !result.contains("alloca") && function(&result, "f1").contains("extractvalue { i32, i32 } %1, 1"),
         "{result}"
     );
 }
@@ -107,10 +106,11 @@ fn an_object_that_loses_its_starts_gets_no_end_back() {
     let text = module(2, |number| {
         let wall = ["fence acquire\n", "fence release\n"][number];
         format!(
-            "() {{\n%slot = alloca i8\n{START}{wall}{USE}{END}{START}{USE}{END}{USE}{wall}{START}{wall}{USE}ret i32 0\n}}"
+            "() {{\n%slot = alloca i8\n{START}{wall}store i8 1, ptr %slot\n{END}{START}{USE}{END}call void @use(ptr @a)\n{wall}{START}load i8, ptr %slot\nret i32 0\n}}"
         )
     });
-    assert!(!function(&outlined(&text, Policy::Size), "f0").contains("lifetime"));
+    let result = outlined(&text, Policy::Size);
+    assert!(!function(&result, "f0").contains("lifetime"), "{result}");
 }
 
 #[test]

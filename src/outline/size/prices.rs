@@ -23,102 +23,102 @@ macro_rules! items {
 
 items! {
     // Instructions, in bytes on x86-64 and on AArch64.
-    Call = 6.4, 4.0;
-    IndirectCall = 1.0, 4.0;
+    Call = 6.4, 2.6;
+    IndirectCall = 1.0, 2.6;
     Variadic = 2.8, 0.0;
-    KeptResult = 3.3, 4.0;
+    KeptResult = 3.3, 3.3;
     ArgumentFresh = 0.4, 0.3;
-    ArgumentRegister = 1.5, 3.2;
+    ArgumentRegister = 1.5, 1.5;
     ArgumentStack = 3.5, 4.0;
-    ArgumentZero = 1.8, 4.0;
-    ArgumentSmall = 8.7, 4.0;
-    ArgumentWide = 6.4, 4.0;
-    ArgumentGlobal = 8.5, 8.0;
-    ArgumentOnStack = 6.3, 2.0;
+    ArgumentZero = 1.8, 2.5;
+    ArgumentSmall = 8.7, 4.1;
+    ArgumentWide = 6.4, 4.2;
+    ArgumentGlobal = 8.5, 7.6;
+    ArgumentOnStack = 6.3, 1.8;
     Intrinsic = 8.6, 6.0;
-    Copy = 9.1, 8.0;
-    Fill = 4.3, 4.0;
-    Load = 1.6, 3.5;
-    Store = 2.2, 3.5;
+    Copy = 9.1, 5.6;
+    Fill = 4.3, 3.9;
+    Load = 1.6, 3.2;
+    Store = 2.2, 3.1;
     Atomic = 3.2, 12.0;
     Prefix = 0.5, 0.0;
-    WideAccess = 2.8, 0.0;
+    WideAccess = 2.8, 0.1;
     StoredZero = 1.4, 0.0;
     StoredNumber = 2.4, 3.0;
     StoredAddress = 3.5, 6.0;
-    Address = 2.6, 4.0;
-    Indexed = 2.8, 1.0;
-    Scaling = 4.0, 4.0;
-    NearOffset = 0.3, 0.0;
-    FarOffset = 3.9, 0.5;
-    OnStack = 2.3, 0.0;
-    InGlobal = 3.7, 4.0;
-    Compare = 3.1, 2.0;
-    KeptCondition = 3.5, 3.0;
-    Arithmetic = 2.6, 3.0;
-    Shift = 6.5, 4.0;
+    Address = 2.6, 1.1;
+    Indexed = 2.8, 1.1;
+    Scaling = 4.0, 3.1;
+    NearOffset = 0.3, 0.1;
+    FarOffset = 3.9, 0.6;
+    OnStack = 2.3, 0.1;
+    InGlobal = 3.7, 2.8;
+    Compare = 3.1, 2.2;
+    KeptCondition = 3.5, 2.9;
+    Arithmetic = 2.6, 2.9;
+    Shift = 6.5, 3.7;
     Division = 8.2, 6.0;
     Logic = 4.0, 3.0;
-    ShortImmediate = 1.0, 0.5;
-    LongImmediate = 3.0, 2.0;
+    ShortImmediate = 1.0, 0.9;
+    LongImmediate = 3.0, 0.9;
     HugeImmediate = 6.0, 8.0;
-    Select = 5.2, 4.0;
-    ChosenConstant = 4.0, 2.0;
-    Extension = 0.7, 2.0;
+    Select = 5.2, 3.7;
+    ChosenConstant = 4.0, 1.9;
+    Extension = 0.7, 1.6;
     ExtendedLoad = 0.8, 0.0;
-    Respelling = 0.4, 0.3;
-    Float = 4.2, 4.0;
-    Vector = 6.5, 4.0;
+    Respelling = 0.4, 0.4;
+    Float = 4.2, 4.1;
+    Vector = 6.5, 5.1;
     Other = 3.0, 4.0;
-    Branch = 5.4, 4.0;
-    Jump = 1.5, 3.0;
-    FallThrough = 1.3, 0.5;
-    Case = 3.6, 6.0;
-    PhiMove = 0.5, 1.0;
-    PhiConstant = 1.9, 3.0;
+    Branch = 5.4, 5.8;
+    Jump = 1.5, 2.0;
+    FallThrough = 1.3, 0.4;
+    Case = 3.6, 5.6;
+    PhiMove = 0.5, 0.3;
+    PhiConstant = 1.9, 2.9;
     // What a new call adds to its function.
-    NewCall = 7.0, 4.0;
+    NewCall = 7.0, 5.8;
     PassFresh = 0.9, 0.5;
     PassRegister = 1.8, 3.5;
     PassCondition = 4.8, 4.0;
-    PassFolded = 7.9, 4.0;
-    PassStack = 4.7, 4.0;
-    PassZero = 1.6, 4.0;
-    PassSmall = 7.5, 4.0;
-    PassWide = 5.5, 4.0;
-    PassGlobal = 7.1, 8.0;
-    PassOnStack = 2.0, 4.0;
-    ReturnValue = 1.2, 3.0;
-    ReturnResult = 0.2, 0.3;
-    ReturnFolded = 5.8, 4.0;
-    ReturnCondition = 1.8, 2.0;
+    PassFolded = 7.9, 3.8;
+    PassStack = 4.7, 4.8;
+    PassZero = 1.6, 3.6;
+    PassSmall = 7.5, 3.4;
+    PassWide = 5.5, 4.2;
+    PassGlobal = 7.1, 7.6;
+    PassOnStack = 2.0, 4.1;
+    ReturnValue = 1.2, 4.6;
+    ReturnResult = 0.2, 0.2;
+    ReturnFolded = 5.8, 3.3;
+    ReturnCondition = 1.8, 2.1;
     /// For each exit after the first.
-    Dispatch = 9.6, 5.0;
+    Dispatch = 9.6, 5.1;
     /// The jump to an exit that does not follow.
-    Onward = 3.2, 3.0;
+    Onward = 3.2, 3.8;
     /// A value that must now outlive a call.
-    Exposed = 2.9, 4.0;
+    Exposed = 2.9, 4.1;
     /// A live value beyond those that the preserved registers can hold.
     Crowded = 1.5, 1.5;
     /// The first call of a function that had none.
-    LostLeaf = 5.0, 20.0;
+    LostLeaf = 5.0, 12.0;
     /// One more register that the function must save, with its unwind entries.
-    Saved = 7.8, 8.0;
+    Saved = 7.8, 7.5;
     /// The new call has no call to replace, and so disturbs registers that were left alone.
     Intrusion = 0.3, 1.0;
     /// The same three where the shared function saves the registers itself.
-    SparedIntrusion = 1.0, 1.0;
-    SparedCrowded = 0.3, 0.3;
-    SparedLostLeaf = 5.0, 20.0;
+    SparedIntrusion = 1.0, 0.9;
+    SparedCrowded = 0.3, 0.0;
+    SparedLostLeaf = 5.0, 16.0;
     // What a shared function takes beyond its instructions.
-    Function = 15.9, 24.0;
+    Function = 15.9, 20.3;
     /// It calls something and goes on.
-    Frame = 6.4, 24.0;
-    SharedSaved = 10.6, 10.0;
-    SharedResult = 2.7, 3.0;
-    SharedExit = 4.0, 6.0;
+    Frame = 6.4, 22.0;
+    SharedSaved = 10.6, 8.9;
+    SharedResult = 2.7, 2.3;
+    SharedExit = 4.0, 6.6;
     /// A register that it saves for its callers.
-    Spared = 9.0, 6.0;
+    Spared = 9.0, 4.0;
 }
 
 /// The price of each item, and the limits of the calling convention.
