@@ -113,7 +113,11 @@ impl Body {
         for &inst in insts {
             let (data, first) = (&function[inst], mentions.len());
             let block = (capacity + function.block_of(inst).index()) as u32;
-            rows.push(Row { first_mention: first as u32, block, commutes: matches!(data.op, Op::Binary(op) if op.commutes()) });
+            rows.push(Row {
+                first_mention: first as u32,
+                block,
+                commutes: matches!(data.op, Op::Binary(op) if op.commutes()),
+            });
             mentions.extend(data.operands.iter().map(|&operand| mention(operand)));
             if is_mirrored(data) {
                 mentions.swap(first, first + 1);
@@ -147,7 +151,10 @@ impl Body {
     }
 
     pub(super) fn value_count(&self) -> usize {
-        self.indices.len() + self.function.block_capacity() + self.function.header.params.len() + self.tables().constants.len()
+        self.indices.len()
+            + self.function.block_capacity()
+            + self.function.header.params.len()
+            + self.tables().constants.len()
     }
 
     pub(super) fn value(&self, id: u32) -> Value {
