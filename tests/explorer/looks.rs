@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 
 use irx_tui::tui::Config;
-use ratatui::style::Color;
+use ratatui::style::{Color, Modifier};
 
 use crate::driver::{Driver, SAMPLE, marked, sample};
 
@@ -90,4 +90,12 @@ fn escape_sequences_never_reach_the_terminal() {
         let screen = explorer.keys(keys).screen();
         assert!(!screen.contains(['\x1b', '\u{9b}', '\x07', '\u{202e}']), "{screen:?}");
     }
+}
+
+#[test]
+fn the_graphs_cursor_shows_without_colours() {
+    let mut explorer = configured("colours = 'none'");
+    let (x, y) = explorer.find("outer │");
+    let is_reversed = |explorer: &mut Driver| explorer.buffer()[(x, y)].modifier.contains(Modifier::REVERSED);
+    assert!(!is_reversed(&mut explorer) && is_reversed(explorer.keys("j")));
 }

@@ -170,7 +170,7 @@ fn edges_are_followed_from_a_list() {
         .shows("→ latch")
         .keys("outer<enter>")
         .is_at("outer:");
-    sample().resize(80, 16).keys("j").shows("← entry, latch  → done, inner");
+    sample().resize(80, 16).keys("j").shows("← entry,").shows("done, inner ╯");
     let switch = "define void @f(i8 %n) {\nentry:\n  switch i8 %n, label %a [ i8 4, label %b i8 17, label %c ]\n\
         a:\n  ret void\nb:\n  ret void\nc:\n  ret void\n}\n";
     Driver::open(switch).keys("ge").shows("→ default a").keys("17<enter>").is_at("c:");

@@ -14,6 +14,26 @@ use crate::workspace::{RowKind, names};
 /// The narrowest screen that always has room for the list of functions.
 const WIDE: u16 = 120;
 
+/// The narrowest that the graph's pane gets for a small graph.
+const SLIM: u16 = 28;
+
+/// With this much room for both, the IR has enough without taking any from the graph.
+const AMPLE: u16 = 170;
+
+impl Explore {
+    /// How much of `room` the graph gets. Lines of IR are long, so they have what a small graph does not need.
+    fn graph_width(&self, room: u16) -> u16 {
+        let share = room / 20 * 9 + room % 20 / 2;
+        match self.graph.drawing() {
+            _ if self.editor.is_some() => room / 3,
+            Some(drawing) if room < AMPLE && !self.graph.overview => {
+                u16::try_from(drawing.size().width + 6).unwrap_or(share).max(SLIM).min(share)
+            }
+            _ => share,
+        }
+    }
+}
+
 impl App {
     pub(in crate::tui) fn draw_explore(&mut self, canvas: &mut Canvas, area: Rect) {
         if self.explore.sheet.is_none() {
@@ -37,8 +57,8 @@ impl App {
         let verdict_height = lines.len().clamp(least, most) as u16 + 2;
         let [top, verdict] = Layout::vertical([Constraint::Fill(1), Constraint::Length(verdict_height)]).areas(area);
         let list_width = if explore.list_shows { (area.width / 6).clamp(24, 44) } else { 0 };
-        let (graph_share, code_share) = if explore.editor.is_some() { (1, 2) } else { (9, 11) };
-        let widths = [Constraint::Length(list_width), Constraint::Fill(graph_share), Constraint::Fill(code_share)];
+        let graph_width = explore.graph_width(area.width.saturating_sub(list_width));
+        let widths = [Constraint::Length(list_width), Constraint::Length(graph_width), Constraint::Fill(1)];
         let [list, graph, code] = Layout::horizontal(widths).areas(top);
         let source_height = if explore.source.shows { code.height * 2 / 5 } else { 0 };
         let [code, source] = Layout::vertical([Constraint::Fill(1), Constraint::Length(source_height)]).areas(code);
@@ -110,7 +130,7 @@ impl App {
             faulty_edges: fault.edge.as_slice(),
             insts: &insts,
         };
-        graph.draw(canvas, inside, &highlights);
+        graph.draw(canvas, inside, &highlights, focused);
         canvas.light_names(inside, lit);
         let overflows = graph
             .drawing()

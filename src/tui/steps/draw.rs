@@ -88,7 +88,7 @@ impl App {
                 changed: &page.changed,
                 ..Highlights::default()
             };
-            return graph.draw(canvas, inside, &highlights);
+            return graph.draw(canvas, inside, &highlights, focused);
         }
         let gutter = |index: usize| {
             let row = listing.rows()[index];

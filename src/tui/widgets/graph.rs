@@ -117,7 +117,7 @@ impl GraphPane {
     }
 
     /// Draws the part in view inside a pane.
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, highlights: &Highlights) {
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, highlights: &Highlights, focused: bool) {
         let Some(drawing) = self.drawing.as_ref().filter(|_| !area.is_empty()) else { return };
         let (size, width, height) = (drawing.size(), i32::from(area.width), i32::from(area.height));
         let has_moved = self.followed != highlights.cursor || self.area != area;
@@ -139,7 +139,15 @@ impl GraphPane {
         };
         for run in painted.runs() {
             let at = Rect { x: area.x + run.x as u16, y: area.y + run.y as u16, width: area.width, height: 1 };
-            canvas.line(at.intersection(area), &Rich::new(role(&run), &run.text));
+            let (at, text) = (at.intersection(area), Rich::new(role(&run), &run.text));
+            canvas.line(at, &text);
+            let tint = match run.role {
+                graph::Role::Viewport => Role::Selection,
+                graph::Role::Title if run.emphasis.cursor && focused => Role::Tab,
+                graph::Role::Title | graph::Role::Code if run.emphasis.cursor => Role::Cursor,
+                _ => continue,
+            };
+            canvas.tint(Rect { width: at.width.min(text.width() as u16), ..at }, tint);
         }
         if !self.overview {
             canvas.scrollbar(area, self.origin.y.max(0) as usize, size.height as usize);
@@ -159,7 +167,7 @@ fn role(Run { role, emphasis, .. }: &Run) -> Role {
     match role {
         graph::Role::Code => Role::Code,
         graph::Role::Note => Role::Dim,
-        graph::Role::Viewport => Role::Warning,
+        graph::Role::Viewport => Role::Text,
         graph::Role::Title if emphasis.marked => Role::Mark,
         _ if emphasis.faulty => Role::Error,
         _ if emphasis.cursor => Role::GraphCursor,
