@@ -10,7 +10,8 @@ use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
-/// The pieces of one block are named after each other. A longer name is not passed on, or names would grow without end.
+/// The pieces of one block are named after each other. A longer name is not passed on, or names would grow without
+/// end; nor is one that lies more pieces away.
 const LONGEST_STEM: usize = 200;
 
 pub(super) struct Host<'a> {
@@ -112,9 +113,12 @@ impl<'a> Host<'a> {
         for index in cuts {
             let (cut, function) = (&self.cuts[index], &self.function);
             let (header, rest) = (function.block_of(cut.first), self.rest(cut));
-            let above = function.previous_block(header).filter(|&above| function[above].name != Name::None);
-            let stem = function.pool().stem(function[above.unwrap_or(cut.start)].name);
-            let stem = if stem.len() > LONGEST_STEM { "" } else { stem };
+            // The pieces of later merges have no names yet, and in LLVM they would not exist yet.
+            let above = std::iter::successors(function.previous_block(header), |&it| function.previous_block(it));
+            let is_known = |block: &Block| block.index() < self.whole_blocks || function[*block].name != Name::None;
+            let stem =
+                function.pool().stem(function[above.take(LONGEST_STEM).find(is_known).unwrap_or(cut.start)].name);
+            let stem = if stem.len() > LONGEST_STEM { &format!("piece{index}") } else { stem };
             let names = ["_to_outline", "_after_outline"].map(|suffix| function.pool().name(&[stem, suffix].concat()));
             for (block, name) in [Some(header), rest].into_iter().zip(names) {
                 block.into_iter().for_each(|block| self.function.rename(block, name));
