@@ -34,9 +34,9 @@ fn tails_fold_and_filters_narrow_the_list() {
 #[test]
 fn a_group_is_forced_and_a_member_excluded_until_that_is_taken_back() {
     let mut explorer = candidates(PHI_PARAMETER);
-    explorer.keys("+").shows("Outlined as @outlined_ir_func_0").shows("1 choice");
+    explorer.keys("t4+").shows("Outlined as @outlined_ir_func_0").shows("1 choice");
     explorer.keys("<tab>-").shows("You excluded it").shows("0 of").keys("-").shows("1 of");
-    explorer.save_outside(PHI_PARAMETER.replace("@scale", "@resize")).shows("@resize:test").shows("1 of");
+    explorer.save_outside(PHI_PARAMETER.replace("@scale", "@resize")).shows("in resize").shows("1 of");
     explorer.shows("resize joined this group; scale left this group");
 }
 

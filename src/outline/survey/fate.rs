@@ -96,12 +96,9 @@ impl Fate {
             Self::Outlined => Verdict::Outlined,
             Self::Excluded => Verdict::Excluded,
             Self::Unsound { .. } => Verdict::Unsound,
-            Self::Unprofitable
-            | Self::NoLongerPays
-            | Self::Costly
-            | Self::OtherOutputs
-            | Self::Measured
-            | Self::Overlooked => Verdict::Unprofitable,
+            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::Measured | Self::Overlooked => {
+                Verdict::Unprofitable
+            }
             Self::Overlap(_) | Self::Taken(_) | Self::Outbid => Verdict::Overlapped,
             Self::Alone => Verdict::Alone,
             _ => Verdict::Refused,

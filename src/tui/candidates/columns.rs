@@ -8,6 +8,7 @@ use ::similar::{Algorithm, DiffTag, capture_diff_slices};
 use crate::outline::Survey;
 use crate::similar::Window;
 use crate::syntax::{Detail, Document, Numbering, Printer};
+use crate::workspace::title;
 
 /// How many members are printed beside the first.
 const PAGE: usize = 3;
@@ -70,7 +71,12 @@ impl Columns {
                 let text = inst.map(|inst| format!("  {}", one_line(&printer.inst(inst)))).unwrap_or_default();
                 cells.push(Cell { text, lit: Vec::new(), is_culprit: inst.is_some() && inst == culprit });
             }
-            Column { member: index, title: survey.whereabouts(member.candidate).to_string(), cells }
+            let lines = survey.whereabouts(member.candidate).lines_in_words().unwrap_or_default();
+            Column {
+                member: index,
+                title: format!("{lines} in {}", title(survey.document(), window.body.global)),
+                cells,
+            }
         };
         let mut columns: Vec<_> = std::iter::once(0).chain(page.others.0..page.others.1).map(column).collect();
         if let Some((first, others)) = columns.split_first_mut() {

@@ -218,6 +218,8 @@ impl App {
         let member = survey.member_keys(finding).into_iter().nth(state.members.at);
         let key = survey.key(finding);
         state.options.choices.toggle(key, member.filter(|_| state.panes.focus == Pane::Members), choice);
+        // Its fate is about to change, and the cursor is to follow it.
+        state.list.verdict = None;
         self.search_again();
     }
 
