@@ -83,6 +83,18 @@ fn outputs_come_back_in_registers_without_a_selector() {
     );
 }
 
+#[test]
+fn no_member_ends_between_two_phis() {
+    let text = module(3, |number| {
+        let more = ["", "", "%s = phi i8 [ 1, %entry ], [ 2, %then ]\n"][number];
+        format!(
+            "(i1 %c, i32 %n) {{\nentry: br i1 %c, label %then, label %join\nthen: %m = mul i32 %n, %n\n br label %join
+            join: %r = phi i32 [ %n, %entry ], [ %m, %then ]\n{more}ret i32 %r\n}}"
+        )
+    });
+    assert!(!function(&outlined(&text, Policy::Size), "f2").contains("mul"));
+}
+
 const START: &str = "call void @llvm.lifetime.start.p0(ptr %slot)\n";
 const END: &str = "call void @llvm.lifetime.end.p0(ptr %slot)\n";
 const USE: &str = "call void @use(ptr %slot)\n";

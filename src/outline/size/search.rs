@@ -158,7 +158,7 @@ impl Walk<'_> {
         let (mut best, mut longest) = (None::<Lead>, None);
         let parts = loop {
             let depth = shape.len;
-            if depth > 0 && cells[(members[0].start + depth - 1) as usize].marks.contains(Marks::CLOSES) {
+            if depth > 0 && cells[(members[0].start + depth - 1) as usize].marks.contains(Marks::ENDS) {
                 let gain = self.estimate(members, &shape);
                 if gain > best.as_ref().map_or(0, |best| best.gain) {
                     let lead =
@@ -204,7 +204,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The members that have one way in at this length, each with its gain.
+    /// The members that have one way in and may end at this length, each with its gain.
     fn whole<'m>(&'m self, members: &'m [Member], shape: &'m Shape) -> impl Iterator<Item = (u32, i32)> {
         let takes_last_call = |member: &Member| {
             let last = self.strip.positions[(member.start + shape.len - 1) as usize];
@@ -216,7 +216,12 @@ impl Walk<'_> {
             Some(_) => member.gain,
             None => member.gain - i32::from(member.intrusion),
         };
-        members.iter().filter(|member| member.needs <= shape.len).map(move |member| (member.start, gain(member)))
+        let may_end =
+            |member: &Member| self.strip.cells[(member.start + shape.len - 1) as usize].marks.contains(Marks::CLOSES);
+        members
+            .iter()
+            .filter(move |member| member.needs <= shape.len && may_end(member))
+            .map(move |member| (member.start, gain(member)))
     }
 
     fn estimate(&self, members: &[Member], shape: &Shape) -> i32 {

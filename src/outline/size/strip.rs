@@ -60,6 +60,8 @@ bitflags::bitflags! {
         const BARRED = 1 << 5;
         /// Of a head: it has a result.
         const VALUE = 1 << 6;
+        /// It is the last cell of an instruction. Unlike `CLOSES`, this is the same in all that match.
+        const ENDS = 1 << 7;
     }
 }
 
@@ -352,7 +354,7 @@ impl Layer<'_> {
         }
         let next = function.next_real(inst).map(|next| function[next].op);
         let closes = next != Some(Op::Phi) && data.op != Op::Ret;
-        self.piece.cells[self.values.len() - 1].marks.set(Marks::CLOSES, closes);
+        self.piece.cells[self.values.len() - 1].marks |= if closes { Marks::ENDS | Marks::CLOSES } else { Marks::ENDS };
     }
 
     fn register_marks(&self, value: Value) -> Marks {
