@@ -1,11 +1,13 @@
 //! A module's instructions, end to end.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
+use hashbrown::HashTable;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
-use super::{Body, Key, Tokens, Window};
+use super::{Body, Feature, Key, Tokens, Window};
 use crate::syntax::{Document, Global};
 
 /// Consecutive positions of a [`Sequence`], all in one function.
@@ -47,22 +49,30 @@ const UNIQUE: u32 = u32::MAX;
 
 /// Numbers keys in the order of their first appearance.
 #[derive(Default)]
-struct Alphabet(FxHashMap<Key, u32>);
+struct Alphabet {
+    /// The keys, end to end.
+    features: Vec<Feature>,
+    /// By token: the key's hash, so that alphabets merge without hashing again, and its place in `features`.
+    keys: Vec<(u64, Range<usize>)>,
+    tokens: HashTable<u32>,
+}
 
 impl Alphabet {
-    fn token(&mut self, key: &Key) -> u32 {
-        self.0.get(key).copied().unwrap_or_else(|| {
-            let token = self.0.len() as u32;
-            self.0.insert(key.clone(), token);
-            token
-        })
+    fn token(&mut self, key: &[Feature], hash: u64) -> u32 {
+        let Self { features, keys, tokens } = self;
+        let is_key = |&token: &u32| features[keys[token as usize].1.clone()] == *key;
+        let entry = tokens.entry(hash, is_key, |&token| keys[token as usize].0);
+        let add = || {
+            keys.push((hash, features.len()..features.len() + key.len()));
+            features.extend_from_slice(key);
+            keys.len() as u32 - 1
+        };
+        *entry.or_insert_with(add).get()
     }
 
     /// Takes over the keys of `later`, and tells what each of its tokens has become.
     fn absorb(&mut self, later: Self) -> Vec<u32> {
-        let mut keys: Vec<_> = later.0.into_iter().collect();
-        keys.sort_unstable_by_key(|entry| entry.1);
-        keys.iter().map(|entry| self.token(&entry.0)).collect()
+        later.keys.into_iter().map(|(hash, place)| self.token(&later.features[place], hash)).collect()
     }
 }
 
@@ -80,7 +90,7 @@ impl Batch {
         self.tokens.extend(body.insts().iter().map(|&inst| {
             key.clear();
             let described = policy.describe(&body.function, &body.function[inst], &mut key);
-            described.map_or(UNIQUE, |()| self.alphabet.token(&key))
+            described.map_or(UNIQUE, |()| self.alphabet.token(&key, FxBuildHasher.hash_one(&key)))
         }));
         self.tokens.push(UNIQUE);
         self.bodies.push(body);
@@ -116,7 +126,7 @@ impl Sequence {
                 bodies.push(body);
             }
         }
-        let first_unique = alphabet.0.len() as u32;
+        let first_unique = alphabet.keys.len() as u32;
         for (token, unique) in tokens.iter_mut().filter(|token| **token == UNIQUE).zip(first_unique..) {
             *token = unique;
         }
