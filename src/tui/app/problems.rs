@@ -1,5 +1,8 @@
 //! What is wrong beyond the function in view: with the build, with the file, or elsewhere in the module.
 
+use std::thread;
+use std::time::Duration;
+
 use super::App;
 use crate::analysis::verify_function;
 use crate::ir::Span;
@@ -12,6 +15,12 @@ use crate::workspace::title;
 
 /// How many errors are listed.
 const MOST_LISTED: usize = 5_000;
+
+/// From this many bytes on, a check would take cores from the terminal while that shows the new frame.
+const LARGE: usize = 8 << 20;
+
+/// How long such a check waits.
+const HEAD_START: Duration = Duration::from_millis(150);
 
 /// The faults that are known.
 #[derive(Default)]
@@ -56,6 +65,9 @@ impl App {
         self.problems.requested = true;
         // One function at a time, which leaves the other cores to the keys and to the next save.
         let find = move |control: &Control| {
+            if document.text().len() > LARGE {
+                thread::sleep(HEAD_START);
+            }
             let wanted = document.definitions().take_while(|_| !control.cancel.is_cancelled());
             let mut errors: Vec<_> = wanted.flat_map(|global| verify_function(&document, global)).collect();
             if !control.cancel.is_cancelled() {
