@@ -182,7 +182,8 @@ impl Reader<'_> {
     fn verify(&mut self, global: Global) -> anyhow::Result<&'static Function> {
         let document = self.source.document;
         if !self.verified.contains(&global) {
-            self.source.require_none(&verify_function(document, global))?;
+            let (faults, _) = rayon::join(|| verify_function(document, global), || document.function(global));
+            self.source.require_none(&faults)?;
             self.verified.insert(global);
         }
         Ok(document.function(global).map_err(|faults| self.source.fail(faults))?)
