@@ -23,6 +23,12 @@ pub use save::{SaveError, SaveProblem, save, save_unless_changed};
 pub use source::{SourceFile, read_source};
 pub use watch::{WatchError, Watcher};
 
+/// Does without huge pages from now on. The allocator asks for them, which makes a run about 15% faster and 20 MB larger.
+pub(crate) fn use_small_pages() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
+}
+
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard_stream(path: &std::path::Path) -> bool {
     path.as_os_str() == "-"

@@ -167,6 +167,12 @@ fn copies_that_the_linker_may_drop_give_up_code_only_beside_main() {
 }
 
 #[test]
+fn a_function_that_saves_every_register_gets_no_new_call() {
+    let text = reports(12).replace("define ", "define preserve_mostcc ");
+    assert_eq!(costed(&text), text);
+}
+
+#[test]
 fn the_decisions_do_not_depend_on_what_is_explained() {
     let text = std::fs::read_to_string("examples/packet.ll").unwrap();
     let briefly = result(&survey_with(&text, &Options { explained: Explained::Winners, ..Options::default() }));

@@ -238,7 +238,8 @@ impl Auction<'_> {
             let bid = self.bid_with(lead, held.get(&lead)?.iter().copied(), |_| 0).ok();
             Some((lead, bid.filter(|bid| bid.gain > 0 || self.is_forced(lead))?))
         };
-        let winners: Vec<(usize, Bid)> = turns.par_iter().filter_map(again).collect();
+        let mut winners: Vec<(usize, Bid)> = turns.par_iter().filter_map(again).collect();
+        winners.sort_by_key(|(lead, bid)| Reverse((self.is_forced(*lead), bid.gain)));
         (0..self.holdings.len()).for_each(|index| self.release(index));
         winners.iter().for_each(|(lead, bid)| self.award(*lead, bid));
         self.winners = winners;

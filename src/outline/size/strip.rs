@@ -170,6 +170,8 @@ impl Strip {
     }
 }
 
+const SAVING_CONVENTIONS: [&str; 4] = ["preserve_mostcc", "preserve_allcc", "x86_intrcc", "cxx_fast_tlscc"];
+
 /// Why a function gives up nothing.
 fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
     let Search { document, options, .. } = search;
@@ -179,7 +181,15 @@ fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
     let barrier = |allows_copies| Barrier::of(&document.pool, &body.function.header, allows_copies);
     let is_elsewhere = body.function.header.linkage == crate::ir::Linkage::AvailableExternally;
     let barrier = barrier(options.linkonce_odr).and_then(|_| barrier(options.linkonce_odr || has_main()));
-    barrier.or(is_elsewhere.then_some(Barrier::AvailableExternally)).map(Fate::Host)
+    let header = &body.function.header;
+    let saves_all = header.convention.is_some_and(|name| SAVING_CONVENTIONS.contains(&&document.pool[name]))
+        || ["interrupt", "no_caller_saved_registers"]
+            .iter()
+            .any(|key| document.pool.string_attr(header.attrs, key).is_some());
+    barrier
+        .or(is_elsewhere.then_some(Barrier::AvailableExternally))
+        .or(saves_all.then_some(Barrier::SavesAll))
+        .map(Fate::Host)
 }
 
 /// One function's part of a strip. The cells that it leaves over stay walls.

@@ -12,6 +12,8 @@ pub enum Barrier {
     LinkonceOdr,
     /// Its body is only there to be inlined, and takes no bytes.
     AvailableExternally,
+    /// It must save every register around any call.
+    SavesAll,
     /// It has no frame to call from.
     Naked,
     /// Its frame is yet to be laid out.
@@ -41,6 +43,7 @@ impl Barrier {
             Self::NoOutline => "is `nooutline`",
             Self::LinkonceOdr => "is `linkonce_odr`, so the linker may keep another copy (--linkonce-odr allows it)",
             Self::AvailableExternally => "is `available_externally`, so no code is made of it",
+            Self::SavesAll => "must save every register around a call",
             Self::Naked => "is `naked`, and has no frame to call from",
             Self::Coroutine => "is a coroutine that has not been split yet",
         }
