@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod mutate;
+
 use irx_tui::analysis::verify_module;
 use irx_tui::extract::{Passing, Plan, Selection};
 use irx_tui::outline::{Costs, Options, Policy, Progress, Survey};

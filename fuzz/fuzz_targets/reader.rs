@@ -2,6 +2,8 @@
 
 #![no_main]
 
+mod mutate;
+
 use irx_tui::analysis::{Sources, verify_module};
 use irx_tui::graph::{Boxes, Drawing, Options, View};
 use irx_tui::syntax::{Document, Numbering, Printer};
