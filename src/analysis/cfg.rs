@@ -42,9 +42,12 @@ impl Table {
 impl Cfg {
     /// The edges of `function`.
     pub fn of(function: &Function) -> Self {
-        let edges_from = |from| function.successors(from).map(move |to| (from, to));
-        let edges: Vec<_> =
-            function.blocks().flat_map(edges_from).filter(|edge| function.contains_block(edge.1)).collect();
+        let mut edges = Vec::with_capacity(2 * function.block_capacity());
+        for from in function.blocks() {
+            for operand in function.terminator(from).map_or(&[][..], |branch| &function[branch].operands) {
+                edges.extend(operand.block().filter(|&to| function.contains_block(to)).map(|to| (from, to)));
+            }
+        }
         Self {
             entry: function.entry(),
             successors: Table::of(function.block_capacity(), edges.iter().copied()),

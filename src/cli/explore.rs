@@ -47,5 +47,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if ascii {
         config.use_ascii();
     }
+    file.iter().for_each(|file| crate::toolchain::fit_pages_to(file));
     tui::run(Options { file, function, marks, at, build, watch, no_watch }, config)
 }

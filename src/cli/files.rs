@@ -38,6 +38,9 @@ pub struct Reported;
 
 impl Input {
     pub fn open(&self) -> anyhow::Result<Source> {
+        toolchain::fit_pages_to(&self.file);
+        // The threads start while the file is read.
+        rayon::spawn(|| {});
         let loaded = toolchain::load(&self.file, &Llvm::default())?;
         let document = Box::leak(Box::new(Document::open(loaded.text)));
         Ok(Source { document, name: toolchain::display_name(&self.file) })

@@ -55,6 +55,7 @@ struct Usage(String);
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    toolchain::use_small_pages();
     let cli = Cli::parse();
     let result = match cli.command {
         Some(Command::Check(args)) => check::run(args),

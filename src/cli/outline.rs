@@ -22,9 +22,6 @@ use crate::{extract, toolchain};
 /// Work that is done sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(250);
 
-/// A build outlines many modules at once, and below this many bytes huge pages would double what each one takes.
-const SMALL_MODULE: usize = 8 << 20;
-
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -101,9 +98,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
     let mut trace = args.stepping.trace(&phases)?;
     let source = args.input.open()?;
-    if source.document.text().len() < SMALL_MODULE && !args.measure {
-        toolchain::use_small_pages();
-    }
     let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
     let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;

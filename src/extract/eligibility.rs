@@ -65,11 +65,12 @@ pub fn obstacle(document: &Document, data: &InstData) -> Option<Reason> {
 }
 
 /// Whether a value of this type can be an input or an output.
+#[inline]
 pub fn can_cross(module: &Module, ty: Type) -> bool {
-    match module.pool[ty] {
-        TypeKind::Token => false,
-        TypeKind::Target(spelling) => &module.pool[spelling] != "x86_amx",
-        _ => true,
+    match ty {
+        Type::PTR | Type::I32 | Type::I64 => true,
+        Type::TOKEN => false,
+        _ => !matches!(module.pool[ty], TypeKind::Target(spelling) if &module.pool[spelling] == "x86_amx"),
     }
 }
 

@@ -83,11 +83,13 @@ impl Pool {
 
     /// An integer constant, wrapped to the width of `ty`.
     pub fn int(&self, ty: Type, value: i128) -> Const {
-        let spare = match self[ty] {
-            TypeKind::Int(bits) => 128_u32.saturating_sub(bits.max(1)),
-            _ => 0,
-        };
-        self.constant(ty, ConstKind::Int((value << spare) >> spare))
+        self.remembered_int(ty, value, || {
+            let spare = match self[ty] {
+                TypeKind::Int(bits) => 128_u32.saturating_sub(bits.max(1)),
+                _ => 0,
+            };
+            self.constant(ty, ConstKind::Int((value << spare) >> spare))
+        })
     }
 
     /// The constant of type `ty` whose bits are all zero.

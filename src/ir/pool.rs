@@ -25,11 +25,14 @@ macro_rules! pool {
         /// Holds one copy of each string, type, constant and list. Index it with an id to read one.
         pub struct Pool {
             $($field: Interner<$item>,)*
+            /// Most constants are small numbers of common types. These are their ids, once known.
+            small_ints: Box<[AtomicU32]>,
         }
 
         impl Pool {
             fn empty() -> Self {
-                Self { $($field: Interner::new(),)* }
+                let small_ints = (0..COMMON_TYPES.len() * SMALL_INTS).map(|_| AtomicU32::new(0)).collect();
+                Self { $($field: Interner::new(),)* small_ints }
             }
         }
 
@@ -117,7 +120,21 @@ impl Attachments {
     pub const NONE: Self = Self(nth(0));
 }
 
+const SMALL_INTS: usize = 512;
+
 impl Pool {
+    /// The constant `value` of type `ty`, which `make` gives if it is not remembered.
+    #[inline]
+    pub(super) fn remembered_int(&self, ty: Type, value: i128, make: impl FnOnce() -> Const) -> Const {
+        let number = usize::try_from(value.saturating_add(128)).ok().filter(|&number| number < SMALL_INTS);
+        let slot = number.and_then(|number| self.small_ints.get((ty.0.get() as usize - 1) * SMALL_INTS + number));
+        slot.and_then(|slot| NonZeroU32::new(slot.load(Ordering::Acquire))).map(Const).unwrap_or_else(|| {
+            let constant = make();
+            slot.inspect(|slot| slot.store(constant.number(), Ordering::Release));
+            constant
+        })
+    }
+
     /// The id of `item`, which is copied in if it is new.
     #[inline]
     pub fn intern<T: Intern + ?Sized>(&self, item: &T) -> T::Id {

@@ -220,6 +220,11 @@ pub(super) fn find_tokens<'a>(text: &'a [u8], prefix: &'a [u8]) -> impl Iterator
 
 #[inline]
 pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
+    // So few digits cannot overflow.
+    if (1..10).contains(&digits.len()) {
+        let add = |number: u64, byte: &u8| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'));
+        return digits.iter().try_fold(0, add);
+    }
     let add = |number: u64, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
     digits.iter().try_fold(0, add).filter(|_| !digits.is_empty())
 }

@@ -6,6 +6,7 @@ mod editor;
 mod llvm;
 mod load;
 mod measure;
+mod pages;
 mod process;
 mod save;
 mod source;
@@ -18,16 +19,11 @@ pub use editor::edit;
 pub use llvm::{Llvm, Tool};
 pub use load::{LARGEST_FILE, LoadError, LoadProblem, Loaded, Stamp, Stored, display_name, load};
 pub use measure::{Change, Llc, Sizes};
+pub(crate) use pages::{fit_pages_to, use_small_pages};
 pub use process::{Cancel, Finished, Invocation, RunError, quote};
 pub use save::{SaveError, SaveProblem, save, save_unless_changed};
 pub use source::{SourceFile, read_source};
 pub use watch::{WatchError, Watcher};
-
-/// Does without huge pages from now on. The allocator asks for them, which makes a run about 15% faster and 20 MB larger.
-pub(crate) fn use_small_pages() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
-}
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard_stream(path: &std::path::Path) -> bool {

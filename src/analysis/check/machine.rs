@@ -81,7 +81,7 @@ pub(super) struct Machine<'a> {
     frame_of: FxHashMap<Point, u32>,
     /// The type that each slot or field is accessed with, which must be one.
     cells: FxHashMap<Point, Vec<(Option<u32>, Type)>>,
-    edge_tables: FxHashMap<Point, FxHashMap<Block, Value>>,
+    edge_tables: FxHashMap<Point, FxHashMap<Block, usize>>,
     blocks: usize,
 }
 
@@ -187,16 +187,17 @@ impl<'a> Machine<'a> {
         let function = self.function(from.frame);
         let source = function.block_of(from.inst);
         let mut assigned = SmallVec::<[(Term, Term); 8]>::new();
+        // The phis of one block mostly list their edges in one order.
+        let mut index = None::<usize>;
         for inst in function.phis(target) {
-            let (phi, mut edges) = (Point { inst, ..from }, function[inst].incoming());
-            let value = if function[inst].operands.len() > 2 * MANY_EDGES {
-                let table =
-                    self.edge_tables.entry(phi).or_insert_with(|| edges.map(|(value, block)| (block, value)).collect());
-                table.get(&source).copied()
-            } else {
-                edges.find(|edge| edge.1 == source).map(|edge| edge.0)
+            let (phi, data) = (Point { inst, ..from }, &function[inst]);
+            let blocks = || data.incoming().map(|edge| edge.1);
+            index = match index {
+                Some(same) if data.operands.get(2 * same + 1) == Some(&source.into()) => index,
+                _ if data.operands.len() <= 2 * MANY_EDGES => blocks().position(|block| block == source),
+                _ => self.edge_tables.entry(phi).or_insert_with(|| blocks().zip(0..).collect()).get(&source).copied(),
             };
-            let value = value.ok_or_else(|| Fault::new("a phi lacks an edge"))?;
+            let value = data.operands[2 * index.ok_or_else(|| Fault::new("a phi lacks an edge"))?];
             assigned.push((Term::Result(phi), self.now(self.term(from.frame, value))));
         }
         self.effects.extend(assigned);

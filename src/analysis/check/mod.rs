@@ -43,7 +43,7 @@ impl Fault {
 /// Confirms that the edits of `document` leave valid IR that does what the file does.
 pub fn check(document: &Document) -> Result<(), Mismatch> {
     let defined = document.edited().filter(|&global| document.kind(global) == GlobalKind::Definition);
-    let (added, changed): (Vec<_>, Vec<_>) = defined.partition(|&global| document.is_added(global));
+    let (added, mut changed): (Vec<_>, Vec<_>) = defined.partition(|&global| document.is_added(global));
     let read = |global| reread(document, global).map_err(|fault| mismatch(document, global, fault));
     let added: Vec<_> = added.into_par_iter().map(|global| Ok((document.name(global), read(global)?))).collect();
     let added: FxHashMap<Name, Code> = added.into_iter().collect::<Result<_, _>>()?;
@@ -53,7 +53,10 @@ pub fn check(document: &Document) -> Result<(), Mismatch> {
         let compare = |old: &Arc<Function>| pairing::compare(document, &Code::without_glue(old.clone()), &new, &added);
         old.and_then(compare).map_err(|fault| mismatch(document, global, fault))
     };
-    changed.into_par_iter().with_max_len(2).map(judge).find_first(Result::is_err).unwrap_or(Ok(()))
+    // The largest start first, so that no thread is left alone with one at the end.
+    changed.sort_by_key(|&global| std::cmp::Reverse(document.span(global).range().len()));
+    let faults = changed.into_iter().par_bridge().filter_map(|global| judge(global).err());
+    faults.min_by_key(|mismatch| mismatch.0.span).map_or(Ok(()), Err)
 }
 
 fn reread(document: &Document, global: Global) -> Result<Code, Fault> {

@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::machine::{Code, Machine, Point, Term};
 use super::refinement::{self, OperandOrder};
@@ -18,8 +19,8 @@ pub(super) struct Product<'a> {
     pub pair_of_old: SecondaryMap<Inst, Option<u32>>,
     pub pair_of_new: Vec<SecondaryMap<Inst, Option<u32>>>,
     pub edges: Vec<Edge>,
-    /// What each edge assigns on the old side, and on the new.
-    pub assigned: [FxHashMap<(u32, Term), Term>; 2],
+    /// On the old side and on the new: the edges that assign each term, in ascending order, and what they assign.
+    pub assigned: [FxHashMap<Term, SmallVec<[(u32, Term); 2]>>; 2],
 }
 
 pub(super) struct Pair {
@@ -147,6 +148,11 @@ impl Product<'_> {
             && self.new.frames[new.frame as usize].code.source_of(new.inst) == self.old.data(old).origin.span()
     }
 
+    /// The edges that assign `term` on one side, with their values.
+    pub fn assignments(&self, side: usize, term: Term) -> &[(u32, Term)] {
+        self.assigned[side].get(&term).map_or(&[], SmallVec::as_slice)
+    }
+
     pub fn new_pair(&self, point: Point) -> Option<u32> {
         self.pair_of_new.get(point.frame as usize)?[point.inst]
     }
@@ -167,7 +173,7 @@ impl Product<'_> {
         let edge = self.edges.len() as u32;
         self.edges.push(Edge { from, previous: self.pairs[to as usize].last_edge.replace(edge) });
         for (assigned, machine) in self.assigned.iter_mut().zip([&mut self.old, &mut self.new]) {
-            assigned.extend(machine.effects.drain().map(|(target, value)| ((edge, target), value)));
+            machine.effects.drain().for_each(|(target, value)| assigned.entry(target).or_default().push((edge, value)));
         }
         Ok(())
     }

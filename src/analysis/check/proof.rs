@@ -13,6 +13,9 @@ use crate::syntax::Document;
 /// That the old and the new term are equal at the start of a stretch.
 type Claim = (u32, Term, Term);
 
+/// In place of a stretch: wherever they are defined.
+const EVERYWHERE: u32 = u32::MAX;
+
 pub(super) fn prove_operands(document: &Document, product: &Product) -> Result<(), Fault> {
     let (proved, objects, open, tried) = Default::default();
     let mut proof = Proof { document, product, proved, objects, open, tried };
@@ -59,22 +62,41 @@ impl Proof<'_> {
     fn settle(&mut self) -> bool {
         let product = self.product;
         while let Some((head, old, new)) = self.open.pop() {
-            let mut next = product.pairs[head as usize].last_edge;
-            while let Some(index) = next {
-                let edge = &product.edges[index as usize];
-                let before = |side: usize, term| product.assigned[side].get(&(index, term)).copied().unwrap_or(term);
-                let (old, new) = (before(0, old), before(1, new));
-                let holds = match edge.from {
-                    Some(from) => self.raise(from, from + 1, old, new),
-                    None => self.decide(old, new) == Some(true),
+            let assignments = [product.assignments(0, old), product.assignments(1, new)];
+            let holds = if head == EVERYWHERE {
+                assignments[0].iter().zip(assignments[1]).all(|(&(edge, old), &(_, new))| self.before(edge, old, new))
+            } else {
+                let value = |side: usize, edge: u32, unchanged: Term| {
+                    let found = assignments[side].binary_search_by_key(&edge, |assignment| assignment.0);
+                    found.map_or(unchanged, |index| assignments[side][index].1)
                 };
-                if !holds {
-                    return false;
-                }
-                next = edge.previous;
+                std::iter::successors(product.pairs[head as usize].last_edge, |&edge| {
+                    product.edges[edge as usize].previous
+                })
+                .all(|edge| self.before(edge, value(0, edge, old), value(1, edge, new)))
+            };
+            if !holds {
+                return false;
             }
         }
         true
+    }
+
+    /// Whether two terms may be equal where `edge` starts.
+    fn before(&mut self, edge: u32, old: Term, new: Term) -> bool {
+        match self.product.edges[edge as usize].from {
+            Some(from) => self.raise(from, from + 1, old, new),
+            None => self.decide(old, new) == Some(true),
+        }
+    }
+
+    /// Whether the two are phis from one place in the file, which the very same edges assign. Then neither changes
+    /// without the other, and only those edges need a look.
+    fn change_together(&self, old: Term, new: Term) -> bool {
+        let (Term::Result(old_phi), Term::Result(new_phi), product) = (old, new, self.product) else { return false };
+        let source = product.new.frames[new_phi.frame as usize].code.source_of(new_phi.inst);
+        let edges = |side, term| product.assignments(side, term).iter().map(|assignment| assignment.0);
+        source == product.old.data(old_phi).origin.span() && edges(0, old).len() > 0 && edges(0, old).eq(edges(1, new))
     }
 
     /// Decides whether two terms are equal at `position` of the stretch that holds the pair `within`, or notes the claim.
@@ -87,6 +109,10 @@ impl Proof<'_> {
         if [self.old_pair(old), self.new_pair(new)].into_iter().flatten().any(|pair| (head..position).contains(&pair)) {
             return false;
         }
+        if self.proved.contains(&(EVERYWHERE, old, new)) {
+            return true;
+        }
+        let head = if self.change_together(old, new) { EVERYWHERE } else { head };
         if self.proved.insert((head, old, new)) {
             self.open.push((head, old, new));
             self.tried.push((head, old, new));

@@ -1,6 +1,6 @@
 //! The rules of control flow.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::Site;
@@ -9,14 +9,12 @@ use crate::ir::{Block, Function, Inst, Op, Value};
 
 pub(super) fn verify(function: &Function, report: &mut dyn FnMut(Site, String)) {
     let cfg = Cfg::of(function);
-    let mut positions = SecondaryMap::with_capacity(function.inst_capacity());
-    function.all_insts().zip(0_u32..).for_each(|(inst, position)| positions[inst] = position);
-    let mut flow = Flow { function, dominators: Dominators::of(&cfg), cfg: &cfg, positions, report };
+    let passed = vec![false; function.inst_capacity()];
+    let mut flow = Flow { function, dominators: Dominators::of(&cfg), cfg: &cfg, passed, report };
     for block in function.blocks() {
-        flow.shape(block);
+        flow.instructions(block);
         flow.edges(block);
         flow.phis(block);
-        function.insts(block).for_each(|inst| flow.operands(block, inst));
     }
 }
 
@@ -24,7 +22,8 @@ struct Flow<'a> {
     function: &'a Function,
     cfg: &'a Cfg,
     dominators: Dominators,
-    positions: SecondaryMap<Inst, u32>,
+    /// By instruction: whether it stands above the one in hand.
+    passed: Vec<bool>,
     report: &'a mut dyn FnMut(Site, String),
 }
 
@@ -33,7 +32,7 @@ impl Flow<'_> {
         self.function.local_text(value)
     }
 
-    fn shape(&mut self, block: Block) {
+    fn instructions(&mut self, block: Block) {
         let function = self.function;
         let terminator = function.terminator(block);
         if terminator.is_none() {
@@ -55,7 +54,9 @@ impl Flow<'_> {
             if !fault.is_empty() {
                 (self.report)(Site::Inst(inst), fault.into());
             }
-            past_phis |= op != Op::Phi;
+            past_phis |= !matches!(op, Op::Phi);
+            self.operands(block, inst);
+            self.passed[inst.index()] = true;
         }
     }
 
@@ -113,7 +114,7 @@ impl Flow<'_> {
                 Value::Inst(inst) => {
                     let from =
                         data.operands.get(index + 1).filter(|_| data.op == Op::Phi).and_then(|from| from.block());
-                    if self.reaches(inst, user, block, from) || self.is_metadata_argument(user, index) {
+                    if self.reaches(inst, block, from) || self.is_metadata_argument(user, index) {
                         continue;
                     }
                     "is not defined on every path to this use"
@@ -131,7 +132,7 @@ impl Flow<'_> {
     }
 
     /// Whether `definition` dominates its use in `block`; a phi uses it on the edge `from` a predecessor.
-    fn reaches(&self, definition: Inst, user: Inst, block: Block, from: Option<Block>) -> bool {
+    fn reaches(&self, definition: Inst, block: Block, from: Option<Block>) -> bool {
         let (home, at) = (self.function.block_of(definition), from.unwrap_or(block));
         let data = &self.function[definition];
         if !self.dominators.is_reachable(at) {
@@ -145,10 +146,6 @@ impl Flow<'_> {
             };
             return from == Some(home) && block == normal || self.dominators.dominates(normal, at) && only_way_in();
         }
-        if home == at {
-            from.is_some() || self.positions[definition] < self.positions[user]
-        } else {
-            self.dominators.dominates(home, at)
-        }
+        if home == at { from.is_some() || self.passed[definition.index()] } else { self.dominators.dominates(home, at) }
     }
 }

@@ -215,6 +215,10 @@ impl Appraiser<'_> {
             let exit =
                 function[branch].operands.get(usize::from(self.strip.cells[(start + edges[0]) as usize].operand));
             for phi in exit.and_then(|exit| exit.block()).into_iter().flat_map(|exit| function.phis(exit)) {
+                // Far more than the registers could return, and not worth telling apart.
+                if severed.len() > self.prices.results {
+                    return inputs;
+                }
                 let edge = |(value, from): (Value, _)| {
                     let from = depth_of(function.terminator(from)?)?;
                     let inner = value.inst().and_then(depth_of);

@@ -47,6 +47,9 @@ pub(super) struct Auction<'a> {
 
 const UNOWNED: u32 = u32::MAX;
 
+/// With fewer callers, saving their registers once is no cheaper than each doing so.
+const FEWEST_SPARED: usize = 4;
+
 /// A worth that no rival beats.
 const PRICELESS: i32 = 1 << 24;
 
@@ -142,7 +145,9 @@ impl Auction<'_> {
         let usual = self.bid_under(Saves::Caller, lead, starts.clone(), rent);
         // Around a call of its own, the shared function would have to save every register.
         let cells = &self.appraiser.strip.cells[self.stretch(lead, self.leads[lead].members[0].0).range()];
-        let may_spare = self.appraiser.prices.may_spare && cells.iter().all(|cell| cell.kind != Kind::CallHead);
+        let may_spare = self.appraiser.prices.may_spare
+            && starts.clone().nth(FEWEST_SPARED - 1).is_some()
+            && cells.iter().all(|cell| cell.kind != Kind::CallHead);
         let sparing = may_spare.then(|| self.bid_under(Saves::Callee, lead, starts, rent).ok()).flatten();
         sparing.filter(|sparing| sparing.gain > usual.as_ref().map_or(0, |usual| usual.gain)).map_or(usual, Ok)
     }

@@ -15,10 +15,10 @@ use crate::outline::{Cancelled, Explained, Progress};
 const LONGEST_TAILS: (u32, u32) = (128, 1024);
 
 /// A member that would lose more than this is given up: few recover, and following them all takes long.
-const DEFICIT: i32 = 16 * BYTE;
+const DEFICIT: i32 = 14 * BYTE;
 
 /// How many parameters a group may take where it could have been split instead. Each multiplies the groups.
-const MOST_FORKS: usize = 3;
+const MOST_FORKS: usize = 2;
 
 /// The most blocks that a group may have branched to and not yet taken in.
 const MOST_EXITS: i32 = 1024;

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::{marker, strip_casts};
 use crate::extract::can_cross;
-use crate::ir::{Access, Attr, Attrs, CallData, ConstKind, Function, InstData, Name, Op, Pool, Tail, Value};
+use crate::ir::{
+    Access, Attr, Attrs, Call, CallData, Const, ConstKind, Function, InstData, Name, Op, Pool, Tail, Value,
+};
 use crate::outline::soundness::{HostClass, essentials, immovable};
 use crate::similar::{Feature, Illegal, Key, Matching, Tokens};
 use crate::syntax::Document;
@@ -21,15 +23,19 @@ const PROMISES: &[&str] = &[
     "writeonly",
 ];
 
+const SWIFT_ERROR: Illegal = Illegal("a Swift error travels in a register of its own");
 const SWITCHED_OFF: Illegal = Illegal("an option turns that off");
+
+/// The features of a call by its details and its callee, which alone decide them.
+type KnownCalls = FxHashMap<(Call, Option<Const>), Result<Key, Illegal>>;
 
 pub(crate) struct SizeTokens<'a> {
     document: &'a Document,
     matching: Matching,
     /// The number of each function's class.
     classes: FxHashMap<Name, u32>,
-    /// For each thread, what is left of a list of attributes without its promises.
-    demands: Vec<Mutex<FxHashMap<Attrs, Attrs>>>,
+    /// For each thread, the calls that it has described.
+    calls: Vec<Mutex<KnownCalls>>,
 }
 
 /// Whether `data` only tells the optimiser something. A region may lose or move it, so it does not break a match.
@@ -56,8 +62,8 @@ impl<'a> SizeTokens<'a> {
             });
             (header.name, class)
         };
-        let demands = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Self { document, matching, classes: headers.iter().map(classify).collect(), demands }
+        let calls = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self { document, matching, classes: headers.iter().map(classify).collect(), calls }
     }
 
     fn demands(&self, attrs: Attrs) -> Attrs {
@@ -66,11 +72,24 @@ impl<'a> SizeTokens<'a> {
         let is_promise = |attr: &Attr| {
             matches!(*attr, Attr::Keyword(key, _) if PROMISES.contains(&&pool[key])) && !pool.has_attr(attrs, "byval")
         };
-        let thread = rayon::current_thread_index().map_or(0, |index| index + 1) % self.demands.len();
-        let mut known = self.demands[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        *known
-            .entry(attrs)
-            .or_insert_with(|| pool.attrs_of(pool[attrs].iter().copied().filter(|attr| !is_promise(attr))))
+        pool.attrs_of(pool[attrs].iter().copied().filter(|attr| !is_promise(attr)))
+    }
+
+    fn describe_known_call(
+        &self,
+        function: &Function,
+        data: &InstData,
+        call: Call,
+        key: &mut Key,
+    ) -> Result<(), Illegal> {
+        let thread = rayon::current_thread_index().map_or(0, |index| index + 1) % self.calls.len();
+        let mut known = self.calls[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        let features = known.entry((call, data.callee().and_then(Value::constant))).or_insert_with(|| {
+            let mut features = Key::new();
+            self.describe_call(function, data, &self.document.pool[call], &mut features).map(|()| features)
+        });
+        key.extend_from_slice(features.as_ref().map_err(|illegal| *illegal)?);
+        Ok(())
     }
 
     fn describe_call(
@@ -91,6 +110,12 @@ impl<'a> SizeTokens<'a> {
         if call.convention.is_some_and(|name| matches!(&pool[name], "tailcc" | "swifttailcc")) {
             return Err(Illegal("a guaranteed tail call must stay in its function"));
         }
+        if call.arg_attrs.iter().any(|&attrs| pool.has_attr(attrs, "swifterror")) {
+            return Err(SWIFT_ERROR);
+        }
+        if !call.bundles.is_empty() {
+            return Err(Illegal("its operand bundles may tie it to its function"));
+        }
         if immovable(document, function, data).is_some() {
             return Err(Illegal("it depends on its function's frame, or on where it is called from"));
         }
@@ -104,7 +129,6 @@ impl<'a> SizeTokens<'a> {
         key.extend(
             lists.map(|attrs| Feature::Attributes(if attrs == Attrs::NONE { attrs } else { self.demands(attrs) })),
         );
-        key.extend(call.bundles.iter().copied().map(Feature::Bundle));
         key.extend(data.callee_name(pool).filter(|_| !self.matching.different_callees).map(Feature::Callee));
         Ok(())
     }
@@ -133,7 +157,7 @@ impl Tokens for SizeTokens<'_> {
             Op::VaArg => return Err(Illegal("it reads this function's variable arguments")),
             op if op.is_pad() => return Err(Illegal("it is entered by unwinding")),
             op if op.is_terminator() => return Err(Illegal("its edges cannot become return codes")),
-            Op::Call(call) => self.describe_call(function, data, &pool[call], key)?,
+            Op::Call(call) => self.describe_known_call(function, data, call, key)?,
             Op::ICmp(predicate) => add(Op::ICmp(predicate.mirrored().unwrap_or(predicate))),
             Op::FCmp(predicate) => add(Op::FCmp(predicate.mirrored().unwrap_or(predicate))),
             Op::Load(access) => add(Op::Load(loose(access))),
@@ -159,16 +183,16 @@ impl Tokens for SizeTokens<'_> {
                 key.push(Feature::exactly(function, operand));
             }
         }
+        let first = key.len();
         essentials(self.document, function, data, key);
-        if key.contains(&Feature::SwiftError)
-            || data.op.call().is_some_and(|call| pool[call].arg_attrs.iter().any(|&it| pool.has_attr(it, "swifterror")))
-        {
-            return Err(Illegal("a Swift error travels in a register of its own"));
+        for feature in &mut key[first..] {
+            match feature {
+                Feature::SwiftError => return Err(SWIFT_ERROR),
+                // It is a promise like any other.
+                Feature::Tail(tail @ Some(Tail::May)) => *tail = None,
+                _ => {}
+            }
         }
-        // `tail` is a promise like any other.
-        key.iter_mut()
-            .filter(|feature| **feature == Feature::Tail(Some(Tail::May)))
-            .for_each(|it| *it = Feature::Tail(None));
         Ok(())
     }
 

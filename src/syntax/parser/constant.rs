@@ -1,7 +1,7 @@
 //! Constants.
 
 use super::instruction::Opcode;
-use super::{Kind, Outcome, Parser, ascii, error};
+use super::{Kind, Outcome, Parser, ascii, decimal, error};
 use crate::ir::{Const, ConstKind, FloatKind, FloatLiteral, Op, Type, TypeKind};
 
 pub(super) fn is_constant_word(word: &[u8]) -> bool {
@@ -21,6 +21,12 @@ impl Parser<'_> {
 
     pub(super) fn constant(&mut self, ty: Type) -> Outcome<Const> {
         let first = self.token;
+        if let (Kind::Int, Type::I8 | Type::I32 | Type::I64) = (first.kind, ty)
+            && let Some(number) = decimal(self.slice())
+        {
+            self.advance();
+            return Ok(self.pool.int(ty, number.into()));
+        }
         let kind = self.constant_kind()?;
         self.give_type(kind, ty)
             .ok_or_else(|| error(self.since(first), format!("this is not a constant of type {}", self.type_text(ty))))

@@ -101,7 +101,10 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
-        while let Some(flag) = Flags::of_keyword(self.word()) {
+        // Mostly a type follows at once.
+        while !matches!(self.word(), b"" | b"ptr" | b"label" | [b'i', b'0'..=b'9', ..])
+            && let Some(flag) = Flags::of_keyword(self.word())
+        {
             flags |= flag;
             self.advance();
         }
