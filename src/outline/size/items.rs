@@ -1,6 +1,6 @@
 //! What each instruction becomes in machine code, as far as its neighbours tell.
 
-use super::liveness::{Liveness, is_call};
+use super::liveness::{Liveness, Source};
 use super::prices::Item;
 use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Type, TypeKind, Value};
 
@@ -9,23 +9,6 @@ pub(super) const LONGEST_INLINE_COPY: i128 = 64;
 
 /// How many arguments go in registers.
 const REGISTER_ARGUMENTS: usize = 6;
-
-/// What it takes to get a value into a given register.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
-    /// It is made for this one use, and can be made in the right place.
-    Fresh,
-    Register,
-    Condition,
-    /// An address that needed no register so far.
-    Folded,
-    Stack,
-    Undefined,
-    Zero,
-    Small,
-    Wide,
-    Global,
-}
 
 impl Source {
     /// The item for an argument of a call that exists, and that for an argument of a new call.
@@ -59,24 +42,13 @@ impl<'a> Itemiser<'a> {
     }
 
     pub fn source(&self, value: Value) -> Source {
-        let (usage, data) = (self.liveness.usage(value), value.inst().map(|inst| &self.function[inst]));
-        match (value, data.map(|data| data.op)) {
-            (Value::Const(constant), _) => match self.module.pool[constant].kind {
-                ConstKind::Undef | ConstKind::Poison => Source::Undefined,
-                ConstKind::Int(0) | ConstKind::Zero => Source::Zero,
-                ConstKind::Int(-128..128) if self.is_small => Source::Small,
-                ConstKind::Int(_) => Source::Wide,
-                _ => Source::Global,
-            },
-            (_, Some(Op::Alloca { .. })) => Source::Stack,
-            _ if self.liveness.is_folded(value) => Source::Folded,
-            (_, Some(Op::ICmp(_) | Op::FCmp(_))) if !usage.is_kept => Source::Condition,
-            (_, Some(op))
-                if usage.count == 1 && op != Op::Phi && op.call().is_none() && self.liveness.is_exposed(value) =>
-            {
-                Source::Fresh
-            }
-            _ => Source::Register,
+        let Value::Const(constant) = value else { return self.liveness.usage(value).source };
+        match self.module.pool[constant].kind {
+            ConstKind::Undef | ConstKind::Poison => Source::Undefined,
+            ConstKind::Int(0) | ConstKind::Zero => Source::Zero,
+            ConstKind::Int(-128..128) if self.is_small => Source::Small,
+            ConstKind::Int(_) => Source::Wide,
+            _ => Source::Global,
         }
     }
 
@@ -85,7 +57,7 @@ impl<'a> Itemiser<'a> {
         match self.source(inst.into()) {
             Source::Folded => Item::ReturnFolded,
             Source::Condition => Item::ReturnCondition,
-            _ if is_call(&self.module.pool, self.function, &self.function[inst]) => Item::ReturnResult,
+            _ if self.liveness.usage(inst.into()).is_call => Item::ReturnResult,
             _ => Item::ReturnValue,
         }
     }
@@ -111,7 +83,7 @@ impl<'a> Itemiser<'a> {
                 }
             }
             Op::Br | Op::Switch => self.branch(inst, data, add),
-            Op::GetElementPtr { .. } if self.liveness.is_folded(inst.into()) => self.scaling(data, add),
+            Op::GetElementPtr { .. } if usage.source == Source::Folded => self.scaling(data, add),
             Op::GetElementPtr { .. } => {
                 add(Item::Address);
                 self.scaling(data, add);
@@ -165,7 +137,7 @@ impl<'a> Itemiser<'a> {
                 return add(Item::Intrinsic);
             }
             arguments = &arguments[..3];
-            if !is_call(pool, function, data) {
+            if !self.liveness.usage(inst.into()).is_call {
                 let moves = (function.int_of(arguments[2]).unwrap_or(0).max(0) as usize).div_ceil(16);
                 return (0..moves).for_each(|_| add(if name.starts_with("memset") { Item::Fill } else { Item::Copy }));
             }
@@ -176,7 +148,7 @@ impl<'a> Itemiser<'a> {
         let is_variadic =
             data.op.call().and_then(|call| pool.signature(pool[call].function_type)).is_some_and(|it| it.2);
         is_variadic.then(|| add(Item::Variadic));
-        (!self.liveness.is_exposed(inst.into())).then(|| add(Item::KeptResult));
+        (!self.liveness.usage(inst.into()).is_exposed).then(|| add(Item::KeptResult));
     }
 
     fn access(&self, item: Item, address: Value, ty: Type, add: &mut impl FnMut(Item)) {
@@ -186,7 +158,7 @@ impl<'a> Itemiser<'a> {
             TypeKind::Int(..=32) => {}
             _ => add(Item::WideAccess),
         }
-        if self.liveness.is_folded(address) || !self.liveness.takes_register(address) {
+        if !self.liveness.usage(address).takes_register {
             self.address(address, add);
         }
     }

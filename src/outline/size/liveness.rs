@@ -6,6 +6,24 @@ use super::tokens::is_hint;
 use crate::ir::{CastOp, Function, InstData, Op, Pool, Type, Value};
 use crate::similar::Body;
 
+/// What it takes to get a value into a given register.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Source {
+    /// It is made for this one use, and can be made in the right place.
+    Fresh,
+    #[default]
+    Register,
+    Condition,
+    /// An address that needed no register so far.
+    Folded,
+    Stack,
+    Undefined,
+    Zero,
+    Small,
+    Wide,
+    Global,
+}
+
 /// How one instruction's result or one parameter is used.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
@@ -16,6 +34,13 @@ pub(super) struct Usage {
     pub is_data: bool,
     /// Whether it is used for anything but a branch or a select in its own block.
     pub is_kept: bool,
+    /// Whether it meets no call in all its life.
+    pub is_exposed: bool,
+    /// Whether it takes a register while it lives.
+    pub takes_register: bool,
+    /// Whether its instruction becomes a call.
+    pub is_call: bool,
+    pub source: Source,
 }
 
 /// What the registers hold just before one instruction.
@@ -40,7 +65,7 @@ pub(super) struct Liveness<'a> {
 }
 
 /// Whether `data` becomes a call instruction.
-pub(super) fn is_call(pool: &Pool, function: &Function, data: &InstData) -> bool {
+fn is_call(pool: &Pool, function: &Function, data: &InstData) -> bool {
     let is_long = || function.int_of(data.operands[2]).is_none_or(|bytes| bytes > super::items::LONGEST_INLINE_COPY);
     data.op.call().is_some()
         && data.intrinsic(pool).is_none_or(|name| name.starts_with("mem") && data.operands.len() > 3 && is_long())
@@ -61,7 +86,8 @@ impl<'a> Liveness<'a> {
                     continue;
                 }
                 let returns = insts.get(index + 1).is_some_and(|&next| function[next].op != Op::Unreachable);
-                calls += u32::from(returns && is_call(pool, function, data));
+                this.usages[index].is_call = is_call(pool, function, data);
+                calls += u32::from(returns && this.usages[index].is_call);
             }
             for (place, &operand) in data.operands.iter().enumerate() {
                 let Some(value) = this.index_of(operand) else { continue };
@@ -77,19 +103,38 @@ impl<'a> Liveness<'a> {
             }
         }
         this.calls.push(calls);
-        // An address that folds into its accesses keeps its parts alive instead.
-        for index in (0..insts.len()).rev() {
-            if this.is_folded(insts[index].into()) {
-                for &part in &function[insts[index]].operands {
-                    if let Some(part) = this.index_of(part) {
-                        this.usages[part].last = this.usages[part].last.max(this.usages[index].last);
-                    }
-                }
-            }
+        (0..insts.len()).rev().for_each(|index| this.classify(index));
+        for param in &mut this.usages[insts.len()..] {
+            (param.is_exposed, param.takes_register) = (this.calls[param.last as usize] == 0, true);
         }
         this
     }
 
+    /// Sums up how the instruction at `index` is used. All below it have had their turn.
+    fn classify(&mut self, index: usize) {
+        let (data, usage) = (&self.body.function[self.body.insts()[index]], &mut self.usages[index]);
+        usage.is_exposed = self.calls[usage.last as usize] <= self.calls[index + 1];
+        usage.source = match data.op {
+            Op::Alloca { .. } => Source::Stack,
+            Op::GetElementPtr { .. } | Op::Cast(CastOp::BitCast) if !usage.is_data => Source::Folded,
+            Op::ICmp(_) | Op::FCmp(_) if !usage.is_kept => Source::Condition,
+            Op::Phi | Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => Source::Register,
+            _ if usage.count == 1 && usage.is_exposed => Source::Fresh,
+            _ => Source::Register,
+        };
+        usage.takes_register =
+            matches!(usage.source, Source::Fresh | Source::Register) && (usage.is_kept || data.ty != Type::I1);
+        // An address that folds into its accesses keeps its parts alive instead.
+        if let Usage { source: Source::Folded, last, .. } = *usage {
+            for &part in &data.operands {
+                self.index_of(part)
+                    .into_iter()
+                    .for_each(|part| self.usages[part].last = self.usages[part].last.max(last));
+            }
+        }
+    }
+
+    #[inline]
     fn index_of(&self, value: Value) -> Option<usize> {
         match value {
             Value::Inst(inst) => self.body.index_of(inst),
@@ -98,43 +143,19 @@ impl<'a> Liveness<'a> {
         }
     }
 
+    #[inline]
     pub fn usage(&self, value: Value) -> Usage {
         self.index_of(value).map(|index| self.usages[index]).unwrap_or_default()
-    }
-
-    /// Whether `value` is an address that only accesses use, and so needs no instruction of its own.
-    pub fn is_folded(&self, value: Value) -> bool {
-        let is_address =
-            |data: &InstData| matches!(data.op, Op::GetElementPtr { .. }) || data.op == Op::Cast(CastOp::BitCast);
-        value.inst().is_some_and(|inst| is_address(&self.body.function[inst])) && !self.usage(value).is_data
-    }
-
-    /// Whether `value` meets no call in all its life.
-    pub fn is_exposed(&self, value: Value) -> bool {
-        self.index_of(value).is_some_and(|index| {
-            let born = if index < self.body.insts().len() { index + 1 } else { 0 };
-            self.calls[self.usages[index].last as usize] <= self.calls[born]
-        })
-    }
-
-    /// Whether `value` takes a register while it lives.
-    pub fn takes_register(&self, value: Value) -> bool {
-        let is_free =
-            |data: &InstData| matches!(data.op, Op::Alloca { .. }) || data.ty == Type::I1 && !self.usage(value).is_kept;
-        value.is_register()
-            && !self.is_folded(value)
-            && !value.inst().is_some_and(|inst| is_free(&self.body.function[inst]))
     }
 
     /// By index, and once more for the function's end.
     pub fn pressures(&self) -> Vec<Pressure> {
         let insts = self.body.insts();
         let mut changes = vec![[0_i32; 2]; insts.len() + 2];
-        let values = insts.iter().map(|&inst| Value::from(inst)).chain(self.body.function.params().map(Value::from));
-        for (index, value) in values.enumerate() {
-            let (born, last) = (if index < insts.len() { index + 1 } else { 0 }, self.usages[index].last as usize);
-            if self.usages[index].count > 0 && last >= born && self.takes_register(value) {
-                let exposed = i32::from(self.is_exposed(value));
+        for (index, usage) in self.usages.iter().enumerate() {
+            let (born, last) = (if index < insts.len() { index + 1 } else { 0 }, usage.last as usize);
+            if usage.count > 0 && last >= born && usage.takes_register {
+                let exposed = i32::from(usage.is_exposed);
                 changes[born] = [changes[born][0] + 1, changes[born][1] + exposed];
                 changes[last + 1] = [changes[last + 1][0] - 1, changes[last + 1][1] - exposed];
             }

@@ -8,6 +8,7 @@ mod auction;
 mod findings;
 mod heat;
 mod items;
+mod layer;
 mod liveness;
 mod prices;
 mod search;
