@@ -39,8 +39,8 @@ pub struct Reported;
 impl Input {
     pub fn open(&self) -> anyhow::Result<Source> {
         toolchain::fit_pages_to(&self.file);
-        // The threads start while the file is read.
-        rayon::spawn(|| {});
+        // This thread works too, which saves handing each stage over. The others start while the file is read.
+        rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
         let loaded = toolchain::load(&self.file, &Llvm::default())?;
         let document = Box::leak(Box::new(Document::open(loaded.text)));
         Ok(Source { document, name: toolchain::display_name(&self.file) })

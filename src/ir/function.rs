@@ -115,6 +115,25 @@ impl Function {
         }
     }
 
+    /// A copy with room for this many more instructions, so that the first edit does not copy it all again.
+    pub(crate) fn clone_with_room(&self, room: usize) -> Self {
+        let mut insts = Vec::with_capacity(self.insts.len() + room);
+        insts.extend_from_slice(self.insts.values().as_slice());
+        let Self { header, pool, blocks, layout, block_links, inst_links, homes, uses, names, .. } = self;
+        Self {
+            header: header.clone(),
+            pool: pool.clone(),
+            blocks: blocks.clone(),
+            insts: insts.into(),
+            layout: *layout,
+            block_links: block_links.clone(),
+            inst_links: inst_links.clone(),
+            homes: homes.clone(),
+            uses: uses.clone(),
+            names: names.clone(),
+        }
+    }
+
     /// The pool that its types, constants and names are in.
     pub fn pool(&self) -> &Arc<Pool> {
         &self.pool

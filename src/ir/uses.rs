@@ -14,7 +14,7 @@ pub struct Use {
 }
 
 /// For each value, a chain of the places that held it at some time. Readers skip the outdated ones.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Uses {
     params: SecondaryMap<Param, u32>,
     insts: SecondaryMap<Inst, u32>,
@@ -25,7 +25,13 @@ pub(super) struct Uses {
 
 impl Uses {
     fn of(function: &Function) -> Self {
-        let mut uses = Self::default();
+        let (insts, blocks) = (function.inst_capacity(), function.block_capacity());
+        let mut uses = Self {
+            params: SecondaryMap::new(),
+            insts: SecondaryMap::with_capacity(insts + insts / 4),
+            blocks: SecondaryMap::with_capacity(blocks + blocks / 4),
+            entries: Vec::with_capacity(2 * insts),
+        };
         for inst in function.blocks().flat_map(|block| function.insts_and_records(block)) {
             uses.note_all(inst, &function[inst].operands, &[]);
         }

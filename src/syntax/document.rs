@@ -129,8 +129,12 @@ impl Document {
         if let Some(edited) = self.edits.get(global) {
             return Some(&edited.function.header);
         }
-        let read = || self.parser(self.span(global)).header().ok().map(Box::new);
-        self.source.parsed.get(global)?.header.get_or_init(read).as_deref()
+        let (cache, read) =
+            (self.source.parsed.get(global)?, || self.parser(self.span(global)).header().ok().map(Box::new));
+        match cache.function.get() {
+            Some(Ok(function)) => Some(&function.header),
+            _ => cache.header.get_or_init(read).as_deref(),
+        }
     }
 
     /// A variable, alias or ifunc, if `global` is one and parses.

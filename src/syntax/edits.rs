@@ -62,7 +62,7 @@ impl Document {
             let stand_in = Function::new(self.pool.clone(), function.header.clone());
             self.edits.put(global, self.kind(global), Arc::new(stand_in));
         }
-        Arc::unwrap_or_clone(function)
+        Arc::try_unwrap(function).unwrap_or_else(|shared| shared.clone_with_room(64))
     }
 
     /// Replaces a function. Its name must stay, unless it was added.

@@ -1,9 +1,9 @@
 //! The size of memory pages. The allocator asks for huge ones, which make a run on a large module about 15% faster.
-//! On a small module they save nothing, and take 20 MB.
+//! On a small module they save little, and take 15 MB.
 
 use std::path::Path;
 
-const LARGE_MODULE: u64 = 8 << 20;
+const LARGE_MODULE: u64 = 1 << 20;
 
 pub(crate) fn use_small_pages() {
     allow_huge_pages(false);

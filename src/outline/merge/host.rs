@@ -59,7 +59,8 @@ pub(super) struct Part {
 impl<'a> Host<'a> {
     /// A copy of `global`, with its regions as indices of a merge and of its member.
     pub fn new(document: &Document, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
-        let function = Function::clone(document.function(global).expect("a region is in a function that parses"));
+        let function = document.function(global).expect("a region is in a function that parses");
+        let function = function.clone_with_room(16 * regions.len());
         let mut places = SecondaryMap::with_capacity(function.inst_capacity());
         function.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
         let cut = |(merge, member): (usize, usize)| {

@@ -15,7 +15,8 @@ impl Printer<'_> {
     pub fn function(&self) -> Vec<u8> {
         let (function, document) = (self.function, self.document);
         let mut out = Out::with_newline(&document.pool, document.dialect.newline.as_str());
-        out.bytes.reserve(function.inst_capacity() * 64);
+        let in_file = document.lookup(function.header.name).map(|global| document.span(global)).unwrap_or_default();
+        out.bytes.reserve((in_file.range().len() * 17 / 16).max(function.inst_capacity() * 32));
         let comments = Comments::of(document.text());
         self.write_header(&mut out);
         if function.entry().is_none() {
@@ -38,9 +39,7 @@ impl Printer<'_> {
                 out.newline();
             }
         }
-        if let Some(end) =
-            document.lookup(function.header.name).map(|global| document.span(global).end).filter(|&end| end > 0)
-        {
+        if let end @ 1.. = in_file.end {
             comments.write_above(&mut out, Origin::Source(Span { start: end - 1, end }));
         }
         out.put("}");
