@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::parser::Groups;
-use super::{Document, Global, GlobalKind, Numbering, Parsed, Printer, printer};
+use super::{Document, Global, GlobalKind, Numbering, Parsed, Printer, lexer, printer};
 use crate::ir::{Attrs, Function, Md, Name, Node};
 
 #[derive(Clone, Default)]
@@ -73,7 +73,7 @@ impl Document {
         let is_whole = !self.pool[attrs].iter().any(|attr| matches!(attr, crate::ir::Attr::MissingGroup(_)));
         if attrs != Attrs::NONE && is_whole && self.group_number(attrs).is_none() {
             let number = match self.edits.groups.next_number() {
-                0 => self.source.context.groups.next_number().max(self.groups_named()),
+                0 => self.first_free_group(),
                 next => next,
             };
             self.edits.groups.define(number, attrs);
@@ -171,14 +171,18 @@ impl Document {
         self.edits.nodes.get(number.wrapping_sub(self.first_added_node()) as usize).map(|text| &**text)
     }
 
-    /// One more than the highest `#N` in the text. A group that is named but missing must not come alive.
-    fn groups_named(&self) -> u32 {
-        let text = self.text();
+    /// The first number above all groups that the file defines or only names. Taking a named one would give it a meaning.
+    fn first_free_group(&self) -> u32 {
+        let (text, defined) = (self.text(), self.source.context.groups.next_number());
         let number = |at: usize| {
             let digits = text[at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-            std::str::from_utf8(&text[at + 1..][..digits]).ok()?.parse::<u16>().ok()
+            u16::try_from(lexer::decimal(&text[at + 1..][..digits])?).ok().map(u32::from)
         };
-        memchr::memchr_iter(b'#', text).filter_map(number).max().map_or(0, |highest| u32::from(highest) + 1)
+        let undefined = memchr::memchr_iter(b'#', text).filter(|&at| number(at) >= Some(defined));
+        lexer::tokens_at(text, undefined)
+            .filter_map(|token| number(token.start()))
+            .max()
+            .map_or(defined, |last| last + 1)
     }
 
     pub(super) fn group_number(&self, attrs: Attrs) -> Option<u32> {

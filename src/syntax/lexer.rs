@@ -207,9 +207,14 @@ pub(super) fn trivia_length(text: &[u8]) -> Option<usize> {
 
 /// The tokens that start with `prefix`, found by lexing only the lines where it occurs.
 pub(super) fn find_tokens<'a>(text: &'a [u8], prefix: &'a [u8]) -> impl Iterator<Item = Token> + 'a {
-    let mut lexer = Lexer::new(text, 0);
     let inside_word = move |hit: usize| is_name_byte(prefix[0]) && hit > 0 && is_name_byte(text[hit - 1]);
-    memmem::find_iter(text, prefix).filter(move |&hit| !inside_word(hit)).filter_map(move |hit| {
+    tokens_at(text, memmem::find_iter(text, prefix).filter(move |&hit| !inside_word(hit)))
+}
+
+/// The tokens that start at these ascending places. A place inside a comment or a string has none.
+pub(super) fn tokens_at(text: &[u8], places: impl Iterator<Item = usize>) -> impl Iterator<Item = Token> {
+    let mut lexer = Lexer::new(text, 0);
+    places.filter_map(move |hit| {
         lexer.position += memrchr(b'\n', text.get(lexer.position..hit)?).unwrap_or(0);
         while lexer.skip_trivia().is_some() && lexer.position < hit {
             lexer.next();

@@ -60,6 +60,13 @@ fn a_list_goes_on_past_refusals_and_follows_moved_blocks() {
 }
 
 #[test]
+fn a_comment_has_no_say_in_the_number_of_a_new_attribute_group() {
+    let text = "define void @f() nounwind willreturn {\n  br label %b\nb: ret void ; see #7\n}\n";
+    let out = String::from_utf8(irx(&["extract", "-", "-f", "f", "-b", "b"], text).stdout).unwrap();
+    has_in_order(&out, &["attributes #1 = { nounwind }"]);
+}
+
+#[test]
 fn an_unfinished_module_says_so() {
     assert!(run(&["-f", "f", "-b", "work", "--stop-after", "move-blocks"]).1.starts_with("; Unfinished: "));
     assert!(run(&["-f", "f", "-b", "work", "--stop-after", "rewire"]).1.starts_with("; A comment"));
