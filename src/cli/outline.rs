@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files::{Input, Output, Source, say};
 use super::similar::MatchingArgs;
@@ -15,6 +15,7 @@ use crate::outline::{
 };
 use crate::similar::Candidate;
 use crate::syntax::Document;
+use crate::toolchain::Llc;
 use crate::trace::counted;
 use crate::workspace::Place;
 use crate::{extract, toolchain};
@@ -87,6 +88,21 @@ fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
     result
 }
 
+/// Keeps what really saves bytes, with a bar that moves on with each compilation.
+fn measure(survey: &mut Survey, llc: &Llc) -> anyhow::Result<u64> {
+    let style = ProgressStyle::with_template("{spinner} {bar:24} {msg} ({elapsed})")?;
+    let bar = ProgressBar::new(Survey::MEASURING_ROUNDS as u64 + 1).with_style(style);
+    bar.enable_steady_tick(PATIENCE / 2);
+    let progress = Progress::observed(|stage| {
+        bar.inc(1);
+        bar.set_message(stage.to_owned());
+        Ok(())
+    });
+    let saved = survey.measure(llc, &progress);
+    bar.finish_and_clear();
+    Ok(saved?)
+}
+
 /// The ranges at `place`, of which there is at least one.
 pub fn locate(survey: &Survey, place: &Place) -> anyhow::Result<Vec<Candidate>> {
     let excerpts = place.resolve(survey.document())?;
@@ -101,7 +117,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
     let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
-    let measured = llc.map(|llc| with_progress(|progress| survey.measure(&llc, progress))).transpose()?;
+    let measured = llc.map(|llc| measure(survey, &llc)).transpose()?;
     args.stepping.report(|| survey.report())?;
     if let Some(path) = &args.remarks {
         toolchain::save(path, |out| survey.write_remarks(out))?;

@@ -20,8 +20,10 @@ pub(super) struct Product<'a> {
     pub pair_of_new: Vec<SecondaryMap<Inst, Option<u32>>>,
     pub edges: Vec<Edge>,
     /// On the old side and on the new: the edges that assign each term, in ascending order, and what they assign.
-    pub assigned: [FxHashMap<Term, SmallVec<[(u32, Term); 2]>>; 2],
+    pub assigned: [FxHashMap<Term, Assignments>; 2],
 }
+
+type Assignments = SmallVec<[(u32, Term); 2]>;
 
 pub(super) struct Pair {
     pub old: Inst,

@@ -39,6 +39,9 @@ impl Bytes {
 type Choice = Vec<Vec<usize>>;
 
 impl Survey {
+    /// How many stages [`measure`](Self::measure) reports at most.
+    pub const MEASURING_ROUNDS: usize = ROUNDS.len();
+
     /// Drops the winners and the members that save nothing, and gives the bytes that the rest saves.
     ///
     /// The whole module is compiled for each choice and the smallest is kept, so the result is never the larger one.
