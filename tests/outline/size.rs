@@ -173,6 +173,12 @@ fn a_function_that_saves_every_register_gets_no_new_call() {
 }
 
 #[test]
+fn code_from_one_comdat_stays_in_it() {
+    let text = reports(12).replace("(ptr %p) {", "(ptr %p) comdat($group) {") + "$group = comdat any\n";
+    assert!(shared(&costed(&text)).contains(" comdat($group) {"));
+}
+
+#[test]
 fn the_decisions_do_not_depend_on_what_is_explained() {
     let text = std::fs::read_to_string("examples/packet.ll").unwrap();
     let briefly = result(&survey_with(&text, &Options { explained: Explained::Winners, ..Options::default() }));
