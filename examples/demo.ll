@@ -1,7 +1,12 @@
+; The built-in demo. Space marks a block, ] steps through its extraction, and 3 lists what the outliner would share.
+
+target triple = "x86_64-unknown-linux-gnu"
+
 %pair = type { i32, i32 }
 
 @limit = global i32 90
 
+; A loop nest. L marks the loop at the cursor.
 define i32 @scan(ptr %data, i32 %rows, i32 %columns) #0 {
 entry:
   br label %outer
@@ -27,6 +32,7 @@ done:
   ret i32 %total
 }
 
+; Mark test and widen: two edges lead from them to one phi, which extraction must sever.
 define i32 @_ZN4ring5clampEii(i32 %low, i32 %high) {
 begin:
   br label %test
@@ -45,6 +51,7 @@ plain:
   ret i32 0
 }
 
+; The cold path never returns. r offers it as a region.
 define i32 @check(i32 %code) {
 entry:
   %bad = icmp slt i32 %code, 0
@@ -57,6 +64,63 @@ fine:
   ret i32 %clamped
 }
 
+; These two differ in one constant, which becomes a parameter of the function that they share.
+define void @put_size(ptr %out, i32 %value) #0 {
+entry:
+  call void @put_byte(ptr %out, i32 83)
+  %top = lshr i32 %value, 16
+  %is.short = icmp eq i32 %top, 0
+  br i1 %is.short, label %low, label %high
+high:
+  %first = lshr i32 %value, 24
+  call void @put_byte(ptr %out, i32 %first)
+  call void @put_byte(ptr %out, i32 %top)
+  br label %low
+low:
+  %third = lshr i32 %value, 8
+  call void @put_byte(ptr %out, i32 %third)
+  call void @put_byte(ptr %out, i32 %value)
+  ret void
+}
+
+define void @put_time(ptr %out, i32 %value) #0 {
+entry:
+  call void @put_byte(ptr %out, i32 84)
+  %top = lshr i32 %value, 16
+  %is.short = icmp eq i32 %top, 0
+  br i1 %is.short, label %low, label %high
+high:
+  %first = lshr i32 %value, 24
+  call void @put_byte(ptr %out, i32 %first)
+  call void @put_byte(ptr %out, i32 %top)
+  br label %low
+low:
+  %third = lshr i32 %value, 8
+  call void @put_byte(ptr %out, i32 %third)
+  call void @put_byte(ptr %out, i32 %value)
+  ret void
+}
+
+; This one shifts in another way. P on put_size and then w here shows the mismatch.
+define void @put_offset(ptr %out, i32 %value) #0 {
+entry:
+  call void @put_byte(ptr %out, i32 79)
+  %top = ashr i32 %value, 16
+  %is.short = icmp eq i32 %top, 0
+  br i1 %is.short, label %low, label %high
+high:
+  %first = lshr i32 %value, 24
+  call void @put_byte(ptr %out, i32 %first)
+  call void @put_byte(ptr %out, i32 %top)
+  br label %low
+low:
+  %third = lshr i32 %value, 8
+  call void @put_byte(ptr %out, i32 %third)
+  call void @put_byte(ptr %out, i32 %value)
+  ret void
+}
+
+declare void @put_byte(ptr, i32)
 declare void @abort() cold noreturn
 
 attributes #0 = { nounwind }
