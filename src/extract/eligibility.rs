@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Passing, Reason, Region};
-use crate::analysis::{Site, call_has_attr};
+use crate::analysis::{Funclet, Funclets, Site, call_has_attr};
 use crate::ir::{Const, ConstKind, Function, Inst, InstData, Module, Op, Tail, Type, TypeKind, Value};
 use crate::syntax::{Document, Global, GlobalKind};
 
@@ -92,6 +92,7 @@ pub(super) fn judge(
     let header = Site::Block(region.header);
     require(!document.pool.has_attr(function.header.attrs, "naked"), Reason::Naked, header)?;
     require(function.pad(region.header).is_none(), Reason::HeaderIsPad, header)?;
+    require(Funclets::of(function).at(region.header) != Funclet::Several, Reason::SeveralFunclets, header)?;
     let taken: FxHashSet<_> = document.address_taken(global).iter().collect();
     for &block in &region.blocks {
         if let Some(from) = region.way_in(function, block).filter(|_| block != region.header) {

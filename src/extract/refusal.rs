@@ -39,6 +39,8 @@ pub enum Reason {
     UnwindsOut,
     #[error("belongs to a funclet, which must stay whole")]
     SplitFunclet,
+    #[error("runs in several funclets, and a call can name only one")]
+    SeveralFunclets,
     #[error("reads the variable arguments, which belong to this function's frame")]
     VaStart,
     #[error("asks for a type id, and those are numbered function by function")]
@@ -89,6 +91,7 @@ impl Reason {
             Self::SwiftError => "LLVM 22 passes it like any pointer, and writes invalid IR.",
             Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
             Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
+            Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",
             Self::TooManyExits => "LLVM 22 lets the exit codes wrap around.",
             Self::DeadCode => "LLVM 22 extracts this, and writes invalid IR.",
             _ => return None,

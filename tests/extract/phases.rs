@@ -127,6 +127,23 @@ fn a_marker_outside_keeps_naming_its_object() {
 }
 
 #[test]
+fn a_block_that_several_funclets_share_gets_no_call() {
+    let function = |name| {
+        format!(
+            "define void @{name}(ptr %p) personality ptr @__CxxFrameHandler3 {{
+            entry: invoke void @g() to label %both unwind label %pad
+            pad: %token = cleanuppad within none []\n br label %both
+            both: store i8 1, ptr %p\n store volatile i32 2, ptr %p\n unreachable\n}}\n"
+        )
+    };
+    let text = format!("declare void @g()\ndeclare i32 @__CxxFrameHandler3(...)\n{}{}", function("f"), function("h"));
+    assert_eq!(attempt(&text, "both", Passing::Pointers).err().unwrap().reason, Reason::SeveralFunclets);
+    for policy in ["size", "llvm"] {
+        assert_eq!(common::irx(&["outline", "-", "--no-cost", "--policy", policy], &text).stdout, text.as_bytes());
+    }
+}
+
+#[test]
 fn a_call_in_a_funclet_names_it_and_one_after_a_landing_pad_does_not() {
     let module = |pad, leave| {
         format!(

@@ -1,21 +1,9 @@
 //! The phases that put a call in the region's place.
 
-use rustc_hash::FxHashSet;
-
 use super::{CallSite, Done, Extraction, glue, profile};
-use crate::analysis::Marker;
-use crate::ir::{Block, Bundle, CallData, Field, Function, Inst, InstData, Md, Node, Op, Position, Type, Value};
+use crate::analysis::{Funclet, Funclets, Marker};
+use crate::ir::{Block, Bundle, CallData, Field, InstData, Md, Node, Op, Position, Type, Value};
 use crate::syntax::Document;
-
-/// The personalities under which a call must name the funclet that it stands in.
-const FUNCLET_PERSONALITIES: &[&str] = &[
-    "__CxxFrameHandler3",
-    "__C_specific_handler",
-    "_except_handler3",
-    "_except_handler4",
-    "__gxx_wasm_personality_v0",
-    "ProcessCLRException",
-];
 
 pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
     let block = extraction.place.expect("the blocks have moved");
@@ -81,7 +69,7 @@ pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
 
 fn call(extraction: &Extraction, document: &Document, block: Block, arguments: &[Value]) -> InstData {
     let (pool, Extraction { parent, child, .. }) = (&document.pool, extraction);
-    let funclet = enclosing_funclet(parent, block);
+    let funclet = if let Funclet::Of(pad) = Funclets::of(parent).at(block) { Some(pad) } else { None };
     let repeated = ["convergent", "strictfp"].into_iter().filter(|keyword| pool.has_attr(child.header.attrs, keyword));
     let call = CallData {
         arg_attrs: child.header.params.iter().map(|param| param.attrs).collect(),
@@ -102,27 +90,6 @@ fn call(extraction: &Extraction, document: &Document, block: Block, arguments: &
 pub(crate) fn line_zero(document: &Document, scope: Md) -> Md {
     let fields = vec![("line", Field::Int(0)), ("scope", Field::Md(scope))];
     document.inline_node(&Node { distinct: false, kind: "DILocation", fields })
-}
-
-/// The pad of the funclet that `block` runs in.
-fn enclosing_funclet(function: &Function, block: Block) -> Option<Inst> {
-    let pool = function.pool();
-    pool.global_name(function.header.personality?).filter(|&name| FUNCLET_PERSONALITIES.contains(&pool.stem(name)))?;
-    let parent_of = |inst: Inst| function[inst].operands.first()?.inst();
-    let (mut seen, mut open) = (FxHashSet::default(), vec![block]);
-    while let Some(block) = open.pop() {
-        if let Some(pad) = function.pad(block) {
-            return Some(pad).filter(|&pad| matches!(function[pad].op, Op::CatchPad | Op::CleanupPad));
-        }
-        for from in function.predecessors(block).filter(|&from| seen.insert(from)) {
-            match function.terminator(from).filter(|&branch| function[branch].op == Op::CatchRet) {
-                // It leaves a handler, for the funclet around that handler's `catchswitch`.
-                Some(catch_ret) => return parent_of(parent_of(parent_of(catch_ret)?)?),
-                None => open.push(from),
-            }
-        }
-    }
-    None
 }
 
 pub(super) fn rewire(extraction: &mut Extraction, _: &Document) -> Done {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Planner;
 use super::draft::Draft;
+use crate::analysis::{Funclet, Funclets};
 use crate::outline::soundness::{self, HostClass};
 use crate::outline::{Fate, Hazard, Member};
 use crate::similar::{Candidate, Feature, Key};
@@ -29,9 +30,15 @@ impl Planner<'_> {
             let hazard = soundness::immovable(document, function, &function[inst])?;
             Some(Fate::Unsound { hazard, at: Some(inst), unlike: None })
         };
+        let in_several_funclets = || {
+            let is_shared = Funclets::of(function).at(function.block_of(window.first())) == Funclet::Several;
+            is_shared
+                .then_some(Fate::Instruction(window.first(), "which runs in several funclets, where no call can stand"))
+        };
         (tables.barrier.map(Fate::Host))
             .or_else(|| (!tables.is_valid(document, function)).then_some(Fate::BrokenHost))
             .or_else(|| window.insts().iter().find_map(immovable))
+            .or_else(in_several_funclets)
     }
 
     fn unsound_beside(&self, candidate: Candidate, model: Candidate) -> Option<Fate> {

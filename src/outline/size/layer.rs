@@ -9,7 +9,7 @@ use super::liveness::{Liveness, Pressure};
 use super::prices::Prices;
 use super::strip::{Cell, FAR, Kind, Marks, host_barrier};
 use super::tokens::is_hint;
-use crate::analysis::{Cfg, verify};
+use crate::analysis::{Cfg, Funclet, Funclets, verify};
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
 use crate::outline::soundness::fixed_operands;
 use crate::outline::survey::Search;
@@ -69,7 +69,8 @@ impl Layer<'_> {
         let mut states = vec![None; function.block_capacity()];
         let barred = if host_barrier(search, body).is_some() { Marks::BARRED } else { Marks::empty() };
         let cfg = Cfg::of(function);
-        cfg.walk(|block, _| states[block.index()] = Some(barred), |_| {});
+        let funclets = Funclets::of(function);
+        cfg.walk(|block, _| states[block.index()] = (funclets.at(block) != Funclet::Several).then_some(barred), |_| {});
         for block in heat::hot_blocks(document, function, hot_threshold) {
             states[block.index()] = states[block.index()].and(Some(Marks::BARRED));
         }
@@ -126,7 +127,7 @@ impl Layer<'_> {
         index.is_some_and(|index| self.body.start + (index as u32) < self.position)
     }
 
-    /// `state` has the marks of the block, if that can be reached.
+    /// `state` has the marks of the block, if that can be reached and a call may stand there.
     fn instruction(&mut self, inst: Inst, state: Option<Marks>) {
         let (Search { document, sequence, .. }, function) = (self.search, &*self.body.function);
         let data = &function[inst];
