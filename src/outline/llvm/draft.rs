@@ -54,7 +54,15 @@ enum Shared {
 impl Planner<'_> {
     /// Gives a fate to each member that is dropped. Those that pass are left as they are.
     pub(super) fn draft(&self, matcher: &mut Matcher, members: &mut [Member], wishes: &Wishes) -> Option<Draft> {
-        let kept = self.prune(members, wishes);
+        let mut kept = self.prune(members, wishes);
+        // In a broken function, matching members need not have equally many values.
+        kept.retain(|&index| {
+            let member = &mut members[index];
+            let is_valid =
+                self.tables(member.candidate).is_valid(self.search.document, self.window(member.candidate).function());
+            member.fate = if is_valid { member.fate } else { Fate::BrokenHost };
+            is_valid
+        });
         if kept.len() < 2 {
             return None;
         }

@@ -36,7 +36,6 @@ impl Planner<'_> {
                 .then_some(Fate::Instruction(window.first(), "which runs in several funclets, where no call can stand"))
         };
         (tables.barrier.map(Fate::Host))
-            .or_else(|| (!tables.is_valid(document, function)).then_some(Fate::BrokenHost))
             .or_else(|| window.insts().iter().find_map(immovable))
             .or_else(in_several_funclets)
     }
