@@ -169,15 +169,16 @@ fn remarks_are_llvms_on_each_target() {
 
 #[test]
 fn a_broken_function_has_no_say_in_the_signature_of_the_others() {
-    let function = |name, stray, end| {
+    let function = |name, start, end| {
         let calls: String = ["a", "b", "a", "a", "a"].iter().map(|it| format!("  call i32 @{it}(ptr %p)\n")).collect();
         format!(
             "define i32 @{name}(ptr %p) {{\nentry:\n  %c = icmp ne ptr %p, null\n  br i1 %c, label %join, label %work
-            {stray}work:\n{calls}  br label %join\njoin:\n  %r = phi i32 [ 0, %work ], [ 1, %entry ]\n{end}}}\n"
+            {start}{calls}  br label %join\njoin:\n  %r = phi i32 [ 0, %work ], [ 1, %entry ]\n{end}}}\n"
         )
     };
-    let broken = function("broken", "call i32 @a(ptr %p)\n", "");
-    let text = [broken, function("f", "", "  ret i32 %r\n"), function("g", "", "  ret i32 %r\n")].concat();
+    let broken = function("broken", "call i32 @a(ptr %p)\nwork:\n", "");
+    let [f, g] = ["f", "g"].map(|name| function(name, "work:\ncall i32 @a(ptr %p)\n", "ret i32 %r\n"));
+    let text = [broken, f, g].concat();
     let survey = survey(&text, Policy::Llvm);
     assert!(survey.findings().iter().any(|finding| finding.members[0].fate == Fate::BrokenHost));
     assert!(!survey.winners().is_empty());
