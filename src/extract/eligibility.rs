@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Passing, Reason, Region};
 use crate::analysis::{Funclet, Funclets, Site, call_has_attr};
-use crate::ir::{Const, ConstKind, Function, Inst, InstData, Module, Op, Tail, Type, TypeKind, Value};
+use crate::ir::{Block, Const, ConstKind, Function, Inst, InstData, Module, Op, Storage, Tail, Type, TypeKind, Value};
 use crate::syntax::{Document, Global, GlobalKind};
 
 /// The codes of an `i16`, less the one that LLVM's verifier needs for a switch's default.
@@ -116,9 +116,12 @@ pub(super) fn judge(
         rules.operands(inst)?;
         rules.result(inst)?;
     }
+    let exits = region.exits(function);
+    rules.severed_header()?;
+    exits.iter().try_for_each(|&exit| rules.severed_exit(exit))?;
     require(passing == Passing::Pointers || rules.crossing.len() <= MOST_FIELDS, Reason::TooManyFields, header)?;
     let returns = region.insts(function).filter(|&inst| function[inst].op == Op::Ret).count();
-    require(region.exits(function).len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
+    require(exits.len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
 }
 
 struct Rules<'a> {
@@ -175,13 +178,38 @@ impl Rules<'_> {
 
     fn result(&mut self, inst: Inst) -> Judgement {
         let (function, site) = (self.function, Site::Inst(inst));
-        if self.region.outside_user(function, inst).is_none() {
+        // Each `ret` stays in the parent.
+        if !function.users(inst).any(|user| !self.region.holds(function, user) || function[user].op == Op::Ret) {
             return Ok(());
         }
-        self.crossing(inst.into(), site)?;
+        self.output(inst)?;
         require(!matches!(function[inst].op, Op::CallBr(_)), Reason::TerminatorOutput, site)?;
         let pad = function.pad(function.block_of(inst));
         require(pad.is_none_or(|pad| !function[pad].op.is_terminator()), Reason::CatchSwitchPhi, site)
+    }
+
+    /// With several ways in, the header's phis stay in the parent and become inputs.
+    fn severed_header(&mut self) -> Judgement {
+        let Self { function, region, .. } = *self;
+        let is_severed = |&phi: &Inst| function[phi].incoming().filter(|edge| !region.contains(edge.1)).count() > 1;
+        function.phis(region.header).filter(is_severed).try_for_each(|phi| self.crossing(phi.into(), Site::Inst(phi)))
+    }
+
+    /// With several ways to an exit, its phis are computed in the region, from values that may come from outside.
+    fn severed_exit(&mut self, exit: Block) -> Judgement {
+        let Self { function, region, .. } = *self;
+        let inner = |phi: Inst| function[phi].incoming().filter(|edge| region.contains(edge.1)).map(|edge| edge.0);
+        for phi in function.phis(exit).filter(|&phi| inner(phi).count() > 1) {
+            self.output(phi)?;
+            self.crossing.extend(inner(phi).filter(|&value| region.lacks(function, value)));
+        }
+        Ok(())
+    }
+
+    fn output(&mut self, inst: Inst) -> Judgement {
+        self.crossing(inst.into(), Site::Inst(inst))?;
+        let storage = self.document.storage(self.function[inst].ty);
+        require(storage != Storage::Impossible, Reason::Unstorable, Site::Inst(inst))
     }
 
     fn crossing(&mut self, value: Value, site: Site) -> Judgement {
@@ -189,8 +217,7 @@ impl Rules<'_> {
         let ty = self.function.type_of(value);
         let is_pad = value.inst().is_some_and(|inst| self.function[inst].op.is_pad());
         require(can_cross(self.document, ty), if is_pad { Reason::SplitFunclet } else { Reason::CannotCross }, site)?;
-        let is_scalable = matches!(self.document.pool[ty], TypeKind::Vector { scalable: true, .. });
-        require(!is_scalable || self.passing == Passing::Pointers, Reason::Scalable, site)
+        require(self.passing == Passing::Pointers || self.document.storage(ty) == Storage::Fixed, Reason::Unsized, site)
     }
 }
 

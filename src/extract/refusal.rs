@@ -60,7 +60,9 @@ pub enum Reason {
     #[error("is a `swifterror` value, and only one can be passed, as a parameter of its own")]
     SwiftError,
     #[error("has no fixed size, so it cannot be a field of the aggregate")]
-    Scalable,
+    Unsized,
+    #[error("would be an output, but its type cannot be stored")]
+    Unstorable,
     #[error("may return twice, the second time into a frame that would be gone")]
     ReturnsTwice,
     #[error("is about this function's own frame, and would speak of the new one")]
@@ -89,6 +91,8 @@ impl Reason {
             Self::CatchSwitchPhi => "LLVM 22 stores it in the `catchswitch` block, and writes invalid IR.",
             Self::Deoptimize => "LLVM 22 extracts this with the wrong return type, and writes invalid IR.",
             Self::SwiftError => "LLVM 22 passes it like any pointer, and writes invalid IR.",
+            Self::Unsized => "LLVM 22 makes it a field all the same, and writes invalid IR.",
+            Self::Unstorable => "LLVM 22 stores it all the same, and writes invalid IR.",
             Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
             Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
             Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Module, Type, TypeKind};
+use super::{Module, Pointers, Type, TypeKind};
 
 /// An alignment: a power of two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -30,6 +30,29 @@ impl Align {
 
     fn round_up(self, offset: u64) -> u64 {
         offset.checked_next_multiple_of(self.bytes()).unwrap_or(u64::MAX)
+    }
+}
+
+/// Whether the values of a type can be kept in memory, from the easiest case to the hardest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Storage {
+    /// Anywhere.
+    Fixed,
+    /// Their size is known only at run time, so they need a slot of their own.
+    Scalable,
+    /// Nowhere.
+    Impossible,
+}
+
+impl Storage {
+    fn of_target_type(spelling: &str) -> Self {
+        let name = spelling.split('"').nth(1).unwrap_or(spelling);
+        match name {
+            "aarch64.svcount" | "riscv.vector.tuple" => Self::Scalable,
+            "spirv.IntegralConstant" | "spirv.Literal" | "spirv.Padding" | "dx.Padding" => Self::Impossible,
+            _ if name == "x86_mmx" || name.starts_with("spirv.") || name.starts_with("dx.") => Self::Fixed,
+            _ => Self::Impossible,
+        }
     }
 }
 
@@ -64,12 +87,13 @@ struct Shape {
     bits: u64,
     abi: Align,
     preferred: Align,
+    storage: Storage,
 }
 
 impl Shape {
     fn natural(bits: u64) -> Self {
         let align = Align::natural(bits.div_ceil(8));
-        Self { bits, abi: align, preferred: align }
+        Self { bits, abi: align, preferred: align, storage: Storage::Fixed }
     }
 
     fn stride(self) -> u64 {
@@ -112,7 +136,7 @@ impl DataLayout {
                 | ('i' | 'f' | 'v' | 'a', &[key @ bits, abi, ref rest @ ..]) => {
                     let align = |bits: u32| Align::natural(u64::from(bits / 8));
                     let preferred = align(rest.first().copied().unwrap_or(abi));
-                    let shape = Shape { bits: bits.into(), abi: align(abi), preferred };
+                    let shape = Shape { bits: bits.into(), abi: align(abi), preferred, storage: Storage::Fixed };
                     layout.rules.push(Rule { class, key: key.into(), shape });
                 }
                 _ => {}
@@ -171,6 +195,11 @@ impl Module {
         self.shape(ty, 0).preferred
     }
 
+    /// Whether values of type `ty` can be kept in memory.
+    pub fn storage(&self, ty: Type) -> Storage {
+        self.shape(ty, 0).storage
+    }
+
     /// Where the field `index` starts in the struct `ty`.
     pub fn field_offset(&self, ty: Type, index: usize) -> Option<u64> {
         let TypeKind::Struct { fields, packed } = self.structure(ty) else { return None };
@@ -186,9 +215,10 @@ impl Module {
             TypeKind::Int(bits) => layout.integer(bits.into()),
             TypeKind::Float(kind) => by_rule('f', kind.bits().into()),
             TypeKind::Pointer { space, .. } => layout.rule('p', space.into()).unwrap_or_else(|| by_rule('p', 0)),
-            TypeKind::Vector { len, element, .. } => {
-                by_rule('v', self.shape(element, depth + 1).bits.saturating_mul(len.into()))
-            }
+            TypeKind::Vector { len, element, scalable } => Shape {
+                storage: if scalable { Storage::Scalable } else { Storage::Fixed },
+                ..by_rule('v', self.shape(element, depth + 1).bits.saturating_mul(len.into()))
+            },
             TypeKind::Array { len, element } => {
                 let element = self.shape(element, depth + 1);
                 Shape { bits: element.stride().saturating_mul(len).saturating_mul(8), ..element }
@@ -197,25 +227,32 @@ impl Module {
                 if let Some(&shape) = layout.structs.read().unwrap_or_else(PoisonError::into_inner).get(&ty) {
                     return shape;
                 }
-                let (end, widest) = self.pack(fields, packed, depth + 1);
+                let (end, widest, storage) = self.pack(fields, packed, depth + 1);
+                // Only a tuple of one scalable vector type has a layout, and none had in the days of typed pointers.
+                let is_tuple = || {
+                    let is_alike = |field: &Type| *field == fields[0] && self.pool.scalar(*field) != *field;
+                    self.dialect.pointers != Pointers::Typed && fields.iter().all(is_alike)
+                };
+                let storage = if storage == Storage::Scalable && !is_tuple() { Storage::Impossible } else { storage };
                 let least = by_rule('a', 0);
                 let abi = if packed { Align::ONE } else { widest.max(least.abi) };
                 let bits = widest.round_up(end).saturating_mul(8);
-                let shape = Shape { bits, abi, preferred: widest.max(least.preferred) };
+                let shape = Shape { bits, abi, preferred: widest.max(least.preferred), storage };
                 layout.structs.write().unwrap_or_else(PoisonError::into_inner).insert(ty, shape);
                 shape
             }
-            TypeKind::Target(_) => by_rule('p', 0),
+            TypeKind::Target(name) => Shape { storage: Storage::of_target_type(&self.pool[name]), ..by_rule('p', 0) },
+            TypeKind::Token | TypeKind::Named(_) => Shape { storage: Storage::Impossible, ..Shape::natural(0) },
             _ => Shape::natural(0),
         }
     }
 
-    /// Where `fields` end, and the greatest alignment among them.
-    fn pack(&self, fields: &[Type], packed: bool, depth: u32) -> (u64, Align) {
-        fields.iter().fold((0, Align::ONE), |(end, widest), &field| {
+    /// Where `fields` end, and the greatest alignment and the hardest storage among them.
+    fn pack(&self, fields: &[Type], packed: bool, depth: u32) -> (u64, Align, Storage) {
+        fields.iter().fold((0, Align::ONE, Storage::Fixed), |(end, widest, storage), &field| {
             let shape = self.shape(field, depth);
             let align = if packed { Align::ONE } else { shape.abi };
-            (align.round_up(end).saturating_add(shape.stride()), widest.max(align))
+            (align.round_up(end).saturating_add(shape.stride()), widest.max(align), storage.max(shape.storage))
         })
     }
 }

@@ -21,7 +21,7 @@ mod uses;
 
 pub use attributes::{Attr, AttrValue};
 pub use constant::{ConstKind, Constant, FloatLiteral};
-pub use data_layout::{Align, DataLayout};
+pub use data_layout::{Align, DataLayout, Storage};
 pub use edit::Position;
 pub use function::{Block, BlockData, Function, Inst, Param, Value};
 pub use header::{Header, Linkage, ParamData, UnnamedAddr, Variable};

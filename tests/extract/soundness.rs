@@ -131,6 +131,8 @@ fn what_cannot_move_is_refused_with_what_llvm_would_do() {
         whole("br label %r\nr: %v = callbr i32 asm \"\", \"=r\"() to label %x []\nx: ret i32 %v"),
         Reason::TerminatorOutput
     );
+    let returned = "br label %r\nr: %v = callbr i32 asm \"\", \"=r\"() to label %x []\nx: ret i32 %v";
+    assert_eq!(refusal(returned, "r,x", Passing::Pointers), Reason::TerminatorOutput);
     assert_eq!(
         whole("br label %r\nr: %v = call i32 (...) @llvm.experimental.deoptimize.i32() [\"deopt\"()]\n ret i32 %v"),
         Reason::Deoptimize
@@ -140,6 +142,40 @@ fn what_cannot_move_is_refused_with_what_llvm_would_do() {
         s: %v = phi i32 [ 1, %r ]\n %cs = catchswitch within none [label %h] unwind to caller
         h: %pad = catchpad within %cs []\n catchret from %pad to label %x\nx: ret i32 %v\ndone: ret i32 0";
     assert_eq!(refusal(dispatch, "r,h", Passing::Pointers), Reason::CatchSwitchPhi);
+}
+
+/// Splitting returns and severing phis make values cross that the marked blocks alone would not pass.
+#[test]
+fn a_type_is_judged_wherever_a_phase_makes_it_cross() {
+    let returned = "br label %r\nr: %v = freeze T poison\n ret T %v";
+    let exit_phi = "br label %r\nr: br i1 %c, label %x, label %s\ns: br label %x
+        x: %v = phi T [ poison, %r ], [ undef, %s ]\n ret T %v";
+    let header_phi = "br i1 %c, label %r, label %o\no: br label %r
+        r: %v = phi T [ poison, %entry ], [ undef, %o ]\n %w = freeze T %v\n unreachable";
+    let (fine, unsized_, unstorable) = (None, Some(Reason::Unsized), Some(Reason::Unstorable));
+    for (ty, as_output, as_field) in [
+        ("{ <4 x i32>, i64 }", fine, fine),
+        ("target(\"spirv.Event\")", fine, fine),
+        ("<vscale x 4 x i32>", fine, unsized_),
+        ("{ <vscale x 4 x i32>, <vscale x 4 x i32> }", fine, unsized_),
+        ("[2 x <vscale x 4 x i32>]", fine, unsized_),
+        ("target(\"aarch64.svcount\")", fine, unsized_),
+        ("{ <vscale x 4 x i32>, i64 }", unstorable, unsized_),
+        ("target(\"mine\")", unstorable, unsized_),
+    ] {
+        for (body, blocks, by_pointer) in
+            [(returned, "r", as_output), (exit_phi, "r,s", as_output), (header_phi, "r", fine)]
+        {
+            let text = format!("define T @f(i1 %c) {{\nentry: {body}\n}}").replace('T', ty);
+            for (passing, expected) in [(Passing::Pointers, by_pointer), (Passing::Aggregate, as_field)] {
+                let outcome = attempt(&text, blocks, passing);
+                assert_eq!(outcome.as_ref().err().map(|refusal| refusal.reason), expected, "{passing:?}\n{text}");
+                if let (Ok(outcome), Some(opt)) = (outcome, common::llvm("opt-22")) {
+                    opt.output(&["-passes=verify", "-disable-output"], outcome.text());
+                }
+            }
+        }
+    }
 }
 
 /// Each `extract-*` case says in its first lines what to extract, and whether that is refused.

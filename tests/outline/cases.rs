@@ -2,7 +2,7 @@
 
 use irx_tui::outline::{Finding, Hazard, Policy, phases};
 
-use crate::{POLICIES, assert_same_behaviour, function, outlined, shared, survey};
+use crate::{POLICIES, assert_same_behaviour, common, function, outlined, shared, survey};
 
 fn case(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/cases/{name}.ll", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -134,5 +134,28 @@ fn a_callee_is_not_lifted_if_only_its_declaration_says_how_to_pass_an_argument()
     let input = pair(&body("signed"), &body("plain")) + "declare i32 @signed(i8 signext)\ndeclare i32 @plain(i8)\n";
     for policy in POLICIES {
         assert!(function(&outlined(&input, policy), "f").contains("call i32 @signed("), "{policy}");
+    }
+}
+
+#[test]
+fn a_value_that_cannot_be_stored_never_becomes_an_output() {
+    let ty = "{ <vscale x 4 x i32>, i64 }";
+    let function = |number| {
+        format!(
+            "define {ty} @f{number}({ty} %pair, i64 %n) {{
+               %twice = add i64 %n, %n
+               %more = mul i64 %twice, %n
+               %set = insertvalue {ty} %pair, i64 %more, 1
+               ret {ty} %set
+             }}\n"
+        )
+    };
+    let text: String = (0..2).map(function).collect();
+    for policy in POLICIES {
+        let result = outlined(&text, policy);
+        assert!(!shared(&result).contains("insertvalue"), "{result}");
+        if let Some(opt) = common::llvm("opt-22") {
+            opt.output(&["-passes=verify", "-disable-output"], result);
+        }
     }
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Planner;
 use super::draft::Draft;
 use crate::analysis::{Funclet, Funclets};
+use crate::ir::{Inst, Storage};
 use crate::outline::soundness::{self, HostClass};
 use crate::outline::{Fate, Hazard, Member};
 use crate::similar::{Candidate, Feature, Key};
@@ -30,6 +31,10 @@ impl Planner<'_> {
             let hazard = soundness::immovable(document, function, &function[inst])?;
             Some(Fate::Unsound { hazard, at: Some(inst), unlike: None })
         };
+        let unstorable = |&inst: &Inst| {
+            let is_unstorable = document.storage(function[inst].ty) == Storage::Impossible;
+            is_unstorable.then_some(Fate::Instruction(inst, "whose result could not be stored as an output"))
+        };
         let in_several_funclets = || {
             let is_shared = Funclets::of(function).at(function.block_of(window.first())) == Funclet::Several;
             is_shared
@@ -37,6 +42,7 @@ impl Planner<'_> {
         };
         (tables.barrier.map(Fate::Host))
             .or_else(|| window.insts().iter().find_map(immovable))
+            .or_else(|| window.insts().iter().find_map(unstorable))
             .or_else(in_several_funclets)
     }
 

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{marker, strip_casts};
-use crate::extract::can_cross;
 use crate::ir::{
-    Access, Attr, Attrs, Call, CallData, Const, ConstKind, Function, InstData, Name, Op, Pool, Tail, Value,
+    Access, Attr, Attrs, Call, CallData, Const, ConstKind, Function, InstData, Name, Op, Pool, Storage, Tail, Type,
+    Value,
 };
 use crate::outline::soundness::{HostClass, essentials, immovable};
 use crate::similar::{Feature, Illegal, Key, Matching, Tokens};
@@ -64,6 +64,12 @@ impl<'a> SizeTokens<'a> {
         };
         let calls = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         Self { document, matching, classes: headers.iter().map(classify).collect(), calls }
+    }
+
+    #[inline]
+    fn is_ordinary(&self, ty: Type) -> bool {
+        matches!(ty, Type::VOID | Type::PTR | Type::I1 | Type::I8 | Type::I32 | Type::I64 | Type::LABEL)
+            || self.document.storage(ty) == Storage::Fixed
     }
 
     fn demands(&self, attrs: Attrs) -> Attrs {
@@ -164,6 +170,9 @@ impl Tokens for SizeTokens<'_> {
             Op::Store(access) => add(Op::Store(loose(access))),
             op => add(op),
         }
+        if !self.is_ordinary(data.ty) {
+            return Err(Illegal("its result has no fixed size, so it cannot be returned beside others"));
+        }
         key.extend([
             Feature::Host(self.classes.get(&function.header.name).copied().unwrap_or(0)),
             Feature::Result(data.ty),
@@ -172,7 +181,7 @@ impl Tokens for SizeTokens<'_> {
             let ty = function.type_of(operand);
             let is_bound = match operand {
                 Value::Const(constant) => matches!(pool[constant].kind, ConstKind::BlockAddress { .. }),
-                _ => operand.is_register() && !can_cross(self.document, ty),
+                _ => !self.is_ordinary(ty) && (operand.is_register() || ty != Type::TOKEN),
             };
             if is_bound {
                 return Err(Illegal("it takes a value that cannot leave its function"));
