@@ -1,10 +1,16 @@
 //! The one pass over a file at opening. It finds where each top-level item lies, and reads none of them.
 
+use std::ops::Range;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
-use memchr::{memchr, memchr2, memchr2_iter, memchr3, memmem};
+use memchr::{memchr, memchr_iter, memchr2, memchr2_iter, memchr3, memmem};
+use rayon::prelude::*;
 
 use super::lexer::{self, Kind, Lexer, Token, decimal, trivia_length};
 use crate::ir::{Name, Pool, Span};
+
+/// Fewer bytes are not worth handing to another thread.
+const SMALLEST_PART: usize = 128 << 10;
 
 /// A function, variable or alias of a document. Ids rise in file order, and what is added comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,10 +65,28 @@ enum Start {
 
 impl Index {
     pub fn of(text: &[u8], pool: &Pool) -> Self {
+        let parts = parts(text);
+        let guesses: Vec<_> = parts.par_iter().map(|part| Self::of_part(text, pool, part.clone())).collect();
+        let (mut index, mut position) = (Self::default(), 0);
+        index.nodes.reserve(guesses.iter().map(|guess| guess.0.nodes.len()).sum());
+        for (part, guess) in parts.into_iter().zip(guesses) {
+            let (found, end) =
+                if part.start == position { guess } else { Self::of_part(text, pool, position..part.end) };
+            found.globals.into_iter().for_each(|(_, item)| _ = index.globals.push(item));
+            index.nodes.extend(found.nodes);
+            index.others.extend(found.others);
+            position = end;
+        }
+        index.nodes.sort_by_key(|node| node.0);
+        index
+    }
+
+    /// The items that start in `part`, and where the next one starts.
+    fn of_part(text: &[u8], pool: &Pool, part: Range<usize>) -> (Self, usize) {
         let mut index = Self::default();
-        let mut scanner = Scanner { lexer: Lexer::new(text, 0), next_define: 0 };
-        while scanner.lexer.skip_trivia().is_some() {
-            scanner.take_plain_nodes(&mut index.nodes);
+        let mut scanner = Scanner { lexer: Lexer::new(text, part.start), next_define: 0 };
+        while scanner.lexer.skip_trivia().is_some() && scanner.lexer.position < part.end {
+            scanner.take_plain_nodes(&mut index.nodes, part.end);
             let first = scanner.lexer.next();
             let start = item_start(first, &scanner.lexer);
             let spelled = |token: Token| &text[token.start() + 1..token.end()];
@@ -87,8 +111,7 @@ impl Index {
                 _ => index.others.push((ItemKind::Junk, span)),
             }
         }
-        index.nodes.sort_by_key(|node| node.0);
-        index
+        (index, scanner.lexer.position)
     }
 
     #[inline]
@@ -102,6 +125,19 @@ impl Index {
     pub fn items(&self, kind: ItemKind) -> impl DoubleEndedIterator<Item = Span> + '_ {
         self.others.iter().filter(move |item| item.0 == kind).map(|item| item.1)
     }
+}
+
+/// Cuts `text` where items seem to start, for threads to share. The part before a cut shows whether one does.
+fn parts(text: &[u8]) -> Vec<Range<usize>> {
+    let len = (text.len() / 16).max(SMALLEST_PART);
+    let cut = |from: usize| {
+        let text = &text[..text.len().min(from + len)];
+        let mut lines = memchr_iter(b'\n', &text[from..]).map(|at| from + at + 1);
+        lines.find(|&line| text[line..].starts_with(b"define ") || text[line..].starts_with(b"!"))
+    };
+    let cuts: Vec<_> =
+        [0].into_iter().chain((len..text.len()).step_by(len).filter_map(cut)).chain([text.len()]).collect();
+    cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 /// The item that `token` starts. None of these forms occurs inside an item, other than in a function's body.
@@ -164,7 +200,7 @@ impl Scanner<'_> {
 
     /// Takes metadata nodes as LLVM prints them, one to a line, but for the last. They are most lines of a module
     /// with debug info, so they are not lexed.
-    fn take_plain_nodes(&mut self, nodes: &mut Vec<(u32, Span)>) {
+    fn take_plain_nodes(&mut self, nodes: &mut Vec<(u32, Span)>, limit: usize) {
         let text = self.lexer.text;
         let opening = |start: usize| {
             let rest = text[start..].strip_prefix(b"!")?;
@@ -176,7 +212,7 @@ impl Scanner<'_> {
         while let Some((number, content)) = current {
             let end = memchr2(b'\n', b'=', &text[content..]).map(|length| content + length);
             let Some(end) = end.filter(|&end| text[end] == b'\n') else { return };
-            current = opening(end + 1);
+            current = opening(end + 1).filter(|_| end + 1 < limit);
             if current.is_some() {
                 nodes.push((number, Span::new(self.lexer.position, end)));
                 self.lexer.position = end + 1;
