@@ -2,6 +2,7 @@
 
 mod common;
 
+use irx_tui::ir::Function;
 use irx_tui::syntax::{Document, Numbering, Printer};
 
 fn files(folder: &str) -> impl Iterator<Item = String> {
@@ -54,4 +55,59 @@ fn printing_every_function_changes_nothing_for_llvm() {
         }
         assert_eq!(opt.output(&["-S"], document.to_bytes()), opt.output(&["-S"], &text));
     }
+}
+
+/// `function` reads by the patterns of earlier lines, and `parse` reads every token.
+#[track_caller]
+fn assert_patterns_change_nothing(text: &str) {
+    let document = Document::open(text.into());
+    for global in document.definitions() {
+        let whole = |function: &Function| {
+            let insts = function.blocks().flat_map(|block| function.insts_and_records(block));
+            insts.map(|inst| format!("{:?}\n", function[inst])).collect::<String>()
+        };
+        let parsed = document.parse(global);
+        let expected = parsed.function.as_ref().map(whole).ok_or(&parsed.errors[..]);
+        assert_eq!(document.function(global).map(|function| whole(function)), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_line_that_comes_again_is_read_as_the_first_time() {
+    for text in files("tests/cases").chain(files("tests/invalid")).chain([include_str!("language.ll").into()]) {
+        assert_patterns_change_nothing(&text.repeat(2));
+    }
+}
+
+#[test]
+fn a_line_that_only_looks_like_an_earlier_one_is_read_for_itself() {
+    for (first, second) in [
+        ("%v = load i32, ptr %p", "%v = load i32, ptr %p\n , align 2"),
+        ("call void @g()", "call void @g()\n nounwind"),
+        ("%v = landingpad i32", "%v = landingpad i32\n cleanup"),
+        ("%v = getelementptr %A, ptr %p, i32 1", "%v = getelementptr %B, ptr %p, i32 1"),
+        ("%v = getelementptr %p, ptr %\"p\", i32 1", "%v = getelementptr %q, ptr %\"p\", i32 1"),
+        ("call void asm \"%p\", \"r\"(ptr %\"p\")", "call void asm \"%q\", \"r\"(ptr %\"p\")"),
+        ("call void %p(ptr %q)", "call void %q(ptr %later)\n %later = freeze ptr %p"),
+        ("store i8 0, ptr %p, !tbaa !1, !dbg !1", "store i8 0, ptr %p, !tbaa !1, !dbg !2"),
+        ("store i8 0, ptr %p, !dbg !1, !tbaa !2", "store i8 0, ptr %p, !dbg !3, !tbaa !99999999999"),
+        ("store i8 0, ptr %p, !a !{!1}", "store i8 0, ptr %p, !a !{!2}"),
+        ("#dbg_value(ptr %p, !1, !DIExpression(), !2)", "#dbg_value(ptr %q, !3, !DIExpression(), !4)"),
+        ("store i8 0, ptr %p", "store i8 0, ptr %missing"),
+        ("store ptr %p, ptr %p", "%n = add i8 0, 0\n store ptr %n, ptr %p"),
+    ] {
+        let function = |name, line| format!("define void @{name}(ptr %p, ptr %q) {{\n {line}\n ret void\n}}\n");
+        assert_patterns_change_nothing(&(function("a", first) + &function("b", second)));
+    }
+}
+
+/// A large file is indexed in parts, which start where a line looks like an item.
+#[test]
+fn a_line_that_only_looks_like_an_item_starts_none() {
+    let functions = |count| (0..count).map(|number| format!("define void @f{number}() {{\nret void\n}}\n"));
+    let hidden = format!("/*\n{}*/\n", functions(20_000).collect::<String>());
+    let spread = format!("define void @g() {{\n{}ret void\n}}\n", "fence seq_cst, !note\n!0\n".repeat(20_000));
+    let text = [hidden, spread, "!0 = !{}\n".into()].into_iter().chain(functions(10_000)).collect::<String>();
+    let document = Document::open(text.into());
+    assert_eq!((document.definitions().count(), irx_tui::analysis::verify_module(&document)), (10_001, vec![]));
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::block_address::{self, BlockAddress};
 use super::edits::Edits;
 use super::index::{Global, GlobalKind, Index, ItemKind};
-use super::parser::{Context, Parser};
+use super::parser::{Context, Parser, Patterns};
 use super::{Diagnostic, dialect};
 use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Span, Variable};
 
@@ -58,6 +58,7 @@ impl Document {
     pub fn open(text: Vec<u8>) -> Self {
         assert!(u32::try_from(text.len()).is_ok(), "a module must be smaller than 4 GiB");
         let mut context = Context::default();
+        context.patterns = Patterns::for_text(text.len());
         context.module.dialect = dialect::detect(&text);
         let index = Index::of(&text, &context.module.pool);
         let mut errors = read_context(&mut context, &text, &index);

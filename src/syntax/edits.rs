@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::parser::Groups;
-use super::{Document, Global, GlobalKind, Numbering, Parsed, Printer, lexer, printer};
+use super::parser::{Groups, Parser};
+use super::{Diagnostic, Document, Global, GlobalKind, Numbering, Printer, lexer, printer};
 use crate::ir::{Attrs, Function, Md, Name, Node};
 
 #[derive(Clone, Default)]
@@ -131,8 +131,8 @@ impl Document {
     }
 
     /// Parses what [`printed`](Self::printed) gives, which is what spans in the result refer to.
-    pub fn reread(&self, global: Global) -> Parsed {
-        self.parse_text(self.printed(global))
+    pub fn reread(&self, global: Global) -> Result<Function, Vec<Diagnostic>> {
+        Parser::new(&self.source.context, self.printed(global), 0).with_groups(&self.edits.groups).function()
     }
 
     /// Adds a metadata node.

@@ -85,15 +85,21 @@ impl<'a> Lexer<'a> {
         self.clone().next()
     }
 
+    #[inline]
     pub fn next(&mut self) -> Token {
+        let (kind, start) = self.kind_and_start();
+        Token { kind, span: Span { start, end: self.position as u32 } }
+    }
+
+    /// Unlike a whole token, these two are returned in a register.
+    fn kind_and_start(&mut self) -> (Kind, u32) {
         let first = self.skip_trivia();
-        let start = self.position;
-        let kind = first.map_or(Kind::End, |first| self.token(first));
-        Token { kind, span: Span::new(start, self.position) }
+        let start = self.position as u32;
+        (first.map_or(Kind::End, |first| self.token(first)), start)
     }
 
     /// Moves to the next token, and gives its first byte.
-    #[inline]
+    #[inline(always)]
     pub fn skip_trivia(&mut self) -> Option<u8> {
         loop {
             match *self.text.get(self.position)? {
@@ -196,6 +202,7 @@ impl<'a> Lexer<'a> {
 }
 
 /// The length of the comment or byte-order mark that `text` starts with.
+#[inline(never)]
 pub(super) fn trivia_length(text: &[u8]) -> Option<usize> {
     match text {
         [b';', ..] => Some(memchr2(b'\n', b'\r', text).unwrap_or(text.len())),

@@ -60,11 +60,9 @@ pub fn check(document: &Document) -> Result<(), Mismatch> {
 }
 
 fn reread(document: &Document, global: Global) -> Result<Code, Fault> {
-    let parsed = document.reread(global);
-    let edited = document.function(global).ok();
-    let Some((function, edited)) = parsed.function.zip(edited) else {
-        return Err(Fault::new(parsed.errors.first().map_or("it does not parse", |error| &error.message)));
-    };
+    let unread = |errors: &[Diagnostic]| Fault::new(errors.first().map_or("it does not parse", |error| &error.message));
+    let function = document.reread(global).map_err(|errors| unread(&errors))?;
+    let edited = document.function(global).map_err(unread)?;
     if let Some(problem) = verify(document, &function).into_iter().next() {
         return Err(Fault::new(problem.message));
     }

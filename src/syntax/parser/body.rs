@@ -64,7 +64,7 @@ impl Parser<'_> {
             written = self.name(Kind::Local, "a name")?;
             self.expect(b'=')?;
         }
-        let mut data = if self.token.kind == Kind::Record { self.debug_record()? } else { self.instruction()? };
+        let mut data = self.instruction_or_record()?;
         let inst = Inst::new(function.inst_capacity());
         let span: Span = self.since(first);
         if data.ty != Type::VOID {

@@ -80,7 +80,6 @@ impl Opcode {
 }
 
 impl Parser<'_> {
-    #[inline]
     pub(super) fn instruction(&mut self) -> Outcome<InstData> {
         let opcode = Opcode::of(self.word()).ok_or_else(|| self.expected("an instruction"))?;
         let first = self.advance();

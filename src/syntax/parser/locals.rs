@@ -44,6 +44,18 @@ impl Locals {
         numbered.or_else(|| self.others.get(&name))
     }
 
+    #[inline]
+    pub fn resolve(&mut self, local: LocalUse) -> Value {
+        match self.get(local.name) {
+            Some(&(value, ty)) if ty == local.ty => value,
+            // A mismatch is reported with the undefined names, all at once.
+            _ => {
+                self.forward.push(local);
+                Value::Param(Param::new(FIRST_FORWARD + self.forward.len() - 1))
+            }
+        }
+    }
+
     /// Notes that `inst` holds the forward uses met since the last call.
     #[inline]
     pub fn claim_forward_uses(&mut self, inst: Inst) {
@@ -88,14 +100,8 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn use_local(&mut self, local: LocalUse) -> Value {
-        match self.locals.get(local.name) {
-            Some(&(value, ty)) if ty == local.ty => value,
-            // A mismatch is reported with the undefined names, all at once.
-            _ => {
-                self.locals.forward.push(local);
-                Value::Param(Param::new(FIRST_FORWARD + self.locals.forward.len() - 1))
-            }
-        }
+        self.line.uses.push(local);
+        self.locals.resolve(local)
     }
 
     #[inline]

@@ -8,6 +8,7 @@ mod instruction;
 mod item;
 mod locals;
 mod metadata;
+mod patterns;
 mod types;
 
 use std::str::FromStr;
@@ -17,6 +18,8 @@ use smallvec::SmallVec;
 
 pub(super) use self::attributes::Groups;
 use self::locals::Locals;
+pub(super) use self::patterns::Patterns;
+use self::patterns::{Line, Memory};
 use super::Diagnostic;
 use super::lexer::{self, Kind, Lexer, Token, decimal};
 use crate::ir::{Align, Module, Name, Pool, Span, Symbol, Type, TypeKind, printable};
@@ -31,6 +34,7 @@ pub(super) type Outcome<T> = Result<T, Box<Diagnostic>>;
 pub(super) struct Context {
     pub module: Module,
     pub groups: Groups,
+    pub patterns: Patterns,
     /// Named types that are not structs, and so are only another spelling.
     aliases: FxHashMap<Name, Type>,
 }
@@ -66,6 +70,8 @@ pub(super) struct Parser<'a> {
     depth: u32,
     mentions: Option<SmallVec<[(Mention, Span); 8]>>,
     locals: Locals,
+    memory: Memory,
+    line: Line,
     scratch: String,
 }
 
@@ -82,6 +88,8 @@ impl<'a> Parser<'a> {
             depth: 0,
             mentions: None,
             locals: Locals::default(),
+            memory: Memory::Extended,
+            line: Line::default(),
             scratch: String::new(),
         }
     }
@@ -91,12 +99,12 @@ impl<'a> Parser<'a> {
     }
 
     pub fn with_groups(self, groups: &'a Groups) -> Self {
-        Self { added_groups: Some(groups), ..self }
+        Self { added_groups: Some(groups), memory: self.memory.min(Memory::Consulted), ..self }
     }
 
-    pub fn noting_mentions(mut self) -> Self {
-        self.mentions = Some(SmallVec::new());
-        self
+    /// Reads every token itself, since a pattern does not know where its names stand.
+    pub fn noting_mentions(self) -> Self {
+        Self { mentions: Some(SmallVec::new()), memory: Memory::Unused, ..self }
     }
 
     pub fn mentions(&self) -> &[(Mention, Span)] {
