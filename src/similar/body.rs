@@ -93,6 +93,7 @@ impl Body {
         let first_param = capacity + function.block_capacity();
         let first_constant = first_param + function.header.params.len();
         let (mut constants, mut shared) = (Vec::new(), FxHashMap::default());
+        shared.reserve(if self.shares_constants { insts.len() / 4 } else { 0 });
         let mut mention = |value| {
             let mut add = || {
                 constants.push(value);

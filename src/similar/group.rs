@@ -30,7 +30,8 @@ impl Group {
 pub fn groups(sequence: &Sequence) -> Vec<Group> {
     let prepare = || sequence.bodies().par_iter().with_max_len(8).for_each(super::Body::prepare);
     let (mut repeats, ()) = rayon::join(|| Suffixes::of(sequence.tokens()).longest_repeats(), prepare);
-    repeats.par_sort_unstable_by_key(|repeat| Reverse(repeat.len));
+    // The tails of a repeat follow it, while its members are still in the processor's cache.
+    repeats.par_sort_unstable_by_key(|repeat| (repeat.starts[0] + repeat.len, Reverse(repeat.len)));
     let flows = flows(sequence, &repeats);
     let split = |matcher: &mut Matcher, repeat| matcher.split(sequence, repeat, &flows);
     let mut groups: Vec<_> = repeats.par_iter().map_init(Matcher::default, split).flatten_iter().collect();
