@@ -9,7 +9,7 @@ use super::narration::Done;
 use super::phases::{Extraction, Purpose};
 use super::{Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
-use crate::ir::{Block, Function, Inst, Op};
+use crate::ir::{Block, Function, Inst};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
@@ -164,7 +164,7 @@ fn judge_cuts(document: &Document, function: &Function, first: Inst, last: Inst)
     for (above, below) in [(above, Some(first)), (Some(last), function.next_real(last))] {
         let Some((above, below)) = above.zip(below) else { continue };
         match eligibility::obstacle(document, &function[above]) {
-            _ if function[below].op == Op::Phi => return Err((Reason::CutsPhis, Site::Inst(below))),
+            _ if function[below].op.is_phi() => return Err((Reason::CutsPhis, Site::Inst(below))),
             _ if function[below].op.is_pad() => return Err((Reason::HeaderIsPad, Site::Inst(below))),
             Some(reason @ (Reason::MustTail | Reason::Deoptimize)) => return Err((reason, Site::Inst(above))),
             _ => {}

@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
 use super::order::Ends;
-use super::{Block, BlockData, Function, Inst, InstData, Name, Op, Origin, Param, ParamData, Symbol, Use, Value};
+use super::{Block, BlockData, Function, Inst, InstData, Name, Origin, Param, ParamData, Symbol, Use, Value};
 
 /// A place in a block. Debug records count as entries, so `Before` is below the records above an instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -163,7 +163,7 @@ impl Function {
 
     /// Makes every phi edge that names `old` name `new`.
     pub fn rename_incoming(&mut self, old: Block, new: Block) {
-        self.replace_uses(old, new, |function, user| function[user].op == Op::Phi);
+        self.replace_uses(old, new, |function, user| function[user].op.is_phi());
     }
 
     /// Sends the edges into `old` that come from a `chosen` block to `new`. Phis are left as they are.
@@ -206,7 +206,7 @@ impl Function {
                 Name::Text(symbol) => Some(symbol),
                 _ => None,
             });
-            Names { taken: symbols.collect(), counter: 0 }
+            Names { taken: symbols.collect::<Vec<_>>().into_iter().collect(), counter: 0 }
         });
         self.names.insert(names)
     }

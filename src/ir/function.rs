@@ -7,9 +7,9 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 
 use super::edit::Names;
-use super::order::{Ends, Links};
+use super::order::{Ends, Links, filled};
 use super::uses::Uses;
-use super::{Const, ConstKind, Header, InstData, Md, Name, Op, Origin, ParamData, Pool, Type};
+use super::{Const, ConstKind, Header, InstData, Md, Name, Origin, ParamData, Pool, Type};
 
 /// A block of one function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,7 +109,7 @@ impl Function {
             layout: Ends::default(),
             block_links: Links::with_capacity(0),
             inst_links: Links::with_capacity(insts),
-            homes: SecondaryMap::with_capacity(insts),
+            homes: filled(insts),
             uses: OnceLock::new(),
             names: None,
         }
@@ -232,12 +232,12 @@ impl Function {
 
     /// The phis that a block starts with.
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + Clone + '_ {
-        self.insts(block).take_while(|&inst| self[inst].op == Op::Phi)
+        self.insts(block).take_while(|&inst| self[inst].op.is_phi())
     }
 
     /// A block's first real instruction that is not a phi.
     pub fn first_non_phi(&self, block: Block) -> Option<Inst> {
-        self.insts(block).find(|&inst| self[inst].op != Op::Phi)
+        self.insts(block).find(|&inst| !self[inst].op.is_phi())
     }
 
     /// The pad that a block starts with, if it is entered by unwinding.

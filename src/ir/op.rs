@@ -126,6 +126,11 @@ impl Op {
         matches!(self, Self::LandingPad { .. } | Self::CatchSwitch { .. } | Self::CatchPad | Self::CleanupPad)
     }
 
+    /// Whether it is a phi.
+    pub fn is_phi(self) -> bool {
+        matches!(self, Self::Phi)
+    }
+
     /// Whether it is a debug record.
     pub fn is_debug(self) -> bool {
         matches!(self, Self::Debug(_))

@@ -16,13 +16,20 @@ impl<K: ReservedValue> Default for Ends<K> {
     }
 }
 
+/// A table that has its first `len` entries already, so that writing them does not grow it one by one.
+pub(super) fn filled<K: EntityRef, V: Clone + Default>(len: usize) -> SecondaryMap<K, V> {
+    let mut table = SecondaryMap::new();
+    table.resize(len);
+    table
+}
+
 /// The links of any number of lists whose [`Ends`] are kept elsewhere.
 #[derive(Clone, Debug)]
 pub(super) struct Links<K: EntityRef + ReservedValue>(SecondaryMap<K, Ends<K>>);
 
 impl<K: EntityRef + ReservedValue> Links<K> {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self(SecondaryMap::with_capacity(capacity))
+        Self(filled(capacity))
     }
 
     pub fn previous(&self, entry: K) -> Option<K> {

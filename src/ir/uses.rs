@@ -3,6 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
+use super::order::filled;
 use super::{Block, Function, Inst, Param, Value};
 
 /// One operand of one instruction.
@@ -28,8 +29,8 @@ impl Uses {
         let (insts, blocks) = (function.inst_capacity(), function.block_capacity());
         let mut uses = Self {
             params: SecondaryMap::new(),
-            insts: SecondaryMap::with_capacity(insts + insts / 4),
-            blocks: SecondaryMap::with_capacity(blocks + blocks / 4),
+            insts: filled(insts + insts / 4),
+            blocks: filled(blocks + blocks / 4),
             entries: Vec::with_capacity(2 * insts),
         };
         for inst in function.blocks().flat_map(|block| function.insts_and_records(block)) {

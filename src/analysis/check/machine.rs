@@ -159,7 +159,8 @@ impl<'a> Machine<'a> {
 
     fn is_pointer_cast(&self, point: Point) -> bool {
         let data = self.data(point);
-        data.op == Op::Cast(CastOp::BitCast) && self.function(point.frame).pool().address_space(data.ty).is_some()
+        matches!(data.op, Op::Cast(CastOp::BitCast))
+            && self.function(point.frame).pool().address_space(data.ty).is_some()
     }
 
     pub fn is_fixed_alloca(&self, point: Point) -> bool {

@@ -112,8 +112,7 @@ impl Flow<'_> {
                 Value::Block(target) if !function.contains_block(target) => "is not in this function",
                 Value::Inst(inst) if !function.contains(inst) => "is not in this function",
                 Value::Inst(inst) => {
-                    let from =
-                        data.operands.get(index + 1).filter(|_| data.op == Op::Phi).and_then(|from| from.block());
+                    let from = data.operands.get(index + 1).filter(|_| data.op.is_phi()).and_then(|from| from.block());
                     if self.reaches(inst, block, from) || self.is_metadata_argument(user, index) {
                         continue;
                     }

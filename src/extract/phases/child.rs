@@ -216,7 +216,7 @@ pub(super) fn store_outputs(extraction: &mut Extraction, document: &Document) ->
 /// The first place where the result of `inst` exists. An `invoke` whose result only dead code uses may have none.
 fn after_definition(function: &Function, inst: Inst) -> Option<Position> {
     let top = |block| {
-        let first = function.insts(block).find(|&inst| function[inst].op != Op::Phi && !function[inst].op.is_pad())?;
+        let first = function.insts(block).find(|&inst| !function[inst].op.is_phi() && !function[inst].op.is_pad())?;
         Some(function.with_records_above(first))
     };
     let home = function.block_of(inst);

@@ -47,7 +47,7 @@ impl Region {
         let phis = merging.clone().flat_map(|exit| function.phis(exit));
         let is_merged = |inst: Inst, index: u32| {
             let from = function[inst].operands.get(index as usize + 1).and_then(|from| from.block());
-            function[inst].op == Op::Phi
+            function[inst].op.is_phi()
                 && from.is_some_and(|from| ends_inside(window, from))
                 && merging.clone().any(|exit| exit == function.block_of(inst))
         };
@@ -96,7 +96,7 @@ pub fn inner_edges(window: Window, phi: Inst) -> impl Iterator<Item = (Value, Bl
 
 fn require_split(window: Window) -> Result<(), Fate> {
     let function = window.function();
-    let is_phi = |inst: &Inst| function[*inst].op == Op::Phi;
+    let is_phi = |inst: &Inst| function[*inst].op.is_phi();
     for &phi in window.body.insts()[window.start..].iter().take_while(|inst| is_phi(inst)) {
         let mut outer = function[phi].incoming().map(|edge| edge.1).filter(|&from| !ends_inside(window, from));
         if let (Some(first), Some(second)) = (outer.next(), outer.next()) {

@@ -109,7 +109,7 @@ impl Tables {
         for &operand in &data.operands {
             match operand {
                 Value::Inst(used) => self.uses[used].add(index),
-                Value::Block(target) if data.op != Op::Phi => self.entries[target].add(index),
+                Value::Block(target) if !data.op.is_phi() => self.entries[target].add(index),
                 _ => {}
             }
         }

@@ -95,7 +95,7 @@ impl<'a> Host<'a> {
                 self.function.split_block(next, Name::None);
             }
             let header = self.function.split_block(first, Name::None);
-            if self.function[first].op == Op::Phi {
+            if self.function[first].op.is_phi() {
                 let region = self.region(&self.cuts[index]);
                 follow_phis(&mut self.function, &region, start, header);
             }

@@ -144,7 +144,7 @@ impl Layer<'_> {
 
     /// A phi names the terminators of its blocks, since a region may hold one without the start of its block.
     fn mentioned(&self, data: &InstData, operand: Value) -> Value {
-        let from = operand.block().filter(|_| data.op == Op::Phi);
+        let from = operand.block().filter(|_| data.op.is_phi());
         from.and_then(|from| self.body.function.terminator(from)).map_or(operand, Value::from)
     }
 
@@ -156,7 +156,7 @@ impl Layer<'_> {
         let mut marks = state | self.register_marks(inst.into());
         marks.set(Marks::SWAPPED, is_swapped);
         marks.set(Marks::VALUE, data.ty != Type::VOID);
-        marks.set(Marks::OPENS, data.op != Op::Phi && (!data.op.is_terminator() || data.operands.len() > 1));
+        marks.set(Marks::OPENS, !data.op.is_phi() && (!data.op.is_terminator() || data.operands.len() > 1));
         let kind = if self.itemiser.liveness.usage(inst.into()).is_call { Kind::CallHead } else { Kind::Head };
         let (key, price) = (sequence.tokens()[self.position as usize], price.clamp(0, u16::MAX.into()) as u16);
         self.push(Cell { key, price, toll: self.itemiser.output(inst), kind, marks, ..Cell::WALL }, Some(inst.into()));
@@ -176,13 +176,13 @@ impl Layer<'_> {
             if is_offset || fixed.binary_search(&index).is_ok() {
                 continue;
             }
-            if data.op == Op::Ret {
+            if matches!(data.op, Op::Ret) {
                 // It stays behind, so its value counts as used after any region.
                 self.returned.push(operand);
                 continue;
             }
             let kind = match operand {
-                Value::Block(_) if data.op == Op::Phi => Kind::Edge,
+                Value::Block(_) if data.op.is_phi() => Kind::Edge,
                 Value::Block(_) => Kind::Target,
                 _ if index > u16::MAX.into() => Kind::Wall,
                 _ => Kind::Operand,
@@ -193,7 +193,7 @@ impl Layer<'_> {
             self.push(cell, Some(self.mentioned(data, operand)));
         }
         let next = function.next_real(inst).map(|next| function[next].op);
-        let closes = next != Some(Op::Phi) && data.op != Op::Ret;
+        let closes = !next.is_some_and(Op::is_phi) && !matches!(data.op, Op::Ret);
         self.piece.cells[self.values.len() - 1].marks |= if closes { Marks::ENDS | Marks::CLOSES } else { Marks::ENDS };
     }
 

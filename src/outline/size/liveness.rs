@@ -85,13 +85,13 @@ impl<'a> Liveness<'a> {
                 if is_hint(pool, function, data) {
                     continue;
                 }
-                let returns = insts.get(index + 1).is_some_and(|&next| function[next].op != Op::Unreachable);
+                let returns = insts.get(index + 1).is_some_and(|&next| !matches!(function[next].op, Op::Unreachable));
                 this.usages[index].is_call = is_call(pool, function, data);
                 calls += u32::from(returns && this.usages[index].is_call);
             }
             for (place, &operand) in data.operands.iter().enumerate() {
                 let Some(value) = this.index_of(operand) else { continue };
-                let from = data.operands.get(place + 1).and_then(|from| from.block()).filter(|_| data.op == Op::Phi);
+                let from = data.operands.get(place + 1).and_then(|from| from.block()).filter(|_| data.op.is_phi());
                 let edge = from.and_then(|from| body.index_of(function.terminator(from)?));
                 let is_address =
                     matches!((data.op, place), (Op::Load(_) | Op::GetElementPtr { .. }, 0) | (Op::Store(_), 1));
