@@ -18,6 +18,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let view = [View::Flow, View::Flow, View::Listing, View::Dominators, View::Loops][bytes.len() % 5];
     let mut sources = Sources::new(&document);
     for global in document.definitions() {
+        let by_tokens = document.parse(global).function.map(|function| format!("{function:?}"));
+        assert_eq!(document.function(global).ok().map(|function| format!("{function:?}")), by_tokens);
         let Ok(function) = document.function(global) else { continue };
         let picture =
             Drawing::new(&document, function, &Options { view, boxes: Boxes::Detailed, ..Options::default() });

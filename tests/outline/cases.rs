@@ -137,25 +137,51 @@ fn a_callee_is_not_lifted_if_only_its_declaration_says_how_to_pass_an_argument()
     }
 }
 
-#[test]
-fn a_value_that_cannot_be_stored_never_becomes_an_output() {
-    let ty = "{ <vscale x 4 x i32>, i64 }";
-    let function = |number| {
-        format!(
-            "define {ty} @f{number}({ty} %pair, i64 %n) {{
-               %twice = add i64 %n, %n
-               %more = mul i64 %twice, %n
-               %set = insertvalue {ty} %pair, i64 %more, 1
-               ret {ty} %set
-             }}\n"
-        )
-    };
-    let text: String = (0..2).map(function).collect();
+/// Outlines two copies of a function under each policy, and demands valid IR in which `kept` was not shared.
+#[track_caller]
+fn assert_stays(declarations: &str, definition: &str, kept: &str) {
+    let text = declarations.to_owned() + &definition.replace("@f", "@f0") + &definition.replace("@f", "@f1");
     for policy in POLICIES {
         let result = outlined(&text, policy);
-        assert!(!shared(&result).contains("insertvalue"), "{result}");
+        assert!(!shared(&result).contains(kept), "{result}");
         if let Some(opt) = common::llvm("opt-22") {
             opt.output(&["-passes=verify", "-disable-output"], result);
         }
+    }
+}
+
+#[test]
+fn a_value_that_cannot_be_stored_never_becomes_an_output() {
+    let definition = "define T @f(T %pair, i64 %n) {
+          %twice = add i64 %n, %n
+          %more = mul i64 %twice, %n
+          %set = insertvalue T %pair, i64 %more, 1
+          ret T %set
+        }\n";
+    assert_stays("", &definition.replace('T', "{ <vscale x 4 x i32>, i64 }"), "insertvalue");
+}
+
+#[test]
+fn the_phis_above_a_pad_stay_there() {
+    let definition = "define i32 @f(i32 %a, i32 %b) personality ptr @g {
+        entry: invoke void @g() to label %done unwind label %pad
+        pad: %x = phi i32 [ %a, %entry ]
+          %y = phi i32 [ %b, %entry ]
+          %caught = landingpad i32 cleanup
+          %sum = add i32 %x, %y
+          ret i32 %sum
+        done: ret i32 0
+        }\n";
+    assert_stays("declare void @g()\n", definition, "phi");
+}
+
+#[test]
+fn unreachable_code_that_uses_a_value_too_soon_stays_unreachable() {
+    let in_one_block = "loop: %at = getelementptr i8, ptr null, i32 %n\n %n = load i32, ptr %at\n br label %loop";
+    let in_two = "top: br i1 %c, label %some, label %all
+        some: %n = load i32, ptr null\n br label %all
+        all: store i32 %n, ptr null\n br label %top";
+    for (dead, kept) in [(in_one_block, "getelementptr"), (in_two, "br i1")] {
+        assert_stays("", &format!("define void @f(i1 %c) {{\nentry: ret void\n{dead}\n}}\n"), kept);
     }
 }

@@ -103,6 +103,9 @@ fn require_split(window: Window) -> Result<(), Fate> {
             return Err(Fate::PhiEdges { phi, from: if window.touches(first) { first } else { second } });
         }
     }
+    if is_phi(&window.last()) && function.pad(function.block_of(window.last())).is_some() {
+        return Err(Fate::Instruction(window.last(), "which must stay above its block's pad"));
+    }
     let before = window.start.checked_sub(1).map(|index| &window.body.insts()[index]);
     let parted = [(window.first(), before), (window.last(), window.body.insts().get(window.end))];
     let parted = parted.into_iter().find(|(edge, beside)| is_phi(edge) && beside.is_some_and(is_phi));

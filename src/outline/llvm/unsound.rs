@@ -8,7 +8,7 @@ use crate::analysis::{Funclet, Funclets};
 use crate::ir::{Inst, Storage};
 use crate::outline::soundness::{self, HostClass};
 use crate::outline::{Fate, Hazard, Member};
-use crate::similar::{Candidate, Feature, Key};
+use crate::similar::{Candidate, Feature, Key, Window};
 
 impl Planner<'_> {
     /// Of regions that must not share code, the largest set stays, and among equals the first.
@@ -40,10 +40,16 @@ impl Planner<'_> {
             is_shared
                 .then_some(Fate::Instruction(window.first(), "which runs in several funclets, where no call can stand"))
         };
+        let used_too_soon = || {
+            let is_dead = !tables.dominators(function).is_reachable(function.block_of(window.first()));
+            let inst = window.insts().iter().find(|&&inst| is_dead && !is_plainly_defined(window, inst))?;
+            Some(Fate::Instruction(*inst, "which unreachable code may use before it is defined"))
+        };
         (tables.barrier.map(Fate::Host))
             .or_else(|| window.insts().iter().find_map(immovable))
             .or_else(|| window.insts().iter().find_map(unstorable))
             .or_else(in_several_funclets)
+            .or_else(used_too_soon)
     }
 
     fn unsound_beside(&self, candidate: Candidate, model: Candidate) -> Option<Fate> {
@@ -70,6 +76,19 @@ impl Planner<'_> {
         };
         (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(essentials).collect())
     }
+}
+
+/// Whether `inst` comes before its uses in `window` even once that can be reached, as the shared function can.
+fn is_plainly_defined(window: Window, inst: Inst) -> bool {
+    let function = window.function();
+    function.uses(inst).into_iter().filter(|place| !function[place.inst].op.is_debug()).all(|place| {
+        let data = &function[place.inst];
+        let from =
+            data.operands.get(place.index as usize + 1).and_then(|from| from.block()).filter(|_| data.op.is_phi());
+        let user = from.and_then(|from| function.terminator(from)).unwrap_or(place.inst);
+        let is_above = [user, window.first()].map(|it| function.block_of(it)).contains(&function.block_of(inst));
+        window.offset_of(user).is_none_or(|offset| is_above && window.offset_of(inst) < Some(offset))
+    })
 }
 
 impl Draft {

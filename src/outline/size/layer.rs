@@ -76,8 +76,13 @@ impl Layer<'_> {
         }
         let taken: rustc_hash::FxHashSet<_> = document.address_taken(body.global).iter().collect();
         for block in function.blocks() {
-            layer.label(block, &cfg, taken.contains(&function[block].name));
-            function.insts(block).for_each(|inst| layer.instruction(inst, states[block.index()]));
+            let is_pad = function.pad(block).is_some();
+            layer.label(block, &cfg, is_pad || taken.contains(&function[block].name));
+            // No call can stand between a pad and the phis above it.
+            let is_pinned = |inst: Inst| function[inst].op.is_phi() && is_pad;
+            function
+                .insts(block)
+                .for_each(|inst| layer.instruction(inst, states[block.index()].filter(|_| !is_pinned(inst))));
         }
         layer.push(Cell::WALL, None);
         std::mem::take(&mut layer.returned).into_iter().for_each(|value| layer.push(Cell::WALL, Some(value)));
@@ -112,13 +117,14 @@ impl Layer<'_> {
     }
 
     /// A region starts at a label only to take its phis along, and then one edge may come from above.
-    fn label(&mut self, block: Block, cfg: &Cfg, is_address_taken: bool) {
+    /// A label is fixed in its function if it is a pad's, or if its address is taken.
+    fn label(&mut self, block: Block, cfg: &Cfg, is_fixed: bool) {
         let function = &self.body.function;
         let is_above = |from: &&Block| self.is_laid(**from);
         let opens =
             function.phis(block).next().is_some() && cfg.predecessors(block).iter().filter(is_above).count() == 1;
-        let marks = if opens && !is_address_taken { Marks::OPENS } else { Marks::empty() };
-        let first = if is_address_taken { FAR } else { 0 };
+        let marks = if opens && !is_fixed { Marks::OPENS } else { Marks::empty() };
+        let first = if is_fixed { FAR } else { 0 };
         self.push(Cell { kind: Kind::Label, marks, first, ..Cell::WALL }, Some(block.into()));
     }
 
