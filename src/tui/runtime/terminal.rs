@@ -135,3 +135,34 @@ mod signals {
         Ok(())
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// Runs itself in a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_is_told_on_the_restored_screen() {
+        if std::env::var_os("IRX_TEST_PANICS").is_some() {
+            let _terminal = super::Terminal::open(true, std::sync::mpsc::channel().0).unwrap();
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_is_told_on_the_restored_screen"]);
+        command.env("IRX_TEST_PANICS", "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = Vec::new();
+        // Linux ends a pseudo-terminal with an error.
+        _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut output);
+        child.wait().unwrap();
+        let output = String::from_utf8_lossy(&output);
+        let (_, entered) = output.split_once("\x1b[?1049h").expect("the alternate screen is entered");
+        let (_, left) = entered.split_once("\x1b[?1049l").expect("the alternate screen is left");
+        // In raw mode, a line would end without the return.
+        assert!(left.contains("on purpose\r\n"), "{output:?}");
+    }
+}
