@@ -4,7 +4,12 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
 
 use super::order::Ends;
-use super::{Block, BlockData, Function, Inst, InstData, Name, Origin, Param, ParamData, Symbol, Use, Value};
+use super::{
+    Block, BlockData, Function, Inst, InstData, Name, Origin, Param, ParamData, Symbol, Use, Value, escape, unescape,
+};
+
+/// LLVM cuts a local's name at this many bytes, and refuses a file that has a longer one.
+const LONGEST_NAME: usize = 1024;
 
 /// A place in a block. Debug records count as entries, so `Before` is below the records above an instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -213,13 +218,19 @@ impl Function {
 
     fn claim(&mut self, name: Name) -> Name {
         let Name::Text(wanted) = name else { return name };
-        let mut symbol = wanted;
+        let mut symbol = if self.pool[wanted].len() > LONGEST_NAME { self.fitted(wanted, "") } else { wanted };
         while !self.names().taken.insert(symbol) {
             self.names().counter += 1;
             let counter = self.names().counter;
-            symbol = self.pool.intern(format!("{}{counter}", &self.pool[wanted]).as_str());
+            symbol = self.fitted(wanted, &counter.to_string());
         }
         Name::Text(symbol)
+    }
+
+    /// `stem`, cut as far as it must be, and then `suffix`.
+    fn fitted(&self, stem: Symbol, suffix: &str) -> Symbol {
+        let stem = unescape(self.pool[stem].as_bytes());
+        self.pool.intern(&*(escape(&stem[..stem.len().min(LONGEST_NAME - suffix.len())]) + suffix))
     }
 
     fn release(&mut self, name: Name) {

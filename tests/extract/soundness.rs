@@ -144,6 +144,18 @@ fn what_cannot_move_is_refused_with_what_llvm_would_do() {
     assert_eq!(refusal(dispatch, "r,h", Passing::Pointers), Reason::CatchSwitchPhi);
 }
 
+#[test]
+fn derived_names_stay_within_llvms_limit() {
+    let long = "\\01".repeat(1023);
+    let text = format!(
+        "define i32 @f(i32 %n) {{\nentry: br label %r
+         r: %\"{long}a\" = add i32 %n, 1\n %\"{long}b\" = add i32 %n, 2\n br label %x
+         x: %sum = add i32 %\"{long}a\", %\"{long}b\"\n ret i32 %sum\n}}"
+    );
+    let text = extract(&text, "r").text().replace("\\01", "_");
+    assert_eq!(text.split(['%', '"', ' ', ',', ')', '\n']).map(str::len).max(), Some(1024));
+}
+
 /// Splitting returns and severing phis make values cross that the marked blocks alone would not pass.
 #[test]
 fn a_type_is_judged_wherever_a_phase_makes_it_cross() {
