@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::constant::is_constant_word;
-use super::instruction::Opcode;
 use super::types::is_type_word;
 use super::{Kind, Outcome, Parser, decimal};
 use crate::ir::{Attr, AttrValue, Attrs, Symbol};
@@ -91,9 +90,10 @@ impl Parser<'_> {
         match (place, word) {
             (_, b"noundef" | b"nonnull" | b"dereferenceable" | b"noalias") => true,
             (_, b"addrspace" | b"to" | b"uselistorder") => false,
-            (Place::Value, _) => !is_type_word(word) && !is_constant_word(word),
+            _ if is_type_word(word) || is_constant_word(word) => false,
+            (Place::Value, _) => true,
             // A word before a type is a misspelt opcode.
-            (Place::Call, _) => Opcode::of(word).is_none() && !is_type_word(self.lexer.slice(self.lexer.peek())),
+            (Place::Call, _) => !is_type_word(self.lexer.slice(self.lexer.peek())),
             (Place::Header, b"section" | b"partition" | b"comdat" | b"align" | b"gc") => false,
             (Place::Header, _) => !matches!(word, b"prefix" | b"prologue" | b"personality"),
         }
