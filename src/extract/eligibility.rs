@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Passing, Reason, Region};
 use crate::analysis::{Funclet, Funclets, Site, call_has_attr};
-use crate::ir::{Block, Const, ConstKind, Function, Inst, InstData, Module, Op, Storage, Tail, Type, TypeKind, Value};
+use crate::ir::{
+    Block, Const, ConstKind, Function, Header, Inst, InstData, Module, Op, Pool, Storage, Tail, Type, TypeKind, Value,
+};
 use crate::syntax::{Document, Global, GlobalKind};
 
 /// The codes of an `i16`, less the one that LLVM's verifier needs for a switch's default.
@@ -59,6 +61,7 @@ pub fn obstacle(document: &Document, data: &InstData) -> Option<Reason> {
     let is_in_frame = |&attrs: &_| pool.has_attr(attrs, "inalloca") || pool.has_attr(attrs, "preallocated");
     match call.tail {
         Some(Tail::Must) => Some(Reason::MustTail),
+        Some(Tail::May) if call.has_tail_convention(pool) => Some(Reason::MustTail),
         _ if call_has_attr(document, data, "returns_twice") => Some(Reason::ReturnsTwice),
         _ => call.arg_attrs.iter().any(is_in_frame).then_some(Reason::OwnFrame),
     }
@@ -72,6 +75,12 @@ pub fn can_cross(module: &Module, ty: Type) -> bool {
         Type::TOKEN => false,
         _ => !matches!(module.pool[ty], TypeKind::Target(spelling) if &module.pool[spelling] == "x86_amx"),
     }
+}
+
+/// Whether a function changes the state of Arm's matrix extension on entry, which a part of it must not do again.
+pub(crate) fn sets_up_sme(pool: &Pool, header: &Header) -> bool {
+    let keys = ["aarch64_new_za", "aarch64_new_zt0", "aarch64_pstate_sm_body"];
+    keys.iter().any(|key| pool.string_attr(header.attrs, key).is_some())
 }
 
 /// Whether `value` is the slot of a Swift error.
@@ -91,6 +100,7 @@ pub(super) fn judge(
 ) -> Judgement {
     let header = Site::Block(region.header);
     require(!document.pool.has_attr(function.header.attrs, "naked"), Reason::Naked, header)?;
+    require(!sets_up_sme(&document.pool, &function.header), Reason::SetsUpSme, header)?;
     require(function.pad(region.header).is_none(), Reason::HeaderIsPad, header)?;
     require(Funclets::of(function).at(region.header) != Funclet::Several, Reason::SeveralFunclets, header)?;
     let taken: FxHashSet<_> = document.address_taken(global).iter().collect();
@@ -116,6 +126,8 @@ pub(super) fn judge(
         rules.operands(inst)?;
         rules.result(inst)?;
     }
+    rules.selectors()?;
+    rules.convergence()?;
     let exits = region.exits(function);
     rules.severed_header()?;
     exits.iter().try_for_each(|&exit| rules.severed_exit(exit))?;
@@ -144,6 +156,32 @@ impl Rules<'_> {
             Some(to) => Err((Reason::UnwindsOut, Site::Edge(from, to))),
             None => Ok(()),
         }
+    }
+
+    /// Whether the function calls an intrinsic whose name starts like this.
+    fn calls(&self, start: &str) -> bool {
+        let is_it =
+            |inst: Inst| self.function[inst].intrinsic(&self.document.pool).is_some_and(|it| it.starts_with(start));
+        self.function.all_insts().any(is_it)
+    }
+
+    /// A pad's selector often travels through memory, so any type id might be compared with it.
+    fn selectors(&self) -> Judgement {
+        let Self { function, region, .. } = *self;
+        let is_type = |clause: &Value| clause.constant().is_some_and(|it| function.pool()[it].kind != ConstKind::Zero);
+        let selects = |&pad: &Inst| {
+            matches!(function[pad].op, Op::LandingPad { .. }) && function[pad].operands.iter().any(is_type)
+        };
+        let pad = region.blocks.iter().filter_map(|&block| function.pad(block)).find(selects);
+        pad.map_or(Ok(()), |pad| require(!self.calls("eh.typeid.for"), Reason::Selector, Site::Inst(pad)))
+    }
+
+    fn convergence(&self) -> Judgement {
+        let Self { document, function, region, .. } = *self;
+        let call = region.insts(function).find(|&inst| call_has_attr(document, &function[inst], "convergent"));
+        call.map_or(Ok(()), |call| {
+            require(!self.calls("experimental.convergence."), Reason::Convergence, Site::Inst(call))
+        })
     }
 
     fn stack_pointer(&self, inst: Inst) -> Judgement {

@@ -37,7 +37,7 @@ mod suggest;
 
 pub(crate) use debug::new_subprogram;
 pub use eligibility::{can_cross, obstacle};
-pub(crate) use eligibility::{holds_block_address, is_swift_error};
+pub(crate) use eligibility::{holds_block_address, is_swift_error, sets_up_sme};
 pub use interface::{Exit, Input, Interface, Output};
 pub use narration::PHASES;
 pub use plan::{Extracted, Passing, Plan, Selection};

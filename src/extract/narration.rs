@@ -62,6 +62,8 @@ pub(crate) enum Departure {
     EndsEarly(Block),
     Convergent,
     StrictFp,
+    PartedScopes,
+    Comdat,
     InputRecords,
     OutputRecords,
 }
@@ -71,7 +73,7 @@ impl Departure {
         match self {
             Self::CarriedOver(_) | Self::Dangling(_) | Self::VariableSize(_) => Stage::ChoseSunk,
             Self::LiveOnEntry(_) | Self::EndsEarly(_) => Stage::MovedMarkers,
-            Self::Convergent | Self::StrictFp => Stage::Declared,
+            Self::Convergent | Self::StrictFp | Self::PartedScopes | Self::Comdat => Stage::Declared,
             Self::InputRecords | Self::OutputRecords => Stage::FixedDebugInfo,
         }
     }
@@ -96,6 +98,12 @@ impl Departure {
                 "LLVM 22 drops `convergent` from the new function and its call. Here both have it.".into()
             }
             Self::StrictFp => "LLVM 22 leaves `strictfp` off the call. Here it has it.".into(),
+            Self::PartedScopes => {
+                "LLVM 22 parts alias scopes from their declaration in a loop, so that they seem to hold across its trips. Here they are dropped.".into()
+            }
+            Self::Comdat => {
+                "LLVM 22 leaves the new function outside the comdat whose local symbols it names. Here it joins that.".into()
+            }
             Self::InputRecords => {
                 "LLVM 22 copies every record of an input, current or not, and without its expression.".into()
             }

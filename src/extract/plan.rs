@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::narration::Done;
 use super::phases::{Extraction, Purpose};
+use super::region::reached;
 use super::{Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
 use crate::ir::{Block, Function, Inst};
@@ -170,7 +171,12 @@ fn judge_cuts(document: &Document, function: &Function, first: Inst, last: Inst)
             _ => {}
         }
     }
-    Ok(())
+    let is_anchored = |&inst: &Inst| {
+        let name = function[inst].intrinsic(&document.pool);
+        matches!(name, Some("localescape" | "experimental.convergence.entry" | "experimental.convergence.loop"))
+    };
+    let mut below = function.insts(function.block_of(first)).skip_while(|&inst| inst != first);
+    below.find(is_anchored).map_or(Ok(()), |inst| Err((Reason::Anchored, Site::Inst(inst))))
 }
 
 /// A site in the function that was `cut` for a range, in terms of the `original`.
@@ -194,17 +200,4 @@ fn dead_block(function: &Function, region: &Region) -> Option<Block> {
     }
     let below = reached([region.header], |block| function.successors(block).filter(|&next| region.contains(next)));
     region.blocks.iter().copied().find(|block| !below.contains(block))
-}
-
-/// `starts`, and all blocks that steps through `next` lead to.
-pub(super) fn reached<I: Iterator<Item = Block>>(
-    starts: impl IntoIterator<Item = Block>,
-    next: impl Fn(Block) -> I,
-) -> FxHashSet<Block> {
-    let mut open = Vec::from_iter(starts);
-    let mut seen: FxHashSet<_> = open.iter().copied().collect();
-    while let Some(block) = open.pop() {
-        open.extend(next(block).filter(|&block| seen.insert(block)));
-    }
-    seen
 }

@@ -45,7 +45,15 @@ pub enum Reason {
     VaStart,
     #[error("asks for a type id, and those are numbered function by function")]
     TypeId,
-    #[error("is a `musttail` call, which needs this function's signature and its `ret`")]
+    #[error("would number its selector in the new function, while `eh.typeid.for` numbers the types in this one")]
+    Selector,
+    #[error("is `convergent` in a function with convergence tokens, and the new call would have none")]
+    Convergence,
+    #[error("must stay at the top of its function or loop, and the range would put a call above it")]
+    Anchored,
+    #[error("is in a function that sets up streaming mode or ZA on entry, which the new one would do again")]
+    SetsUpSme,
+    #[error("is a guaranteed tail call, which needs this function's signature and its `ret`")]
     MustTail,
     #[error("saves or restores the stack pointer for code outside the region, and that holds for one frame only")]
     StackPointer,
@@ -93,6 +101,9 @@ impl Reason {
             Self::SwiftError => "LLVM 22 passes it like any pointer, and writes invalid IR.",
             Self::Unsized => "LLVM 22 makes it a field all the same, and writes invalid IR.",
             Self::Unstorable => "LLVM 22 stores it all the same, and writes invalid IR.",
+            Self::Selector => "LLVM 22 extracts this, and an exception may reach the wrong `catch`.",
+            Self::Convergence => "LLVM 22 extracts this, and the new call no longer converges.",
+            Self::SetsUpSme => "LLVM 22 extracts this, and the new function loses or leaves that state.",
             Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
             Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
             Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",

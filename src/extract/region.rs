@@ -109,3 +109,16 @@ impl Region {
         self.push(header);
     }
 }
+
+/// `starts`, and all blocks that steps through `next` lead to.
+pub(super) fn reached<I: Iterator<Item = Block>>(
+    starts: impl IntoIterator<Item = Block>,
+    next: impl Fn(Block) -> I,
+) -> FxHashSet<Block> {
+    let mut open = Vec::from_iter(starts);
+    let mut seen: FxHashSet<_> = open.iter().copied().collect();
+    while let Some(block) = open.pop() {
+        open.extend(next(block).filter(|&block| seen.insert(block)));
+    }
+    seen
+}

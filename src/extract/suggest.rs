@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::plan::reached;
+use super::region::reached;
 use super::{Passing, Plan, Reason, Region, Selection};
 use crate::analysis::{Cfg, Dominators, Frequencies, Loops, Site, call_has_attr};
 use crate::ir::{Block, Function, Inst, Op};

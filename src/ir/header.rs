@@ -101,6 +101,7 @@ pub struct Variable {
     pub value_type: Type,
     /// The initializer, the aliasee or the resolver.
     pub value: Option<Const>,
+    pub comdat: Option<Name>,
     pub align: Option<Align>,
 }
 

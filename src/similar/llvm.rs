@@ -62,8 +62,7 @@ impl<'a> LlvmTokens<'a> {
 
     fn describe_call(&self, data: &InstData, call: &CallData, key: &mut Key) -> Result<(), Illegal> {
         let pool = &self.document.pool;
-        let has_tail_convention = call.convention.is_some_and(|name| matches!(&pool[name], "tailcc" | "swifttailcc"));
-        if (has_tail_convention || call.tail == Some(Tail::Must)) && !self.matching.guaranteed_tail_calls {
+        if (call.has_tail_convention(pool) || call.tail == Some(Tail::Must)) && !self.matching.guaranteed_tail_calls {
             return Err(Illegal("a guaranteed tail call must stay in its function"));
         }
         key.push(Feature::Call);

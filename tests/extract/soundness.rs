@@ -211,3 +211,75 @@ fn the_hard_cases_are_refused_or_keep_their_behaviour() {
     }
     assert_eq!(seen, 9);
 }
+
+#[test]
+fn a_typed_pad_stays_with_the_type_ids() {
+    let text = |clause: &str, id: &str| {
+        format!(
+            "declare void @g()\ndefine i32 @f() personality ptr @g {{\nentry: br label %r
+             r: invoke void @g() to label %x unwind label %pad
+             pad: %caught = landingpad {{ ptr, i32 }} {clause}\n br label %x\n x: {id}\n ret i32 0\n}}"
+        )
+    };
+    let reason = |clause, id| attempt(&text(clause, id), "r", Passing::Pointers).err().map(|refusal| refusal.reason);
+    let id = "%id = call i32 @llvm.eh.typeid.for.p0(ptr @g)";
+    assert_eq!(reason("catch ptr @g", id), Some(Reason::Selector));
+    assert_eq!([reason("cleanup", id), reason("catch ptr null", id), reason("catch ptr @g", "")], [None; 3]);
+}
+
+#[test]
+fn what_would_lose_a_guarantee_is_refused() {
+    let reason = |header: &str, above: &str, inst: &str| {
+        let text = format!(
+            "declare i32 @g()\ndefine {header} {{\nentry: {above}\n br label %r\n r: %v = {inst}\n ret i32 %v\n}}"
+        );
+        attempt(&text, "r", Passing::Pointers).err().map(|refusal| refusal.reason)
+    };
+    assert_eq!(reason("tailcc i32 @f()", "", "tail call tailcc i32 @f()"), Some(Reason::MustTail));
+    assert_eq!(reason("tailcc i32 @f()", "", "call tailcc i32 @f()"), None);
+    assert_eq!(reason("i32 @f() \"aarch64_new_za\"", "", "call i32 @g()"), Some(Reason::SetsUpSme));
+    let token = "%t = call token @llvm.experimental.convergence.entry()";
+    assert_eq!(reason("i32 @f() convergent", token, "call i32 @g() convergent"), Some(Reason::Convergence));
+}
+
+#[test]
+fn a_range_leaves_localescape_in_the_entry_block() {
+    let text = "define void @f() {\n%a = alloca i32\nstore i32 1, ptr %a\ncall void (...) @llvm.localescape(ptr %a)\nret void\n}";
+    let done = common::irx(&["extract", "-", "--lines", "3-3"], text);
+    assert!(String::from_utf8_lossy(&done.stderr).contains("must stay at the top") && done.stdout.is_empty());
+}
+
+#[test]
+fn a_scope_of_one_trip_is_not_parted_from_its_declaration() {
+    let text = |next: &str| {
+        module(&format!(
+            "entry: br label %top
+             top: call void @llvm.experimental.noalias.scope.decl(metadata !0)\n br label %r
+             r: %v = load i32, ptr null, !alias.scope !0, !noalias !3\n br i1 %c, label %{next}, label %x
+             x: ret i32 %v"
+        )) + "\n!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}\n!3 = !{!4}\n!4 = distinct !{!4, !2}"
+    };
+    let outcome = extract(&text("top"), "r");
+    assert!(outcome.child().contains("ptr null, !noalias !3") && outcome.llvm_errs().contains("across its trips"));
+    assert!(extract(&text("top"), "top").parent().contains("ptr null, !noalias !3"));
+    assert!(extract(&text("top"), "top,r").child().contains("!alias.scope"));
+    assert!(extract(&text("x"), "r").child().contains("!alias.scope"));
+}
+
+#[test]
+fn the_child_joins_a_comdat_only_for_what_is_local_to_it() {
+    let joins = |linkage: &str| {
+        let text = format!(
+            "$f = comdat any\n@count = {linkage} global i32 0, comdat($f)
+             define linkonce_odr void @f() comdat {{\nentry: br label %r\nr: store i32 1, ptr @count\n ret void\n}}"
+        );
+        extract(&text, "r").child().contains("comdat($f)")
+    };
+    assert_eq!([joins("private"), joins("linkonce_odr")], [true, false]);
+}
+
+#[test]
+fn the_child_may_be_called_although_its_parent_may_not() {
+    let text = "define void @f() \"dontcall-error\" \"mine\" {\nentry: br label %r\nr: fence acquire\n ret void\n}";
+    assert!(extract(text, "r").text().contains("= { \"mine\" }"));
+}

@@ -184,4 +184,9 @@ fn unreachable_code_that_uses_a_value_too_soon_stays_unreachable() {
     for (dead, kept) in [(in_one_block, "getelementptr"), (in_two, "br i1")] {
         assert_stays("", &format!("define void @f(i1 %c) {{\nentry: ret void\n{dead}\n}}\n"), kept);
     }
+    let among_live_code = "define void @f(ptr %p) {
+        entry: store i8 0, ptr %p\n br label %next
+        dead: store i32 %late, ptr %p\n br label %next
+        next: %late = va_arg ptr %p, i32\n ret void\n}\n";
+    assert_stays("", among_live_code, "No predecessors");
 }

@@ -1,5 +1,6 @@
 //! The outliner, as a library and from the command line.
 
+mod abi;
 mod cases;
 mod command;
 #[path = "../common/mod.rs"]

@@ -173,8 +173,10 @@ fn a_function_that_saves_every_register_gets_no_new_call() {
 }
 
 #[test]
-fn code_from_one_comdat_stays_in_it() {
+fn code_stays_in_its_comdat_only_if_it_names_what_is_local_to_that() {
     let text = reports(12).replace("(ptr %p) {", "(ptr %p) comdat($group) {") + "$group = comdat any\n";
+    assert!(shared(&costed(&text)).contains("@report") && !shared(&costed(&text)).contains("comdat"));
+    let text = text.replace("@a = external global i8", "@a = private global i8 0, comdat($group)");
     assert!(shared(&costed(&text)).contains(" comdat($group) {"));
 }
 

@@ -102,8 +102,15 @@ pub(super) fn refines(
         (Op::Load(old), Op::Load(new)) | (Op::Store(old), Op::Store(new)) => {
             weaker(old, new).then_some(OperandOrder::Same)
         }
-        (Op::Call(old), Op::Call(new)) | (Op::Invoke(old), Op::Invoke(new)) => {
-            weaker_call(pool, &pool[old], &pool[new], may_gain_tail).then_some(OperandOrder::Same)
+        (Op::Call(before), Op::Call(after)) | (Op::Invoke(before), Op::Invoke(after)) => {
+            let (before, after) = (&pool[before], &pool[after]);
+            let alignments =
+                |call: &CallData| call.arg_attrs.iter().map(|&it| pool.attr(it, "align")).collect::<Vec<_>>();
+            // Other intrinsics take a missing alignment for that of the type.
+            let defaults_to_one =
+                old.intrinsic(pool).is_none_or(|name| name.starts_with("mem") && !name.contains("atomic"));
+            let is_aligned = defaults_to_one || alignments(before) == alignments(after);
+            (is_aligned && weaker_call(pool, before, after, may_gain_tail)).then_some(OperandOrder::Same)
         }
         _ => None,
     };

@@ -12,8 +12,11 @@ const DROPPED: &[&str] = &[
     "presplitcoroutine", "readnone", "readonly", "returns_twice", "speculatable", "willreturn", "writeonly",
 ];
 
-const DROPPED_STRINGS: &[&str] =
-    &["cmse_nonsecure_entry", "coroutine.presplit", "interrupt", "signal", "thunk", "wasm-export-name"];
+#[rustfmt::skip]
+const DROPPED_STRINGS: &[&str] = &[
+    "alloc-variant-zeroed", "cmse_nonsecure_entry", "coroutine.presplit", "dontcall-error", "dontcall-warn", "interrupt",
+    "modular-format", "signal", "thunk", "wasm-export-name",
+];
 
 /// The attributes that code keeps when it leaves a function with `attrs`.
 pub(crate) fn inherited(pool: &Pool, attrs: Attrs) -> impl Iterator<Item = Attr> + '_ {

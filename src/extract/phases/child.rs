@@ -1,6 +1,6 @@
 //! The phases that make the new function.
 
-use super::{Departure, Done, Extraction, Passing, glue, has_op, inherited, profile};
+use super::{Departure, Done, Extraction, Passing, Purpose, comdat, glue, has_op, inherited, profile, scopes};
 use crate::analysis::{Cfg, Dominators, call_has_attr};
 use crate::extract::eligibility::is_swift_error;
 use crate::ir::{
@@ -11,6 +11,12 @@ use crate::syntax::Document;
 
 pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done {
     profile::measure(extraction, document);
+    // A shared function loses all scopes anyway.
+    if extraction.purpose != Purpose::Merging {
+        scopes::drop_parted(extraction, document);
+    }
+    extraction.child.header.comdat = comdat::needed(extraction, document);
+    extraction.departures.extend(extraction.child.header.comdat.map(|_| Departure::Comdat));
     let (pool, aggregate) = (&document.pool, extraction.aggregate());
     let never_returns = extraction.exits.is_empty() && !has_op(extraction, Op::Resume);
     let returned = extraction.exit_code(0).map_or(Type::VOID, |code| pool[code].ty);

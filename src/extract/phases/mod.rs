@@ -5,9 +5,11 @@
 mod attributes;
 mod call_site;
 mod child;
+mod comdat;
 pub(crate) mod glue;
 mod lifetimes;
 mod profile;
+mod scopes;
 mod sever;
 mod sinking;
 

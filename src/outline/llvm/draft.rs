@@ -113,8 +113,9 @@ impl Planner<'_> {
             let (window, tables) = (self.window(candidate), self.tables(candidate));
             let later_forced = forced(candidate).map(|it| it.0).filter(|it| it.start > candidate.start);
             let rival = last.into_iter().chain(later_forced).find(|rival| rival.overlaps(candidate));
-            // LLVM knows nothing of the last two barriers, so they are applied with the other rules of soundness.
-            let barrier = tables.barrier.filter(|barrier| !matches!(barrier, Barrier::Naked | Barrier::Coroutine));
+            // LLVM knows nothing of the other barriers, so they are applied with the rules of soundness.
+            let barrier =
+                tables.barrier.filter(|it| matches!(it, Barrier::OptNone | Barrier::NoOutline | Barrier::LinkonceOdr));
             let fate = (wishes.excludes(candidate).then_some(Fate::Excluded))
                 .or(is_call_and_branch.then_some(Fate::CallAndBranch))
                 .or_else(|| tables.address_taken(window).map(Fate::AddressTaken))

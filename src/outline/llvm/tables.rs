@@ -71,7 +71,7 @@ impl Tables {
         let (document, function) = (search.document, &*body.function);
         let taken = document.address_taken(body.global);
         let mut tables = Self {
-            barrier: Barrier::of(&document.pool, &function.header, search.options.linkonce_odr),
+            barrier: Barrier::of(document, &function.header, search.options.linkonce_odr),
             uses: SecondaryMap::with_capacity(function.inst_capacity()),
             entries: SecondaryMap::with_capacity(function.block_capacity()),
             markers: SecondaryMap::new(),

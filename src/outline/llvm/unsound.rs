@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Planner;
 use super::draft::Draft;
 use crate::analysis::{Funclet, Funclets};
-use crate::ir::{Inst, Storage};
+use crate::ir::{Inst, Storage, Value};
 use crate::outline::soundness::{self, HostClass};
 use crate::outline::{Fate, Hazard, Member};
 use crate::similar::{Candidate, Feature, Key, Window};
@@ -41,9 +41,22 @@ impl Planner<'_> {
                 .then_some(Fate::Instruction(window.first(), "which runs in several funclets, where no call can stand"))
         };
         let used_too_soon = || {
-            let is_dead = !tables.dominators(function).is_reachable(function.block_of(window.first()));
-            let inst = window.insts().iter().find(|&&inst| is_dead && !is_plainly_defined(window, inst))?;
-            Some(Fate::Instruction(*inst, "which unreachable code may use before it is defined"))
+            let (dominators, header) = (tables.dominators(function), function.block_of(window.first()));
+            let is_late = |operand: &Value| {
+                let input = operand.inst().filter(|&input| window.offset_of(input).is_none());
+                input.is_some_and(|input| {
+                    !dominators.dominates(function.block_of(input), header) || function[input].op.is_terminator()
+                })
+            };
+            // The region's first block will be reached in the shared function, and its inputs used at the call.
+            let breaks = |&&inst: &&Inst| match dominators.is_reachable(header) {
+                true => {
+                    !dominators.is_reachable(function.block_of(inst)) && function[inst].operands.iter().any(is_late)
+                }
+                false => !is_plainly_defined(window, inst),
+            };
+            let inst = window.insts().iter().find(breaks)?;
+            Some(Fate::Instruction(*inst, "which is unreachable, where a value may be used before it is defined"))
         };
         (tables.barrier.map(Fate::Host))
             .or_else(|| window.insts().iter().find_map(immovable))

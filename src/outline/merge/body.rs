@@ -18,8 +18,8 @@ pub(super) fn build(shared: &mut Shared, document: &Document) {
     let header = &mut shared.function.header;
     (header.attrs, header.personality) = (attributes::of_shared_function(pool, &hosts), None);
     (header.section, header.partition, header.gc) = (hosts[0].section, hosts[0].partition, hosts[0].gc);
-    // It may name what is private to the hosts' comdat, and so must go if the linker drops that.
-    header.comdat = hosts[0].comdat.filter(|_| hosts.iter().all(|host| host.comdat == hosts[0].comdat));
+    // Between hosts of different comdats, what is local to one is passed as an argument.
+    header.comdat = header.comdat.filter(|_| shared.parts.iter().all(|part| part.child.header.comdat == header.comdat));
     header.convention = match shared.merge.convention {
         Convention::Memory { .. } => None,
         Convention::Registers(Saves::Caller) => Some(pool.intern("fastcc")),

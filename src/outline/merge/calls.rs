@@ -2,7 +2,7 @@
 
 use super::host::{Host, Part};
 use super::shared::{Argument, Recipe};
-use crate::analysis::call_has_attr;
+use crate::extract::{Reason, obstacle};
 use crate::ir::{CallData, Function, Inst, InstData, Name, Op, Position, Tail, Type, Value};
 use crate::syntax::Document;
 
@@ -83,8 +83,9 @@ fn take_results(function: &mut Function, part: &Part, fields: &[Option<u32>], sl
 fn has_frame(document: &Document, function: &Function) -> bool {
     let pool = &document.pool;
     let is_in_frame = |attrs| ["byval", "inalloca", "preallocated"].iter().any(|keyword| pool.has_attr(attrs, keyword));
-    let needs_frame =
-        |data: &InstData| matches!(data.op, Op::Alloca { .. }) || call_has_attr(document, data, "returns_twice");
+    let needs_frame = |data: &InstData| {
+        matches!(obstacle(document, data), Some(Reason::Alloca | Reason::ReturnsTwice | Reason::OwnFrame))
+    };
     function.header.variadic
         || function.header.params.iter().any(|param| is_in_frame(param.attrs))
         || function.all_insts().any(|inst| needs_frame(&function[inst]))

@@ -169,7 +169,7 @@ pub(super) fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
     // The linker keeps the first copy that it sees. With `main`, this is the whole program or its first file.
     let has_main =
         || document.lookup(document.pool.name("main")).is_some_and(|main| search.sequence.body_of(main).is_some());
-    let barrier = |allows_copies| Barrier::of(&document.pool, &body.function.header, allows_copies);
+    let barrier = |allows_copies| Barrier::of(document, &body.function.header, allows_copies);
     let is_elsewhere = body.function.header.linkage == crate::ir::Linkage::AvailableExternally;
     let barrier = barrier(options.linkonce_odr).and_then(|_| barrier(options.linkonce_odr || has_main()));
     let header = &body.function.header;

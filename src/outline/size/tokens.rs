@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{marker, strip_casts};
 use crate::ir::{
     Access, Attr, Attrs, Call, CallData, Const, ConstKind, Function, InstData, Name, Op, Pool, Storage, Tail, Type,
-    Value,
+    TypeKind, Value,
 };
 use crate::outline::soundness::{HostClass, essentials, immovable};
 use crate::similar::{Feature, Illegal, Key, Matching, Tokens};
@@ -48,6 +48,19 @@ pub(super) fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool
     }
 }
 
+/// Whether x86-64 might return a `ty` in registers that `function` may not use.
+fn lacks_registers_for(pool: &Pool, function: &Function, ty: Type) -> bool {
+    let features = || pool.string_attr(function.header.attrs, "target-features").unwrap_or_default().split(',');
+    !is_common(ty)
+        && !matches!(pool[ty], TypeKind::Int(_) | TypeKind::Pointer { .. })
+        && features().any(|feature| matches!(feature, "-sse" | "-sse2"))
+}
+
+#[inline]
+fn is_common(ty: Type) -> bool {
+    matches!(ty, Type::VOID | Type::PTR | Type::I1 | Type::I8 | Type::I32 | Type::I64 | Type::LABEL)
+}
+
 impl<'a> SizeTokens<'a> {
     pub fn new(document: &'a Document, matching: Matching) -> Self {
         let definitions: Vec<_> = document.definitions().collect();
@@ -68,8 +81,7 @@ impl<'a> SizeTokens<'a> {
 
     #[inline]
     fn is_ordinary(&self, ty: Type) -> bool {
-        matches!(ty, Type::VOID | Type::PTR | Type::I1 | Type::I8 | Type::I32 | Type::I64 | Type::LABEL)
-            || self.document.storage(ty) == Storage::Fixed
+        is_common(ty) || self.document.storage(ty) == Storage::Fixed
     }
 
     fn demands(&self, attrs: Attrs) -> Attrs {
@@ -113,7 +125,7 @@ impl<'a> SizeTokens<'a> {
         if callee.is_some_and(|callee| matches!(pool[callee].kind, ConstKind::Asm(_))) {
             return Err(Illegal("it is inline assembly"));
         }
-        if call.convention.is_some_and(|name| matches!(&pool[name], "tailcc" | "swifttailcc")) {
+        if call.has_tail_convention(pool) {
             return Err(Illegal("a guaranteed tail call must stay in its function"));
         }
         if call.arg_attrs.iter().any(|&attrs| pool.has_attr(attrs, "swifterror")) {
@@ -132,9 +144,17 @@ impl<'a> SizeTokens<'a> {
         }
         key.extend([Feature::Call, Feature::Convention(call.convention)]);
         let lists = [call.fn_attrs, call.ret_attrs].into_iter().chain(call.arg_attrs.iter().copied());
-        key.extend(
-            lists.map(|attrs| Feature::Attributes(if attrs == Attrs::NONE { attrs } else { self.demands(attrs) })),
-        );
+        // For these, no alignment does not mean the least.
+        let needs_alignment =
+            data.intrinsic(pool).is_some_and(|name| !name.starts_with("mem") || name.contains(".element."));
+        let demands = |attrs| {
+            if attrs == Attrs::NONE || needs_alignment && pool.has_attr(attrs, "align") {
+                attrs
+            } else {
+                self.demands(attrs)
+            }
+        };
+        key.extend(lists.map(demands).map(Feature::Attributes));
         key.extend(data.callee_name(pool).filter(|_| !self.matching.different_callees).map(Feature::Callee));
         Ok(())
     }
@@ -172,6 +192,9 @@ impl Tokens for SizeTokens<'_> {
         }
         if !self.is_ordinary(data.ty) {
             return Err(Illegal("its result has no fixed size, so it cannot be returned beside others"));
+        }
+        if lacks_registers_for(pool, function, data.ty) {
+            return Err(Illegal("without SSE, its result could not be returned"));
         }
         key.extend([
             Feature::Host(self.classes.get(&function.header.name).copied().unwrap_or(0)),

@@ -1,6 +1,7 @@
 //! Which functions give up code, and which of them may share it.
 
-use crate::ir::{Attr, Header, Linkage, Pool, Symbol};
+use crate::extract::sets_up_sme;
+use crate::ir::{Attr, Header, Linkage, Module, Pool, Symbol};
 
 /// Why no code is taken from a function.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -18,11 +19,16 @@ pub enum Barrier {
     Naked,
     /// Its frame is yet to be laid out.
     Coroutine,
+    /// A part of it would set up the state of Arm's matrix extension again.
+    SetsUpSme,
+    /// Its calls take five arguments at most, return one register, and go through no pointer.
+    Bpf,
 }
 
 impl Barrier {
     /// The first that applies to a function.
-    pub fn of(pool: &Pool, header: &Header, allow_linkonce_odr: bool) -> Option<Self> {
+    pub fn of(module: &Module, header: &Header, allow_linkonce_odr: bool) -> Option<Self> {
+        let pool = &module.pool;
         let has = |keyword| pool.has_attr(header.attrs, keyword);
         let says = |key| pool.string_attr(header.attrs, key).is_some();
         [
@@ -31,6 +37,8 @@ impl Barrier {
             (header.linkage == Linkage::LinkonceOdr && !allow_linkonce_odr, Self::LinkonceOdr),
             (has("naked"), Self::Naked),
             (has("presplitcoroutine") || says("coroutine.presplit"), Self::Coroutine),
+            (sets_up_sme(pool, header), Self::SetsUpSme),
+            (module.triple.starts_with("bpf"), Self::Bpf),
         ]
         .into_iter()
         .find_map(|(applies, barrier)| applies.then_some(barrier))
@@ -46,6 +54,8 @@ impl Barrier {
             Self::SavesAll => "must save every register around a call",
             Self::Naked => "is `naked`, and has no frame to call from",
             Self::Coroutine => "is a coroutine that has not been split yet",
+            Self::SetsUpSme => "sets up streaming mode or ZA on entry, which a shared function would do again",
+            Self::Bpf => "is for BPF, whose calls cannot pass all that a shared function may need",
         }
     }
 }
@@ -58,6 +68,8 @@ pub struct HostClass {
     partition: Option<Symbol>,
     gc: Option<Symbol>,
     space: u32,
+    /// Without a stated width, vectors of any width are passed whole.
+    limits_vectors: bool,
 }
 
 impl HostClass {
@@ -65,7 +77,8 @@ impl HostClass {
     pub fn of(pool: &Pool, header: &Header) -> Self {
         let attrs = pool[header.attrs].iter().copied().filter(|&attr| divides(pool, attr)).collect();
         let Header { section, partition, gc, space, .. } = *header;
-        Self { attrs, section, partition, gc, space: space.unwrap_or(0) }
+        let limits_vectors = pool.string_attr(header.attrs, "min-legal-vector-width").is_some();
+        Self { attrs, section, partition, gc, space: space.unwrap_or(0), limits_vectors }
     }
 }
 

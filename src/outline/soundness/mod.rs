@@ -9,7 +9,7 @@ pub use hosts::{Barrier, HostClass};
 
 use crate::analysis::callee_header;
 use crate::extract::{can_cross, is_swift_error, obstacle};
-use crate::ir::{Attrs, ConstKind, Function, InstData, Linkage, Op, ParamData, Type, TypeKind, Value};
+use crate::ir::{Attr, Attrs, ConstKind, Function, InstData, Linkage, Op, Type, TypeKind, Value};
 use crate::similar::{Feature, Key};
 use crate::syntax::Document;
 
@@ -76,19 +76,31 @@ pub fn fixed_operands(document: &Document, function: &Function, data: &InstData,
     }
 }
 
-/// The attributes that say how an argument is passed.
-const ABI: [&str; 8] = ["zeroext", "signext", "byval", "sret", "inreg", "nest", "swiftself", "swifterror"];
+/// The attributes that say how a function is called.
+const ABI: [&str; 9] =
+    ["nocf_check", "zeroext", "signext", "byval", "sret", "inreg", "nest", "swiftself", "swifterror"];
 
 /// A function that exists only to be inlined has no address to link against. And through a pointer, only the call's own
-/// attributes would say how to pass the arguments.
+/// attributes would say how to make it.
 fn may_be_called_indirectly(document: &Document, data: &InstData) -> bool {
     let pool = &document.pool;
     let Some((header, call)) = callee_header(document, data).zip(data.op.call()) else { return true };
-    let says_more = |(declared, &stated): (&ParamData, &Attrs)| {
-        declared.attrs != stated && ABI.iter().any(|it| pool.has_attr(declared.attrs, it) && !pool.has_attr(stated, it))
+    let says_more = |(declared, stated): (Attrs, Attrs)| {
+        let bears_on_abi = |attr: &Attr| match *attr {
+            Attr::Keyword(key, _) => ABI.contains(&&pool[key]) && !pool.has_attr(stated, &pool[key]),
+            Attr::String(key, _) => {
+                (pool[key].starts_with("aarch64_") || pool[key].ends_with("_saved_registers"))
+                    && !pool[stated].contains(attr)
+            }
+            Attr::MissingGroup(_) => false,
+        };
+        declared != stated && pool[declared].iter().any(bears_on_abi)
     };
+    let call = &pool[call];
+    let arguments = header.params.iter().map(|param| param.attrs).zip(call.arg_attrs.iter().copied());
+    let mut lists = arguments.chain([(header.ret_attrs, call.ret_attrs), (header.attrs, call.fn_attrs)]);
     let is_only_inlined = header.linkage == Linkage::AvailableExternally && pool.has_attr(header.attrs, "alwaysinline");
-    !is_only_inlined && !header.params.iter().zip(&pool[call].arg_attrs).any(says_more)
+    !is_only_inlined && !lists.any(says_more)
 }
 
 /// Adds to `key` what two instructions must agree on to share code, beyond what LLVM's tokens compare.

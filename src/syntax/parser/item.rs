@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn variable(&mut self) -> Outcome<Variable> {
-        self.name(Kind::Global, "a global name")?;
+        let name = self.name(Kind::Global, "a global name")?;
         self.expect(b'=')?;
         let linkage = self.eat_keyword();
         let qualifiers = self.qualifiers()?;
@@ -158,12 +158,12 @@ impl<'a> Parser<'a> {
             Some(Linkage::External | Linkage::ExternWeak) => None,
             _ => Some(self.constant(value_type)?),
         };
-        let mut align = None;
+        let (mut align, mut comdat) = (None, None);
         while self.eat(b',') {
             match self.word() {
                 b"" => _ = self.attachments(None)?,
                 _ if self.eat_word("align") => align = Some(self.align()?),
-                _ if self.eat_word("comdat") => _ = self.comdat_name()?,
+                _ if self.eat_word("comdat") => comdat = Some(self.comdat_name()?.unwrap_or(name)),
                 _ => {
                     self.advance();
                     self.take_if(self.token.kind == Kind::String);
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
         self.attrs(Place::Value)?;
         self.finish()?;
         let linkage = linkage.unwrap_or(Linkage::External);
-        Ok(Variable { linkage, qualifiers, thread_local, space, value_type, value, align })
+        Ok(Variable { linkage, qualifiers, thread_local, space, value_type, value, comdat, align })
     }
 
     /// An expression here is written without its type.
