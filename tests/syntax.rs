@@ -28,6 +28,15 @@ fn an_error_has_a_caret_and_the_likely_name() {
 }
 
 #[test]
+fn a_word_that_starts_an_item_is_no_attribute() {
+    let faults = |word| {
+        irx_tui::analysis::verify_module(&Document::open(format!("define void @f() {word} {{\nret void\n}}").into()))
+            .len()
+    };
+    assert_eq!([faults("yet_unknown"), faults("source_filename")], [0, 1]);
+}
+
+#[test]
 fn a_broken_function_leaves_the_others_readable() {
     let document =
         Document::open("define void @bad() {\n  frobnicate\n}\ndefine void @good() {\n  ret void\n}\n".into());

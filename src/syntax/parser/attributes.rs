@@ -90,6 +90,7 @@ impl Parser<'_> {
         match (place, word) {
             (_, b"noundef" | b"nonnull" | b"dereferenceable" | b"noalias") => true,
             (_, b"addrspace" | b"to" | b"uselistorder") => false,
+            (_, b"define" | b"declare" | b"attributes" | b"source_filename" | b"module" | b"uselistorder_bb") => false,
             _ if is_type_word(word) || is_constant_word(word) => false,
             (Place::Value, _) => true,
             // A word before a type is a misspelt opcode.
