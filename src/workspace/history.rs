@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::NamedMarks;
+use super::KeptMarks;
 use crate::syntax::Document;
 
 /// Marks, by the symbol of their function.
-pub type MarksByFunction = FxHashMap<String, NamedMarks>;
+pub type MarksByFunction = FxHashMap<String, KeptMarks>;
 
 /// How many bytes of text the history keeps, beyond the last two revisions.
 const BUDGET: usize = 1 << 30;

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashSet;
-
-use super::{Bookmark, Listing, Sheet};
+use super::{Bookmark, KeptBlocks, Listing, Sheet};
 use crate::extract::Selection;
 use crate::ir::{Block, Inst};
+use crate::trace::counted;
 
 /// Marks in a function that was just parsed, where ids rise in layout order.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -19,10 +18,12 @@ pub enum Marks {
 }
 
 /// Marks as they outlast a reload.
-#[derive(Clone, Debug)]
-pub enum NamedMarks {
-    /// The labels of the blocks.
-    Blocks(FxHashSet<String>),
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum KeptMarks {
+    /// Whole blocks, or none.
+    Blocks(KeptBlocks),
+    /// The labels of blocks in a function that has not parsed yet.
+    Labels(BTreeSet<String>),
     /// The ends of the range.
     Range(Bookmark, Bookmark),
 }
@@ -95,11 +96,11 @@ impl Marks {
         (0..listing.rows().len()).filter(|&row| self.covers(listing, row))
     }
 
-    /// The same marks by name.
-    pub fn named(&self, listing: &Listing) -> NamedMarks {
-        match self.range(listing) {
-            Some(rows) => NamedMarks::Range(Bookmark::at(listing, *rows.start()), Bookmark::at(listing, *rows.end())),
-            None => NamedMarks::Blocks(self.blocks(listing).iter().map(|&block| listing.label(block).into()).collect()),
+    /// The same marks, to be found again in another version of the function.
+    pub fn kept(&self, sheet: &Sheet) -> KeptMarks {
+        match self.range(&sheet.listing) {
+            Some(rows) => KeptMarks::Range(Bookmark::at(sheet, *rows.start()), Bookmark::at(sheet, *rows.end())),
+            None => KeptMarks::Blocks(KeptBlocks::of(sheet, self.blocks(&sheet.listing))),
         }
     }
 
@@ -109,16 +110,23 @@ impl Marks {
     }
 }
 
-impl NamedMarks {
-    /// Those of the marks that this version of the function still has.
-    pub fn find(&self, sheet: &Sheet) -> Marks {
-        let listing = &sheet.listing;
-        match self {
-            Self::Blocks(labels) => listing.blocks().filter(|&block| labels.contains(listing.label(block))).collect(),
-            Self::Range(first, last) => match (first.find(listing), last.find(listing)) {
-                (Some(first), Some(last)) => Marks::between(sheet, first, last),
-                _ => Marks::default(),
-            },
-        }
+impl KeptMarks {
+    /// Those of the marks that this version of the function still has, and a sentence on any that it has not.
+    pub fn find(&self, sheet: &Sheet) -> (Marks, Option<String>) {
+        let (blocks, count) = match self {
+            Self::Blocks(blocks) => (blocks.find(sheet), blocks.count()),
+            Self::Labels(labels) => {
+                (sheet.blocks().filter(|&block| labels.contains(sheet.listing.label(block))).collect(), labels.len())
+            }
+            Self::Range(first, last) => {
+                return match first.find(sheet).zip(last.find(sheet)) {
+                    Some((first, last)) => (Marks::between(sheet, first, last), None),
+                    None => (Marks::default(), Some("This version of the function lacks the marked range.".into())),
+                };
+            }
+        };
+        let lost = count - blocks.len();
+        let loss = format!("This version of the function lacks {}.", counted(lost, "marked block"));
+        (Marks::Blocks(blocks), (lost > 0).then_some(loss))
     }
 }

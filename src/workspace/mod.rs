@@ -12,6 +12,7 @@ mod place;
 pub mod references;
 mod region;
 mod sheet;
+mod skeleton;
 mod source_map;
 
 pub use bookmark::Bookmark;
@@ -19,8 +20,9 @@ pub use catalog::{Catalog, title};
 pub use changes::changed_functions;
 pub use history::{History, Revision};
 pub use listing::{Listing, Row, RowKind};
-pub use marks::{Marks, NamedMarks};
+pub use marks::{KeptMarks, Marks};
 pub use place::{Excerpt, Place, PlaceError};
 pub use region::Region;
 pub use sheet::Sheet;
+pub use skeleton::KeptBlocks;
 pub use source_map::SourceMap;

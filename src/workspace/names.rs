@@ -30,6 +30,22 @@ pub fn in_line(line: &str) -> impl Iterator<Item = Range<usize>> + '_ {
     })
 }
 
+/// A line with only the sigils of its numbered names, since a change anywhere shifts the numbers.
+pub fn without_numbers(line: &str) -> String {
+    let numbers = in_line(line).map(|at| at.start + 1..at.end).filter(|at| line[at.clone()].parse::<u32>().is_ok());
+    replaced(line, numbers, |_| String::new())
+}
+
+fn replaced(text: &str, places: impl Iterator<Item = Range<usize>>, replace: impl Fn(&str) -> String) -> String {
+    let (mut result, mut done) = (String::new(), 0);
+    for place in places {
+        result += &text[done..place.start];
+        done = place.end;
+        result += &replace(&text[place]);
+    }
+    result + &text[done..]
+}
+
 /// A local's name, and the names under which a transformation may pass it on.
 pub fn with_derived(name: &str) -> Vec<String> {
     let mut stem = name;

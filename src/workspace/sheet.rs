@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::skeleton::Skeleton;
 use super::{Listing, title};
 use crate::analysis::{Cfg, verify};
 use crate::ir::{Block, Function};
@@ -26,6 +27,7 @@ pub struct Sheet {
     pub errors: Vec<Diagnostic>,
     /// Its text.
     pub listing: Listing,
+    pub(super) skeleton: Arc<Skeleton>,
     first_line: usize,
 }
 
@@ -57,7 +59,9 @@ impl Sheet {
         let (symbol, title) = (document.pool.spelling(document.name(global)).into_owned(), title(&document, global));
         let first_line = 1 + newlines(&document.text()[..document.span(global).range().start]);
         let cfg = function.as_ref().map(Cfg::of);
-        Self { document, global, symbol, title, cfg, function: function.map(Arc::new), errors, listing, first_line }
+        let skeleton = Arc::new(function.as_ref().map(|it| Skeleton::of(&document.pool, it)).unwrap_or_default());
+        let function = function.map(Arc::new);
+        Self { document, global, symbol, title, cfg, function, errors, listing, skeleton, first_line }
     }
 
     /// The line of a byte in the function. Counting spares a table of all the module's lines.

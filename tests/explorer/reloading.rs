@@ -71,3 +71,40 @@ fn marks_from_the_command_line_wait_for_a_broken_function() {
     let mut explorer = Driver::with(broken, Config::default(), |options| options.marks = vec!["inner".into()]);
     explorer.shows("nowhere").save_outside(SAMPLE).shows("1 block · eligible");
 }
+
+/// A chain of blocks that each call one of `callees`, labelled by position as a compiler does it.
+fn chain(stem: &str, callees: &[&str]) -> String {
+    let block = |(index, callee): (usize, &&str)| {
+        let (label, value, next) = (3 * index, 3 * index + 1, 3 * index + 3);
+        let code = format!("%{stem}{value} = call i32 @{callee}()\n%{stem}{} = add i32 %{stem}{value}, 1", value + 1);
+        format!("{stem}{label}:\n{code}\nbr label %{stem}{next}\n")
+    };
+    let blocks: String = callees.iter().enumerate().map(block).collect();
+    let declarations = ["a", "b", "c", "d", "new"].map(|name| format!("declare i32 @{name}()\n")).concat();
+    format!("define void @f() {{\n{blocks}{stem}{}:\nret void\n}}\n{declarations}", 3 * callees.len())
+}
+
+#[test]
+fn marks_and_the_cursor_follow_renumbered_blocks() {
+    for stem in ["", "if.then"] {
+        let mut explorer = Driver::open(chain(stem, &["a", "b", "c", "d"]));
+        explorer.keys("jj <tab>jj").save_outside(chain(stem, &["a", "new", "b", "c", "d"]));
+        explorer.is_at(&format!("%{stem}11 = add")).shows(&format!("● {stem}9:")).lacks("lacks");
+        assert!(explorer.keys("y").copied().contains("@c()"));
+    }
+}
+
+#[test]
+fn a_range_follows_renumbered_values() {
+    let mut explorer = Driver::open(chain("", &["a", "b", "c"]));
+    explorer.keys("j<tab>jvjv").save_outside(chain("", &["new", "a", "b", "c"]));
+    assert_eq!(explorer.keys("y").copied(), "  %7 = call i32 @b()\n  %8 = add i32 %7, 1\n");
+}
+
+#[test]
+fn an_edited_block_keeps_its_mark_and_one_that_is_gone_is_missed() {
+    let mut explorer = Driver::open(chain("", &["a", "b", "c", "d"]));
+    explorer.keys("j j ").save_outside(chain("", &["a", "b", "new", "d"])).shows("2 blocks · eligible");
+    explorer.save_outside(chain("", &["a", "b", "d"])).shows("lacks 1 marked block").shows("1 block · eligible");
+    explorer.shows("● 3:").keys("X").lacks("lacks");
+}

@@ -7,7 +7,7 @@ use crate::tui::app::App;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::Menu;
 use crate::tui::look::Glyphs;
-use crate::workspace::Sheet;
+use crate::workspace::{KeptBlocks, Sheet};
 
 const VIEWS: [(char, View, &str, &str); 4] = [
     ('c', View::Flow, "", "Control flow"),
@@ -50,11 +50,8 @@ impl App {
 
     fn options_with_folds(&self, symbol: &str) -> impl Fn(&Sheet) -> Options + Send + use<> {
         let folded = self.explore.visits.get(symbol).map(|visit| visit.folded.clone()).unwrap_or_default();
-        let (folded, options) = (rustc_hash::FxHashSet::from_iter(folded), self.graph_options());
-        move |sheet| {
-            let folded = sheet.blocks().filter(|&block| folded.contains(sheet.listing.label(block))).collect();
-            Options { folded, ..options.clone() }
-        }
+        let options = self.graph_options();
+        move |sheet| Options { folded: Vec::from_iter(folded.find(sheet)), ..options.clone() }
     }
 
     fn redraw(&mut self) {
@@ -96,13 +93,14 @@ impl App {
         let Some((sheet, block)) = self.explore.sheet.clone().zip(self.explore.block()) else { return };
         let shown = self.explore.graph.drawing().and_then(|drawing| drawing.shown_as(block)).unwrap_or(block);
         let folded = &mut self.explore.visits.entry(sheet.symbol.clone()).or_default().folded;
-        if let Some(index) = folded.iter().position(|label| label == sheet.listing.label(shown)) {
-            folded.remove(index);
-        } else if let Some(header) = sheet.function.as_ref().and_then(|function| graph::foldable(function, block)) {
-            folded.push(sheet.listing.label(header).into());
-        } else {
-            return self.say("This block is in no loop");
+        let mut headers = folded.find(&sheet);
+        if !headers.remove(&shown) {
+            let Some(header) = sheet.function.as_ref().and_then(|function| graph::foldable(function, block)) else {
+                return self.say("This block is in no loop");
+            };
+            headers.insert(header);
         }
+        *folded = KeptBlocks::of(&sheet, headers);
         self.redraw();
     }
 
@@ -113,9 +111,10 @@ impl App {
         let loops = Loops::of(cfg, &Dominators::of(cfg));
         let count = sheet.blocks().count();
         let hides_most = |&this: &_| count > 50 && loops.blocks(this).len() > count / 2;
-        let label = |this| sheet.listing.label(loops.header(this)).to_owned();
         let folded = &mut self.explore.visits.entry(sheet.symbol.clone()).or_default().folded;
-        *folded = loops.all().filter(|this| folded.is_empty() && !hides_most(this)).map(label).collect();
+        let is_unfolded = folded.find(&sheet).is_empty();
+        let headers = loops.all().filter(|this| is_unfolded && !hides_most(this)).map(|this| loops.header(this));
+        *folded = KeptBlocks::of(&sheet, headers);
         if loops.all().next().is_none() {
             self.say("This function has no loops");
         }

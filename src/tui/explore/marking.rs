@@ -13,21 +13,29 @@ use crate::tui::app::App;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
-use crate::workspace::{Marks, NamedMarks, Sheet};
+use crate::workspace::{KeptMarks, Marks, Sheet};
 
 impl App {
     /// Replaces the marks of the function in view.
     pub(in crate::tui) fn set_marks(&mut self, marks: Marks) {
         let Some(sheet) = self.explore.sheet.clone() else { return };
-        self.keep_marks(&sheet, marks.named(&sheet.listing));
-        (self.explore.marks, self.explore.anchor) = (marks, None);
+        self.keep_marks(&sheet, marks.kept(&sheet));
+        (self.explore.marks, self.explore.lost_marks, self.explore.anchor) = (marks, None, None);
         self.marks_changed();
     }
 
-    pub(super) fn keep_marks(&mut self, sheet: &Sheet, marks: NamedMarks) {
+    pub(super) fn keep_marks(&mut self, sheet: &Sheet, marks: KeptMarks) {
         if let Some(module) = &mut self.module {
             module.history.marks().insert(sheet.symbol.clone(), marks);
         }
+    }
+
+    /// Takes up the marks that were kept for the function in view.
+    pub(super) fn recall_marks(&mut self) {
+        let (Some(module), Some(sheet)) = (&mut self.module, &self.explore.sheet) else { return };
+        let found = module.history.marks().get(&sheet.symbol).map(|marks| marks.find(sheet));
+        ((self.explore.marks, self.explore.lost_marks), self.explore.anchor) = (found.unwrap_or_default(), None);
+        self.marks_changed();
     }
 
     pub(super) fn toggle_mark(&mut self) {

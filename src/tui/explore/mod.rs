@@ -47,6 +47,8 @@ pub struct Explore {
     pub sheet: Option<Arc<Sheet>>,
     /// What is marked in it.
     pub marks: Marks,
+    /// A sentence on the marks that a change of the function has cost.
+    lost_marks: Option<String>,
     passing: Passing,
     pub editor: Option<Editor>,
     /// The function that the user last asked for, which a reload may have lost for a while.

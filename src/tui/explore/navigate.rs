@@ -33,7 +33,7 @@ pub fn mention_item(document: &Document, mention: Mention) -> Item<u32> {
 impl App {
     fn here(&self) -> Option<(String, Bookmark)> {
         let sheet = self.explore.sheet.as_ref()?;
-        Some((sheet.symbol.clone(), Bookmark::at(&sheet.listing, self.explore.code.row())))
+        Some((sheet.symbol.clone(), Bookmark::at(sheet, self.explore.code.row())))
     }
 
     /// Remembers the cursor's place, which is about to be left.
@@ -63,7 +63,7 @@ impl App {
         to.extend(here);
         self.show(Screen::Explore);
         self.open_function(global, move |app| {
-            app.explore.sheet.clone().inspect(|sheet| app.explore.code.go(row.nearest(&sheet.listing)));
+            app.explore.sheet.clone().inspect(|sheet| app.explore.code.go(row.nearest(sheet)));
         });
     }
 

@@ -8,14 +8,14 @@ use crate::syntax::Global;
 use crate::tui::app::{App, Effect, Screen};
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
-use crate::workspace::{Bookmark, NamedMarks, RowKind, Sheet};
+use crate::workspace::{Bookmark, KeptBlocks, KeptMarks, RowKind, Sheet};
 
-/// What is remembered of a function, by names.
+/// What is remembered of a function.
 #[derive(Default)]
 pub struct Visit {
     cursor: Option<Bookmark>,
     /// The headers of its folded loops.
-    pub folded: Vec<String>,
+    pub folded: KeptBlocks,
 }
 
 impl App {
@@ -43,7 +43,7 @@ impl App {
             let Some(function) = &sheet.function else {
                 // They apply once the function is mended.
                 let labels = names.iter().map(|name| name.trim_start_matches('%').to_owned()).collect();
-                return app.keep_marks(&sheet, NamedMarks::Blocks(labels));
+                return app.keep_marks(&sheet, KeptMarks::Labels(labels));
             };
             match names.iter().map(|name| sheet.document.block_named(function, name)).collect::<Result<Vec<_>, _>>() {
                 Ok(blocks) => {
@@ -108,15 +108,12 @@ impl App {
         let old_block = explore.block();
         let old = explore.sheet.take();
         if let Some(old) = old.as_ref().filter(|old| old.function.is_some()) {
-            explore.visits.entry(old.symbol.clone()).or_default().cursor =
-                Some(Bookmark::at(&old.listing, explore.code.row()));
+            explore.visits.entry(old.symbol.clone()).or_default().cursor = Some(Bookmark::at(old, explore.code.row()));
         }
         let is_same = old.as_ref().is_some_and(|old| old.symbol == sheet.symbol);
         let (visit, listing) = (explore.visits.entry(sheet.symbol.clone()).or_default(), &sheet.listing);
-        let named = self.module.as_mut().and_then(|module| module.history.marks().get(&sheet.symbol));
-        explore.marks = named.map(|marks| marks.find(&sheet)).unwrap_or_default();
         let first = |kind| listing.rows().iter().position(|row| row.kind == kind);
-        let kept = visit.cursor.as_ref().filter(|_| sheet.function.is_some()).map(|cursor| cursor.nearest(listing));
+        let kept = visit.cursor.as_ref().filter(|_| sheet.function.is_some()).map(|cursor| cursor.nearest(&sheet));
         let row = kept.or(first(RowKind::Error).map(|row| row - 1)).or(first(RowKind::Label)).unwrap_or(0);
         if is_same {
             explore.code.shift_to(row)
@@ -130,9 +127,9 @@ impl App {
         if !is_same {
             explore.verdict = None;
         }
-        (explore.sheet, explore.anchor) = (Some(Arc::new(sheet)), None);
+        explore.sheet = Some(Arc::new(sheet));
         self.map_source();
-        self.marks_changed();
+        self.recall_marks();
     }
 
     pub(super) fn open_listed(&mut self) {

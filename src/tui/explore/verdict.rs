@@ -150,7 +150,6 @@ impl App {
     /// The pane's title, and its paragraphs with their indents.
     pub(super) fn verdict_text(&self) -> (Rich, Vec<(Rich, usize)>) {
         let Some(sheet) = &self.explore.sheet else { return Default::default() };
-        let key = |action| Rich::new(Role::Accent, self.key(action));
         if !sheet.errors.is_empty() {
             let error = |error: &Diagnostic| {
                 let line = Some(sheet).filter(|_| self.explore.editor.is_none()).map(|it| it.line_of(error.span.start));
@@ -165,6 +164,13 @@ impl App {
             let title = Rich::new(Role::Error, counted(sheet.errors.len(), "error"));
             return (title, sheet.errors.iter().take(MOST_LISTED).map(error).collect());
         }
+        let (title, mut paragraphs) = self.region_text(sheet);
+        paragraphs.splice(..0, self.explore.lost_marks.iter().map(|loss| (warning(loss), 2)));
+        (title, paragraphs)
+    }
+
+    fn region_text(&self, sheet: &Sheet) -> (Rich, Vec<(Rich, usize)>) {
+        let key = |action| Rich::new(Role::Accent, self.key(action));
         let Some(Verdict { extent, outcome, .. }) = &self.explore.verdict else {
             let advice = key(Action::Mark).dim(" marks a block, ").then(key(Action::MarkLoop)).dim(" a loop and ");
             let advice = advice

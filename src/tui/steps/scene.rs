@@ -9,7 +9,7 @@ use crate::ir::{Block, Function};
 use crate::syntax::{Detail, Document, Global};
 use crate::trace::{Change, Changes, Step, Verdict};
 use crate::tui::input::Action;
-use crate::workspace::{Bookmark, Listing, Row, RowKind, title};
+use crate::workspace::{Listing, Row, RowKind, title};
 
 /// What the user has chosen to see of every phase.
 #[derive(Clone, Copy)]
@@ -106,12 +106,13 @@ impl Page {
     /// The row that stands for a row of the same function in another phase. For a block that has left, that is
     /// the first new block.
     pub fn counterpart(&self, other: &Self, row: usize) -> usize {
-        let bookmark = Bookmark::at(&other.listing, row);
+        let (listing, old) = (&self.listing, other.listing.rows()[row]);
+        let same = old.inst().and_then(|inst| listing.row_of_inst(inst)).or_else(|| listing.row_of_block(old.block?));
         let added = || {
             (0..self.changes.len())
                 .find(|&row| self.changes[row].is_some() && self.listing.rows()[row].kind == RowKind::Label)
         };
-        bookmark.find(&self.listing).or_else(added).unwrap_or_else(|| bookmark.nearest(&self.listing))
+        same.or_else(added).unwrap_or(row.min(listing.rows().len() - 1))
     }
 
     /// The first row of the region.
