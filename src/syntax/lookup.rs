@@ -1,6 +1,6 @@
 //! Finding what a user names.
 
-use super::{Document, Global, GlobalKind, likely_meant};
+use super::{Document, Global, GlobalKind, demangle, likely_meant};
 use crate::ir::{Block, Function, Name, printable};
 
 /// A name that stands for nothing suitable.
@@ -18,17 +18,33 @@ impl NotFound {
 }
 
 impl Document {
-    /// The function with a body that a user means by `text`, with or without `@` or quotes.
+    /// The function with a body that a user means by `text`: its symbol or its demangled name, with or without `@`
+    /// or quotes.
     pub fn definition_named(&self, text: &str) -> Result<Global, NotFound> {
         let name = self.pool.name_from_user(text);
         let shown = self.name_text("@", name);
         match self.lookup(name) {
             Some(global) if self.kind(global) == GlobalKind::Definition => Ok(global),
             Some(_) => Err(NotFound(format!("{shown} has no body in this module"))),
-            None => {
-                let names = self.definitions().map(|global| self.pool.stem(self.name(global)));
+            None => self.definition_demangled(name),
+        }
+    }
+
+    fn definition_demangled(&self, name: Name) -> Result<Global, NotFound> {
+        let (wanted, shown) = (self.pool.spelling(name), self.name_text("@", name));
+        let symbol = |global| self.pool.stem(self.name(global));
+        let titles: Vec<_> = self.definitions().map(|global| (global, demangle(symbol(global)))).collect();
+        let found: Vec<_> = titles.iter().filter(|(_, title)| *title == wanted).map(|&(global, _)| global).collect();
+        match found[..] {
+            [only] => Ok(only),
+            [] => {
+                let names = titles.iter().flat_map(|(global, title)| [symbol(*global), title]);
                 let likely = likely_meant(self.pool.stem(name), names);
                 Err(NotFound::suggesting(format!("there is no function {shown}"), '@', likely))
+            }
+            _ => {
+                let choices = found.iter().map(|&global| format!("\n  {}", self.name_text("@", self.name(global))));
+                Err(NotFound(format!("{shown} stands for several functions; name one:{}", String::from_iter(choices))))
             }
         }
     }

@@ -11,6 +11,7 @@
 //! ```
 
 mod block_address;
+mod demangle;
 mod diagnostic;
 mod dialect;
 mod document;
@@ -25,6 +26,7 @@ mod printer;
 mod slice;
 mod write;
 
+pub use demangle::demangle;
 pub use diagnostic::{Diagnostic, likely_meant};
 pub use document::{Document, Parsed};
 pub use index::{Global, GlobalKind};

@@ -2,9 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::names::demangle;
 use crate::ir::Name;
-use crate::syntax::{Document, Global, NotFound};
+use crate::syntax::{Document, Global, demangle};
 
 /// The functions that have a body. What is said of each is worked out when it is first shown.
 #[derive(Debug)]
@@ -40,13 +39,6 @@ impl Catalog {
         let (global, described) = &self.entries[index];
         let lines = || memchr::memchr_iter(b'\n', self.document.printed(*global)).count() + 1;
         described.get_or_init(|| (title(&self.document, *global), lines()))
-    }
-
-    /// The function with this symbol, or else with this demangled name.
-    pub fn find(&self, name: &str) -> Result<Global, NotFound> {
-        let demangled =
-            || (0..self.count()).find(|&index| self.describe(index).0 == name).and_then(|it| self.global(it));
-        self.document.definition_named(name).or_else(|error| demangled().ok_or(error))
     }
 
     /// The function that has this symbol, as a [`Sheet`](super::Sheet) spells it.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::syntax::demangle;
+
 /// How many bytes of a line are searched for names.
 const LONGEST: usize = 4_000;
 
@@ -58,18 +60,6 @@ pub fn with_derived(name: &str) -> Vec<String> {
     derived.chain([stem.to_owned(), name.to_owned()]).collect()
 }
 
-/// A Rust or C++ symbol as its source spells it, without hash or parameters. Any other name stays.
-pub fn demangle(symbol: &str) -> String {
-    // An extracted function has its parent's symbol, then a dot and more.
-    let (stem, suffix) = symbol.split_at(symbol.find('.').filter(|_| !symbol.contains("..")).unwrap_or(symbol.len()));
-    let rust = || rustc_demangle::try_demangle(stem).ok().map(|name| format!("{name:#}"));
-    let cpp = || {
-        let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
-        cpp_demangle::Symbol::new(stem).ok().filter(|_| stem.starts_with("_Z"))?.demangle_with_options(&options).ok()
-    };
-    rust().or_else(cpp).map_or_else(|| symbol.to_owned(), |name| name + suffix)
-}
-
 /// The first global of a line that has a mangled name, demangled.
 pub fn demangled_in(line: &str) -> Option<String> {
     let symbols = in_line(line).filter_map(|at| line[at].strip_prefix('@')).map(|symbol| symbol.trim_matches('"'));
@@ -85,13 +75,5 @@ mod tests {
         let line = r#"%a.1 = call i32 @"f g"(i32 %2) #3, !dbg !14"#;
         let found: Vec<_> = in_line(line).map(|range| &line[range]).collect();
         assert_eq!(found, ["%a.1", "@\"f g\"", "%2", "#3", "!14"]);
-    }
-
-    #[test]
-    fn demangles_cpp_and_rust_and_leaves_c() {
-        assert_eq!(demangle("_ZN4ring4pushEi"), "ring::push");
-        assert_eq!(demangle("_ZN4ring4pushEi.loop"), "ring::push.loop");
-        assert_eq!(demangle("_ZN4core3fmt5write17h0123456789abcdefE"), "core::fmt::write");
-        assert_eq!(demangle("f"), "f");
     }
 }

@@ -123,7 +123,9 @@ fn body(document: &Document, global: Global) -> Result<&Function, PlaceError> {
 }
 
 fn named(document: &Document, name: &str) -> Result<Vec<Excerpt>, PlaceError> {
-    let (global, block) = match (document.definition_named(name), name.rsplit_once(':')) {
+    // The `::` of a demangled name does not start a block.
+    let parts = name.rsplit_once(':').filter(|(function, _)| !function.ends_with(':'));
+    let (global, block) = match (document.definition_named(name), parts) {
         (Err(_), Some((function, block))) => (document.definition_named(function)?, Some(block)),
         (found, _) => (found?, None),
     };

@@ -132,3 +132,15 @@ fn why_passes_over_the_hints_that_size_passes_over() {
     assert_has(&answer("--policy=size"), &["They match"]);
     assert_has(&answer("--policy=llvm"), &["after 1 instruction", "only states a fact"]);
 }
+
+#[test]
+fn a_function_goes_by_its_demangled_name_unless_that_is_ambiguous() {
+    let function = |symbol| format!("define i32 @{symbol}(i32 %a) {{\nentry:\n%x = sub i32 %a, 1\nret i32 %x\n}}\n");
+    let module = ["_ZN3cfg4portEi", "_ZN3cfg4sizeEi", "_ZN3cfg4sizeEj"].map(function).concat();
+    let (_, answer, _) = run("why", &["@cfg::port", "cfg::port:entry"], &module);
+    assert_has(&answer, &["@_ZN3cfg4portEi:entry, lines 3-4 | @_ZN3cfg4portEi:entry, lines 3-4"]);
+    assert_has(&run("why", &["@cfg::size"], &module).2, &["several", "\n  @_ZN3cfg4sizeEi\n  @_ZN3cfg4sizeEj"]);
+    assert_has(&run("why", &["@cfg::prt"], &module).2, &["no function @\"cfg::prt\"; did you mean @cfg::port?"]);
+    assert!(irx(&["cfg", "-", "-f", "cfg::port"], &module).status.success());
+    assert!(irx(&["extract", "-", "-f", "cfg::port", "--blocks", "entry"], &module).status.success());
+}

@@ -74,7 +74,9 @@ impl App {
 
     /// The same for one or two places that were typed.
     pub(in crate::tui) fn why_at(&mut self, text: &str) {
-        match text.split_whitespace().map(str::parse).collect::<Result<Vec<Place>, _>>() {
+        // A demangled name may hold spaces.
+        let Some(words) = shlex::split(text) else { return self.fail("A quote is not closed") };
+        match words.iter().map(|word| word.parse()).collect::<Result<Vec<Place>, _>>() {
             Ok(places) if places.len() > 2 => self.fail("Name one place, or two to compare"),
             Ok(places) => {
                 self.answer(move |survey| places.iter().map(|it| Ok(it.resolve(survey.document())?)).collect())

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Block, Op};
+use crate::syntax::demangle;
 use crate::tui::app::App;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
-use crate::workspace::{Sheet, names};
+use crate::workspace::Sheet;
 
 /// How many neighbours the border of the graph names on either side.
 const MOST_NAMED: usize = 3;
@@ -51,8 +52,7 @@ fn item(sheet: &Sheet, prefix: &str, block: Block) -> Item<Block> {
     let insts = sheet.function.iter().flat_map(|function| function.insts(block).map(|inst| &function[inst]));
     let callees =
         insts.filter_map(|inst| inst.callee_name(&sheet.document.pool)).map(|name| sheet.document.pool.stem(name));
-    let callees: Vec<_> =
-        callees.filter(|name| !name.starts_with("llvm.")).take(MOST_NAMED).map(names::demangle).collect();
+    let callees: Vec<_> = callees.filter(|name| !name.starts_with("llvm.")).take(MOST_NAMED).map(demangle).collect();
     let name = format!("{prefix}{}", sheet.listing.label(block));
     let item =
         Item::new(Rich::from(format!("{name:24} ")).dim(callees.join(", ")), (rows.len() - 1).to_string(), block);

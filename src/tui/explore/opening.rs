@@ -24,13 +24,13 @@ impl App {
         if let Some(place) = self.options.at.take() {
             return self.go_to_place(&place);
         }
-        let Some(catalog) = self.module.as_ref().map(|module| module.catalog.clone()) else { return };
+        let Some(document) = self.document().cloned() else { return };
         let global = match self.options.function.take() {
-            Some(name) => match catalog.find(&name) {
+            Some(name) => match document.definition_named(&name) {
                 Ok(global) => Some(global),
                 Err(error) => return self.effects.push(Effect::Abort(error.to_string())),
             },
-            None => catalog.global(0),
+            None => document.definitions().next(),
         };
         let Some(global) = global else { return };
         self.open_function(global, |app| {
@@ -140,7 +140,7 @@ impl App {
 
     /// Opens the function with this symbol or demangled name.
     pub(in crate::tui) fn open_named(&mut self, name: &str) {
-        match self.module.as_ref().map(|module| module.catalog.find(name)) {
+        match self.document().map(|document| document.definition_named(name)) {
             Some(Ok(global)) => self.jump(global, |_| {}),
             Some(Err(error)) => self.fail(error.to_string()),
             None => {}

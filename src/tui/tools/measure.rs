@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Group, Target};
 use crate::outline::{Progress, Survey};
-use crate::syntax::Document;
+use crate::syntax::{Document, demangle};
 use crate::toolchain::{Change, Llc, Llvm, Sizes};
 use crate::trace::{Trace, counted};
 use crate::tui::app::App;
@@ -15,7 +15,6 @@ use crate::tui::input::Action;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
-use crate::workspace::names;
 
 /// With more groups than this, the total is shown first, and the groups are measured while the user reads it.
 const FEW_GROUPS: usize = 12;
@@ -215,7 +214,7 @@ fn list_functions(report: &mut Report, change: &Change) {
     let hidden = MOST_LISTED..changed.len().saturating_sub(MOST_LISTED);
     for (index, &(name, [before, after])) in changed.iter().enumerate() {
         if !hidden.contains(&index) {
-            report.item(figures(before, after), names::demangle(name));
+            report.item(figures(before, after), demangle(name));
         } else if index == hidden.start {
             report.say(Rich::default().dim(format!("{:29}{} more", "", hidden.len())));
         }
