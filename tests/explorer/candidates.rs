@@ -75,3 +75,22 @@ fn the_screen_fits_any_terminal() {
     }
     explorer.shows("2 members").shows("%sum = add i32 %n, 5");
 }
+
+#[test]
+fn the_entry_block_stands_for_its_function_in_a_comparison() {
+    let function = |name, op| {
+        format!("define i32 @{name}(i32 %a) {{\nentry:\nbr label %rest\nrest:\n%x = {op} i32 %a, 3\nret i32 %x\n}}\n")
+    };
+    let mut explorer = Driver::open(function("times", "mul") + &function("over", "sdiv"));
+    explorer.keys("P").shows("Pinned the function times.").keys("fover<enter>w");
+    explorer.shows("They part after 1 instruction: `mul` is not `sdiv`.");
+    explorer.keys("<esc>jP").shows("Pinned block rest of over.").keys("<backtab>P").shows("Pinned the function over.");
+}
+
+#[test]
+fn why_answers_for_the_instruction_or_the_source_line_at_the_cursor() {
+    let mut explorer = Driver::copy_of("examples/packet.ll".as_ref());
+    explorer.keys("pglpacket.c:24<enter>w").shows("Why · @put_time:entry, lines 34-35 ·");
+    explorer.keys("<esc>3").is_at("outlined     put_time").keys("1sjw").shows("Why · @put_time:entry, line 35 ·");
+    explorer.keys("<esc>s").keys("<tab>jP").shows("Pinned packet.c:25.");
+}

@@ -60,7 +60,8 @@ fn places_are_gone_to() {
     sample().keys(":24<enter>").is_at("%next.row = add").keys("gl37<enter>").is_at("%span = sub");
     sample()
         .keys("gl@check:fine<enter>")
-        .is_at("%clamped = call")
+        .is_at("fine:")
+        .keys("j")
         .shows("ring::clamp · line")
         .keys("gl@check:nine<enter>")
         .shows("did you mean %fine?");

@@ -15,6 +15,7 @@ use self::columns::Columns;
 use self::list::List;
 use self::search::Results;
 use super::app::{App, Screen};
+use super::explore::Passage;
 use super::input::Action;
 use super::jobs::Lane;
 use super::layers::{Deed, Input, Menu, Prompt};
@@ -22,7 +23,7 @@ use super::steps::{Subject, Walk};
 use super::widgets::{Cursor, Panes, TextPane};
 use crate::outline::{Choice, Finding, Member, Options, Policy, RehearsalError, Survey, Verdict};
 use crate::trace::{Trace, counted};
-use crate::workspace::{Excerpt, Marks};
+use crate::workspace::Marks;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 enum Pane {
@@ -54,7 +55,7 @@ pub struct Candidates {
     cost: TextPane,
     panes: Panes<Pane>,
     /// The place that the next "why" is compared with.
-    pinned: Option<Excerpt>,
+    pinned: Option<Passage>,
 }
 
 impl Candidates {

@@ -9,11 +9,12 @@ use crate::similar::Candidate;
 use crate::syntax::Detail;
 use crate::trace::counted;
 use crate::tui::app::{App, Screen};
+use crate::tui::explore::{Grain, Passage};
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
-use crate::workspace::{Excerpt, Marks, Place};
+use crate::workspace::{Excerpt, Marks, Place, title};
 
 /// How many groups a report lists, how many members of each, and how many rows it has above a mismatch.
 const MOST_GROUPS: usize = 20;
@@ -27,49 +28,35 @@ pub fn sentence(clause: &str) -> String {
 }
 
 impl App {
-    /// The range, the marked blocks or the cursor's block; on the other screens, the chosen member.
-    fn place_in_view(&self) -> Option<Excerpt> {
-        if self.screen == Screen::Candidates {
-            let (survey, _, member) = self.candidates.chosen().filter(|_| self.candidates.is_current)?;
-            let window = survey.window(member.candidate);
-            return Some(Excerpt { global: window.body.global, first: window.first(), last: window.last() });
+    /// The chosen member on the Candidates screen, and else the code that the Explore screen points at.
+    fn passage(&self, grain: Grain) -> Option<Passage> {
+        if self.screen != Screen::Candidates {
+            return self.explore.passage(grain);
         }
-        let sheet = self.explore.sheet.as_ref()?;
-        let function = sheet.function.as_ref()?;
-        match &self.explore.marks {
-            &Marks::Range(first, last) => Some(Excerpt { global: sheet.global, first, last }),
-            Marks::Blocks(blocks) => {
-                let is_meant = |block: &_| {
-                    if blocks.is_empty() {
-                        self.explore.block().or(function.entry()) == Some(*block)
-                    } else {
-                        blocks.contains(block)
-                    }
-                };
-                Excerpt::spanning(
-                    sheet.global,
-                    function.blocks().filter(is_meant).flat_map(|block| function.insts(block)),
-                )
-            }
-        }
+        let (survey, _, member) = self.candidates.chosen().filter(|_| self.candidates.is_current)?;
+        let window = survey.window(member.candidate);
+        let excerpt = Excerpt { global: window.body.global, first: window.first(), last: window.last() };
+        let name = format!("the member in {}", title(survey.document(), excerpt.global));
+        Some(Passage { excerpts: vec![excerpt], name })
     }
 
     /// Pins the place in view, or unpins it.
     pub(in crate::tui) fn pin(&mut self) {
-        let Some(place) = self.place_in_view() else { return self.fail("There is no code here to pin") };
-        if self.candidates.pinned.replace(place) == Some(place) {
-            self.candidates.pinned = None;
+        let Some(place) = self.passage(Grain::Block) else { return self.fail("There is no code here to pin") };
+        if self.candidates.pinned.take().as_ref() == Some(&place) {
             return self.say("Unpinned");
         }
         self.set_marks(Marks::default());
-        self.say(format!("Pinned. Go to another place, and {} compares the two", self.key(Action::Why)));
+        self.say(format!("Pinned {}. {} compares it with another place", place.name, self.key(Action::Why)));
+        self.candidates.pinned = Some(place);
     }
 
     /// Explains the place in view, or compares it with the pinned one, which is then unpinned.
     pub(in crate::tui) fn why_here(&mut self) {
-        let Some(place) = self.place_in_view() else { return self.fail("There is no code here to ask about") };
+        let grain = if self.candidates.pinned.is_some() { Grain::Block } else { Grain::Line };
+        let Some(place) = self.passage(grain) else { return self.fail("There is no code here to ask about") };
         let pinned = self.candidates.pinned.take_if(|pinned| *pinned != place);
-        self.answer(move |_| Ok(pinned.into_iter().chain([place]).map(|excerpt| vec![excerpt]).collect()));
+        self.answer(move |_| Ok(pinned.into_iter().chain([place]).map(|passage| passage.excerpts).collect()));
     }
 
     /// The same for one or two places that were typed.
@@ -94,17 +81,22 @@ impl App {
                 };
                 let places: Vec<Vec<Candidate>> = places(&survey)?.into_iter().map(locate).collect();
                 anyhow::ensure!(!places.iter().any(Vec::is_empty), "This function does not parse");
-                Ok(match places.as_slice() {
+                let (report, best) = match places.as_slice() {
                     [left, right] => {
                         let second = right.iter().find(|&&range| range != left[0]).unwrap_or(&right[0]);
                         two_places(&survey, [left[0], *second], detail)
                     }
                     places => one_place(&survey, &places.concat()),
-                })
+                };
+                let is_asked = |member: Candidate| places.last().into_iter().flatten().any(|it| it.overlaps(member));
+                let member = |group: usize| survey.findings()[group].candidates().position(is_asked);
+                Ok((report, best.and_then(|group| Some((group, member(group)?)))))
             };
             app.spawn(Lane::Query, "comparing", explain, |app, (mut report, best)| {
-                if let Some(group) = best.filter(|_| app.screen != Screen::Candidates && app.candidates.is_current) {
-                    app.choose(group, 0);
+                if let Some((group, member)) =
+                    best.filter(|_| app.screen != Screen::Candidates && app.candidates.is_current)
+                {
+                    app.choose(group, member);
                     report.gap();
                     report.say(Rich::new(
                         Role::Dim,

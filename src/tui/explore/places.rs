@@ -51,7 +51,7 @@ impl App {
                         }
                         app.go_to_offset(offset);
                     }
-                    Ok(Found::Code(excerpt)) => app.go_to_excerpt(excerpt),
+                    Ok(Found::Code(excerpt)) => app.go_to_label(excerpt),
                     Ok(Found::Source(excerpts)) => app.go_to_source(heading, excerpts),
                     Err(error) if is_start => app.effects.push(Effect::Abort(error.to_string())),
                     Err(error) => app.fail(error.to_string()),
@@ -72,6 +72,14 @@ impl App {
             let items = excerpts.iter().map(|&excerpt| Item::new(title(&document, excerpt.global), "", excerpt));
             self.open(Picker::new(heading, items.collect(), App::go_to_excerpt));
         }
+    }
+
+    fn go_to_label(&mut self, Excerpt { global, first, .. }: Excerpt) {
+        self.jump(global, move |app| {
+            let block = app.explore.sheet.as_ref().and_then(|sheet| Some(sheet.function.as_ref()?.block_of(first)));
+            block.inspect(|&block| app.explore.go_to_block(block));
+            app.explore.panes.focus = Pane::Code;
+        });
     }
 
     fn go_to_excerpt(&mut self, Excerpt { global, first, .. }: Excerpt) {

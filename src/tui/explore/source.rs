@@ -44,6 +44,11 @@ impl SourcePane {
             .map_or(&[], |file| self.map.insts(file, self.cursor.at + 1))
     }
 
+    /// The cursor's line, as in `ring.c:60`.
+    pub fn name(&self) -> Option<String> {
+        Some(format!("{}:{}", display_name(self.file.as_ref()?.file_name()?.as_ref()), self.cursor.at + 1))
+    }
+
     /// The file on disk and the cursor's line in it.
     pub fn place(&self) -> Option<(PathBuf, usize)> {
         Some((self.text()?.path.clone(), self.cursor.at + 1))
@@ -151,10 +156,7 @@ impl App {
         let Explore { sheet: Some(sheet), source, marks, .. } = &mut self.explore else { return };
         let map = source.map.clone();
         let (file, text) = (source.file.as_deref(), source.file.as_ref().and_then(|file| map.text(file)));
-        let name = file
-            .and_then(Path::file_name)
-            .map(|name| format!("{}:{}", display_name(name.as_ref()), source.cursor.at + 1));
-        let inside = canvas.pane(area, name.unwrap_or("Source".into()), focused);
+        let inside = canvas.pane(area, source.name().unwrap_or("Source".into()), focused);
         let (Some(file), Some(Ok(text))) = (file, text.map(|text| &**text)) else {
             let reason = match text.map(|text| &**text) {
                 Some(Err(reason)) => reason,

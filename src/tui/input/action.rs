@@ -95,7 +95,7 @@ actions! {
         Edges ["ge"] "edges" "Follow an edge out of the block or into it, such as one case of a switch";
         NextCandidate [")"] "candidate" "Go to the function's next candidate";
         PreviousCandidate ["("] "candidate" "Go to its previous candidate";
-        Pin ["P"] "pin" "Pin the range, the marks or the block, to compare another place with it";
+        Pin ["P"] "pin" "Pin the marks or the place at the cursor, to compare another place with it";
         Source ["s"] "source" "Show or hide the source pane";
         FunctionList ["F"] "functions" "Show or hide the list of functions";
         Edit ["e"] "edit" "Edit the function in place";
