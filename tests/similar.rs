@@ -55,7 +55,8 @@ fn a_mismatch_names_its_place_and_its_rule() {
         ("%x = sub i32 %a, 1", "%x = sub i64 2, 1", 0, "the result's type: i32 against i64"),
         ("%x = icmp eq i32 %a, 1", "%x = icmp ne i32 %a, 1", 0, "the predicate"),
         ("%x = load i32, ptr %p, align 1", "%x = load i32, ptr %p", 0, "the alignment"),
-        ("%x = alloca i32", "%x = alloca i32", 0, "`alloca` on the left is never matched"),
+        ("%x = alloca i32", "%x = add i32 %a, 1", 0, "`alloca` on the left is never matched"),
+        ("%x = alloca i32", "%x = alloca i32", 0, "cut into pieces at `alloca`"),
         ("call void @g(i32 1)", "call void @g(i32 noundef 1)", 0, "attributes: none against noundef"),
         ("call void @g(i32 1); call void @g(i32 2)", "call void @g(i32 1)", 1, "on the right ends here"),
         (

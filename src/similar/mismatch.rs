@@ -1,8 +1,11 @@
 //! Why two ranges of instructions do not match.
 
+use std::collections::BTreeSet;
+
 use super::{Body, Feature, Illegal, Key, Matcher, Tokens, Window};
 use crate::ir::{Op, Value};
 use crate::syntax::{Document, Numbering, Printer};
+use crate::trace::listed;
 
 /// The first place where two windows part.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -23,13 +26,16 @@ pub enum Difference {
     Ends { side: usize },
     /// This side's instruction matches nothing.
     Illegal { side: usize, why: Illegal },
+    /// The sides are alike throughout, but this is the first of some instructions that match nothing.
+    Cut(Illegal),
     /// The tokens differ, first in these features.
     Token([Option<Feature>; 2]),
     /// This side's `value` has to face `now`, but its partner is `before`.
     Partner { side: usize, value: Value, before: Value, now: Value },
 }
 
-/// The first mismatch of two windows of any lengths, if there is one.
+/// The first mismatch of two windows of any lengths, if there is one. Instructions that match nothing but are alike
+/// count only if nothing else differs.
 pub fn first_mismatch(document: &Document, windows: [Window; 2], policy: &dyn Tokens) -> Option<Mismatch> {
     let bodies =
         windows.map(|it| Body::of_insts(it.body.global, it.body.function.clone(), it.compared(policy), policy));
@@ -41,17 +47,35 @@ pub fn first_mismatch(document: &Document, windows: [Window; 2], policy: &dyn To
         .or((lens[0] != lens[1]).then_some((lens[shorter], Difference::Ends { side: shorter })));
     let alike = in_tokens.map_or(lens[0], |(offset, _)| offset);
     let in_flow = || flow_mismatch(windows.map(|window| Window { end: alike, ..window }));
-    let (offset, difference) = (alike > 0).then(in_flow).flatten().or(in_tokens)?;
-    Some(Mismatch { offset, difference, explanation: difference.explain(document, windows, offset) })
+    let cut = || cuts(windows[0], policy).next().map(|(offset, why)| (offset, Difference::Cut(why)));
+    let (offset, difference) = (alike > 0).then(in_flow).flatten().or(in_tokens).or_else(cut)?;
+    Some(Mismatch { offset, difference, explanation: difference.explain(document, windows, offset, policy) })
+}
+
+fn key(window: Window, offset: usize, policy: &dyn Tokens) -> Result<Key, Illegal> {
+    let mut key = Key::new();
+    policy.describe(window.function(), window.data(offset), &mut key).map(|()| key)
+}
+
+/// What stands in for the key of an instruction that has none.
+fn shape(window: Window, offset: usize) -> Key {
+    let data = window.data(offset);
+    let operands = data.operands.iter().map(|&operand| Feature::Operand(window.function().type_of(operand)));
+    [Feature::Result(data.ty)].into_iter().chain(operands).chain([Feature::Operation(data.op)]).collect()
+}
+
+/// The offsets of the instructions that match nothing.
+fn cuts(window: Window, policy: &dyn Tokens) -> impl Iterator<Item = (usize, Illegal)> {
+    (0..window.insts().len()).filter_map(move |offset| Some((offset, key(window, offset, policy).err()?)))
 }
 
 fn token_difference(windows: [Window; 2], offset: usize, policy: &dyn Tokens) -> Option<Difference> {
-    let mut keys = [Key::new(), Key::new()];
-    for (side, window) in windows.into_iter().enumerate() {
-        if let Err(why) = policy.describe(window.function(), window.data(offset), &mut keys[side]) {
-            return Some(Difference::Illegal { side, why });
-        }
-    }
+    let keys = match windows.map(|window| key(window, offset, policy)) {
+        [Ok(left), Ok(right)] => [left, right],
+        [Err(_), Err(_)] => windows.map(|window| shape(window, offset)),
+        [Err(why), _] => return Some(Difference::Illegal { side: 0, why }),
+        [_, Err(why)] => return Some(Difference::Illegal { side: 1, why }),
+    };
     let features =
         (0..keys[0].len().max(keys[1].len())).map(|index| keys.each_ref().map(|key| key.get(index).copied()));
     features.into_iter().find(|[left, right]| left != right).map(Difference::Token)
@@ -79,12 +103,18 @@ fn flow_mismatch([left, right]: [Window; 2]) -> Option<(usize, Difference)> {
 const SIDES: [&str; 2] = ["on the left", "on the right"];
 
 impl Difference {
-    fn explain(self, document: &Document, windows: [Window; 2], offset: usize) -> String {
+    fn explain(self, document: &Document, windows: [Window; 2], offset: usize, policy: &dyn Tokens) -> String {
         let keyword = |side: usize| windows[side].data(offset).op.keyword();
         match self {
             Difference::Ends { side } => format!("the code {} ends here", SIDES[side]),
             Difference::Illegal { side, why } => {
                 format!("the `{}` {} is never matched, because {}", keyword(side), SIDES[side], why.0)
+            }
+            Difference::Cut(why) => {
+                let kinds: BTreeSet<_> =
+                    cuts(windows[0], policy).map(|(at, _)| windows[0].data(at).op.keyword()).collect();
+                let kinds = listed(kinds.into_iter().map(|kind| format!("`{kind}`")));
+                format!("cut into pieces at {kinds}. This `{}` is never matched, because {}", keyword(0), why.0)
             }
             Difference::Token(_) if keyword(0) != keyword(1) => format!("`{}` is not `{}`", keyword(0), keyword(1)),
             Difference::Token(features) => {
@@ -121,6 +151,7 @@ fn explain_features(document: &Document, features: [Option<Feature>; 2], operand
         [Some(Feature::Operation(left)), Some(Feature::Operation(right))] => match (left, right) {
             (Op::ICmp(_) | Op::FCmp(_), _) => "the predicate",
             (Op::GetElementPtr { .. }, _) => "the type that is indexed",
+            (Op::Alloca { .. }, _) => "what is allocated",
             (Op::ExtractValue(_) | Op::InsertValue(_), _) => "the indices",
             (Op::Load(left), Op::Load(right)) | (Op::Store(left), Op::Store(right)) if left.align != right.align => {
                 "the alignment"

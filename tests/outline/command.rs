@@ -144,3 +144,15 @@ fn a_function_goes_by_its_demangled_name_unless_that_is_ambiguous() {
     assert!(irx(&["cfg", "-", "-f", "cfg::port"], &module).status.success());
     assert!(irx(&["extract", "-", "-f", "cfg::port", "--blocks", "entry"], &module).status.success());
 }
+
+#[test]
+fn why_looks_past_alike_instructions_that_never_match() {
+    let function = |name, slot, op| {
+        let code = format!("%p = alloca {slot}\nstore i32 %a, ptr %p\n%x = {op} i32 %a, 3\nret i32 %x");
+        format!("define i32 @{name}(i32 %a) {{\n{code}\n}}\n")
+    };
+    let answer = |slot, op| run("why", &["@f", "@g"], &(function("f", "i32", "mul") + &function("g", slot, op))).1;
+    assert_has(&answer("i32", "sdiv"), &["They part after 2 instructions: `mul` is not `sdiv`."]);
+    assert_has(&answer("i64", "mul"), &["They part at once: they differ in what is allocated."]);
+    assert_has(&answer("i32", "mul"), &["They are alike, but cut into pieces at `alloca` and `ret`. This `alloca`"]);
+}

@@ -7,7 +7,7 @@ use ::similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::Survey;
 use crate::ir::Inst;
 use crate::outline::Policy;
-use crate::similar::{Candidate, Key, Mismatch, Suffixes, Tokens, first_mismatch};
+use crate::similar::{Candidate, Difference, Key, Mismatch, Suffixes, Tokens, first_mismatch};
 use crate::trace::counted;
 
 /// Aligning takes time by the square of the differences, so only this many instructions of each side are aligned.
@@ -58,6 +58,9 @@ impl Survey {
         };
         let shared = self.without_tails((0..self.findings.len()).filter(in_both).collect());
         let answer = match &mismatch {
+            Some(Mismatch { difference: Difference::Cut(_), explanation, .. }) => {
+                format!("They are alike, but {explanation}.")
+            }
             Some(mismatch) => {
                 let after = if mismatch.offset == 0 {
                     "at once".into()
