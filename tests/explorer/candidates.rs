@@ -3,6 +3,7 @@
 use crate::driver::Driver;
 
 const PHI_PARAMETER: &str = include_str!("../../examples/phi-parameter.ll");
+const PACKET: &str = include_str!("../../examples/packet.ll");
 const LOOP_PHI: &str = include_str!("../../examples/loop-phi.ll");
 
 /// The screen under the `llvm` policy.
@@ -93,4 +94,11 @@ fn why_answers_for_the_instruction_or_the_source_line_at_the_cursor() {
     explorer.keys("pglpacket.c:24<enter>w").shows("Why · @put_time:entry, lines 34-35 ·");
     explorer.keys("<esc>3").is_at("outlined     put_time").keys("1sjw").shows("Why · @put_time:entry, line 35 ·");
     explorer.keys("<esc>s").keys("<tab>jP").shows("Pinned packet.c:25.");
+}
+
+#[test]
+fn only_a_reload_is_called_one() {
+    let mut explorer = candidates(PACKET);
+    explorer.keys("A").shows("Accepted: outline 1 group. u undoes it").keys("u").shows("Undid: outline 1 group");
+    explorer.keys("/%shr1 =<enter>e<home>%new = udiv i32 %size, 3<enter><esc>").shows("Edited: ").lacks("Reloaded");
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{App, Effect, Opened, Screen};
+use super::{App, Cause, Effect, Opened, Screen};
 use crate::syntax::Document;
 use crate::toolchain::{self, Invocation, LoadError, Loaded, Stamp, Stored};
 use crate::tui::input::Action;
@@ -105,7 +105,7 @@ impl App {
             self.module.as_mut().map(|old| std::mem::take(old.history.marks())).unwrap_or_default();
         let new = opened.history.current().document.clone();
         let Some(old) = self.module.replace(opened) else { return self.open_first() };
-        self.revision_changed();
+        self.revision_changed(Cause::Reload);
         self.changes.clear();
         let compare = move |_: &_| Ok(changed_functions(&old.history.current().document, &new));
         self.spawn(Lane::Changes, "comparing with the last version", compare, |app, phrases| {
@@ -114,10 +114,16 @@ impl App {
         });
     }
 
-    /// Adds to what the last reload changed, in front of what is known so far.
-    pub fn note_changes(&mut self, phrases: Vec<String>) {
-        self.changes.splice(..0, phrases);
-        self.announce_changes();
+    /// Says what a new revision means for outlining. After a reload, that goes in front of what is known so far.
+    pub fn note_changes(&mut self, cause: Cause, phrases: Vec<String>) {
+        match cause {
+            Cause::Reload => {
+                self.changes.splice(..0, phrases);
+                self.announce_changes();
+            }
+            Cause::Edit => self.say(Rich::default().dim("Edited: ").text(phrases.join("; "))),
+            Cause::Command => {}
+        }
     }
 
     fn announce_changes(&mut self) {
@@ -140,6 +146,7 @@ impl App {
     /// Goes on in the module whose text `make` gives, and then does `then`. `label` says what was done.
     pub fn revise(
         &mut self,
+        cause: Cause,
         label: String,
         make: impl FnOnce() -> anyhow::Result<Vec<u8>> + Send + 'static,
         then: impl FnOnce(&mut App) + Send + 'static,
@@ -154,7 +161,7 @@ impl App {
                 let Some(module) = &mut app.module else { return };
                 module.history.push(document, label);
                 app.explore.editor = None;
-                app.revision_changed();
+                app.revision_changed(cause);
                 then(app);
                 if was_reloading {
                     app.file_changed();
@@ -167,6 +174,7 @@ impl App {
     pub fn accept(&mut self, label: String, result: impl FnOnce() -> anyhow::Result<Document> + Send + 'static) {
         let said = format!("Accepted: {label}. {} undoes it, {} saves", self.key(Action::Undo), self.key(Action::Save));
         self.revise(
+            Cause::Command,
             label,
             || Ok(result()?.to_bytes()),
             |app| {
@@ -185,11 +193,11 @@ impl App {
             _ => (module.history.redo(), "Redid"),
         };
         let Some(label) = label else { return self.say(format!("Nothing to {action}")) };
-        self.revision_changed();
+        self.revision_changed(Cause::Command);
         self.say(format!("{done}: {label}"));
     }
 
-    fn revision_changed(&mut self) {
+    fn revision_changed(&mut self, cause: Cause) {
         if let Some(module) = &mut self.module {
             module.catalog = Arc::new(Catalog::of(&module.history.current().document));
         }
@@ -201,6 +209,6 @@ impl App {
         self.problems.forget_module();
         self.steps.outdate();
         self.reopen();
-        self.candidates_revised();
+        self.candidates_revised(cause);
     }
 }

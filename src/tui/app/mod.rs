@@ -71,6 +71,15 @@ pub enum Screen {
     Candidates,
 }
 
+/// Why the module is now another.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Cause {
+    Reload,
+    Edit,
+    /// An accepted result, an undo or a redo, which has said what it did.
+    Command,
+}
+
 /// The module that is open.
 pub struct Opened {
     pub history: History,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::marks::Coverage;
 use crate::outline::{Cancelled, Finding, MemberKey, Progress, Survey};
 use crate::trace::{counted, listed};
-use crate::tui::app::{App, Screen};
+use crate::tui::app::{App, Cause, Screen};
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::steps::Subject;
 
@@ -77,9 +77,9 @@ pub fn progress(control: &Control) -> Progress<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Cause {
+enum Occasion {
     Request,
-    Revision,
+    Revision(Cause),
 }
 
 impl App {
@@ -90,15 +90,15 @@ impl App {
         }
         self.candidates.waiting = Some(Box::new(|app| app.with_survey(then)));
         if !self.jobs.is_busy(Lane::Survey) {
-            self.survey(Cause::Request);
+            self.survey(Occasion::Request);
         }
     }
 
     /// Notes that the module is another: reloaded, edited, undone or redone. Nothing is searched unless it was before.
-    pub(in crate::tui) fn candidates_revised(&mut self) {
+    pub(in crate::tui) fn candidates_revised(&mut self, cause: Cause) {
         (self.candidates.pinned, self.candidates.waiting) = (None, None);
         if self.candidates.results.is_some() || self.screen == Screen::Candidates {
-            self.survey(Cause::Revision);
+            self.survey(Occasion::Revision(cause));
         } else {
             self.jobs.cancel(Lane::Survey);
         }
@@ -109,10 +109,10 @@ impl App {
         if self.steps.subject == Subject::Group {
             self.steps.outdate();
         }
-        self.survey(Cause::Request);
+        self.survey(Occasion::Request);
     }
 
-    fn survey(&mut self, cause: Cause) {
+    fn survey(&mut self, occasion: Occasion) {
         let Some(document) = self.document().cloned() else { return };
         let state = &mut self.candidates;
         state.is_current = false;
@@ -128,10 +128,10 @@ impl App {
             app.candidates.list.renumber(same);
             (app.candidates.results, app.candidates.is_current) = (Some(Arc::new(results)), true);
             app.relist(same);
-            match cause {
+            match occasion {
                 _ if changes.is_empty() => {}
-                Cause::Revision => app.note_changes(changes),
-                Cause::Request => app.say(changes.join("; ")),
+                Occasion::Revision(cause) => app.note_changes(cause, changes),
+                Occasion::Request => app.say(changes.join("; ")),
             }
             if app.screen == Screen::Steps && app.steps.subject == Subject::Group {
                 app.resume_steps(same);

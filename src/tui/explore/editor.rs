@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Rect};
 
 use super::Pane;
 use crate::syntax::{Diagnostic, Document, Global};
-use crate::tui::app::{App, Effect};
+use crate::tui::app::{App, Cause, Effect};
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Input, Menu};
@@ -221,7 +221,7 @@ impl App {
             return then(self);
         }
         let (draft, label) = (editor.draft(), format!("edit {}", title(&editor.document, editor.global)));
-        self.revise(label, move || Ok(draft.module()), then);
+        self.revise(Cause::Edit, label, move || Ok(draft.module()), then);
     }
 
     pub(super) fn edit_outside(&mut self) {
