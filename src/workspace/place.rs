@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::analysis::Sources;
 use crate::ir::{Function, Inst, printable};
-use crate::similar::{Candidate, Sequence};
+use crate::similar::{Candidate, Sequence, Window};
 use crate::syntax::{Document, Global, NotFound};
 
 /// `@function`, `@function:block`, lines of the IR such as `120-134`, or lines of a source file such as `ring.c:60`.
@@ -107,6 +107,11 @@ impl Excerpt {
     pub fn spanning(global: Global, mut insts: impl Iterator<Item = Inst>) -> Option<Self> {
         let first = insts.next()?;
         Some(Self { global, first, last: insts.last().unwrap_or(first) })
+    }
+
+    /// The instructions of a window.
+    pub fn of(window: Window) -> Self {
+        Self { global: window.body.global, first: window.first(), last: window.last() }
     }
 
     /// Its positions in a sequence of the same module.

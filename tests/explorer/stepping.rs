@@ -115,3 +115,11 @@ fn one_key_finds_the_difference_from_llvms_result() {
             .shows("add nsw i32 %2");
     }
 }
+
+#[test]
+fn only_the_range_is_marked_until_its_block_is_split() {
+    let mut group = Driver::open(include_str!("../../examples/packet.ll"));
+    group.keys("3p<enter>").shows("›│   %shr = lshr").lacks("● entry").lacks(" │   ret void");
+    group.keys("]]]").shows("4/").lacks(" │   ret void").keys("]").shows("●+entry_to_outline:");
+    sample().keys("/%cell =<enter>vjv]").shows("›│   %cell =").shows(" │   %value =").lacks(" │   %small =");
+}

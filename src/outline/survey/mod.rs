@@ -83,6 +83,11 @@ impl Finding {
         self.members.iter().filter(move |member| member.fate == fate).map(|member| member.candidate)
     }
 
+    /// The places of the members that are outlined, or of all if none is.
+    pub fn regions(&self) -> impl Iterator<Item = Candidate> + Clone + '_ {
+        self.members.iter().filter(|it| it.fate == Fate::Outlined || self.merge.is_none()).map(|it| it.candidate)
+    }
+
     /// The estimated gain.
     pub fn gain(&self) -> Option<i64> {
         self.cost.as_ref().map(Cost::gain)

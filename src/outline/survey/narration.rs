@@ -1,6 +1,6 @@
 //! The phases in which a group is chosen, told from what the policy decided.
 
-use super::{Fate, Finding, Member, Survey, Verdict};
+use super::{Finding, Member, Survey, Verdict};
 use crate::ir::{Type, Value};
 use crate::outline::plan::{Merge, Slot};
 use crate::outline::{Costs, merge};
@@ -58,10 +58,9 @@ impl Narrator<'_> {
         here.map(|hazard| format!("LLVM 22 would {}.", hazard.consequence())).collect()
     }
 
-    /// The members that are shown, each with its number: the regions, or all candidates if there are none.
+    /// The members that are shown, each with its number.
     fn regions(&self) -> impl Iterator<Item = (usize, Candidate)> + Clone {
-        let is_shown = |member: &&Member| member.fate == Fate::Outlined || self.finding.merge.is_none();
-        (1..=MOST_SHOWN).zip(self.finding.members.iter().filter(is_shown).map(|member| member.candidate))
+        (1..=MOST_SHOWN).zip(self.finding.regions())
     }
 
     fn step(&self, phase: Phase, note: String, state: Vec<Row>) -> Step {

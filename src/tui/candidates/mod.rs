@@ -23,7 +23,7 @@ use super::steps::{Subject, Walk};
 use super::widgets::{Cursor, Panes, TextPane};
 use crate::outline::{Choice, Finding, Member, Options, Policy, RehearsalError, Survey, Verdict};
 use crate::trace::{Trace, counted};
-use crate::workspace::Marks;
+use crate::workspace::{Excerpt, Marks};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 enum Pane {
@@ -240,7 +240,9 @@ impl App {
                 Err(RehearsalError::Cancelled(cancelled)) => return Err(cancelled.into()),
                 result => result.map_err(|error| error.to_string()),
             };
-            Ok(Walk { title: title(&survey.findings()[group]), steps: trace.into_steps(), result })
+            let finding = &survey.findings()[group];
+            let ranges = finding.regions().map(|region| Excerpt::of(survey.window(region))).collect();
+            Ok(Walk { title: title(finding), ranges, steps: trace.into_steps(), result })
         });
     }
 

@@ -34,8 +34,7 @@ impl App {
             return self.explore.passage(grain);
         }
         let (survey, _, member) = self.candidates.chosen().filter(|_| self.candidates.is_current)?;
-        let window = survey.window(member.candidate);
-        let excerpt = Excerpt { global: window.body.global, first: window.first(), last: window.last() };
+        let excerpt = Excerpt::of(survey.window(member.candidate));
         let name = format!("the member in {}", title(survey.document(), excerpt.global));
         Some(Passage { excerpts: vec![excerpt], name })
     }

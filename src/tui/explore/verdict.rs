@@ -11,7 +11,7 @@ use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::look::{Rich, Role};
 use crate::tui::steps::{Subject, Walk};
-use crate::workspace::{Region, Sheet};
+use crate::workspace::{Excerpt, Marks, Region, Sheet};
 
 /// How many inputs, outputs, exits or errors are listed.
 const MOST_LISTED: usize = 100;
@@ -40,7 +40,11 @@ fn record(region: &Region) -> anyhow::Result<Walk> {
     region.eligible()?.apply(&mut document, &mut trace);
     let result =
         trace.check(&document).map(|()| document).map_err(|mismatch| format!("The result is wrong: {mismatch}"));
-    Ok(Walk { title: region.title(), steps: trace.into_steps(), result })
+    let ranges = match region.marks {
+        Marks::Range(first, last) => vec![Excerpt { global: region.sheet.global, first, last }],
+        Marks::Blocks(_) => Vec::new(),
+    };
+    Ok(Walk { title: region.title(), ranges, steps: trace.into_steps(), result })
 }
 
 fn judge(region: &Region) -> Verdict {

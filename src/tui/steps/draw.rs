@@ -100,7 +100,7 @@ impl App {
                 (_, Some(Change::Moved)) => ("→", Role::Warning, None),
                 (_, None) => (" ", Role::Text, None),
             };
-            let mark = match row.block.is_some_and(|block| page.region.binary_search(&block).is_ok()) {
+            let mark = match page.is_marked(index) {
                 true if row.kind == RowKind::Label => "●",
                 true => "│",
                 false => " ",

@@ -13,7 +13,7 @@ use super::jobs::{Control, Lane};
 use super::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
 use crate::syntax::Document;
 use crate::trace::Step;
-use crate::workspace::names;
+use crate::workspace::{Excerpt, names};
 
 /// How many scenes on either side of the one in view are kept.
 const KEPT: usize = 16;
@@ -24,6 +24,8 @@ pub struct Walk {
     pub title: String,
     /// Its phases, of which there is at least one.
     pub steps: Vec<Step>,
+    /// The ranges that it starts from, unless it takes whole blocks.
+    pub ranges: Vec<Excerpt>,
     /// The module that it gives, or why that is not to be used.
     pub result: Result<Document, String>,
 }

@@ -1,13 +1,13 @@
 //! One phase, printed: its functions, with what the phase changed in them.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::Walk;
 use crate::graph::{Drawing, Options};
-use crate::ir::{Block, Function};
+use crate::ir::{Block, Function, Inst};
 use crate::syntax::{Detail, Document, Global};
-use crate::trace::{Change, Changes, Step, Verdict};
+use crate::trace::{Change, Changes, Verdict};
 use crate::tui::input::Action;
 use crate::workspace::{Listing, Row, RowKind, title};
 
@@ -44,6 +44,8 @@ pub struct Page {
     pub changes: Vec<Option<Change>>,
     /// The blocks of the region that are in it, sorted.
     pub region: Vec<Block>,
+    /// The parts of those blocks that are meant, until they are split there.
+    ranges: Vec<RangeInclusive<Inst>>,
     /// The blocks that have a change.
     pub changed: Vec<Block>,
     function: Arc<Function>,
@@ -52,14 +54,14 @@ pub struct Page {
 impl Scene {
     /// Prints and verifies a step.
     pub fn of(walk: &Walk, index: usize, view: View) -> Self {
-        let (step, before) = (&walk.steps[index], &walk.steps[index.saturating_sub(1)]);
+        let step = &walk.steps[index];
         let shown = match step.functions.split_last() {
             Some((&last, callers)) if !callers.is_empty() => vec![callers[view.caller % callers.len()], last],
             _ => step.functions.clone(),
         };
         let verdict = step.verdict();
         let pages =
-            shown.into_iter().filter_map(|global| Page::of(step, before, global, view.detail, &verdict)).collect();
+            shown.into_iter().filter_map(|global| Page::of(walk, index, global, view.detail, &verdict)).collect();
         Self { index, pages, verdict, document: step.document.clone() }
     }
 
@@ -70,7 +72,8 @@ impl Scene {
 }
 
 impl Page {
-    fn of(step: &Step, before: &Step, global: Global, detail: Detail, verdict: &Verdict) -> Option<Self> {
+    fn of(walk: &Walk, index: usize, global: Global, detail: Detail, verdict: &Verdict) -> Option<Self> {
+        let (step, before) = (&walk.steps[index], &walk.steps[index.saturating_sub(1)]);
         let function = step.document.function(global).ok()?.clone();
         let old = before.document.function(global).ok().map(|old| &**old);
         let changes = Changes { before: old, after: &function };
@@ -96,7 +99,18 @@ impl Page {
         changed.dedup();
         let mut region: Vec<_> = step.blocks.iter().filter(|block| block.0 == global).map(|block| block.1).collect();
         region.sort_unstable();
-        Some(Self { global, title: title(&step.document, global), listing, changes, region, changed, function })
+        let is_unsplit = walk.steps[0].document.function(global).is_ok_and(|first| Arc::ptr_eq(first, &function));
+        let ranges =
+            walk.ranges.iter().filter(|it| is_unsplit && it.global == global).map(|it| it.first..=it.last).collect();
+        Some(Self { global, title: title(&step.document, global), listing, changes, region, ranges, changed, function })
+    }
+
+    /// Whether a row belongs to the region.
+    pub fn is_marked(&self, row: usize) -> bool {
+        let row = self.listing.rows()[row];
+        let is_in_range = |inst| self.ranges.iter().any(|range| range.contains(&inst));
+        row.block.is_some_and(|block| self.region.binary_search(&block).is_ok())
+            && (self.ranges.is_empty() || row.inst().is_some_and(is_in_range))
     }
 
     fn is_changed(&self, row: usize) -> bool {
@@ -117,7 +131,7 @@ impl Page {
 
     /// The first row of the region.
     pub fn start(&self) -> Option<usize> {
-        self.region.iter().filter_map(|&block| self.listing.row_of_block(block)).min()
+        (0..self.changes.len()).find(|&row| self.is_marked(row))
     }
 
     /// The rows from the first change to the last.
