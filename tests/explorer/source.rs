@@ -73,3 +73,10 @@ fn a_lack_of_source_is_explained() {
     sample().keys("s").shows("no debug info");
     Driver::open(MODULE).keys("s").shows("does not exist");
 }
+
+#[test]
+fn the_source_stays_while_the_edited_text_does_not_parse() {
+    let mut explorer = open(Some("sums.c:4"));
+    explorer.keys("ex").shows("1 error").shows("return b - 7").lacks("no debug info");
+    explorer.keys("<esc>").shows("No source: the function does not parse.");
+}

@@ -124,6 +124,9 @@ impl App {
         if drawing.is_some() || !is_same {
             explore.graph.set(drawing, old_block.filter(|_| is_same), explore.code.block(listing));
         }
+        if !is_same && sheet.function.is_none() {
+            explore.source.forget_files();
+        }
         if !is_same {
             explore.verdict = None;
         }

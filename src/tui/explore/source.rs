@@ -56,7 +56,7 @@ impl SourcePane {
 
     /// Forgets the files, which may have changed with the module.
     pub fn forget_files(&mut self) {
-        (self.map, self.is_current) = Default::default();
+        (self.map, self.file, self.is_current) = Default::default();
     }
 }
 
@@ -123,11 +123,14 @@ impl App {
         self.map_source();
     }
 
-    /// Links the function in view with its source, if that shows.
+    /// Links the function in view with its source, if that shows. While it does not parse, the last source stays.
     pub(super) fn map_source(&mut self) {
         self.jobs.cancel(Lane::Source);
         (self.explore.source.is_current, self.explore.source.followed) = (false, None);
-        let Some(sheet) = self.explore.sheet.clone().filter(|_| self.explore.source.shows) else { return };
+        let Some(sheet) = self.explore.sheet.clone().filter(|it| self.explore.source.shows && it.function.is_some())
+        else {
+            return;
+        };
         let (known, module) = (self.explore.source.map.clone(), self.options.file.clone());
         self.spawn(
             Lane::Source,
@@ -160,6 +163,7 @@ impl App {
         let (Some(file), Some(Ok(text))) = (file, text.map(|text| &**text)) else {
             let reason = match text.map(|text| &**text) {
                 Some(Err(reason)) => reason,
+                _ if sheet.function.is_none() => "No source: the function does not parse.",
                 _ if source.is_current => "This function has no debug info. Compile with -g or -gline-tables-only.",
                 _ => "",
             };
