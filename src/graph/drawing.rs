@@ -32,6 +32,11 @@ impl Drawing {
         Self { graph, layout, view: options.view, charset: options.charset, size }
     }
 
+    /// What it shows.
+    pub fn view(&self) -> View {
+        self.view
+    }
+
     /// The size of the whole picture.
     pub fn size(&self) -> Size {
         self.size

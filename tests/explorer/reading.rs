@@ -176,3 +176,11 @@ fn edges_are_followed_from_a_list() {
         a:\n  ret void\nb:\n  ret void\nc:\n  ret void\n}\n";
     Driver::open(switch).keys("ge").shows("→ default a").keys("17<enter>").is_at("c:");
 }
+
+#[test]
+fn the_listing_keeps_its_gutter_in_a_narrow_pane() {
+    let mut explorer = Driver::open(SAMPLE.replace("latch", "a.latch.whose.name.is.wider.than.the.pane"));
+    let gutter = |explorer: &mut Driver| explorer.find("▶").0;
+    let column = gutter(explorer.resize(80, 24).keys("tl"));
+    assert_eq!(gutter(explorer.keys("jjj").is_at("a.latch")), column);
+}

@@ -3,7 +3,7 @@
 use ratatui::layout::{Position, Rect};
 
 use super::distance;
-use crate::graph::{self, Direction, Drawing, Highlights, Point, Run, Size};
+use crate::graph::{self, Direction, Drawing, Highlights, Point, Run, Size, View};
 use crate::ir::Block;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role};
@@ -122,7 +122,11 @@ impl GraphPane {
         let (size, width, height) = (drawing.size(), i32::from(area.width), i32::from(area.height));
         let has_moved = self.followed != highlights.cursor || self.area != area;
         if let Some(rect) = highlights.cursor.filter(|_| has_moved).and_then(|block| drawing.rect(block)) {
-            self.origin.x = follow(self.origin.x, width, rect.x, rect.width, MARGIN.0);
+            self.origin.x = match drawing.view() {
+                // The arrows in the gutter matter more than the ends of the lines.
+                View::Listing => 0,
+                _ => follow(self.origin.x, width, rect.x, rect.width, MARGIN.0),
+            };
             self.origin.y = follow(self.origin.y, height, rect.y, rect.height, MARGIN.1);
         }
         (self.followed, self.area) = (highlights.cursor, area);
