@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
+use crate::graph::{Charset, shorten};
 use crate::syntax::demangle;
 
 /// How many bytes of a line are searched for names.
 const LONGEST: usize = 4_000;
+
+/// How many cells a demangled name may take in a sentence.
+const WIDEST: usize = 40;
 
 /// What the phases add to a value's name for the values that they make from it.
 const DERIVED: [&str; 4] = [".ce", ".out", ".loc", ".reload"];
@@ -18,8 +22,7 @@ pub fn in_line(line: &str) -> impl Iterator<Item = Range<usize>> + '_ {
         loop {
             let start = end + line[end..].find(['%', '@', '!', '#'])?;
             let (is_value, rest) = (line[start..].starts_with(['%', '@']), &line[start + 1..]);
-            let is_part =
-                |it: char| it.is_ascii_digit() || is_value && (it.is_ascii_alphabetic() || "-$._".contains(it));
+            let is_part = |it: char| if is_value { is_in_name(it) } else { it.is_ascii_digit() };
             let length = match rest.strip_prefix('"').filter(|_| is_value) {
                 Some(quoted) => quoted.find('"').map_or(rest.len(), |length| length + 2),
                 None => rest.find(|it| !is_part(it)).unwrap_or(rest.len()),
@@ -29,6 +32,20 @@ pub fn in_line(line: &str) -> impl Iterator<Item = Range<usize>> + '_ {
                 return Some(start..end);
             }
         }
+    })
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "-$._".contains(character)
+}
+
+/// Prose with each mangled name demangled and shortened.
+pub fn readable(text: &str) -> String {
+    let starts = text.match_indices('_').map(|found| found.0).filter(|&start| !text[..start].ends_with(is_in_name));
+    let word = |start: usize| start..text.len() - text[start..].trim_start_matches(is_in_name).len();
+    replaced(text, starts.map(word), |word| match demangle(word) {
+        name if name == word => name,
+        name => shorten(&name, WIDEST, Charset::Unicode),
     })
 }
 
@@ -69,6 +86,12 @@ pub fn demangled_in(line: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn prose_gets_short_demangled_names() {
+        assert_eq!(readable("at @_ZN1a1bEi:_ZN1cEv.exit, __x of @_ZN1dEv."), "at @a::b:c.exit, __x of @d.");
+        assert_eq!(readable(&format!("_Z90{}v", "n".repeat(90))).chars().count(), WIDEST);
+    }
 
     #[test]
     fn finds_names_with_their_sigils() {

@@ -102,3 +102,10 @@ fn only_a_reload_is_called_one() {
     explorer.keys("A").shows("Accepted: outline 1 group. u undoes it").keys("u").shows("Undid: outline 1 group");
     explorer.keys("/%shr1 =<enter>e<home>%new = udiv i32 %size, 3<enter><esc>").shows("Edited: ").lacks("Reloaded");
 }
+
+#[test]
+fn reports_give_demangled_names() {
+    let mut explorer = candidates(&PACKET.replace("@put_size", "@_ZN3put4sizeEj"));
+    explorer.shows("@put::size:entry, lines 10-20").keys("<enter>").shows("region 1  @put::size:entry");
+    explorer.keys("3ow").shows("Why · @put::size:entry").shows("outlined     @put::size:entry");
+}

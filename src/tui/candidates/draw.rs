@@ -4,8 +4,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use unicode_width::UnicodeWidthStr;
 
 use super::columns::{Cell, Column};
-use super::why::sentence;
-use super::{Candidates, Pane};
+use super::{Candidates, Pane, why};
 use crate::analysis::Sources;
 use crate::outline::{Finding, Survey, Verdict};
 use crate::trace::counted;
@@ -213,9 +212,9 @@ impl Candidates {
             .find(|place| place.line > 0)
             .map(|place| format!(" · {}:{}", place.file.file_name().unwrap_or_default().to_string_lossy(), place.line));
         let place =
-            Rich::new(Role::Dim, format!("{}{}", survey.whereabouts(member.candidate), source.unwrap_or_default()));
+            Rich::new(Role::Dim, format!("{}{}", why::place(survey, member.candidate), source.unwrap_or_default()));
         let hazards = finding.hazards.iter().map(|hazard| Rich::new(Role::Warning, format!("{}.", hazard.warning())));
-        let reason = Rich::from(sentence(&survey.explain(finding, member)));
+        let reason = Rich::from(why::reason(survey, finding, member));
         std::iter::once(reason).chain(hazards).chain([place]).map(|line| (line, 0)).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::search::Results;
-use super::why::sentence;
+use super::why::reason;
 use crate::ir::{Block, Inst};
 use crate::outline::{Fate, Survey};
 use crate::similar::Body;
@@ -105,7 +105,7 @@ impl App {
         let (finding, member) = (&survey.findings()[group], survey.findings()[group].members[index]);
         self.explore.go_to_inst(survey.window(member.candidate).first());
         self.choose(group, index);
-        self.say(format!("{}. {}", finding.extent(), sentence(&survey.explain(finding, member))));
+        self.say(format!("{}. {}", finding.extent(), reason(survey, finding, member)));
     }
 
     /// Puts the cursors of the Candidates screen on a member, whatever the filters were.

@@ -266,7 +266,7 @@ impl App {
         let window = survey.window(member.candidate);
         let culprit = member.fate.site().and_then(|site| site.inst(window.function()));
         let (marks, at) = (Marks::Range(window.first(), window.last()), culprit.unwrap_or(window.first()));
-        let reason = why::sentence(&survey.explain(finding, member));
+        let reason = why::reason(survey, finding, member);
         self.jump(window.body.global, move |app| {
             app.explore.go_to_inst(at);
             app.set_marks(marks);

@@ -10,6 +10,7 @@ use crate::trace::{counted, listed};
 use crate::tui::app::{App, Cause, Screen};
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::steps::Subject;
+use crate::workspace::names::readable;
 
 /// A survey, with what the screens would otherwise work out in each frame.
 pub struct Results {
@@ -43,7 +44,7 @@ impl Results {
         let only = |ours: &[MemberKey], theirs: &[MemberKey], verb| {
             let theirs: FxHashSet<_> = theirs.iter().collect();
             let mut names =
-                ours.iter().filter(|key| !theirs.contains(key)).map(|key| key.function().to_owned()).peekable();
+                ours.iter().filter(|key| !theirs.contains(key)).map(|key| readable(key.function())).peekable();
             names.peek().is_some().then(|| format!("{} {verb} this group", listed(names)))
         };
         let gains = sides[0].1.gain().zip(sides[1].1.gain()).filter(|(then, now)| then != now);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::columns::{one_line, printer};
 use super::draw::badge;
-use crate::outline::Survey;
+use crate::outline::{Finding, Member, Survey};
 use crate::similar::Candidate;
 use crate::syntax::Detail;
 use crate::trace::counted;
@@ -14,6 +14,7 @@ use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
+use crate::workspace::names::readable;
 use crate::workspace::{Excerpt, Marks, Place, title};
 
 /// How many groups a report lists, how many members of each, and how many rows it has above a mismatch.
@@ -21,10 +22,16 @@ const MOST_GROUPS: usize = 20;
 const MOST_MEMBERS: usize = 6;
 const ROWS_ABOVE: usize = 8;
 
-/// A clause as a sentence.
-pub fn sentence(clause: &str) -> String {
+/// Why a member ended as it did, as a sentence.
+pub fn reason(survey: &Survey, finding: &Finding, member: Member) -> String {
+    let clause = readable(&survey.explain(finding, member));
     let mut letters = clause.chars();
     letters.next().map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+}
+
+/// Where a candidate lies.
+pub fn place(survey: &Survey, candidate: Candidate) -> String {
+    readable(&survey.whereabouts(candidate).to_string())
 }
 
 impl App {
@@ -112,11 +119,10 @@ impl App {
 }
 
 fn one_place(survey: &Survey, ranges: &[Candidate]) -> (Report, Option<usize>) {
-    let mut report =
-        Report::new(format!("Why · {} · {} policy", survey.whereabouts(ranges[0]), survey.options().policy));
+    let mut report = Report::new(format!("Why · {} · {} policy", place(survey, ranges[0]), survey.options().policy));
     let groups = survey.groups_at(ranges);
     report.say(match groups.len() {
-        0 => format!("No candidate covers this: {}.", survey.why_no_candidate(ranges[0])),
+        0 => format!("No candidate covers this: {}.", readable(&survey.why_no_candidate(ranges[0]))),
         count => format!("Members of {} lie here.", counted(count, "group")),
     });
     list_groups(&mut report, survey, &groups, ranges);
@@ -126,9 +132,12 @@ fn one_place(survey: &Survey, ranges: &[Candidate]) -> (Report, Option<usize>) {
 fn two_places(survey: &Survey, sides: [Candidate; 2], detail: Detail) -> (Report, Option<usize>) {
     let mut report = Report::new(format!("Why not · {} policy", survey.options().policy));
     let comparison = survey.compare(sides);
-    report.say(Rich::new(if comparison.mismatch.is_some() { Role::Warning } else { Role::Good }, &comparison.answer));
+    report.say(Rich::new(
+        if comparison.mismatch.is_some() { Role::Warning } else { Role::Good },
+        readable(&comparison.answer),
+    ));
     report.gap();
-    report.columns(sides.map(|side| Rich::new(Role::Strong, format!("  {}", survey.whereabouts(side)))).into(), None);
+    report.columns(sides.map(|side| Rich::new(Role::Strong, format!("  {}", place(survey, side)))).into(), None);
     let windows = sides.map(|side| survey.window(side));
     let printers = windows.map(|window| printer(survey.document(), window, detail));
     let skipped = comparison.mismatch_row().unwrap_or(0).saturating_sub(ROWS_ABOVE);
@@ -167,8 +176,8 @@ fn list_groups(report: &mut Report, survey: &Survey, groups: &[usize], asked: &[
                 .then(badge(member.fate.verdict()));
             report.item(
                 label,
-                Rich::new(Role::Dim, format!("{}: ", survey.whereabouts(member.candidate)))
-                    .text(survey.explain(finding, member)),
+                Rich::new(Role::Dim, format!("{}: ", place(survey, member.candidate)))
+                    .text(readable(&survey.explain(finding, member))),
             );
         }
         left_out(report, members.len(), MOST_MEMBERS, "more member");

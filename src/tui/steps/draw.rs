@@ -10,6 +10,7 @@ use crate::tui::app::App;
 use crate::tui::look::{Canvas, Rich, Role};
 use crate::tui::widgets::{Gutter, Lights, TextPane};
 use crate::workspace::RowKind;
+use crate::workspace::names::readable;
 
 /// The narrowest screen that has room for the list of phases beside both functions.
 const LIST: u16 = 110;
@@ -139,8 +140,8 @@ fn word(verdict: &Verdict) -> Rich {
 }
 
 fn notes(step: &Step, verdict: &Verdict) -> Vec<(Rich, usize)> {
-    let mut notes = vec![Rich::from(&step.note)];
-    notes.extend(step.llvm_errs.iter().map(|text| Rich::new(Role::Warning, "! ").text(text)));
+    let mut notes = vec![Rich::from(readable(&step.note))];
+    notes.extend(step.llvm_errs.iter().map(|text| Rich::new(Role::Warning, "! ").text(readable(text))));
     match verdict {
         Verdict::Valid => {}
         Verdict::Unfinished(what) => notes.push(Rich::default().dim(format!("Loose end, by design: {what}."))),
@@ -155,14 +156,14 @@ fn state(step: &Step, room: u16) -> Vec<(Rich, usize)> {
     let width = step
         .state
         .iter()
-        .map(|row| row.label.chars().count())
+        .map(|row| readable(&row.label).chars().count())
         .max()
         .unwrap_or(0)
         .min(usize::from(room).saturating_sub(8) / 2);
     let paragraph = |row: &crate::trace::Row| {
-        let mut entries: Vec<_> = row.entries.iter().take(MOST_ENTRIES).map(|entry| entry.text.clone()).collect();
+        let mut entries: Vec<_> = row.entries.iter().take(MOST_ENTRIES).map(|entry| readable(&entry.text)).collect();
         entries.extend(row.entries.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("{} more", more + 1)));
-        let label = Rich::default().dim(format!("{:width$}  ", row.label));
+        let label = Rich::default().dim(format!("{:width$}  ", readable(&row.label)));
         (if entries.is_empty() { label.dim("none") } else { label.text(entries.join(", ")) }, width + 2)
     };
     step.state.iter().map(paragraph).collect()

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Group, Target};
 use crate::outline::{Progress, Survey};
-use crate::syntax::{Document, demangle};
+use crate::syntax::Document;
 use crate::toolchain::{Change, Llc, Llvm, Sizes};
 use crate::trace::{Trace, counted};
 use crate::tui::app::App;
@@ -15,6 +15,7 @@ use crate::tui::input::Action;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
+use crate::workspace::names::readable;
 
 /// With more groups than this, the total is shown first, and the groups are measured while the user reads it.
 const FEW_GROUPS: usize = 12;
@@ -141,7 +142,7 @@ impl App {
         }
         report.say(Rich::default().dim(format!("{:>9}{:>10}  group", "change", "estimate")));
         for (saved, finding) in groups.into_iter().map(|(saved, index)| (saved, &winners[index])) {
-            let place = survey.whereabouts(finding.spokesman().candidate);
+            let place = readable(&survey.whereabouts(finding.spokesman().candidate).to_string());
             let name = survey.outlined_as(finding).unwrap_or_default();
             let label = growth(-saved).text(format!("{:>+10}  ", -finding.gain().unwrap_or(0)));
             report.item(label, Rich::from(name).dim(format!("  from {place}")));
@@ -214,7 +215,7 @@ fn list_functions(report: &mut Report, change: &Change) {
     let hidden = MOST_LISTED..changed.len().saturating_sub(MOST_LISTED);
     for (index, &(name, [before, after])) in changed.iter().enumerate() {
         if !hidden.contains(&index) {
-            report.item(figures(before, after), demangle(name));
+            report.item(figures(before, after), readable(name));
         } else if index == hidden.start {
             report.say(Rich::default().dim(format!("{:29}{} more", "", hidden.len())));
         }
