@@ -109,3 +109,11 @@ fn reports_give_demangled_names() {
     explorer.shows("@put::size:entry, lines 10-20").keys("<enter>").shows("region 1  @put::size:entry");
     explorer.keys("3ow").shows("Why · @put::size:entry").shows("outlined     @put::size:entry");
 }
+
+#[test]
+fn going_back_restores_the_marks_that_a_member_has_replaced() {
+    let mut explorer = Driver::open(PACKET);
+    explorer.keys("p 3").keys("gd").shows("Region · 11 instructions").keys("<ctrl-o>").shows("Region · 1 block");
+    explorer.keys("<ctrl-n>").shows("Region · 11 instructions").keys("<ctrl-o>fcheck<enter>3gd");
+    explorer.shows("Region · 11 instructions").keys("<ctrl-o>fsize<enter>").shows("Region · 1 block");
+}

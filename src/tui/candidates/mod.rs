@@ -269,7 +269,7 @@ impl App {
         let reason = why::reason(survey, finding, member);
         self.jump(window.body.global, move |app| {
             app.explore.go_to_inst(at);
-            app.set_marks(marks);
+            app.mark_on_arrival(marks);
             app.say(reason);
         });
     }

@@ -133,7 +133,7 @@ impl App {
             app.open(Picker::new("Regions", items, |app, blocks| {
                 app.note_jump();
                 app.explore.go_to_block(blocks[0]);
-                app.set_marks(blocks.into_iter().collect());
+                app.mark_on_arrival(blocks.into_iter().collect());
             }));
         });
     }

@@ -12,16 +12,25 @@ use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker, Report};
 use crate::tui::look::{Rich, Role};
 use crate::workspace::references::{self, Mention};
-use crate::workspace::{Bookmark, RowKind, names, title};
+use crate::workspace::{Bookmark, KeptMarks, Marks, RowKind, names, title};
 
 /// How many bytes of an item's text are shown.
 const LONGEST_ITEM: usize = 20_000;
 
-/// Where jumps began: each a function's symbol and a row in it.
+/// The jumps that can be retraced.
 #[derive(Default)]
 pub struct Jumps {
-    back: Vec<(String, Bookmark)>,
-    forward: Vec<(String, Bookmark)>,
+    back: Vec<Jump>,
+    forward: Vec<Jump>,
+}
+
+/// Where a jump began.
+#[derive(PartialEq)]
+struct Jump {
+    symbol: String,
+    row: Bookmark,
+    /// The marks that the jump has replaced, with the symbol of their function.
+    displaced: Option<(String, KeptMarks)>,
 }
 
 /// A line of the module as a choice, which leads to its place.
@@ -31,9 +40,9 @@ pub fn mention_item(document: &Document, mention: Mention) -> Item<u32> {
 }
 
 impl App {
-    fn here(&self) -> Option<(String, Bookmark)> {
+    fn here(&self) -> Option<Jump> {
         let sheet = self.explore.sheet.as_ref()?;
-        Some((sheet.symbol.clone(), Bookmark::at(sheet, self.explore.code.row())))
+        Some(Jump { symbol: sheet.symbol.clone(), row: Bookmark::at(sheet, self.explore.code.row()), displaced: None })
     }
 
     /// Remembers the cursor's place, which is about to be left.
@@ -51,16 +60,33 @@ impl App {
         self.open_function(global, arrive);
     }
 
+    /// Marks what a jump has led to. Going back restores the marks that were there.
+    pub(in crate::tui) fn mark_on_arrival(&mut self, marks: Marks) {
+        let explore = &mut self.explore;
+        if let (Some(jump), Some(sheet), false) =
+            (explore.jumps.back.last_mut(), &explore.sheet, explore.marks.is_empty())
+        {
+            jump.displaced = Some((sheet.symbol.clone(), explore.marks.kept(sheet)));
+        }
+        self.set_marks(marks);
+    }
+
     /// Goes back or forward among the jumps.
     pub(in crate::tui) fn retrace(&mut self, action: Action) {
-        let here = self.here();
+        let (here, Some(module)) = (self.here(), &mut self.module) else { return };
         let Jumps { back, forward } = &mut self.explore.jumps;
         let (from, to) = if action == Action::JumpBack { (back, forward) } else { (forward, back) };
-        let find = |(symbol, row): (String, _)| Some((self.module.as_ref()?.catalog.with_symbol(&symbol)?, row));
-        let Some((global, row)) = std::iter::from_fn(|| from.pop()).find_map(find) else {
+        let find = |jump: Jump| Some((module.catalog.with_symbol(&jump.symbol)?, jump));
+        let Some((global, Jump { row, displaced, .. })) = std::iter::from_fn(|| from.pop()).find_map(find) else {
             return self.say("There is no jump to retrace");
         };
-        to.extend(here);
+        let swap = |(symbol, marks): (String, _)| Some((symbol.clone(), module.history.marks().insert(symbol, marks)?));
+        let displaced = displaced.and_then(swap);
+        let has_swapped = displaced.is_some();
+        to.extend(here.map(|here| Jump { displaced, ..here }));
+        if has_swapped {
+            self.recall_marks();
+        }
         self.show(Screen::Explore);
         self.open_function(global, move |app| {
             app.explore.sheet.clone().inspect(|sheet| app.explore.code.go(row.nearest(sheet)));
