@@ -117,3 +117,19 @@ fn going_back_restores_the_marks_that_a_member_has_replaced() {
     explorer.keys("<ctrl-n>").shows("Region · 11 instructions").keys("<ctrl-o>fcheck<enter>3gd");
     explorer.shows("Region · 11 instructions").keys("<ctrl-o>fsize<enter>").shows("Region · 1 block");
 }
+
+#[test]
+fn the_list_counts_no_tails_and_keeps_its_names_at_80_columns() {
+    let mut explorer = candidates(PACKET);
+    explorer.resize(80, 24).shows("put_size, put_time").shows("›✓ put_size").shows(" 1 of 3 outlined, ");
+}
+
+#[test]
+fn a_group_whose_members_all_overlap_has_no_gain() {
+    let calls: String =
+        (0..30).map(|_| "call void @step(ptr %p, i64 81985529216486895)\ncall void @turn(ptr %p)\n").collect();
+    let module = format!("target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}\n");
+    let answer = crate::common::irx(&["why", "-", "@f", "--all"], &module).stdout;
+    let answer = String::from_utf8(answer).unwrap();
+    assert!(answer.contains("58 instructions in 2 places: overlapped\n"), "{answer}");
+}

@@ -18,16 +18,23 @@ use crate::workspace::title;
 /// A member's column is at least this wide, as long as two fit.
 const NARROWEST_COLUMN: usize = 50;
 
+/// On a narrower screen, the members give up their verdicts' words to leave the groups room for names.
+const WIDE: u16 = 100;
+
 /// A verdict as a sign and a word, so that it does not rest on colour.
 pub fn badge(verdict: Verdict) -> Rich {
-    let (sign, role) = match verdict {
+    let (sign, role) = sign(verdict);
+    Rich::new(role, format!("{sign} {:<13}", verdict.to_string()))
+}
+
+fn sign(verdict: Verdict) -> (char, Role) {
+    match verdict {
         Verdict::Outlined => ('✓', Role::Good),
         Verdict::Unsound => ('!', Role::Error),
         Verdict::Excluded => ('−', Role::Warning),
         Verdict::Refused => ('✗', Role::Warning),
         Verdict::Unprofitable | Verdict::Overlapped | Verdict::Alone => ('·', Role::Dim),
-    };
-    Rich::new(role, format!("{sign} {:<13}", verdict.to_string()))
+    }
 }
 
 impl App {
@@ -40,7 +47,9 @@ impl App {
         let notes = Constraint::Length((area.height / 4).clamp(5, 11));
         let [top, code, bottom] = area.layout(&Layout::vertical([Constraint::Fill(4), Constraint::Fill(5), notes]));
         let halves = Layout::horizontal([Constraint::Fill(11), Constraint::Fill(9)]);
-        let ([groups, members], [reason, cost]) = (top.layout(&halves), bottom.layout(&halves));
+        let lopsided = Layout::horizontal([Constraint::Fill(3), Constraint::Fill(1)]);
+        let [groups, members] = top.layout(if area.width < WIDE { &lopsided } else { &halves });
+        let [reason, cost] = bottom.layout(&halves);
         let layout = [
             (Pane::Groups, groups),
             (Pane::Members, members),
@@ -155,7 +164,7 @@ impl Candidates {
         let (winners, gain) = (survey.winners().len(), survey.options().policy.amount(results.gain));
         canvas.footnote(
             inside,
-            Rich::new(Role::Dim, format!("{winners} of {} outlined, saving {gain}", survey.findings().len())),
+            Rich::new(Role::Dim, format!("{winners} of {} outlined, saving {gain}", results.head_count)),
         );
         self.list.cursor = cursor;
     }
@@ -168,7 +177,9 @@ impl Candidates {
             let member = finding.members[index];
             let name = title(survey.document(), survey.window(member.candidate).body.global);
             let lines = survey.whereabouts(member.candidate).line_range().filter(|_| inside.width > 44);
-            (badge(member.fate.verdict()).text(name), Rich::new(Role::Dim, lines.unwrap_or_default()).text(" "))
+            let (verdict, (sign, role)) = (member.fate.verdict(), sign(member.fate.verdict()));
+            let label = if area.width < WIDE / 3 { Rich::new(role, format!("{sign} ")) } else { badge(verdict) };
+            (label.text(name), Rich::new(Role::Dim, lines.unwrap_or_default()).text(" "))
         });
         self.members = cursor;
     }

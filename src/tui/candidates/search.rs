@@ -17,6 +17,8 @@ pub struct Results {
     pub survey: Arc<Survey>,
     /// For each group, the longest one that it is only the tail of.
     pub heads: Vec<usize>,
+    /// How many groups are no tails.
+    pub head_count: usize,
     pub coverage: Coverage,
     /// What the winners save together.
     pub gain: i64,
@@ -25,7 +27,8 @@ pub struct Results {
 impl Results {
     fn of(survey: Survey) -> Self {
         let (heads, gain) = (survey.heads(), survey.winners().iter().filter_map(Finding::gain).sum());
-        Self { coverage: Coverage::of(&survey, &heads), survey: Arc::new(survey), heads, gain }
+        let head_count = heads.iter().enumerate().filter(|&(group, &head)| group == head).count();
+        Self { coverage: Coverage::of(&survey, &heads), survey: Arc::new(survey), heads, head_count, gain }
     }
 
     /// The group with the content of `group` in `old`.
