@@ -6,7 +6,7 @@ mod wording;
 
 pub use changes::{Change, Changes};
 pub use step::{Entry, LooseEnd, Row, Step, Verdict};
-pub use wording::{counted, listed};
+pub use wording::{Tense, counted, effect, listed};
 
 use crate::analysis::{self, Mismatch};
 use crate::syntax::Document;

@@ -8,6 +8,26 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// When an [`effect`] comes about.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Tense {
+    Past,
+    Present,
+    Conditional,
+}
+
+/// A gain without a sign: "saves 5 bytes", "would add 1 byte", "saved nothing".
+pub fn effect(gain: i64, unit: &str, tense: Tense) -> String {
+    let (save, add) = match tense {
+        Tense::Past => ("saved", "added"),
+        Tense::Present => ("saves", "adds"),
+        Tense::Conditional => ("would save", "would add"),
+    };
+    let amount = if gain == 0 { "nothing".into() } else { counted(gain.unsigned_abs() as usize, unit) };
+    format!("{} {amount}", if gain < 0 { add } else { save })
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items = items.into_iter();

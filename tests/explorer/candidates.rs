@@ -133,3 +133,10 @@ fn a_group_whose_members_all_overlap_has_no_gain() {
     let answer = String::from_utf8(answer).unwrap();
     assert!(answer.contains("58 instructions in 2 places: overlapped\n"), "{answer}");
 }
+
+#[test]
+fn a_loss_is_said_to_add_and_a_new_winner_is_named() {
+    let mut explorer = candidates(PHI_PARAMETER);
+    explorer.keys("t4+").shows("outlined, adds ").shows("outlining now adds ").shows("where it saved nothing");
+    explorer.shows("1 group newly outlined from scale and bump").lacks("saves -");
+}

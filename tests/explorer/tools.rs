@@ -55,7 +55,7 @@ fn repeats() -> Driver {
 #[test]
 fn groups_are_measured_beside_their_estimates() {
     let Some(_) = llvm("llc-22") else { return };
-    repeats().keys("m").shows("Saves ").shows("The estimated gain was").keys("<esc>").shows("measured +");
+    repeats().keys("m").shows("Saves ").shows("By the estimate, it saves").keys("<esc>").shows("measured: saves");
     repeats()
         .keys("M")
         .shows("Each group alone")

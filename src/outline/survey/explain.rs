@@ -3,13 +3,19 @@
 use super::{Fate, Finding, Member, Survey};
 use crate::ir::{Inst, Value};
 use crate::similar::Candidate;
+use crate::trace::{Tense, effect};
 
 impl Survey {
-    /// A group in one line: "7 instructions in 3 places: outlined, gain 5 instructions".
+    /// A group in one line: "7 instructions in 3 places: outlined, saves 5 instructions".
     pub fn headline(&self, finding: &Finding) -> String {
-        let gain =
-            finding.gain().map(|gain| format!(", gain {}", self.options.policy.amount(gain))).unwrap_or_default();
+        let tense = if finding.turn.is_some() { Tense::Present } else { Tense::Conditional };
+        let gain = finding.gain().map(|gain| format!(", {}", self.effect(gain, tense))).unwrap_or_default();
         format!("{}: {}{gain}", finding.extent(), finding.verdict())
+    }
+
+    /// A gain in the policy's unit, as in "saves 5 bytes" or "adds 2 bytes".
+    pub fn effect(&self, gain: i64, tense: Tense) -> String {
+        effect(gain, self.options.policy.unit(), tense)
     }
 
     /// Why `member` of `finding` ended as it did, as a clause.
@@ -27,10 +33,7 @@ impl Survey {
             let what = callee.map_or_else(|| format!("`{}`", data.op.keyword()), |callee| format!("call of {callee}"));
             format!("the {what}{}", line.unwrap_or_default())
         };
-        let loss = || match finding.cost.as_ref().map_or(0, |cost| -cost.gain()) {
-            0 => "save nothing".into(),
-            loss => format!("add {}", self.options.policy.amount(loss)),
-        };
+        let loss = || self.effect(finding.gain().unwrap_or(0), Tense::Conditional);
         match member.fate {
             Fate::Outlined => self.outlined_as(finding).map_or("outlined".into(), |name| format!("outlined as {name}")),
             Fate::Excluded => "you excluded it".into(),
@@ -63,9 +66,9 @@ impl Survey {
             Fate::Measured => "compiled, it turned out to save nothing".into(),
             Fate::Overlooked => "a first, rough estimate ruled the group out; forcing it may pay".into(),
             Fate::Outbid => "at the group's turn, others held its code or gained as much from it".into(),
-            Fate::Unprofitable => format!("outlining the group would {}", loss()),
+            Fate::Unprofitable => format!("outlining the group {}", loss()),
             Fate::Taken(rival) => self.explain_taken(rival),
-            Fate::NoLongerPays => format!("with the members that are left, outlining would {}", loss()),
+            Fate::NoLongerPays => format!("with the members that are left, outlining {}", loss()),
             Fate::Unsound { hazard, at: inst, unlike } => {
                 let subject = inst.map_or_else(|| "its function".into(), at);
                 match unlike {
@@ -81,8 +84,7 @@ impl Survey {
     fn explain_taken(&self, rival: Candidate) -> String {
         let winner = self.outlined_at(rival.start).map(|group| &self.findings[group]);
         let name = winner.and_then(|winner| self.outlined_as(winner)).unwrap_or_else(|| "another group".into());
-        let gain =
-            winner.and_then(Finding::gain).map(|gain| format!(", which saves {}", self.options.policy.amount(gain)));
+        let gain = winner.and_then(Finding::gain).map(|gain| format!(", which {}", self.effect(gain, Tense::Present)));
         let lines = self.whereabouts(rival).lines_in_words().unwrap_or("its code".into());
         format!("{lines} went to {name} first{}", gain.unwrap_or_default())
     }

@@ -6,7 +6,7 @@ use crate::outline::plan::{Merge, Slot};
 use crate::outline::{Costs, merge};
 use crate::similar::{Candidate, Matcher, Numbers};
 use crate::syntax::{Numbering, Printer};
-use crate::trace::{Entry, Phase, Row, Step, Trace, counted, listed};
+use crate::trace::{Entry, Phase, Row, Step, Tense, Trace, counted, listed};
 
 /// More members than this are left out of the state, and so are more values of one member.
 const MOST_SHOWN: usize = 8;
@@ -183,16 +183,15 @@ impl Narrator<'_> {
         let items = self.finding.cost.iter().flat_map(|cost| &cost.items);
         let state = items.map(|item| Row::new(item.what, [format!("{:+}", item.gain)])).collect();
         let gain = self.finding.gain().unwrap_or(0);
-        let amount = options.policy.amount(gain.abs());
+        let estimate = format!(
+            "By the `{}` policy's estimate, this {}.",
+            options.policy,
+            self.survey.effect(gain, Tense::Present)
+        );
         let note = match options.costs {
             Costs::Ignored => "Costs are switched off, so the group goes ahead whatever it saves.".into(),
-            Costs::Counted if gain > 0 => {
-                format!("By the `{}` policy's estimate, this saves {amount}.", options.policy)
-            }
-            Costs::Counted => format!(
-                "By the `{}` policy's estimate, this adds {amount}. It goes ahead only because it was asked for.",
-                options.policy
-            ),
+            Costs::Counted if gain > 0 => estimate,
+            Costs::Counted => estimate + " It goes ahead only because it was asked for.",
         };
         Step { phase: COST, note, state, idle: options.costs == Costs::Ignored, ..scene }
     }

@@ -7,7 +7,7 @@ use super::columns::{Cell, Column};
 use super::{Candidates, Pane, why};
 use crate::analysis::Sources;
 use crate::outline::{Finding, Survey, Verdict};
-use crate::trace::counted;
+use crate::trace::{Tense, counted, effect};
 use crate::tui::app::App;
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
@@ -124,7 +124,9 @@ impl App {
         };
         let role = |gain: i64| if gain > 0 { Role::Good } else { Role::Warning };
         let measured = match self.measurements.saved(survey, group) {
-            Some(saved) => Rich::default().text(" · measured ").with(role(saved), format!("{saved:+} bytes")),
+            Some(saved) => {
+                Rich::default().text(" · measured: ").with(role(saved), effect(saved, "byte", Tense::Present))
+            }
             None => Rich::default().dim(format!(" · {} measures", self.key(Action::Measure))),
         };
         let total =
@@ -161,11 +163,8 @@ impl Candidates {
             let left = if row.head == row.group { left.dim(hosts(survey, finding)) } else { left.dim("↳ tail") };
             (left, Rich::new(Role::Dim, tails))
         });
-        let (winners, gain) = (survey.winners().len(), survey.options().policy.amount(results.gain));
-        canvas.footnote(
-            inside,
-            Rich::new(Role::Dim, format!("{winners} of {} outlined, saving {gain}", results.head_count)),
-        );
+        let (winners, gain) = (survey.winners().len(), survey.effect(results.gain, Tense::Present));
+        canvas.footnote(inside, Rich::new(Role::Dim, format!("{winners} of {} outlined, {gain}", results.head_count)));
         self.list.cursor = cursor;
     }
 

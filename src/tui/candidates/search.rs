@@ -1,16 +1,18 @@
 //! Running the search aside, and again whenever the module or the options change.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::marks::Coverage;
 use crate::outline::{Cancelled, Finding, MemberKey, Progress, Survey};
-use crate::trace::{counted, listed};
+use crate::trace::{Tense, counted, listed};
 use crate::tui::app::{App, Cause, Screen};
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::steps::Subject;
 use crate::workspace::names::readable;
+use crate::workspace::title;
 
 /// A survey, with what the screens would otherwise work out in each frame.
 pub struct Results {
@@ -59,16 +61,27 @@ impl Results {
 
     /// How the group at the cursor, and then the winners, differ from those of `old`.
     fn changes(&self, old: &Self, chosen: Option<(usize, usize)>) -> Vec<String> {
-        let keys = |it: &Self| it.survey.keys(it.survey.winners().iter()).collect::<FxHashSet<_>>();
-        let (before, after) = (keys(old), keys(self));
-        let counts = [(after.difference(&before).count(), "newly"), (before.difference(&after).count(), "no longer")];
-        let phrases = counts
+        let phrases = [self.won_only_here(old, "newly"), old.won_only_here(self, "no longer")];
+        let (now, then) = (self.survey.effect(self.gain, Tense::Present), old.survey.effect(old.gain, Tense::Past));
+        let total = (old.gain != self.gain).then(|| format!("outlining now {now}, where it {then}"));
+        chosen
+            .and_then(|chosen| self.group_change(old, chosen))
+            .or(total)
             .into_iter()
-            .filter(|it| it.0 > 0)
-            .map(|(count, how)| format!("{} {how} outlined", counted(count, "group")));
-        let gain = self.survey.options().policy.amount(self.gain);
-        let total = (old.gain != self.gain).then(|| format!("outlining now saves {gain} in all, not {}", old.gain));
-        chosen.and_then(|chosen| self.group_change(old, chosen)).or(total).into_iter().chain(phrases).collect()
+            .chain(phrases.into_iter().flatten())
+            .collect()
+    }
+
+    /// A phrase on the groups that are outlined here but not in `other`, if there are any.
+    fn won_only_here(&self, other: &Self, how: &str) -> Option<String> {
+        let (survey, winners) = (&self.survey, self.survey.winners());
+        let theirs: FxHashSet<_> = other.survey.keys(other.survey.winners().iter()).collect();
+        let ours = winners.iter().zip(survey.keys(winners.iter())).filter(|(_, key)| !theirs.contains(key));
+        let groups: Vec<_> = ours.map(|(finding, _)| finding).collect();
+        let regions = groups.iter().flat_map(|finding| finding.regions());
+        let hosts: BTreeSet<_> = regions.map(|region| survey.window(region).body.global).collect();
+        let names = listed(hosts.into_iter().map(|host| title(survey.document(), host)));
+        (!groups.is_empty()).then(|| format!("{} {how} outlined from {names}", counted(groups.len(), "group")))
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Group, Target};
 use crate::outline::{Progress, Survey};
 use crate::syntax::Document;
 use crate::toolchain::{Change, Llc, Llvm, Sizes};
-use crate::trace::{Trace, counted};
+use crate::trace::{Tense, Trace, counted, effect};
 use crate::tui::app::App;
 use crate::tui::input::Action;
 use crate::tui::jobs::{Control, Lane};
@@ -69,7 +69,7 @@ impl App {
                     move |control: &Control| group.measure(&llc(&llvm, group.survey.document(), control)?, control);
                 self.spawn(Lane::Tool, "measuring", work, move |app, change| {
                     app.measurements.of(&survey).groups.insert(index, change.saved());
-                    let estimate = survey.findings()[index].gain().map(|gain| survey.options().policy.amount(gain));
+                    let estimate = survey.findings()[index].gain().map(|gain| survey.effect(gain, Tense::Present));
                     app.open(report("Measured: this group alone", &change, estimate));
                 });
             }
@@ -127,8 +127,8 @@ impl App {
 
     fn show_measurements(&mut self, survey: &Survey) {
         let Some(whole) = &self.measurements.whole else { return };
-        let (winners, policy) = (survey.winners(), survey.options().policy);
-        let estimate = policy.amount(winners.iter().filter_map(|finding| finding.gain()).sum());
+        let winners = survey.winners();
+        let estimate = survey.effect(winners.iter().filter_map(|finding| finding.gain()).sum(), Tense::Present);
         let mut report = summary(&format!("Measured: {}", counted(winners.len(), "group")), whole, Some(estimate));
         report.heading("Each group alone, the worst first");
         let mut groups: Vec<_> =
@@ -140,11 +140,13 @@ impl App {
                     .dim(format!("These are still being measured; {} shows them then.", self.key(Action::MeasureAll))),
             );
         }
-        report.say(Rich::default().dim(format!("{:>9}{:>10}  group", "change", "estimate")));
+        report.say(Rich::default().dim(format!("{:18}{:24}group", "measured", "estimated")));
         for (saved, finding) in groups.into_iter().map(|(saved, index)| (saved, &winners[index])) {
             let place = readable(&survey.whereabouts(finding.spokesman().candidate).to_string());
             let name = survey.outlined_as(finding).unwrap_or_default();
-            let label = growth(-saved).text(format!("{:>+10}  ", -finding.gain().unwrap_or(0)));
+            let estimate = survey.effect(finding.gain().unwrap_or(0), Tense::Present);
+            let measured = effect(saved, "byte", Tense::Present);
+            let label = Rich::new(role(saved), format!("{measured:18}")).text(format!("{estimate:24}"));
             report.item(label, Rich::from(name).dim(format!("  from {place}")));
         }
         list_functions(&mut report, whole);
@@ -190,7 +192,7 @@ fn summary(title: &str, change: &Change, estimate: Option<String>) -> Report {
         0 => Rich::from("The size stays the same."),
         ..0 => Rich::new(Role::Warning, format!("Adds {bytes}.")),
     };
-    report.say(verdict.text(estimate.map_or(String::new(), |gain| format!(" The estimated gain was {gain}."))));
+    report.say(verdict.text(estimate.map_or(String::new(), |effect| format!(" By the estimate, it {effect}."))));
     report.say(Rich::default().dim(format!("$ {}", change.command)));
     report.gap();
     report.say(columns(""));
@@ -231,8 +233,13 @@ fn figures(before: u64, after: u64) -> Rich {
 }
 
 fn growth(bytes: i64) -> Rich {
-    match bytes {
-        0 => Rich::default().dim(format!("{bytes:>9}")),
-        _ => Rich::new(if bytes < 0 { Role::Good } else { Role::Warning }, format!("{bytes:>+9}")),
+    Rich::new(role(-bytes), if bytes == 0 { format!("{bytes:>9}") } else { format!("{bytes:>+9}") })
+}
+
+fn role(saved: i64) -> Role {
+    match saved {
+        1.. => Role::Good,
+        0 => Role::Dim,
+        ..0 => Role::Warning,
     }
 }
