@@ -42,11 +42,17 @@ impl Narrator<'_> {
 
     /// Records the steps of the rewrite, with the cost among them and with what LLVM would get wrong in each.
     pub fn retell(&self, steps: Vec<Step>, trace: &mut Trace) {
+        let mut state = Vec::new();
         for mut step in steps {
             if step.depth > 0 {
                 trace.nested(|trace| trace.record(|| step));
                 continue;
             }
+            // A phase that only tidies up has no state of its own.
+            if step.state.is_empty() {
+                step.state = state;
+            }
+            state = step.state.clone();
             let cost = (step.phase.name == BEFORE_COST).then(|| self.cost(step.clone()));
             step.llvm_errs.extend(self.warnings(step.phase));
             [Some(step), cost].into_iter().flatten().for_each(|step| trace.record(|| step));
@@ -181,7 +187,7 @@ impl Narrator<'_> {
     fn cost(&self, scene: Step) -> Step {
         let options = &self.survey.options;
         let items = self.finding.cost.iter().flat_map(|cost| &cost.items);
-        let state = items.map(|item| Row::new(item.what, [format!("{:+}", item.gain)])).collect();
+        let state = items.map(|item| Row::new(format!("{:+6}", item.gain), [item.what.to_owned()])).collect();
         let gain = self.finding.gain().unwrap_or(0);
         let estimate = format!(
             "By the `{}` policy's estimate, this {}.",

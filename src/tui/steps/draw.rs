@@ -134,7 +134,7 @@ fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool) -> [(Pane, Re
 fn word(verdict: &Verdict) -> Rich {
     match verdict {
         Verdict::Valid => Rich::new(Role::Good, "✓ verifier: valid"),
-        Verdict::Unfinished(_) => Rich::new(Role::Warning, "✓ verifier: valid but for a loose end"),
+        Verdict::Unfinished(_) => Rich::new(Role::Warning, "✓ verifier: valid, with a loose end"),
         Verdict::Broken(_) => Rich::new(Role::Error, "✗ verifier: broken"),
     }
 }
