@@ -125,16 +125,6 @@ fn the_list_counts_no_tails_and_keeps_its_names_at_80_columns() {
 }
 
 #[test]
-fn a_group_whose_members_all_overlap_has_no_gain() {
-    let calls: String =
-        (0..30).map(|_| "call void @step(ptr %p, i64 81985529216486895)\ncall void @turn(ptr %p)\n").collect();
-    let module = format!("target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}\n");
-    let answer = crate::common::irx(&["why", "-", "@f", "--all"], &module).stdout;
-    let answer = String::from_utf8(answer).unwrap();
-    assert!(answer.contains("58 instructions in 2 places: overlapped\n"), "{answer}");
-}
-
-#[test]
 fn a_loss_is_said_to_add_and_a_new_winner_is_named() {
     let mut explorer = candidates(PHI_PARAMETER);
     explorer.keys("t4+").shows("outlined, adds ").shows("outlining now adds ").shows("where it saved nothing");

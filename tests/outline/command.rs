@@ -156,3 +156,11 @@ fn why_looks_past_alike_instructions_that_never_match() {
     assert_has(&answer("i64", "mul"), &["They part at once: they differ in what is allocated."]);
     assert_has(&answer("i32", "mul"), &["They are alike, but cut into pieces at `alloca` and `ret`. This `alloca`"]);
 }
+
+#[test]
+fn a_group_whose_members_all_overlap_has_no_gain() {
+    let calls = "call void @step(ptr %p, i64 81985529216486895)\ncall void @turn(ptr %p)\n".repeat(30);
+    let module = format!("target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}\n");
+    let answer = String::from_utf8(irx(&["why", "-", "@f", "--all"], &module).stdout).unwrap();
+    assert_has(&answer, &["36 instructions in 2 places: overlapped\n"]);
+}

@@ -147,7 +147,7 @@ impl App {
             let estimate = survey.effect(finding.gain().unwrap_or(0), Tense::Present);
             let measured = effect(saved, "byte", Tense::Present);
             let label = Rich::new(role(saved), format!("{measured:18}")).text(format!("{estimate:24}"));
-            report.item(label, Rich::from(name).dim(format!("  from {place}")));
+            report.item(label, Rich::from(name).dim(format!("  {place}")));
         }
         list_functions(&mut report, whole);
         self.open(report);
