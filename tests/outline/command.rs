@@ -163,4 +163,7 @@ fn a_group_whose_members_all_overlap_has_no_gain() {
     let module = format!("target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}\n");
     let answer = String::from_utf8(irx(&["why", "-", "@f", "--all"], &module).stdout).unwrap();
     assert_has(&answer, &["36 instructions in 2 places: overlapped\n"]);
+    let gain = |line: &str| line.split_once(" save")?.1.split(' ').nth(1)?.parse::<u32>().ok();
+    // The function has 60 calls, of less than 20 bytes each.
+    assert!(answer.lines().filter_map(gain).max().is_some_and(|most| most < 60 * 20), "{answer}");
 }

@@ -56,17 +56,19 @@ impl Auction<'_> {
             Ok(mut bid) => (Some(self.appraiser.cost(&bid.outline, &bid.sites)), std::mem::take(&mut bid.dropped)),
             Err(dropped) => (None, dropped),
         };
-        // Where no two members would gain, the cost of all tells why.
+        // Where no two members would gain, the cost of all that could go together tells why.
         let whole = || {
-            let starts = if free.len() > 1 { free.clone() } else { starts.clone().collect() };
+            let mut starts = if free.len() > 1 { free.clone() } else { starts.clone().collect() };
+            starts.dedup_by(|later, kept| self.candidate(lead, *later).overlaps(self.candidate(lead, *kept)));
             let outline = self.appraiser.outline(&starts, self.leads[lead].len, Saves::Caller);
-            self.appraiser
-                .cost(&outline, &starts.iter().map(|&start| self.appraiser.site(&outline, start)).collect::<Vec<_>>())
+            let sites: Vec<_> = starts.iter().map(|&start| self.appraiser.site(&outline, start)).collect();
+            (sites.len() > 1).then(|| self.appraiser.cost(&outline, &sites))
         };
-        let cost = bid.unwrap_or_else(whole);
+        let cost = bid.or_else(whole);
+        let pays = cost.as_ref().is_some_and(|cost| cost.gain() > 0);
         let otherwise = match self.leads[lead].gain {
-            ..=0 if cost.gain() > 0 => Fate::Overlooked,
-            _ if cost.gain() > 0 => Fate::Outbid,
+            ..=0 if pays => Fate::Overlooked,
+            _ if pays => Fate::Outbid,
             1.. if lost_some => Fate::NoLongerPays,
             _ => Fate::Unprofitable,
         };
@@ -75,7 +77,7 @@ impl Auction<'_> {
             let dropped = dropped.binary_search_by_key(&start, |member| member.0).ok().map(|index| dropped[index].1);
             barred(start).or(dropped).unwrap_or(otherwise)
         };
-        Finding { members: self.members(lead, fate), cost: Some(cost), ..Finding::default() }
+        Finding { members: self.members(lead, fate), cost, ..Finding::default() }
     }
 
     fn merge(&self, lead: usize, Bid { sites, outline, .. }: &Bid) -> Merge {

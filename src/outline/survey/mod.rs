@@ -93,12 +93,6 @@ impl Finding {
         self.cost.as_ref().map(Cost::gain)
     }
 
-    /// If all members overlap, no two can share a function, whatever the estimate says.
-    fn drop_vain_gain(&mut self) {
-        let all_overlap = self.candidates().last().is_some_and(|last| last.overlaps(self.members[0].candidate));
-        self.cost.take_if(|cost| all_overlap && cost.gain() > 0);
-    }
-
     /// All that LLVM 22 gets wrong here, be it in members that are outlined or in those that were dropped for it.
     pub fn all_hazards(&self) -> BTreeSet<Hazard> {
         let refused = self.members.iter().filter_map(|member| match member.fate {
@@ -157,7 +151,6 @@ impl Survey {
     }
 
     fn rank(&mut self) {
-        self.findings.iter_mut().for_each(Finding::drop_vain_gain);
         self.findings.sort_by_cached_key(|finding| {
             let covered = finding.length() as usize * finding.members.len();
             (finding.turn.unwrap_or(usize::MAX), Reverse((finding.gain(), covered)), finding.members[0].candidate)
