@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::{Passing, Reason, Region};
 use crate::analysis::{Funclet, Funclets, Site, call_has_attr};
 use crate::ir::{
-    Block, Const, ConstKind, Function, Header, Inst, InstData, Module, Op, Pool, Storage, Tail, Type, TypeKind, Value,
+    Block, Const, ConstKind, Function, Header, Inst, InstData, Linkage, Module, Op, Pool, Storage, Tail, Type,
+    TypeKind, Value,
 };
 use crate::syntax::{Document, Global, GlobalKind};
 
@@ -101,6 +102,7 @@ pub(super) fn judge(
     let header = Site::Block(region.header);
     require(!document.pool.has_attr(function.header.attrs, "naked"), Reason::Naked, header)?;
     require(!sets_up_sme(&document.pool, &function.header), Reason::SetsUpSme, header)?;
+    require(function.header.linkage != Linkage::AvailableExternally, Reason::AvailableExternally, header)?;
     require(function.pad(region.header).is_none(), Reason::HeaderIsPad, header)?;
     require(Funclets::of(function).at(region.header) != Funclet::Several, Reason::SeveralFunclets, header)?;
     let taken: FxHashSet<_> = document.address_taken(global).iter().collect();
@@ -123,11 +125,14 @@ pub(super) fn judge(
         obstacle(document, &function[inst]).map_or(Ok(()), |reason| Err((reason, Site::Inst(inst))))?;
         rules.unwinding(inst)?;
         rules.stack_pointer(inst)?;
+        rules.variable_arguments(inst)?;
         rules.operands(inst)?;
         rules.result(inst)?;
     }
     rules.selectors()?;
     rules.convergence()?;
+    let is_inlined = document.pool.has_attr(function.header.attrs, "alwaysinline");
+    require(!is_inlined || !region.parts_resume(function), Reason::PartedResume, header)?;
     let exits = region.exits(function);
     rules.severed_header()?;
     exits.iter().try_for_each(|&exit| rules.severed_exit(exit))?;
@@ -182,6 +187,15 @@ impl Rules<'_> {
         call.map_or(Ok(()), |call| {
             require(!self.calls("experimental.convergence."), Reason::Convergence, Site::Inst(call))
         })
+    }
+
+    /// These two conventions have a `va_list` of their own.
+    fn variable_arguments(&self, inst: Inst) -> Judgement {
+        let (pool, data) = (&self.document.pool, &self.function[inst]);
+        let is_foreign =
+            self.function.header.convention.is_some_and(|it| matches!(&pool[it], "win64cc" | "x86_64_sysvcc"));
+        let reads = || data.op == Op::VaArg || data.intrinsic(pool).is_some_and(|name| name.starts_with("va_copy"));
+        require(!is_foreign || !reads(), Reason::VaStart, Site::Inst(inst))
     }
 
     fn stack_pointer(&self, inst: Inst) -> Judgement {
@@ -247,7 +261,14 @@ impl Rules<'_> {
     fn output(&mut self, inst: Inst) -> Judgement {
         self.crossing(inst.into(), Site::Inst(inst))?;
         let storage = self.document.storage(self.function[inst].ty);
-        require(storage != Storage::Impossible, Reason::Unstorable, Site::Inst(inst))
+        require(storage != Storage::Impossible, Reason::Unstorable, Site::Inst(inst))?;
+        require(!self.is_managed(self.function[inst].ty), Reason::Managed, Site::Inst(inst))
+    }
+
+    /// Whether a collector may move what a `ty` points to. It would not mend a copy in a slot.
+    fn is_managed(&self, ty: Type) -> bool {
+        let pool = &self.document.pool;
+        self.function.header.gc.is_some() && pool.address_space(pool.scalar(ty)).is_some_and(|space| space != 0)
     }
 
     fn crossing(&mut self, value: Value, site: Site) -> Judgement {
@@ -255,7 +276,11 @@ impl Rules<'_> {
         let ty = self.function.type_of(value);
         let is_pad = value.inst().is_some_and(|inst| self.function[inst].op.is_pad());
         require(can_cross(self.document, ty), if is_pad { Reason::SplitFunclet } else { Reason::CannotCross }, site)?;
-        require(self.passing == Passing::Pointers || self.document.storage(ty) == Storage::Fixed, Reason::Unsized, site)
+        if self.passing == Passing::Aggregate {
+            require(self.document.storage(ty) == Storage::Fixed, Reason::Unsized, site)?;
+            require(!self.is_managed(ty), Reason::Managed, site)?;
+        }
+        Ok(())
     }
 }
 

@@ -64,6 +64,8 @@ pub(crate) enum Departure {
     StrictFp,
     PartedScopes,
     Comdat,
+    PartedResume,
+    Collector,
     InputRecords,
     OutputRecords,
 }
@@ -73,7 +75,12 @@ impl Departure {
         match self {
             Self::CarriedOver(_) | Self::Dangling(_) | Self::VariableSize(_) => Stage::ChoseSunk,
             Self::LiveOnEntry(_) | Self::EndsEarly(_) => Stage::MovedMarkers,
-            Self::Convergent | Self::StrictFp | Self::PartedScopes | Self::Comdat => Stage::Declared,
+            Self::Convergent
+            | Self::StrictFp
+            | Self::PartedScopes
+            | Self::Comdat
+            | Self::PartedResume
+            | Self::Collector => Stage::Declared,
             Self::InputRecords | Self::OutputRecords => Stage::FixedDebugInfo,
         }
     }
@@ -99,11 +106,15 @@ impl Departure {
             }
             Self::StrictFp => "LLVM 22 leaves `strictfp` off the call. Here it has it.".into(),
             Self::PartedScopes => {
-                "LLVM 22 parts alias scopes from their declaration in a loop, so that they seem to hold across its trips. Here they are dropped.".into()
+                "LLVM 22 parts alias scopes from their declaration, so that they seem to hold across the trips of a loop. Here they are dropped.".into()
             }
             Self::Comdat => {
                 "LLVM 22 leaves the new function outside the comdat whose local symbols it names. Here it joins that.".into()
             }
+            Self::PartedResume => {
+                "LLVM 22 parts a landing pad from its `resume`, so that inlining the parent into a `try` picks the wrong `catch`. Here the parent becomes `noinline`.".into()
+            }
+            Self::Collector => "LLVM 22 drops `gc`, so that the new function's calls get no safepoints. Here it stays.".into(),
             Self::InputRecords => {
                 "LLVM 22 copies every record of an input, current or not, and without its expression.".into()
             }

@@ -71,6 +71,12 @@ pub enum Reason {
     Unsized,
     #[error("would be an output, but its type cannot be stored")]
     Unstorable,
+    #[error("is a pointer for the garbage collector, which would miss it in a slot")]
+    Managed,
+    #[error("is in an `available_externally` function, whose code must not be emitted")]
+    AvailableExternally,
+    #[error("heads a region that parts a landing pad from its `resume`, in a function that must be inlined")]
+    PartedResume,
     #[error("may return twice, the second time into a frame that would be gone")]
     ReturnsTwice,
     #[error("is about this function's own frame, and would speak of the new one")]
@@ -104,6 +110,9 @@ impl Reason {
             Self::Selector => "LLVM 22 extracts this, and an exception may reach the wrong `catch`.",
             Self::Convergence => "LLVM 22 extracts this, and the new call no longer converges.",
             Self::SetsUpSme => "LLVM 22 extracts this, and the new function loses or leaves that state.",
+            Self::Managed => "LLVM 22 stores it, and the collector leaves that copy stale.",
+            Self::AvailableExternally => "LLVM 22 emits the new function, whose symbols may exist nowhere.",
+            Self::PartedResume => "LLVM 22 extracts this, and once inlined, an exception may reach the wrong `catch`.",
             Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
             Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
             Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",

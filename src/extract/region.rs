@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Function, Inst, Position, Value};
+use crate::ir::{Block, Function, Inst, Op, Position, Value};
 
 /// The blocks to extract. Their order decides that of parameters, exits and the child's layout.
 #[derive(Clone, Debug)]
@@ -94,6 +94,18 @@ impl Region {
         let mut seen = FxHashSet::default();
         let successors = self.blocks.iter().flat_map(|&block| function.successors(block));
         successors.filter(|&block| !self.contains(block) && seen.insert(block)).collect()
+    }
+
+    /// Whether a `resume` may follow a landing pad on the other side of the border.
+    pub fn parts_resume(&self, function: &Function) -> bool {
+        let pads = function.blocks().filter(|&block| function.pad(block).is_some());
+        let resumes = |block| function.terminator(block).is_some_and(|inst| function[inst].op == Op::Resume);
+        function.header.personality.is_some()
+            && [true, false].into_iter().any(|is_inside| {
+                let below =
+                    reached(pads.clone().filter(|&pad| self.contains(pad) == is_inside), |it| function.successors(it));
+                below.into_iter().any(|block| self.contains(block) != is_inside && resumes(block))
+            })
     }
 
     pub fn push(&mut self, block: Block) {

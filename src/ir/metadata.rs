@@ -47,6 +47,13 @@ pub enum Field<'a> {
     Words(Cow<'a, str>),
 }
 
+impl Field<'_> {
+    /// The metadata that it refers to, if it does.
+    pub fn md(&self) -> Option<Md> {
+        if let Self::Md(md) = self { Some(*md) } else { None }
+    }
+}
+
 impl<'a> Node<'a> {
     /// The field with this label.
     pub fn get(&self, label: &str) -> Option<&Field<'a>> {
@@ -55,7 +62,7 @@ impl<'a> Node<'a> {
 
     /// The field with this label, if it refers to metadata.
     pub fn md(&self, label: &str) -> Option<Md> {
-        if let Field::Md(md) = self.get(label)? { Some(*md) } else { None }
+        self.get(label)?.md()
     }
 
     /// The field with this label, if it is a number.

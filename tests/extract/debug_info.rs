@@ -56,3 +56,15 @@ fn lines_stay_and_scopes_move() {
     );
     has_in_order(&text, &["!11 = ", "line: 2, column: 5", "distinct !DILexicalBlock(scope: !11"]);
 }
+
+#[test]
+fn the_locations_in_a_loops_follow_up_options_move_too() {
+    let text = TEXT
+        .replace("br label %done, !dbg !9", "br i1 false, label %work, label %done, !dbg !9, !llvm.loop !11")
+        + "!11 = distinct !{!11, !12, !13}\n!12 = !{!\"llvm.loop.vectorize.followup_all\", !8}\n!13 = !{!\"other\"}\n";
+    let text = extract(&text, "work").text();
+    let follow_ups: Vec<_> = text.lines().filter_map(|line| line.split_once("followup_all\", ")).collect();
+    let location = format!("\n{} = !DILocation(line: 1, scope: !14)", follow_ups[1].1.trim_end_matches('}'));
+    has_in_order(&text, &["!14 = distinct !DISubprogram(name: \"f.work\"", &location]);
+    assert_eq!(text.matches("\"other\"").count(), 1);
+}

@@ -238,6 +238,8 @@ fn what_would_lose_a_guarantee_is_refused() {
     assert_eq!(reason("tailcc i32 @f()", "", "tail call tailcc i32 @f()"), Some(Reason::MustTail));
     assert_eq!(reason("tailcc i32 @f()", "", "call tailcc i32 @f()"), None);
     assert_eq!(reason("i32 @f() \"aarch64_new_za\"", "", "call i32 @g()"), Some(Reason::SetsUpSme));
+    assert_eq!(reason("available_externally i32 @f()", "", "call i32 @g()"), Some(Reason::AvailableExternally));
+    assert_eq!(reason("win64cc i32 @f(ptr %list)", "", "va_arg ptr %list, i32"), Some(Reason::VaStart));
     let token = "%t = call token @llvm.experimental.convergence.entry()";
     assert_eq!(reason("i32 @f() convergent", token, "call i32 @g() convergent"), Some(Reason::Convergence));
 }
@@ -250,20 +252,69 @@ fn a_range_leaves_localescape_in_the_entry_block() {
 }
 
 #[test]
-fn a_scope_of_one_trip_is_not_parted_from_its_declaration() {
-    let text = |next: &str| {
+fn a_scope_tells_no_accesses_apart_without_its_declaration() {
+    let text = |second: &str| {
         module(&format!(
             "entry: br label %top
              top: call void @llvm.experimental.noalias.scope.decl(metadata !0)\n br label %r
-             r: %v = load i32, ptr null, !alias.scope !0, !noalias !3\n br i1 %c, label %{next}, label %x
+             r: %v = load i32, ptr null, !alias.scope !0\n {second}, !noalias !0\n br label %x
              x: ret i32 %v"
-        )) + "\n!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}\n!3 = !{!4}\n!4 = distinct !{!4, !2}"
+        )) + "\n!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}"
     };
-    let outcome = extract(&text("top"), "r");
-    assert!(outcome.child().contains("ptr null, !noalias !3") && outcome.llvm_errs().contains("across its trips"));
-    assert!(extract(&text("top"), "top").parent().contains("ptr null, !noalias !3"));
-    assert!(extract(&text("top"), "top,r").child().contains("!alias.scope"));
-    assert!(extract(&text("x"), "r").child().contains("!alias.scope"));
+    let keeps = |second, blocks| extract(&text(second), blocks).text().contains("!noalias !0");
+    let (store, load) = ("store i32 1, ptr null", "%w = load i32, ptr null");
+    assert_eq!(
+        [keeps(store, "r"), keeps(store, "top"), keeps(store, "top,r"), keeps(load, "r")],
+        [false, false, true, true]
+    );
+    assert!(extract(&text(store), "r").llvm_errs().contains("across the trips"));
+}
+
+#[test]
+fn a_parent_whose_pad_is_parted_from_its_resume_is_not_inlined() {
+    let text = |attrs: &str| {
+        format!(
+            "declare void @g()\ndefine void @f() {attrs} personality ptr @g {{\nentry: br label %r
+             r: invoke void @g() to label %x unwind label %pad
+             pad: %caught = landingpad {{ ptr, i32 }} cleanup\n br label %on
+             on: resume {{ ptr, i32 }} %caught\n x: ret void\n}}"
+        )
+    };
+    assert_eq!(
+        ["r", "on", "r,on", "x"].map(|it| extract(&text(""), it).text().contains("noinline")),
+        [true, true, false, false]
+    );
+    assert_eq!(attempt(&text("alwaysinline"), "r", Passing::Pointers).err().unwrap().reason, Reason::PartedResume);
+}
+
+#[test]
+fn an_alloca_stays_if_it_is_read_after_an_exit_that_skips_its_end() {
+    let text = module(
+        "entry: %a = alloca [2 x i32]\n br label %r
+         r: START %p = getelementptr inbounds i8, ptr %a, i64 4\n store i32 %n, ptr %p\n br i1 %c, label %ends, label %x
+         ends: END ret i32 0
+         x: %v = load i32, ptr %p\n ret i32 %v",
+    );
+    assert!(extract(&text, "r,ends").interface.sunk.is_empty());
+}
+
+#[test]
+fn a_collector_keeps_sight_of_its_pointers() {
+    let text = |last: &str| {
+        format!(
+            "declare ptr addrspace(1) @new()\ndefine ptr addrspace(1) @f() gc \"statepoint-example\" {{\nentry: br label %r
+             r: %object = call ptr addrspace(1) @new()\n ret ptr addrspace(1) {last}\n}}"
+        )
+    };
+    assert!(extract(&text("null"), "r").child().contains("gc \"statepoint-example\""));
+    assert_eq!(attempt(&text("%object"), "r", Passing::Pointers).err().unwrap().reason, Reason::Managed);
+}
+
+#[test]
+fn the_child_is_not_named_like_an_intrinsic() {
+    let done =
+        common::irx(&["extract", "-", "-f", "llvm", "-b", "r"], "define void @llvm() {\nbr label %r\nr: ret void\n}");
+    assert!(String::from_utf8_lossy(&done.stdout).contains("define internal void @llvm_r()"));
 }
 
 #[test]

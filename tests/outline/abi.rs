@@ -25,7 +25,9 @@ fn a_limit_on_vectors_parts_a_function_from_one_without() {
 }
 
 #[test]
-fn nothing_leaves_bpf_code_or_a_function_that_sets_up_sme() {
+fn nothing_leaves_a_function_whose_calls_are_special() {
+    assert_shares(&pair("", [("gc \"statepoint-example\"", SQUARES); 2]), false);
+    assert_shares(&pair("", [("", SQUARES); 2]).replace("define", "define available_externally"), false);
     assert_shares(&pair("target triple = \"bpfel\"", [("", SQUARES); 2]), false);
     assert_shares(&pair("", [("\"aarch64_pstate_sm_body\"", SQUARES); 2]), false);
 }
@@ -39,6 +41,15 @@ fn a_callee_that_saves_no_registers_is_not_called_through_a_pointer() {
         assert!(shared(&outlined(&text(""), policy)).contains("call void %0()"));
         assert!(!shared(&outlined(&text("\"no_callee_saved_registers\""), policy)).contains("call void %0()"));
     }
+}
+
+#[test]
+fn a_speculatable_call_stays_direct_and_a_va_copy_stays_home() {
+    let body =
+        |callee| format!("{SQUARES}\ncall void @{callee}() speculatable\ncall void @llvm.va_copy.p0(ptr %p, ptr %p)");
+    let text =
+        pair("declare void @a() speculatable\ndeclare void @b() speculatable", [("", &body("a")), ("", &body("b"))]);
+    assert!(POLICIES.iter().all(|&policy| !shared(&outlined(&text, policy)).contains("call void")));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Moving locations, variables and labels from the parent's subprogram to the child's.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Attachment, DebugKind, Field, Function, Inst, Md, Name, Node, Op, Pool, Value};
 use crate::syntax::{DEEPEST_NESTING, Document};
@@ -57,6 +57,19 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
+    /// Whether `md` is a location, or a list with one at any depth, as a loop's follow-up options are.
+    fn holds_location(&self, md: Md) -> bool {
+        let (mut open, mut seen) = (vec![md], FxHashSet::default());
+        while let Some(md) = open.pop() {
+            match self.document.node(md).filter(|_| seen.insert(md)) {
+                Some(Node { kind: "DILocation", .. }) => return true,
+                Some(Node { kind: "", fields, .. }) => open.extend(fields.iter().filter_map(|(_, field)| field.md())),
+                _ => {}
+            }
+        }
+        false
+    }
+
     /// The child's own form of a location, scope, variable, label, assignment id or loop.
     fn copy(&mut self, old: Md, depth: u32) -> Md {
         if let Some(&copy) = self.copies.get(&old) {
@@ -76,8 +89,7 @@ impl Copier<'_> {
         }
         for (label, field) in &mut node.fields {
             let Field::Md(md) = field else { continue };
-            let is_location = || self.document.node(*md).is_some_and(|node| node.kind == "DILocation");
-            if *label == link || label.is_empty() && (*md == old || is_location()) {
+            if *label == link || label.is_empty() && (*md == old || self.holds_location(*md)) {
                 *md = self.copy(*md, depth + 1);
             }
         }

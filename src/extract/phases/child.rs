@@ -32,14 +32,20 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     }
     attrs.splice(0..0, never_returns.then(|| pool.keyword_attr("noreturn")));
     let collects = |inst: Inst| {
-        let name = parent[inst].intrinsic(pool);
-        name.is_some_and(|name| name.starts_with("gc") || name.starts_with("experimental.gc."))
+        let is_collectors = |name: &str| name.starts_with("gc") || name.starts_with("experimental.gc.");
+        parent[inst].op.call().is_some() && parent[inst].intrinsic(pool).is_none_or(is_collectors)
     };
     let header = &mut child.header;
     (header.linkage, header.ret, header.attrs) = (Linkage::Internal, returned, pool.attrs_of(attrs));
     (header.space, header.personality) = (parent.header.space, parent.header.personality);
     header.gc = parent.header.gc.filter(|_| region.insts(parent).any(collects));
     header.origin = parent[region.header].origin.derived();
+    departures.extend(header.gc.map(|_| Departure::Collector));
+    if !pool.has_attr(parent.header.attrs, "noinline") && region.parts_resume(parent) {
+        let attrs = pool[parent.header.attrs].iter().copied();
+        parent.header.attrs = pool.attrs_of([pool.keyword_attr("noinline")].into_iter().chain(attrs));
+        departures.push(Departure::PartedResume);
+    }
 
     if let Some(aggregate) = aggregate {
         child.add_param(ParamData::plain(glue::slot_type(document, aggregate)));

@@ -105,7 +105,9 @@ impl Extraction {
     pub fn wanted_name(&self) -> String {
         let pool = self.parent.pool();
         let header = Some(pool.stem(self.parent[self.region.header].name)).filter(|stem| !stem.is_empty());
-        format!("{}.{}", pool.stem(self.parent.header.name), header.unwrap_or("extracted"))
+        let parent = pool.stem(self.parent.header.name);
+        // Only intrinsics may start with `llvm.`.
+        format!("{parent}{}{}", if parent == "llvm" { '_' } else { '.' }, header.unwrap_or("extracted"))
     }
 
     pub fn declare(&mut self, document: &Document, name: Name, trace: &mut Trace) {

@@ -1,40 +1,46 @@
-//! Alias scopes that a loop declares. They hold for one trip, but without their declaration they seem to hold for all.
+//! Declared alias scopes. They hold for one run of their declaration, but without it they seem to hold for all.
 
 use rustc_hash::FxHashMap;
 
 use super::{Departure, Extraction};
-use crate::extract::region::reached;
-use crate::ir::{Attachment, Field, Inst, Md};
+use crate::ir::{Attachment, Inst, Md, Op};
 use crate::syntax::Document;
 
-/// Takes such scopes from the accesses that will be in another function than the declaration.
+/// Where a scope will tell accesses apart in another function than its declaration's, takes it from them.
 pub(super) fn drop_parted(extraction: &mut Extraction, document: &Document) {
     let (pool, Extraction { parent, region, departures, .. }) = (&document.pool, extraction);
-    let declares = |&inst: &Inst| parent[inst].intrinsic(pool) == Some("experimental.noalias.scope.decl");
-    if !parent.all_insts().any(|inst| declares(&inst)) {
-        return;
-    }
-    let below = reached(parent.successors(region.header), |block| parent.successors(block));
-    let above = reached([region.header], |block| parent.predecessors(block));
-    let in_loop: Vec<_> = above.intersection(&below).flat_map(|&block| parent.insts(block)).collect();
-    let scopes = |list: Md| {
-        let fields = document.node(list).into_iter().flat_map(|node| node.fields);
-        fields.filter_map(|(_, field)| if let Field::Md(scope) = field { Some(scope) } else { None })
+    let scopes = |list: Option<Md>| {
+        let fields = list.and_then(|list| document.node(list)).into_iter().flat_map(|node| node.fields);
+        fields.filter_map(|(_, field)| field.md())
     };
     let mut is_declared_inside = FxHashMap::default();
-    for inst in in_loop.iter().copied().filter(declares) {
-        let declared = parent[inst].operands[0].md().into_iter().flat_map(scopes);
+    for inst in parent.all_insts().filter(|&it| parent[it].intrinsic(pool) == Some("experimental.noalias.scope.decl")) {
+        let declared = scopes(parent[inst].operands.first().and_then(|list| list.md()));
         is_declared_inside.extend(declared.map(|scope| (scope, region.holds(parent, inst))));
     }
-    let mut has_dropped = false;
-    for inst in in_loop {
-        let is_outside = !region.holds(parent, inst);
-        let is_parted = |attachment: &Attachment| {
-            matches!(&pool[attachment.kind], "alias.scope" | "noalias")
-                && scopes(attachment.node).any(|scope| is_declared_inside.get(&scope) == Some(&is_outside))
-        };
-        let kept = pool.attachments_of(pool[parent[inst].attachments].iter().copied().filter(|it| !is_parted(it)));
-        has_dropped |= parent.edit(inst, |data| std::mem::replace(&mut data.attachments, kept) != kept);
+    if is_declared_inside.is_empty() {
+        return;
     }
-    departures.extend(has_dropped.then_some(Departure::PartedScopes));
+    let parted = |inst: Inst, kind| {
+        let (is_declared_inside, is_outside) = (&is_declared_inside, !region.holds(parent, inst));
+        let named = scopes(pool.attachment(parent[inst].attachments, kind));
+        named.filter(move |scope| is_declared_inside.get(scope) == Some(&is_outside))
+    };
+    // For each scope that has accesses in it: whether any of them may write.
+    let mut members = FxHashMap::<Md, bool>::default();
+    let may_write = |inst: Inst| !matches!(parent[inst].op, Op::Load(_));
+    for inst in parent.all_insts() {
+        parted(inst, "alias.scope").for_each(|scope| *members.entry(scope).or_default() |= may_write(inst));
+    }
+    let is_told_apart = |&inst: &Inst| {
+        parted(inst, "noalias").any(|scope| members.get(&scope).is_some_and(|&writes| writes || may_write(inst)))
+    };
+    let strangers: Vec<_> = parent.all_insts().filter(is_told_apart).collect();
+    for &inst in &strangers {
+        let is_kept = |attachment: &Attachment| &pool[attachment.kind] != "noalias";
+        parent.edit(inst, |data| {
+            data.attachments = pool.attachments_of(pool[data.attachments].iter().copied().filter(is_kept))
+        });
+    }
+    departures.extend((!strangers.is_empty()).then_some(Departure::PartedScopes));
 }

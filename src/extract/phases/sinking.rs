@@ -124,7 +124,7 @@ fn hazard(function: &Function, region: &Region, alloca: Inst, (start, end): (Ins
         let is_inside = region.contains(block);
         was_inside |= is_inside;
         let mut rest = std::iter::successors(first, |&inst| function.next_real(inst));
-        let may_touch = |inst| was_inside && !is_inside && escapes && may_touch_memory(function, inst);
+        let may_touch = |inst| was_inside && !is_inside && escapes && may_reach(function, inst, alloca);
         match rest.find(|&inst| inst == start || inst == end || may_touch(inst)) {
             Some(inst) if inst == start || inst == end => continue,
             Some(_) => return Some(Departure::Dangling(alloca)),
@@ -158,13 +158,13 @@ fn escapes(function: &Function, region: &Region, alloca: Inst) -> bool {
     false
 }
 
-/// Whether `inst` may reach an object whose address it is not plainly given, or let another thread do so.
-fn may_touch_memory(function: &Function, inst: Inst) -> bool {
+/// Whether `inst` may reach an `alloca` that has escaped, or let another thread do so.
+fn may_reach(function: &Function, inst: Inst, alloca: Inst) -> bool {
     let data = &function[inst];
     match (data.op, data.operands.last()) {
         (Op::Load(access) | Op::Store(access), Some(&address)) => {
             access.ordering.is_some_and(|ordering| ordering != Ordering::Unordered)
-                || address.is_register() && base_alloca(function, address).is_none()
+                || address.is_register() && base_alloca(function, address).is_none_or(|base| base == alloca)
         }
         (Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::VaArg, _) => true,
         (op, _) => op.call().is_some() && marker(function.pool(), data).is_none(),

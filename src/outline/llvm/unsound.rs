@@ -58,8 +58,8 @@ impl Planner<'_> {
             let inst = window.insts().iter().find(breaks)?;
             Some(Fate::Instruction(*inst, "which is unreachable, where a value may be used before it is defined"))
         };
-        (tables.barrier.map(Fate::Host))
-            .or_else(|| window.insts().iter().find_map(immovable))
+        (window.insts().iter().find_map(immovable))
+            .or(tables.barrier.map(Fate::Host))
             .or_else(|| window.insts().iter().find_map(unstorable))
             .or_else(in_several_funclets)
             .or_else(used_too_soon)

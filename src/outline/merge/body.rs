@@ -17,7 +17,7 @@ pub(super) fn build(shared: &mut Shared, document: &Document) {
     let hosts: Vec<_> = shared.parts.iter().filter_map(|part| document.header(part.host)).collect();
     let header = &mut shared.function.header;
     (header.attrs, header.personality) = (attributes::of_shared_function(pool, &hosts), None);
-    (header.section, header.partition, header.gc) = (hosts[0].section, hosts[0].partition, hosts[0].gc);
+    (header.section, header.partition) = (hosts[0].section, hosts[0].partition);
     // Between hosts of different comdats, what is local to one is passed as an argument.
     header.comdat = header.comdat.filter(|_| shared.parts.iter().all(|part| part.child.header.comdat == header.comdat));
     header.convention = match shared.merge.convention {

@@ -170,15 +170,11 @@ pub(super) fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
     let has_main =
         || document.lookup(document.pool.name("main")).is_some_and(|main| search.sequence.body_of(main).is_some());
     let barrier = |allows_copies| Barrier::of(document, &body.function.header, allows_copies);
-    let is_elsewhere = body.function.header.linkage == crate::ir::Linkage::AvailableExternally;
     let barrier = barrier(options.linkonce_odr).and_then(|_| barrier(options.linkonce_odr || has_main()));
     let header = &body.function.header;
     let saves_all = header.convention.is_some_and(|name| SAVING_CONVENTIONS.contains(&&document.pool[name]))
         || ["interrupt", "no_caller_saved_registers"]
             .iter()
             .any(|key| document.pool.string_attr(header.attrs, key).is_some());
-    barrier
-        .or(is_elsewhere.then_some(Barrier::AvailableExternally))
-        .or(saves_all.then_some(Barrier::SavesAll))
-        .map(Fate::Host)
+    barrier.or(saves_all.then_some(Barrier::SavesAll)).map(Fate::Host)
 }

@@ -68,7 +68,7 @@ impl<'a> SizeTokens<'a> {
         let headers: Vec<_> = functions.map(|function| &function.header).collect();
         let (mut numbers, mut known) = (FxHashMap::default(), FxHashMap::default());
         let classify = |header: &&crate::ir::Header| {
-            let key = (header.attrs, header.section, header.partition, header.gc, header.space);
+            let key = (header.attrs, header.section, header.partition, header.space);
             let class = *known.entry(key).or_insert_with(|| {
                 let next = numbers.len() as u32;
                 *numbers.entry(HostClass::of(&document.pool, header)).or_insert(next)

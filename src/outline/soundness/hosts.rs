@@ -23,6 +23,8 @@ pub enum Barrier {
     SetsUpSme,
     /// Its calls take five arguments at most, return one register, and go through no pointer.
     Bpf,
+    /// Its pointers would pass through slots and structs, where a collector misses them.
+    Collected,
 }
 
 impl Barrier {
@@ -39,6 +41,8 @@ impl Barrier {
             (has("presplitcoroutine") || says("coroutine.presplit"), Self::Coroutine),
             (sets_up_sme(pool, header), Self::SetsUpSme),
             (module.triple.starts_with("bpf"), Self::Bpf),
+            (header.gc.is_some(), Self::Collected),
+            (header.linkage == Linkage::AvailableExternally, Self::AvailableExternally),
         ]
         .into_iter()
         .find_map(|(applies, barrier)| applies.then_some(barrier))
@@ -55,6 +59,7 @@ impl Barrier {
             Self::Naked => "is `naked`, and has no frame to call from",
             Self::Coroutine => "is a coroutine that has not been split yet",
             Self::SetsUpSme => "sets up streaming mode or ZA on entry, which a shared function would do again",
+            Self::Collected => "has a garbage collector, which would miss the pointers that a shared function returns",
             Self::Bpf => "is for BPF, whose calls cannot pass all that a shared function may need",
         }
     }
@@ -66,7 +71,6 @@ pub struct HostClass {
     attrs: Vec<Attr>,
     section: Option<Symbol>,
     partition: Option<Symbol>,
-    gc: Option<Symbol>,
     space: u32,
     /// Without a stated width, vectors of any width are passed whole.
     limits_vectors: bool,
@@ -76,9 +80,9 @@ impl HostClass {
     /// The class of a function.
     pub fn of(pool: &Pool, header: &Header) -> Self {
         let attrs = pool[header.attrs].iter().copied().filter(|&attr| divides(pool, attr)).collect();
-        let Header { section, partition, gc, space, .. } = *header;
+        let Header { section, partition, space, .. } = *header;
         let limits_vectors = pool.string_attr(header.attrs, "min-legal-vector-width").is_some();
-        Self { attrs, section, partition, gc, space: space.unwrap_or(0), limits_vectors }
+        Self { attrs, section, partition, space: space.unwrap_or(0), limits_vectors }
     }
 }
 

@@ -27,7 +27,7 @@ pub fn free_operands(name: &str) -> Option<usize> {
 const X86_ARITHMETIC: [&str; 9] = ["sse", "ssse", "avx", "aes", "sha", "bmi", "pclmul", "addcarry", "subborrow"];
 
 #[rustfmt::skip]
-const PLAIN: [&str; 72] = [
+const PLAIN: [&str; 71] = [
     "smax", "smin", "umax", "umin", "scmp", "ucmp", "sadd", "uadd", "ssub", "usub", "smul", "umul", "sshl", "ushl",
     "ctpop", "bswap", "bitreverse", "fshl", "fshr", "ptrmask", "fptosi", "fptoui",
     "fabs", "copysign", "sqrt", "fma", "fmuladd", "canonicalize", "ldexp", "frexp", "modf",
@@ -35,5 +35,5 @@ const PLAIN: [&str; 72] = [
     "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum",
     "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "sincos",
     "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10",
-    "trap", "debugtrap", "donothing", "va_copy", "load",
+    "trap", "debugtrap", "donothing", "load",
 ];

@@ -100,7 +100,7 @@ fn may_be_called_indirectly(document: &Document, data: &InstData) -> bool {
     let arguments = header.params.iter().map(|param| param.attrs).zip(call.arg_attrs.iter().copied());
     let mut lists = arguments.chain([(header.ret_attrs, call.ret_attrs), (header.attrs, call.fn_attrs)]);
     let is_only_inlined = header.linkage == Linkage::AvailableExternally && pool.has_attr(header.attrs, "alwaysinline");
-    !is_only_inlined && !lists.any(says_more)
+    !is_only_inlined && !pool.has_attr(call.fn_attrs, "speculatable") && !lists.any(says_more)
 }
 
 /// Adds to `key` what two instructions must agree on to share code, beyond what LLVM's tokens compare.
