@@ -131,8 +131,9 @@ pub(super) fn judge(
     }
     rules.selectors()?;
     rules.convergence()?;
-    let is_inlined = document.pool.has_attr(function.header.attrs, "alwaysinline");
-    require(!is_inlined || !region.parts_resume(function), Reason::PartedResume, header)?;
+    if let Some([resume, pad]) = region.parted_resume(function) {
+        return Err((Reason::PartedResume, Site::Inst(if region.holds(function, pad) { pad } else { resume })));
+    }
     let exits = region.exits(function);
     rules.severed_header()?;
     exits.iter().try_for_each(|&exit| rules.severed_exit(exit))?;

@@ -64,7 +64,6 @@ pub(crate) enum Departure {
     StrictFp,
     PartedScopes,
     Comdat,
-    PartedResume,
     Collector,
     InputRecords,
     OutputRecords,
@@ -75,12 +74,7 @@ impl Departure {
         match self {
             Self::CarriedOver(_) | Self::Dangling(_) | Self::VariableSize(_) => Stage::ChoseSunk,
             Self::LiveOnEntry(_) | Self::EndsEarly(_) => Stage::MovedMarkers,
-            Self::Convergent
-            | Self::StrictFp
-            | Self::PartedScopes
-            | Self::Comdat
-            | Self::PartedResume
-            | Self::Collector => Stage::Declared,
+            Self::Convergent | Self::StrictFp | Self::PartedScopes | Self::Comdat | Self::Collector => Stage::Declared,
             Self::InputRecords | Self::OutputRecords => Stage::FixedDebugInfo,
         }
     }
@@ -110,9 +104,6 @@ impl Departure {
             }
             Self::Comdat => {
                 "LLVM 22 leaves the new function outside the comdat whose local symbols it names. Here it joins that.".into()
-            }
-            Self::PartedResume => {
-                "LLVM 22 parts a landing pad from its `resume`, so that inlining the parent into a `try` picks the wrong `catch`. Here the parent becomes `noinline`.".into()
             }
             Self::Collector => "LLVM 22 drops `gc`, so that the new function's calls get no safepoints. Here it stays.".into(),
             Self::InputRecords => {

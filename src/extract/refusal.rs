@@ -75,7 +75,7 @@ pub enum Reason {
     Managed,
     #[error("is in an `available_externally` function, whose code must not be emitted")]
     AvailableExternally,
-    #[error("heads a region that parts a landing pad from its `resume`, in a function that must be inlined")]
+    #[error("would part a landing pad from its `resume`, and an exception is resumed only where it landed")]
     PartedResume,
     #[error("may return twice, the second time into a frame that would be gone")]
     ReturnsTwice,
@@ -112,7 +112,7 @@ impl Reason {
             Self::SetsUpSme => "LLVM 22 extracts this, and the new function loses or leaves that state.",
             Self::Managed => "LLVM 22 stores it, and the collector leaves that copy stale.",
             Self::AvailableExternally => "LLVM 22 emits the new function, whose symbols may exist nowhere.",
-            Self::PartedResume => "LLVM 22 extracts this, and once inlined, an exception may reach the wrong `catch`.",
+            Self::PartedResume => "LLVM 22 extracts this, and `llc` deletes the `resume`, so the exception is lost.",
             Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
             Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
             Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",

@@ -1,8 +1,8 @@
 //! Where LLVM 22's extractor is wrong, we refuse or do better, and say so.
 
-use irx_tui::extract::{Passing, Reason};
+use irx_tui::extract::{Passing, Reason, mend};
 
-use crate::{attempt, common, extract, has_in_order};
+use crate::{attempt, common, extract, has_in_order, select};
 
 const PRELUDE: &str = "
 declare void @use(ptr)
@@ -271,20 +271,20 @@ fn a_scope_tells_no_accesses_apart_without_its_declaration() {
 }
 
 #[test]
-fn a_parent_whose_pad_is_parted_from_its_resume_is_not_inlined() {
-    let text = |attrs: &str| {
+fn a_pad_stays_with_its_resume() {
+    let text = |clause: &str| {
         format!(
-            "declare void @g()\ndefine void @f() {attrs} personality ptr @g {{\nentry: br label %r
+            "declare void @g()\ndefine void @f() personality ptr @g {{\nentry: br label %r
              r: invoke void @g() to label %x unwind label %pad
-             pad: %caught = landingpad {{ ptr, i32 }} cleanup\n br label %on
+             pad: %caught = landingpad {{ ptr, i32 }} {clause}\n br label %on
              on: resume {{ ptr, i32 }} %caught\n x: ret void\n}}"
         )
     };
-    assert_eq!(
-        ["r", "on", "r,on", "x"].map(|it| extract(&text(""), it).text().contains("noinline")),
-        [true, true, false, false]
-    );
-    assert_eq!(attempt(&text("alwaysinline"), "r", Passing::Pointers).err().unwrap().reason, Reason::PartedResume);
+    let reason = |clause, blocks| attempt(&text(clause), blocks, Passing::Pointers).err().map(|refusal| refusal.reason);
+    assert_eq!(["r", "on"].map(|blocks| reason("cleanup", blocks)), [Some(Reason::PartedResume); 2]);
+    assert_eq!([reason("cleanup", "r,on"), reason("cleanup", "x"), reason("catch ptr null", "r")], [None; 3]);
+    let (document, f, blocks) = select(&text("cleanup"), "r");
+    assert_eq!(mend(&document, f, &blocks, Passing::Pointers), Some(select(&text("cleanup"), "r,pad,on").2));
 }
 
 #[test]

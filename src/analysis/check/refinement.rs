@@ -159,11 +159,8 @@ pub(super) fn same_alloca(document: &Document, old: &InstData, new: &InstData) -
 }
 
 pub(super) fn same_header(old: &Header, new: &Header, pool: &Pool) -> Result<(), Fault> {
-    let noinline = pool.keyword_attr("noinline");
     let key = |header: &Header| {
         let params: Vec<Attrs> = header.params.iter().map(|param| param.attrs).collect();
-        // Inlining may be forbidden anew.
-        let attrs: Vec<_> = pool[header.attrs].iter().filter(|&&it| it != noinline).collect();
         let ty: Type = header.function_type(pool);
         (
             ty,
@@ -171,15 +168,12 @@ pub(super) fn same_header(old: &Header, new: &Header, pool: &Pool) -> Result<(),
             header.linkage,
             header.convention,
             header.ret_attrs,
-            attrs,
+            header.attrs,
             header.personality,
             header.unnamed_addr,
         )
     };
-    require(
-        key(old) == key(new) && pool.has_attr(old.attrs, "noinline") <= pool.has_attr(new.attrs, "noinline"),
-        "its signature or its attributes changed",
-    )
+    require(key(old) == key(new), "its signature or its attributes changed")
 }
 
 /// Whether the added function `callee` may run code of `host` for this `call`.

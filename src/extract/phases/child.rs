@@ -41,11 +41,6 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     header.gc = parent.header.gc.filter(|_| region.insts(parent).any(collects));
     header.origin = parent[region.header].origin.derived();
     departures.extend(header.gc.map(|_| Departure::Collector));
-    if !pool.has_attr(parent.header.attrs, "noinline") && region.parts_resume(parent) {
-        let attrs = pool[parent.header.attrs].iter().copied();
-        parent.header.attrs = pool.attrs_of([pool.keyword_attr("noinline")].into_iter().chain(attrs));
-        departures.push(Departure::PartedResume);
-    }
 
     if let Some(aggregate) = aggregate {
         child.add_param(ParamData::plain(glue::slot_type(document, aggregate)));
