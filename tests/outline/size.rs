@@ -226,3 +226,27 @@ fn llc_confirms_an_estimate() {
     let said = String::from_utf8(common::irx(&["outline", "examples/packet.ll", "--measure"], "").stderr).unwrap();
     assert!(said.contains("saving a measured"), "{said}");
 }
+
+#[test]
+fn a_long_region_may_take_many_arguments() {
+    let params: Vec<_> = (0..11).map(|index| format!("ptr %p{index}")).collect();
+    let bump = |index| {
+        format!(
+            "  %v{index} = load i64, ptr %p{}\n  %w{index} = mul i64 %v{index}, 1000\n  store i64 %w{index}, ptr %p{}\n",
+            index % 11,
+            (index + 1) % 11
+        )
+    };
+    let body: String = (0..60).map(bump).collect::<String>().replacen("mul", "xor", 7).replacen("mul", "add", 19);
+    let shared = shared(&costed(&module(8, |_| format!("({}) {{\n{body}  ret i32 0\n}}", params.join(", ")))));
+    assert!(shared.lines().next().is_some_and(|header| header.matches("ptr ").count() == 11), "{shared}");
+}
+
+#[test]
+fn a_short_comparison_of_memory_is_not_priced_as_a_call() {
+    let compares = |bytes| {
+        let rest = format!("(ptr %p) {{\n  %same = call i32 @bcmp(ptr %p, ptr @a, i64 {bytes})\n  ret i32 %same\n}}");
+        shared(&costed(&(module(30, |_| rest.clone()) + "declare i32 @bcmp(ptr, ptr, i64)\n"))).contains("@bcmp")
+    };
+    assert_eq!([compares(4), compares(400)], [false, true]);
+}

@@ -2,13 +2,19 @@
 
 use super::liveness::{Liveness, Source};
 use super::prices::Item;
-use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Type, TypeKind, Value};
+use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Pool, Type, TypeKind, Value};
 
 /// A `memcpy` or `memset` of more bytes than this is a call.
 pub(super) const LONGEST_INLINE_COPY: i128 = 64;
 
 /// How many arguments go in registers.
 const REGISTER_ARGUMENTS: usize = 6;
+
+/// Whether `data` compares so few bytes of memory that it takes no call.
+pub(super) fn is_inline_compare(pool: &Pool, function: &Function, data: &InstData) -> bool {
+    matches!(*data.operands, [_, _, bytes, _] if function.int_of(bytes).is_some_and(|bytes| bytes <= 16))
+        && data.callee_name(pool).is_some_and(|name| matches!(pool.stem(name), "bcmp" | "memcmp"))
+}
 
 impl Source {
     /// The item for an argument of a call that exists, and that for an argument of a new call.
@@ -131,6 +137,9 @@ impl<'a> Itemiser<'a> {
 
     fn call(&self, inst: Inst, data: &InstData, add: &mut impl FnMut(Item)) {
         let (pool, function) = (&self.module.pool, self.function);
+        if is_inline_compare(pool, function, data) {
+            return [Item::Load, Item::LongImmediate].into_iter().for_each(add);
+        }
         let mut arguments = data.arguments(pool);
         if let Some(name) = data.intrinsic(pool) {
             if !name.starts_with("mem") || arguments.len() < 3 {

@@ -68,6 +68,7 @@ pub(super) struct Liveness<'a> {
 fn is_call(pool: &Pool, function: &Function, data: &InstData) -> bool {
     let is_long = || function.int_of(data.operands[2]).is_none_or(|bytes| bytes > super::items::LONGEST_INLINE_COPY);
     data.op.call().is_some()
+        && !super::items::is_inline_compare(pool, function, data)
         && data.intrinsic(pool).is_none_or(|name| name.starts_with("mem") && data.operands.len() > 3 && is_long())
 }
 

@@ -87,7 +87,7 @@ items! {
     PassSmall = 7.5, 3.4;
     PassWide = 5.5, 4.2;
     PassGlobal = 7.1, 7.6;
-    PassOnStack = 2.0, 4.1;
+    PassOnStack = 5.0, 4.1;
     ReturnValue = 1.2, 4.6;
     ReturnResult = 0.2, 0.2;
     ReturnFolded = 5.8, 3.3;

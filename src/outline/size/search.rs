@@ -14,8 +14,12 @@ use crate::outline::{Cancelled, Explained, Progress};
 /// many cells, or for the second number if it starts a block, where a longer region may well have had to stop.
 const LONGEST_TAILS: (u32, u32) = (128, 1024);
 
-/// A member that would lose more than this is given up: few recover, and following them all takes long.
-const DEFICIT: i32 = 14 * BYTE;
+/// A member that would lose more than this is given up: few recover, and following them all takes long. It
+/// leaves room for a long region that names several addresses before it has earned anything.
+const DEFICIT: i32 = 32 * BYTE;
+
+/// Beyond two arguments on the stack, a group may take one more for each this much of its code, up to the second number.
+const EXTRA_INPUTS: (i32, i32) = (8 * BYTE, 12);
 
 /// How many parameters a group may take where it could have been split instead. Each multiplies the groups.
 const MOST_FORKS: usize = 2;
@@ -179,7 +183,8 @@ impl Walk<'_> {
             if depth >= 32 && depth.is_power_of_two() {
                 self.thin(members, depth);
             }
-            if members.len() < 2 || shape.inputs > self.prices.arguments + 2 || shape.exits > MOST_EXITS {
+            let most_inputs = self.prices.arguments + 2 + (shape.body / EXTRA_INPUTS.0).min(EXTRA_INPUTS.1) as usize;
+            if members.len() < 2 || shape.inputs > most_inputs || shape.exits > MOST_EXITS {
                 break false;
             }
             let key_of = |member: &Member| key(&cells[(member.start + depth) as usize], depth);
