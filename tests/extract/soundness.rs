@@ -31,6 +31,18 @@ fn an_alloca_that_only_the_region_uses_moves() {
 }
 
 #[test]
+fn an_offset_of_zero_that_serves_the_markers_moves_with_its_alloca() {
+    let text = "declare void @use([4 x i8]*)
+        declare void @llvm.lifetime.start.p0i8(i64, i8*)\ndeclare void @llvm.lifetime.end.p0i8(i64, i8*)
+        define void @f(i1 %c) {
+        entry: %a = alloca [4 x i8]\n %first = getelementptr inbounds [4 x i8], [4 x i8]* %a, i64 0, i64 0
+          call void @llvm.lifetime.start.p0i8(i64 4, i8* %first)\n br i1 %c, label %r, label %x
+        r: call void @use([4 x i8]* %a)\n br label %x
+        x: call void @llvm.lifetime.end.p0i8(i64 4, i8* %first)\n ret void\n}";
+    has_in_order(&extract(text, "r").child(), &["%a = alloca", "%first = getelementptr", "lifetime.start"]);
+}
+
+#[test]
 fn an_alloca_stays_if_it_carries_a_value_around_a_loop() {
     let text = module(
         "entry: %a = alloca i32\n START br label %r

@@ -1,6 +1,6 @@
 //! Runs one side from one real instruction to the next, through everything that the two sides need not share.
 //!
-//! On both sides that is: plain jumps, phis, pointer bitcasts, allocas of a fixed size, lifetime markers, scope
+//! On both sides that is: plain jumps, phis, pointer casts, allocas of a fixed size, lifetime markers, scope
 //! declarations and debug records.
 //! On the new side it is also glue: calls of added functions and their returns; slots with their fields,
 //! loads and stores; packing and unpacking of a returned struct; and branches on a constant.
@@ -157,10 +157,16 @@ impl<'a> Machine<'a> {
         if let Op::Alloca { allocated, .. } = self.data(slot).op { Some(allocated) } else { None }
     }
 
+    /// Whether it only respells a pointer: as a bitcast, or by offsets of zero.
     fn is_pointer_cast(&self, point: Point) -> bool {
-        let data = self.data(point);
-        matches!(data.op, Op::Cast(CastOp::BitCast))
-            && self.function(point.frame).pool().address_space(data.ty).is_some()
+        let (function, data) = (self.function(point.frame), self.data(point));
+        let is_zero = |&index: &Value| matches!(self.term(point.frame, index), Term::Const(index) if function.int_of(index.into()) == Some(0));
+        let respells = match data.op {
+            Op::Cast(CastOp::BitCast) => true,
+            Op::GetElementPtr { .. } => data.operands[1..].iter().rev().all(is_zero) && !self.is_glue(point),
+            _ => false,
+        };
+        respells && function.pool().address_space(data.ty).is_some()
     }
 
     pub fn is_fixed_alloca(&self, point: Point) -> bool {
