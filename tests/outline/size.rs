@@ -250,3 +250,15 @@ fn a_short_comparison_of_memory_is_not_priced_as_a_call() {
     };
     assert_eq!([compares(4), compares(400)], [false, true]);
 }
+
+#[test]
+fn floats_that_live_across_a_new_call_are_priced_as_spills() {
+    let is_shared = |ty: &str| {
+        let made: String = (0..12).map(|index| format!("  %v{index} = va_arg ptr %p, {ty}\n")).collect();
+        let work: String = (0..9).map(|index| format!("  store volatile i64 {index}000000000000, ptr %p\n")).collect();
+        let used: Vec<_> = (0..12).map(|index| format!("{ty} %v{index}")).collect();
+        let end = format!("  call void asm \"\", \"{}\"({})\n  ret i32 0\n}}", ["X"; 12].join(","), used.join(", "));
+        !shared(&costed(&module(12, |_| format!("(ptr %p) {{\n{made}{work}{end}")))).is_empty()
+    };
+    assert_eq!([is_shared("i64"), is_shared("double")], [true, false]);
+}

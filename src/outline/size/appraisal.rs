@@ -179,6 +179,10 @@ impl Appraiser<'_> {
         let saved = |most: Option<u8>| i32::from(most.unwrap_or(0).min(prices.preserved));
         let lost_leaf = i32::from(new.is_some()) - i32::from(old.is_some());
         let crowded = i32::from(across.unwrap_or(0).saturating_sub(prices.preserved).min(CROWDED));
+        if across.is_some() {
+            // Those that are live on both sides are taken to be the same.
+            site.items.push((Item::ExposedWide, before.wide.min(after.wide).min(16).into()));
+        }
         if outline.saves == Saves::Callee {
             site.items.extend([
                 (Item::SparedIntrusion, 1),

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 
 use super::tokens::is_hint;
-use crate::ir::{CastOp, Function, InstData, Op, Pool, Type, Value};
+use crate::ir::{CastOp, Function, InstData, Op, Pool, Type, TypeKind, Value};
 use crate::similar::Body;
 
 /// What it takes to get a value into a given register.
@@ -50,6 +50,8 @@ pub(super) struct Pressure {
     pub live: u8,
     /// How many of those meet no call, and so are in registers that a new call would destroy.
     pub exposed: u8,
+    /// How many of those are floats or vectors, whose registers no convention spares.
+    pub wide: u8,
     /// The most values that live across one call above, or none if there is no call.
     pub above: Option<u8>,
     /// The same for this instruction and all below.
@@ -151,20 +153,29 @@ impl<'a> Liveness<'a> {
 
     /// By index, and once more for the function's end.
     pub fn pressures(&self) -> Vec<Pressure> {
-        let insts = self.body.insts();
-        let mut changes = vec![[0_i32; 2]; insts.len() + 2];
+        let (function, insts) = (&*self.body.function, self.body.insts());
+        let mut changes = vec![[0_i32; 3]; insts.len() + 2];
         for (index, usage) in self.usages.iter().enumerate() {
             let (born, last) = (if index < insts.len() { index + 1 } else { 0 }, usage.last as usize);
             if usage.count > 0 && last >= born && usage.takes_register {
-                let exposed = i32::from(usage.is_exposed);
-                changes[born] = [changes[born][0] + 1, changes[born][1] + exposed];
-                changes[last + 1] = [changes[last + 1][0] - 1, changes[last + 1][1] - exposed];
+                let is_wide = || {
+                    let ty = insts
+                        .get(index)
+                        .map_or_else(|| function.header.params[index - insts.len()].ty, |&it| function[it].ty);
+                    !matches!(ty, Type::PTR | Type::I32 | Type::I64)
+                        && matches!(function.pool()[ty], TypeKind::Float(_) | TypeKind::Vector { .. })
+                };
+                for (kind, counts) in [true, usage.is_exposed, usage.is_exposed && is_wide()].into_iter().enumerate() {
+                    changes[born][kind] += i32::from(counts);
+                    changes[last + 1][kind] -= i32::from(counts);
+                }
             }
         }
-        let mut counts = [0, 0];
-        let accumulate = |change: &[i32; 2]| {
-            counts = [counts[0] + change[0], counts[1] + change[1]];
-            Pressure { live: counts[0].min(255) as u8, exposed: counts[1].min(255) as u8, ..Pressure::default() }
+        let mut counts = [0; 3];
+        let accumulate = |change: &[i32; 3]| {
+            counts = std::array::from_fn(|kind| counts[kind] + change[kind]);
+            let [live, exposed, wide] = counts.map(|count| count.min(255) as u8);
+            Pressure { live, exposed, wide, ..Pressure::default() }
         };
         let mut pressures: Vec<_> = changes[..=insts.len()].iter().map(accumulate).collect();
         let across = |pressures: &[Pressure], index: usize| {

@@ -98,6 +98,8 @@ items! {
     Onward = 3.2, 3.8;
     /// A value that must now outlive a call.
     Exposed = 2.9, 4.1;
+    /// The same for a float or a vector, which goes to the stack.
+    ExposedWide = 10.0, 5.0;
     /// A live value beyond those that the preserved registers can hold.
     Crowded = 1.5, 1.5;
     /// The first call of a function that had none.
