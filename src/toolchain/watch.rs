@@ -92,24 +92,39 @@ impl Lookout {
         insides.any(|inside| !inside.iter().any(is_noise)) && !self.ignored.iter().any(|other| path.starts_with(other))
     }
 
-    /// Watches the two nearest folders above each target, and all within a target that is a folder. A watch dies
-    /// with its folder, so the upper one is there to see the lower one go and come back.
+    /// Watches anew. Nothing tells of a folder that is made meanwhile, so this looks again until it finds none.
     fn take_posts(&mut self) -> notify::Result<()> {
-        let watcher = self.debouncer.watcher();
+        let mut wanted = self.survey();
+        loop {
+            let outcome = self.watch(wanted);
+            wanted = self.survey();
+            if wanted == self.posts {
+                return outcome;
+            }
+        }
+    }
+
+    /// The two nearest folders above each target, and each target that is a folder. A watch dies with its folder,
+    /// so the upper one is there to see the lower one go and come back.
+    fn survey(&mut self) -> BTreeSet<PathBuf> {
         self.targets = self.paths.iter().flat_map(|path| aliases(path)).collect();
-        let trees: Vec<_> = self.targets.iter().filter(|target| target.is_dir() && !target.is_symlink()).collect();
-        let above = |target: &PathBuf| {
-            target.ancestors().skip(1).filter(|folder| folder.is_dir()).take(2).map(Path::to_owned).collect::<Vec<_>>()
-        };
-        let posts = self.targets.iter().flat_map(above).chain(trees.iter().copied().cloned()).collect();
+        let above = self.targets.iter().flat_map(|it| it.ancestors().skip(1).filter(|folder| folder.is_dir()).take(2));
+        above.chain(self.trees()).map(Path::to_owned).collect()
+    }
+
+    fn trees(&self) -> impl Iterator<Item = &Path> {
+        self.targets.iter().map(PathBuf::as_path).filter(|target| target.is_dir() && !target.is_symlink())
+    }
+
+    fn watch(&mut self, posts: BTreeSet<PathBuf>) -> notify::Result<()> {
         for old in std::mem::replace(&mut self.posts, posts) {
-            _ = watcher.unwatch(&old);
+            _ = self.debouncer.watcher().unwatch(&old);
         }
         let mut outcome = Ok(());
         for post in &self.posts {
-            let in_tree = trees.iter().any(|tree| post.starts_with(tree));
-            let watched =
-                watcher.watch(post, if in_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive });
+            let in_tree = self.trees().any(|tree| post.starts_with(tree));
+            let mode = if in_tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            let watched = self.debouncer.watcher().watch(post, mode);
             // The upper folder may be one that we cannot list.
             if in_tree || self.targets.iter().any(|target| target.parent() == Some(post)) {
                 outcome = outcome.and(watched);
