@@ -130,6 +130,7 @@ pub(super) fn judge(
         rules.result(inst)?;
     }
     rules.selectors()?;
+    rules.filters()?;
     rules.convergence()?;
     if let Some([resume, pad]) = region.parted_resume(function) {
         return Err((Reason::PartedResume, Site::Inst(if region.holds(function, pad) { pad } else { resume })));
@@ -180,6 +181,12 @@ impl Rules<'_> {
         };
         let pad = region.blocks.iter().filter_map(|&block| function.pad(block)).find(selects);
         pad.map_or(Ok(()), |pad| require(!self.calls("eh.typeid.for"), Reason::Selector, Site::Inst(pad)))
+    }
+
+    /// The filter of an `__except` reads escaped locals from the frame of the function that has its pad.
+    fn filters(&self) -> Judgement {
+        let pad = self.region.insts(self.function).find(|&inst| self.function[inst].op == Op::CatchPad);
+        pad.map_or(Ok(()), |pad| require(!self.calls("localescape"), Reason::OwnFrame, Site::Inst(pad)))
     }
 
     fn convergence(&self) -> Judgement {

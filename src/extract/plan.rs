@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::narration::Done;
-use super::phases::{Extraction, Purpose};
+use super::phases::{Extraction, Purpose, Slots};
 use super::region::reached;
 use super::{Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
@@ -133,7 +133,8 @@ impl Plan {
             Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
             Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
         };
-        let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing));
+        let slots = Slots::of(document, &parent);
+        let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing), slots);
         let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
         extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
         if let Selection::Range { first, last } = self.selection {

@@ -154,6 +154,9 @@ fn what_cannot_move_is_refused_with_what_llvm_would_do() {
         s: %v = phi i32 [ 1, %r ]\n %cs = catchswitch within none [label %h] unwind to caller
         h: %pad = catchpad within %cs []\n catchret from %pad to label %x\nx: ret i32 %v\ndone: ret i32 0";
     assert_eq!(refusal(dispatch, "r,h", Passing::Pointers), Reason::CatchSwitchPhi);
+    let escapes = "%a = alloca i8\n call void (...) @llvm.localescape(ptr %a)\n".to_owned()
+        + &dispatch.replace("ret i32 %v", "ret i32 0");
+    assert_eq!(refusal(&escapes, "r,h", Passing::Pointers), Reason::OwnFrame);
 }
 
 #[test]
@@ -320,6 +323,28 @@ fn a_collector_keeps_sight_of_its_pointers() {
     };
     assert!(extract(&text("null"), "r").child().contains("gc \"statepoint-example\""));
     assert_eq!(attempt(&text("%object"), "r", Passing::Pointers).err().unwrap().reason, Reason::Managed);
+}
+
+#[test]
+fn a_slot_has_markers_unless_a_longjmp_may_follow_and_an_aggregate_only_in_a_coroutine() {
+    let has_markers = |attrs: &str, call: &str, passing| {
+        let text = format!(
+            "declare void @g()\ndefine i32 @f(i32 %n) {attrs} {{\nentry: call void @g() {call}\n br label %r
+             r: %v = add i32 %n, 1\n ret i32 %v\n}}"
+        );
+        attempt(&text, "r", passing).unwrap().parent().contains("lifetime.start")
+    };
+    assert_eq!(["", "returns_twice"].map(|call| has_markers("", call, Passing::Pointers)), [true, false]);
+    assert_eq!(["", "presplitcoroutine"].map(|attrs| has_markers(attrs, "", Passing::Aggregate)), [false, true]);
+}
+
+#[test]
+fn a_part_of_memset_may_not_become_a_call_of_it() {
+    let done = common::irx(
+        &["extract", "-", "-f", "memset", "-b", "r"],
+        "define void @memset() {\nbr label %r\nr: ret void\n}",
+    );
+    assert!(String::from_utf8_lossy(&done.stdout).contains("\"no-builtin-memset\""));
 }
 
 #[test]

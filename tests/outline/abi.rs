@@ -53,6 +53,12 @@ fn a_speculatable_call_stays_direct_and_a_va_copy_stays_home() {
 }
 
 #[test]
+fn code_from_memset_may_not_become_a_call_of_it() {
+    let text = pair("", [("", SQUARES); 2]).replace("@f1", "@memset");
+    assert!(POLICIES.iter().all(|&policy| outlined(&text, policy).contains("\"no-builtin-memset\"")));
+}
+
+#[test]
 fn an_intrinsic_keeps_an_alignment_that_is_below_its_default() {
     let body = |align| {
         format!(

@@ -1,6 +1,6 @@
 //! Which of a function's attributes hold for a part of it.
 
-use crate::ir::{Attr, Attrs, Pool};
+use crate::ir::{Attr, Attrs, Header, Pool};
 
 /// These describe the function as a whole: what it returns, what memory it touches, or how it is entered.
 /// Any other, known or not, is about how its code is compiled.
@@ -25,4 +25,13 @@ pub(crate) fn inherited(pool: &Pool, attrs: Attrs) -> impl Iterator<Item = Attr>
         Attr::String(key, _) => !DROPPED_STRINGS.contains(&&pool[key]),
         Attr::MissingGroup(_) => false,
     })
+}
+
+/// LLVM turns code into calls of these, and spares only the function of that very name.
+const IDIOMS: [&str; 6] = ["calloc", "memcpy", "memmove", "memset", "strlen", "wcslen"];
+
+/// The attribute that keeps a part of `function` from becoming a call of the whole.
+pub(crate) fn recursion_guard(pool: &Pool, function: &Header) -> Option<Attr> {
+    let name = Some(pool.stem(function.name)).filter(|name| IDIOMS.contains(name))?;
+    Some(Attr::String(pool.intern(format!("no-builtin-{name}").as_str()), None))
 }

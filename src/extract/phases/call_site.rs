@@ -1,6 +1,6 @@
 //! The phases that put a call in the region's place.
 
-use super::{CallSite, Done, Extraction, glue, profile};
+use super::{CallSite, Done, Extraction, Slots, glue, profile};
 use crate::analysis::{Funclet, Funclets, Marker};
 use crate::ir::{Block, Bundle, CallData, Field, InstData, Md, Node, Op, Position, Type, Value};
 use crate::syntax::Document;
@@ -8,26 +8,35 @@ use crate::syntax::Document;
 pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
     let block = extraction.place.expect("the blocks have moved");
     let (end, aggregate) = (Position::End(block), extraction.aggregate());
-    let Extraction { parent, inputs, outputs, restarts, declarations, .. } = extraction;
+    let Extraction { parent, inputs, outputs, restarts, declarations, slots: marking, .. } = extraction;
     let top = Position::Start(parent.entry().expect("the entry block stays in the parent"));
 
     let mut slots = Vec::new();
-    let arguments: Vec<Value> = if let Some(aggregate) = aggregate {
-        let slot = parent.insert(top, glue::alloca(document, aggregate).named(document.pool.name("structArg")));
+    match aggregate {
+        Some(aggregate) => {
+            slots.push(parent.insert(top, glue::alloca(document, aggregate).named(document.pool.name("structArg"))));
+        }
+        None => {
+            for &output in outputs.iter() {
+                let slot = glue::alloca(document, parent[output].ty).named(parent.derived_name(output, ".loc"));
+                slots.push(parent.insert(top, slot.derived_from(parent[output].origin)));
+            }
+        }
+    }
+    // An aggregate needs markers only to stay out of a coroutine's frame, which may have been freed.
+    let has_markers = aggregate.is_none() || document.pool.has_attr(parent.header.attrs, "presplitcoroutine");
+    let marked = if has_markers && *marking == Slots::Marked { slots.as_slice() } else { &[] };
+    declarations.extend(marked.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::Start)));
+    let mut arguments = if aggregate.is_some() { Vec::new() } else { inputs.clone() };
+    arguments.extend(slots.iter().map(|&slot| Value::from(slot)));
+    if let Some(aggregate) = aggregate {
         for (index, &input) in inputs.iter().enumerate() {
-            let address = glue::field(document, aggregate, slot, index).named(glue::prefixed(parent, "gep_", input));
+            let address =
+                glue::field(document, aggregate, slots[0], index).named(glue::prefixed(parent, "gep_", input));
             let address = parent.insert(end, address);
             parent.insert(end, glue::store(document, parent.type_of(input), input, address));
         }
-        vec![slot.into()]
-    } else {
-        for &output in outputs.iter() {
-            let slot = glue::alloca(document, parent[output].ty).named(parent.derived_name(output, ".loc"));
-            slots.push(parent.insert(top, slot.derived_from(parent[output].origin)));
-        }
-        inputs.iter().copied().chain(slots.iter().map(|&slot| slot.into())).collect()
-    };
-    declarations.extend(slots.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::Start)));
+    }
     for (mut start, object) in restarts.drain(..) {
         let index = start.operands.len() - 2;
         start.operands[index] = glue::cast(document, parent, end, object.into(), parent.type_of(start.operands[index]));
@@ -49,7 +58,7 @@ pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
         let reload = glue::load(document, parent[output].ty, address).named(parent.derived_name(output, ".reload"));
         reloads.push(parent.insert(end, reload.derived_from(parent[output].origin)));
     }
-    declarations.extend(slots.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::End)));
+    declarations.extend(marked.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::End)));
 
     let mut branch = glue::dispatch(&document.pool, call.into(), exits);
     if exits.is_empty() && !document.pool.has_attr(child.header.attrs, "noreturn") {

@@ -1,6 +1,8 @@
 //! The phases that make the new function.
 
-use super::{Departure, Done, Extraction, Passing, Purpose, comdat, glue, has_op, inherited, profile, scopes};
+use super::{
+    Departure, Done, Extraction, Passing, Purpose, comdat, glue, has_op, inherited, profile, recursion_guard, scopes,
+};
 use crate::analysis::{Cfg, Dominators, call_has_attr};
 use crate::extract::eligibility::is_swift_error;
 use crate::ir::{
@@ -23,6 +25,7 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let Extraction { parent, region, child, inputs, outputs, departures, .. } = extraction;
 
     let mut attrs: Vec<_> = inherited(pool, parent.header.attrs).collect();
+    attrs.extend(recursion_guard(pool, &parent.header).filter(|guard| !attrs.contains(guard)));
     if region.insts(parent).any(|inst| call_has_attr(document, &parent[inst], "convergent")) {
         attrs.insert(0, pool.keyword_attr("convergent"));
         departures.push(Departure::Convergent);

@@ -15,11 +15,11 @@ mod sinking;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::attributes::inherited;
+pub(crate) use self::attributes::{inherited, recursion_guard};
 pub(crate) use self::call_site::line_zero;
 use self::sinking::Sunk;
 use super::narration::{self, Departure, Done};
-use super::{Passing, Region, debug};
+use super::{Passing, Reason, Region, debug, obstacle};
 use crate::ir::{Block, Const, Function, Header, Inst, InstData, Name, Op, Type, Value};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -33,12 +33,28 @@ pub(crate) enum Purpose {
     Merging,
 }
 
+/// Whether the parent's new slots get lifetime markers.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Slots {
+    Marked,
+    /// With markers, a slot could take the place of a local that is read after a `longjmp`.
+    Unmarked,
+}
+
+impl Slots {
+    pub fn of(document: &Document, parent: &Function) -> Self {
+        let returns_twice = |inst: Inst| obstacle(document, &parent[inst]) == Some(Reason::ReturnsTwice);
+        if parent.all_insts().any(returns_twice) { Self::Unmarked } else { Self::Marked }
+    }
+}
+
 /// One extraction under way. Each field is filled by one phase, in this order.
 pub(crate) struct Extraction {
     pub global: Global,
     pub parent: Function,
     pub region: Region,
     pub purpose: Purpose,
+    slots: Slots,
     pub exits: Vec<Block>,
     pub(super) sunk: Vec<Sunk>,
     pub inputs: Vec<Value>,
@@ -74,14 +90,14 @@ pub(crate) struct CallSite {
 type PhaseFn = fn(&mut Extraction, &Document) -> Done;
 
 impl Extraction {
-    pub fn new(global: Global, parent: Function, region: Region, purpose: Purpose) -> Self {
+    pub fn new(global: Global, parent: Function, region: Region, purpose: Purpose, slots: Slots) -> Self {
         let child = Function::new(parent.pool().clone(), Header::new(Name::None, Type::VOID));
         let (exits, sunk, inputs, outputs, restarts, exit_flows) = Default::default();
         let (moved, place, stubs, stores, site, declarations, departures) = Default::default();
         #[rustfmt::skip]
         let extraction = Self {
-            global, parent, region, purpose, exits, sunk, inputs, outputs, restarts, child, exit_flows, moved, place,
-            stubs, stores, site, declarations, departures,
+            global, parent, region, purpose, slots, exits, sunk, inputs, outputs, restarts, child, exit_flows, moved,
+            place, stubs, stores, site, declarations, departures,
         };
         extraction
     }

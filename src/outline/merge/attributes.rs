@@ -1,6 +1,6 @@
 //! The attributes of a shared function. Its hosts are of one class, so what is left to settle are promises and wishes.
 
-use crate::extract::phases::inherited;
+use crate::extract::phases::{inherited, recursion_guard};
 use crate::ir::{Attr, Attrs, Header, Pool};
 
 /// One host may call another through the shared body, so these never hold. `optdebug` rules out `minsize`.
@@ -56,6 +56,9 @@ pub(super) fn of_shared_function(pool: &Pool, hosts: &[&Header]) -> Attrs {
     let kept = inherited(pool, lists[0]).filter_map(settle);
     let mut attrs: Vec<_> =
         small.into_iter().chain(kept).chain(demands).chain(strongest.into_iter().flatten()).collect();
+    for guard in hosts.iter().filter_map(|host| recursion_guard(pool, host)) {
+        attrs.extend(Some(guard).filter(|guard| !attrs.contains(guard)));
+    }
     attrs.sort_by_key(|attr| matches!(attr, Attr::String(..)));
     pool.attrs_of(attrs)
 }

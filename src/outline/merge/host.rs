@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::analysis::{Marker, marker, strip_casts};
 use crate::extract::Region;
-use crate::extract::phases::{CallSite, Extraction, Purpose, glue};
+use crate::extract::phases::{CallSite, Extraction, Purpose, Slots, glue};
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
 use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
@@ -25,6 +25,7 @@ pub(super) struct Host<'a> {
     pub declarations: Vec<Header>,
     /// How many blocks there were. Any later one is a piece.
     whole_blocks: usize,
+    slots: Slots,
 }
 
 /// A region in its host.
@@ -69,7 +70,8 @@ impl<'a> Host<'a> {
             Cut { merge, member, first, last, start: function.block_of(first), place: places[first] }
         };
         let (cuts, whole_blocks) = (regions.into_iter().map(cut).collect(), function.block_capacity());
-        Self { global, function, merges, cuts, parts: Vec::new(), declarations: Vec::new(), whole_blocks }
+        let slots = Slots::of(document, &function);
+        Self { global, function, merges, cuts, parts: Vec::new(), declarations: Vec::new(), whole_blocks, slots }
     }
 
     pub fn occurrence(&self, cut: &Cut) -> &'a Occurrence {
@@ -157,7 +159,7 @@ impl<'a> Host<'a> {
         let stand_in = Function::new(document.pool.clone(), Header::new(Name::None, self.function.header.ret));
         let parent = std::mem::replace(&mut self.function, stand_in);
 
-        let mut extraction = Extraction::new(self.global, parent, region, Purpose::Merging);
+        let mut extraction = Extraction::new(self.global, parent, region, Purpose::Merging, self.slots);
         extraction.prepare(document, trace);
         // The child is never written, so its name only has to be free.
         let mut name = document.pool.name("outlined");
