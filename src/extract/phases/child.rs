@@ -34,6 +34,7 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
         departures.push(Departure::StrictFp);
     }
     attrs.splice(0..0, never_returns.then(|| pool.keyword_attr("noreturn")));
+    // A collector walks the stack by the map at each call, so a frame needs one even if it holds no managed pointer.
     let collects = |inst: Inst| {
         let is_collectors = |name: &str| name.starts_with("gc") || name.starts_with("experimental.gc.");
         parent[inst].op.call().is_some() && parent[inst].intrinsic(pool).is_none_or(is_collectors)
