@@ -1,5 +1,6 @@
 //! The source pane.
 
+use std::collections::HashSet;
 use std::fs;
 
 use irx_tui::tui::{Config, Effect};
@@ -54,6 +55,16 @@ fn the_source_follows_the_ir_and_the_ir_the_source() {
 #[test]
 fn every_line_that_a_region_covers_is_marked() {
     open(None).keys("s<tab>jv").shows("● 1 static").shows("● 3   int b").lacks("● 4").keys("j").shows("● 4");
+}
+
+#[test]
+fn only_lines_with_ir_are_coloured() {
+    let mut explorer = open(None);
+    explorer.keys("s");
+    let places = ["return b", "int b", "7;", "b - 7", "return a", "int second", "3; }"].map(|text| explorer.find(text));
+    let buffer = explorer.buffer();
+    let kinds = |places: &[_]| places.iter().map(|&place| buffer[place].fg).collect::<HashSet<_>>().len();
+    assert_eq!((kinds(&places[..4]), kinds(&places[4..])), (4, 1));
 }
 
 #[test]

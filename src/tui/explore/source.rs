@@ -181,7 +181,7 @@ impl App {
             let candidate = insts.iter().map(|&inst| candidate_sign(inst)).find(|sign| !sign.is_empty());
             let signs = Rich::new(Role::Mark, if insts.iter().any(is_marked) { "●" } else { " " })
                 .with(Role::Candidate, candidate.unwrap_or(" "));
-            let role = if insts.is_empty() { Role::Dim } else { Role::Text };
+            let role = if insts.is_empty() { Role::Dim } else { Role::Source };
             (signs.dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]), Rich::default())
         });
         if depth > 1 {

@@ -122,8 +122,8 @@ impl<'a> Canvas<'a> {
         let mut spans = Vec::new();
         for (role, text) in &text.0 {
             let mut end = 0;
-            if *role == Role::Code {
-                for (range, style) in self.colouring.of(text, &self.theme) {
+            if let Some(language) = role.language() {
+                for (range, style) in self.colouring.of(language, text, &self.theme) {
                     spans.extend([Span::raw(&text[end..range.start]), Span::styled(&text[range.clone()], style)]);
                     end = range.end;
                 }

@@ -1,4 +1,4 @@
-//! Colours for IR. Only the lines on screen are parsed, and each only once.
+//! Colours for IR and source code. Only the lines on screen are parsed, and each only once.
 
 use std::ops::Range;
 
@@ -11,26 +11,38 @@ use super::Theme;
 /// How many bytes of a line get colours.
 const LONGEST: usize = 600;
 
-/// How many words the cache holds before it starts afresh.
-const MOST_WORDS: usize = 50_000;
+/// How many pieces a cache holds before it starts afresh.
+const MOST_PIECES: usize = 50_000;
 
-/// The compiled grammar.
+/// What a line is written in.
+#[derive(Clone, Copy)]
+pub(super) enum Language {
+    Ir,
+    Source,
+}
+
+/// The compiled rules of each language.
 pub struct Grammar(SyntaxSet);
 
 impl Grammar {
     /// Compiles the grammar, which takes long enough to belong in the background.
     pub fn load() -> Self {
-        let text = include_str!("../../../assets/llvm.sublime-syntax");
+        let ir = include_str!("../../../assets/llvm.sublime-syntax");
+        let source = include_str!("../../../assets/source.sublime-syntax");
         let mut builder = SyntaxSetBuilder::new();
-        builder.add(SyntaxDefinition::load_from_str(text, false, None).expect("the built-in grammar is valid"));
+        for text in [ir, source] {
+            builder.add(SyntaxDefinition::load_from_str(text, false, None).expect("the built-in grammar is valid"));
+        }
         let grammar = Self(builder.build());
         // Patterns compile at their first use.
-        grammar.scopes("%sum = add nsw i32 %a, 1");
+        grammar.scopes(Language::Ir, "%sum = add nsw i32 %a, 1");
+        grammar.scopes(Language::Source, "sum += a;");
         grammar
     }
 
-    fn scopes(&self, text: &str) -> Vec<(Range<usize>, Scope)> {
-        let operations = ParseState::new(&self.0.syntaxes()[0]).parse_line(text, &self.0).unwrap_or_default();
+    fn scopes(&self, language: Language, text: &str) -> Vec<(Range<usize>, Scope)> {
+        let syntax = &self.0.syntaxes()[language as usize];
+        let operations = ParseState::new(syntax).parse_line(text, &self.0).unwrap_or_default();
         let scoped = |pair: &[(usize, ScopeStackOp)]| match pair {
             [(start, ScopeStackOp::Push(scope)), (end, ScopeStackOp::Pop(_))] => Some((*start..*end, *scope)),
             _ => None,
@@ -39,11 +51,12 @@ impl Grammar {
     }
 }
 
-/// Colours lines of IR, once the grammar has arrived.
+/// Colours lines, once the grammar has arrived.
 #[derive(Default)]
 pub struct Colouring {
     grammar: Option<Grammar>,
-    words: FxHashMap<String, Vec<(Range<usize>, Scope)>>,
+    /// For each language, the pieces of lines that were seen.
+    pieces: [FxHashMap<String, Vec<(Range<usize>, Scope)>>; 2],
     styles: FxHashMap<Scope, Style>,
 }
 
@@ -59,17 +72,23 @@ impl Colouring {
     }
 
     /// The styled parts of a line, in order.
-    pub(super) fn of(&mut self, line: &str, theme: &Theme) -> Vec<(Range<usize>, Style)> {
+    pub(super) fn of(&mut self, language: Language, line: &str, theme: &Theme) -> Vec<(Range<usize>, Style)> {
         let Some(grammar) = &self.grammar else { return Vec::new() };
-        if self.words.len() > MOST_WORDS {
-            self.words.clear();
+        let known = &mut self.pieces[language as usize];
+        if known.len() > MOST_PIECES {
+            known.clear();
         }
+        let line = &line[..line.floor_char_boundary(LONGEST)];
+        let pieces = match language {
+            Language::Ir => words(line).collect(),
+            Language::Source => vec![(0, line)],
+        };
         let mut parts = Vec::new();
-        for (start, word) in words(&line[..line.floor_char_boundary(LONGEST)]) {
-            if !self.words.contains_key(word) {
-                self.words.insert(word.to_owned(), grammar.scopes(word));
+        for (start, piece) in pieces {
+            if !known.contains_key(piece) {
+                known.insert(piece.to_owned(), grammar.scopes(language, piece));
             }
-            for (range, scope) in &self.words[word] {
+            for (range, scope) in &known[piece] {
                 let style = *self.styles.entry(*scope).or_insert_with(|| theme.scope_style(*scope));
                 parts.push((start + range.start..start + range.end, style));
             }
@@ -78,7 +97,7 @@ impl Colouring {
     }
 }
 
-/// Cuts a line at the spaces that no rule of the grammar reaches across. Words repeat far more often than lines do.
+/// Cuts a line of IR at the spaces that no rule of the grammar reaches across. Words repeat far more often than lines do.
 fn words(line: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut start, mut quoted, mut commented) = (0, false, false);
     line.bytes().chain([b' ']).enumerate().filter_map(move |(at, byte)| {

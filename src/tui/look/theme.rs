@@ -8,6 +8,8 @@ use strum::{EnumIter, IntoEnumIterator};
 use syntect::highlighting::{self, FontStyle, Highlighter, StyleModifier, ThemeSet};
 use syntect::parsing::Scope;
 
+use super::colouring::Language;
+
 /// The themes in the binary, by name.
 pub const BUILT_IN: [(&str, &str); 4] = [
     ("dark", include_str!("../../../assets/themes/dark.tmTheme")),
@@ -37,6 +39,8 @@ pub enum Role {
     Text,
     /// IR, which the grammar colours.
     Code,
+    /// A line of source code, which it colours too.
+    Source,
     Strong,
     Dim,
     Border,
@@ -69,10 +73,19 @@ pub enum Role {
 }
 
 impl Role {
+    /// The language by which text in this role gets its colours.
+    pub(super) fn language(self) -> Option<Language> {
+        match self {
+            Self::Code => Some(Language::Ir),
+            Self::Source => Some(Language::Source),
+            _ => None,
+        }
+    }
+
     /// A scope that every theme knows, then the role's own, which wins where the theme has it.
     fn scopes(self) -> &'static [&'static str] {
         match self {
-            Self::Text | Self::Code | Self::Strong => &[],
+            Self::Text | Self::Code | Self::Source | Self::Strong => &[],
             Self::Dim => &["comment", "ui.dim"],
             Self::Border => &["comment", "ui.border"],
             Self::FocusedBorder => &["entity.name.function", "ui.border.focused"],
