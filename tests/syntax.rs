@@ -28,6 +28,23 @@ fn an_error_has_a_caret_and_the_likely_name() {
 }
 
 #[test]
+fn slips_in_flags_orderings_and_keywords_are_errors() {
+    for (line, said) in [
+        ("%v = add exact i8 1, 2", "add takes no `exact`"),
+        ("%v = fadd nsw float 1.0, 2.0", "fadd takes no `nsw`"),
+        ("%v = load atomic i8, ptr %p release, align 1", "load cannot have the ordering `release`"),
+        ("%v = cmpxchg ptr %p, i8 0, i8 1 seq_cst acq_rel", "cmpxchg cannot have the ordering `acq_rel`"),
+        ("%v = ad i8 1, 2", "did you mean `add`?"),
+        ("call void %p(ptr nonnul %p)", "did you mean `nonnull`?"),
+        ("call void %p() nounwnd", "did you mean `nounwind`?"),
+    ] {
+        let done = common::irx(&["check", "-"], format!("define void @f(ptr %p) {{\n  {line}\n  ret void\n}}\n"));
+        let errors = String::from_utf8(done.stderr).unwrap();
+        assert!(errors.contains("<stdin>:2:") && errors.contains(said), "{line}: {errors}");
+    }
+}
+
+#[test]
 fn a_word_that_starts_an_item_is_no_attribute() {
     let faults = |word| {
         irx_tui::analysis::verify_module(&Document::open(format!("define void @f() {word} {{\nret void\n}}").into()))

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::callee_header;
-use crate::ir::{CastOp, ConstKind, Function, Indices, InstData, Op, Predicate, Type, TypeKind, Value};
+use crate::ir::{
+    BinaryOp, CastOp, ConstKind, Flags, Function, Indices, InstData, Op, Ordering, Predicate, Type, TypeKind, Value,
+};
 use crate::syntax::Document;
 
 type Verdict = Result<(), String>;
@@ -15,8 +17,42 @@ fn require(holds: bool, message: &str) -> Verdict {
 pub(super) fn verify(document: &Document, function: &Function, data: &InstData) -> Verdict {
     let rules = Rules { document, function, data };
     rules.operation()?;
+    flags(data)?;
+    orderings(data.op)?;
     data.operands.iter().try_for_each(|&operand| rules.block_address(operand))?;
     Ok(())
+}
+
+fn flags(data: &InstData) -> Verdict {
+    use BinaryOp::*;
+    let allowed = match data.op {
+        _ if data.flags.is_empty() => return Ok(()),
+        Op::Binary(Add | Sub | Mul | Shl) | Op::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
+        Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+        Op::Binary(Or) => Flags::DISJOINT,
+        Op::Binary(op) if op.is_float() => Flags::FAST,
+        Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+        Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
+        Op::FNeg | Op::FCmp(_) | Op::Phi | Op::Select | Op::Call(_) => Flags::FAST,
+        Op::ICmp(_) => Flags::SAMESIGN,
+        Op::GetElementPtr { .. } => Flags::INBOUNDS | Flags::NUW,
+        _ => Flags::empty(),
+    };
+    let wrong = Flags::KEYWORDS.into_iter().find(|&(flag, _)| data.flags.difference(allowed).contains(flag));
+    wrong.map_or(Ok(()), |(_, keyword)| Err(format!("{} takes no `{keyword}`", data.op.keyword())))
+}
+
+fn orderings(op: Op) -> Verdict {
+    use Ordering::*;
+    let wrong = match op {
+        Op::Load(access) => access.ordering.filter(|it| matches!(it, Release | AcqRel)),
+        Op::Store(access) => access.ordering.filter(|it| matches!(it, Acquire | AcqRel)),
+        Op::Fence(access) => access.ordering.filter(|it| matches!(it, Unordered | Monotonic)),
+        Op::CmpXchg { failure: failure @ (Unordered | Release | AcqRel), .. } => Some(failure),
+        Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => access.ordering.filter(|&it| it == Unordered),
+        _ => None,
+    };
+    wrong.map_or(Ok(()), |it| Err(format!("{} cannot have the ordering `{}` there", op.keyword(), <&str>::from(it))))
 }
 
 struct Rules<'a> {

@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::constant::is_constant_word;
+use super::spelling::misspelt_attribute;
 use super::types::is_type_word;
-use super::{Kind, Outcome, Parser, decimal};
+use super::{Kind, Outcome, Parser, ascii, decimal};
 use crate::ir::{Attr, AttrValue, Attrs, Symbol};
 
 /// The `attributes #N` of a module.
@@ -102,6 +103,9 @@ impl Parser<'_> {
 
     fn keyword_attr(&mut self) -> Outcome<Attr> {
         let word = self.word();
+        if let Some(likely) = misspelt_attribute(ascii(word)) {
+            return Err(self.expected("an attribute").with_help(Some(format!("did you mean `{likely}`?"))).into());
+        }
         let key = self.take_word()?;
         let value = match word {
             _ if self.eat(b'=') => AttrValue::Int(self.number()?),

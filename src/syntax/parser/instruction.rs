@@ -1,5 +1,6 @@
 //! Instructions other than calls.
 
+use super::spelling::misspelt_opcode;
 use super::{Outcome, Parser, ascii, error};
 use crate::ir::{Access, Flags, Indices, InstData, Op, Operands, Span, Tail, Type, TypeKind};
 
@@ -81,7 +82,10 @@ impl Opcode {
 
 impl Parser<'_> {
     pub(super) fn instruction(&mut self) -> Outcome<InstData> {
-        let opcode = Opcode::of(self.word()).ok_or_else(|| self.expected("an instruction"))?;
+        let opcode = Opcode::of(self.word()).ok_or_else(|| {
+            let help = misspelt_opcode(ascii(self.word())).map(|likely| format!("did you mean `{likely}`?"));
+            self.expected("an instruction").with_help(help)
+        })?;
         let first = self.advance();
         let mut data = match opcode {
             Opcode::Call(kind) => self.call(kind, None)?,

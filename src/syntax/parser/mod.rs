@@ -9,6 +9,7 @@ mod item;
 mod locals;
 mod metadata;
 mod patterns;
+mod spelling;
 mod types;
 
 use std::str::FromStr;
