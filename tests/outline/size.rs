@@ -1,6 +1,6 @@
 //! What the `size` policy does that LLVM's outliner does not.
 
-use irx_tui::outline::{Bytes, Explained, Fate, Measure, Options, Policy, Progress, Survey};
+use irx_tui::outline::{Bytes, Choice, Explained, Fate, Measure, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 
@@ -261,4 +261,24 @@ fn floats_that_live_across_a_new_call_are_priced_as_spills() {
         !shared(&costed(&module(12, |_| format!("(ptr %p) {{\n{made}{work}{end}")))).is_empty()
     };
     assert_eq!([is_shared("i64"), is_shared("double")], [true, false]);
+}
+
+#[test]
+fn more_results_than_registers_are_neither_priced_nor_forced() {
+    let values: String = (1..6).map(|n| format!("%v{n} = mul i32 %x, {n}0001\n")).collect();
+    let text = module(2, |number| {
+        let callee = ["call i32", "call fastcc i32"][number];
+        format!(
+            "(i32 %x, ptr %p) {{\n{values}%r = {callee} %p(i32 %v1, i32 %v2, i32 %v3, i32 %v4, i32 %v5)\nret i32 %r\n}}"
+        )
+    });
+    let crowded = |options: &Options| {
+        let survey = survey_with(&text, options);
+        let finding = survey.findings().iter().find(|it| it.members.iter().all(|it| it.fate == Fate::OtherOutputs));
+        finding.map(|finding| (survey.key(finding), finding.gain()))
+    };
+    let mut options = Options::default();
+    let (key, gain) = crowded(&options).unwrap();
+    options.choices.toggle(key, None, Choice::Force);
+    assert_eq!((gain, crowded(&options)), (None, Some((key, None))));
 }

@@ -193,7 +193,7 @@ impl Auction<'_> {
                 }
             }
             let results = appraiser.prices.results - usize::from(outline.exit_count() > 1);
-            let outputs = best_outputs(&sites, &gains, if is_forced { usize::MAX } else { results });
+            let outputs = best_outputs(&sites, &gains, results);
             let fits = |site: &Site| site.outputs.iter().all(|output| outputs.contains(output));
             dropped.extend(sites.iter().filter(|site| !fits(site)).map(|site| (site.start, Fate::OtherOutputs)));
             let gain = sites

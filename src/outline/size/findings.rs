@@ -56,13 +56,17 @@ impl Auction<'_> {
             Ok(mut bid) => (Some(self.appraiser.cost(&bid.outline, &bid.sites)), std::mem::take(&mut bid.dropped)),
             Err(dropped) => (None, dropped),
         };
+        dropped.sort_by_key(|member| member.0);
+        let fate_of = |start| Some(dropped[dropped.binary_search_by_key(&start, |member| member.0).ok()?].1);
         // Where no two members would gain, the cost of all that could go together tells why.
         let whole = || {
             let mut starts = if free.len() > 1 { free.clone() } else { starts.clone().collect() };
+            starts.retain(|&start| fate_of(start) != Some(Fate::OtherOutputs));
             starts.dedup_by(|later, kept| self.candidate(lead, *later).overlaps(self.candidate(lead, *kept)));
+            starts.get(1)?;
             let outline = self.appraiser.outline(&starts, self.leads[lead].len, Saves::Caller);
             let sites: Vec<_> = starts.iter().map(|&start| self.appraiser.site(&outline, start)).collect();
-            (sites.len() > 1).then(|| self.appraiser.cost(&outline, &sites))
+            Some(self.appraiser.cost(&outline, &sites))
         };
         let cost = bid.or_else(whole);
         let pays = cost.as_ref().is_some_and(|cost| cost.gain() > 0);
@@ -72,11 +76,7 @@ impl Auction<'_> {
             1.. if lost_some => Fate::NoLongerPays,
             _ => Fate::Unprofitable,
         };
-        dropped.sort_by_key(|member| member.0);
-        let fate = |start| {
-            let dropped = dropped.binary_search_by_key(&start, |member| member.0).ok().map(|index| dropped[index].1);
-            barred(start).or(dropped).unwrap_or(otherwise)
-        };
+        let fate = |start| barred(start).or(fate_of(start)).unwrap_or(otherwise);
         Finding { members: self.members(lead, fate), cost, ..Finding::default() }
     }
 
