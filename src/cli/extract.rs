@@ -61,10 +61,11 @@ struct Refused {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut trace = args.stepping.trace(&PHASES)?;
-    let source = args.input.open()?;
+    let source = args.input.open_to_rewrite(&args.output)?;
     let passing = if args.aggregate { Passing::Aggregate } else { Passing::Pointers };
-    let requests =
-        Reader { source: &source, verified: FxHashSet::default(), keep_going: args.keep_going }.read(&args)?;
+    let mut reader =
+        Reader { source: &source, verified: FxHashSet::default(), keep_going: args.keep_going, skipped: 0 };
+    let requests = reader.read(&args)?;
 
     let mut document = source.document.clone();
     let (mut report, mut homes) = (Report::default(), Homes::default());
@@ -72,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let (global, selection) = match homes.follow(&document, global, selection) {
             Ok(request) => request,
             Err(error) => {
-                tolerate(error, args.keep_going)?;
+                reader.tolerate(error)?;
                 continue;
             }
         };
@@ -104,29 +105,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     trace.check(&document).map_err(|mismatch| source.fail(&[mismatch.0]))?;
     args.stepping.report(|| &report)?;
     args.stepping.write(trace, document, &args.output)?;
-    summarize(&report);
+    summarize(&report, reader.skipped);
     Ok(())
 }
 
-fn summarize(report: &Report) {
-    match (report.extracted.as_slice(), report.refused.len()) {
+fn summarize(report: &Report, skipped: usize) {
+    match (report.extracted.as_slice(), report.refused.len() + skipped) {
         ([only], 0) => {
             say(format_args!("extracted {}", only.signature));
             only.llvm_errs.iter().for_each(|error| say(format_args!("note: {error}")));
         }
         (all, refused) => say(format_args!("extracted {}, refused {refused}", counted(all.len(), "region"))),
     }
-}
-
-/// Passes `error` on, or only reports it.
-fn tolerate(error: anyhow::Error, keep_going: bool) -> anyhow::Result<()> {
-    if !keep_going {
-        return Err(error);
-    }
-    if !error.is::<Reported>() {
-        say(format_args!("error: {error:#}"));
-    }
-    Ok(())
 }
 
 /// Where the blocks that left their functions are now.
@@ -152,9 +142,23 @@ struct Reader<'a> {
     source: &'a Source,
     verified: FxHashSet<Global>,
     keep_going: bool,
+    /// How many regions were passed over for an error.
+    skipped: usize,
 }
 
 impl Reader<'_> {
+    /// Passes `error` on, or only reports it.
+    fn tolerate(&mut self, error: anyhow::Error) -> anyhow::Result<()> {
+        if !self.keep_going {
+            return Err(error);
+        }
+        if !error.is::<Reported>() {
+            say(format_args!("error: {error:#}"));
+        }
+        self.skipped += 1;
+        Ok(())
+    }
+
     fn read(&mut self, args: &Args) -> anyhow::Result<Vec<(Global, Selection)>> {
         if let Some(function) = &args.function {
             return Ok(vec![self.blocks(function, args.blocks.iter().map(String::as_str))?]);
@@ -173,7 +177,7 @@ impl Reader<'_> {
             };
             match request.with_context(|| format!("{}:{}:1", display_name(path), index + 1)) {
                 Ok(request) => requests.push(request),
-                Err(error) => tolerate(error, self.keep_going)?,
+                Err(error) => self.tolerate(error)?,
             }
         }
         Ok(requests)
@@ -193,7 +197,9 @@ impl Reader<'_> {
         let global = self.source.definition(name)?;
         let function = self.verify(global)?;
         let names = blocks.map(str::trim).filter(|name| !name.is_empty());
-        let blocks = names.map(|name| self.source.document.block_named(function, name)).collect::<Result<_, _>>()?;
+        let blocks: Vec<_> =
+            names.map(|name| self.source.document.block_named(function, name)).collect::<Result<_, _>>()?;
+        anyhow::ensure!(!blocks.is_empty(), "no block is named");
         Ok((global, Selection::Blocks(blocks)))
     }
 

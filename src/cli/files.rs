@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
+use super::Usage;
 use crate::syntax::{Diagnostic, Document, Global};
-use crate::toolchain::{self, Llvm};
+use crate::toolchain::{self, Llvm, Stored};
 
 /// More faults than this are counted, not shown.
 const MOST_SHOWN: usize = 50;
@@ -29,6 +30,7 @@ pub struct Source {
     /// Never freed: the process is about to end, and freeing a large module takes a while.
     pub document: &'static Document,
     pub name: String,
+    stored: Stored,
 }
 
 /// A failure that has been told to the user already.
@@ -43,7 +45,17 @@ impl Input {
         rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
         let loaded = toolchain::load(&self.file, &Llvm::default())?;
         let document = Box::leak(Box::new(Document::open(loaded.text)));
-        Ok(Source { document, name: toolchain::display_name(&self.file) })
+        Ok(Source { document, name: toolchain::display_name(&self.file), stored: loaded.stored })
+    }
+
+    /// The same, unless the result would put text in the place of this file's bitcode.
+    pub fn open_to_rewrite(&self, output: &Output) -> anyhow::Result<Source> {
+        let source = self.open()?;
+        let is_replaced = || self.file.canonicalize().is_ok_and(|file| output.output.canonicalize().ok() == Some(file));
+        if source.stored == Stored::Bitcode && is_replaced() {
+            anyhow::bail!(Usage(format!("{} is bitcode and the result is text; name another output", source.name)));
+        }
+        Ok(source)
     }
 }
 

@@ -11,11 +11,14 @@ mod similar;
 mod stepping;
 mod why;
 
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::files::{Reported, say};
+use crate::syntax::likely_meant;
 use crate::toolchain::{self, SaveError};
 
 #[derive(Parser)]
@@ -53,10 +56,25 @@ enum Command {
 #[error("{0}")]
 struct Usage(String);
 
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // A misspelt command passes for the explorer's file, and the word after it gets the blame.
+        let first = std::env::args_os().nth(1).filter(|word| !Path::new(word).exists()).unwrap_or_default();
+        let (first, mut cli) = (first.to_string_lossy(), Cli::command());
+        let likely = likely_meant(&first, cli.get_subcommands().map(|command| command.get_name().to_owned()));
+        match likely.filter(|likely| *likely != first) {
+            Some(likely) => {
+                cli.error(ErrorKind::InvalidSubcommand, format!("no such command; did you mean `{likely}`?")).exit()
+            }
+            None => error.exit(),
+        }
+    })
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     toolchain::use_small_pages();
-    let cli = Cli::parse();
+    let cli = parse();
     let result = match cli.command {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Cfg(args)) => cfg::run(args),

@@ -16,7 +16,7 @@ use crate::outline::{
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::Llc;
-use crate::trace::counted;
+use crate::trace::{Tense, counted};
 use crate::workspace::Place;
 use crate::{extract, toolchain};
 
@@ -113,7 +113,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut phases = outline::phases();
     phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
     let mut trace = args.stepping.trace(&phases)?;
-    let source = args.input.open()?;
+    let source = args.input.open_to_rewrite(&args.output)?;
     let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
     let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
@@ -140,7 +140,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             bail!(error);
         }
     }
-    say(format_args!("outlined only the group of {}", survey.headline(&survey.findings()[group])));
+    let finding = &survey.findings()[group];
+    let effect = finding.gain().map(|gain| format!(", which {}", survey.effect(gain, Tense::Present)));
+    say(format_args!("outlined only the group of {}{}", finding.extent(), effect.unwrap_or_default()));
     Ok(())
 }
 
@@ -159,6 +161,11 @@ fn best_group(survey: &Survey, place: &Place) -> anyhow::Result<usize> {
     best.with_context(|| format!("no candidate covers {place}: {}", survey.why_no_candidate(ranges[0])))
 }
 
+fn is_all_optnone(document: &Document) -> bool {
+    let mut headers = document.definitions().filter_map(|global| document.header(global)).peekable();
+    headers.peek().is_some() && headers.all(|header| document.pool.has_attr(header.attrs, "optnone"))
+}
+
 fn summarize(survey: &Survey, measured: Option<u64>) {
     let (winners, options) = (survey.winners(), survey.options());
     let regions = winners.iter().map(|finding| finding.with_fate(Fate::Outlined).count()).sum();
@@ -169,6 +176,11 @@ fn summarize(survey: &Survey, measured: Option<u64>) {
         (None, Costs::Ignored) => String::new(),
     };
     match winners.len() {
+        0 if is_all_optnone(survey.document()) => {
+            say(
+                "nothing was outlined, as every function is `optnone`; compile with -O1 or -Xclang -disable-O0-optnone",
+            );
+        }
         0 => say("nothing was outlined; `irx-tui why` or --report says why"),
         count => say(format_args!("outlined {} into {}{gain}", counted(regions, "region"), counted(count, "function"))),
     }

@@ -14,6 +14,7 @@ use crate::outline::{Options, Policy};
 use crate::similar::{self, Candidate, Group, Matching, Sequence, Whereabouts};
 use crate::syntax::{Detail, Document, Numbering, Printer};
 use crate::trace::counted;
+use crate::workspace::names::readable;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -103,7 +104,8 @@ fn write_text(document: &Document, sequence: &Sequence, groups: &[Group], out: &
     for (group, family) in heads {
         let tails = if family > 1 { format!(", and {}", counted(family - 1, "shorter tail")) } else { String::new() };
         writeln!(out, "{} instructions in {} places{tails}", group.len, group.starts.len())?;
-        let places = group.members().map(|member| Whereabouts::of(document, sequence.window(member)).to_string());
+        let places =
+            group.members().map(|member| readable(&Whereabouts::of(document, sequence.window(member)).to_string()));
         write_some(out, "  ", places)?;
         let window = sequence.window(Candidate { start: group.starts[0], len: group.len });
         let printer = printers[sequence.owner(group.starts[0])]

@@ -12,6 +12,7 @@ use crate::similar::Candidate;
 use crate::syntax::{Detail, Numbering, Printer};
 use crate::trace::counted;
 use crate::workspace::Place;
+use crate::workspace::names::readable;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +61,11 @@ impl Answer<'_> {
     fn one_place(&self, place: &Place, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
         let groups = self.survey.groups_at(ranges);
         if groups.is_empty() {
-            return writeln!(out, "No candidate covers {place}: {}.", self.survey.why_no_candidate(ranges[0]));
+            return writeln!(
+                out,
+                "No candidate covers {place}: {}.",
+                readable(&self.survey.why_no_candidate(ranges[0]))
+            );
         }
         writeln!(out, "{} at {place}, marked with >:", counted(groups.len(), "group"))?;
         self.groups(&groups, ranges, out)
@@ -75,7 +80,7 @@ impl Answer<'_> {
         let focus = comparison.mismatch_row();
         let skipped = focus.unwrap_or(0).saturating_sub(self.most);
         let shown = comparison.rows.iter().enumerate().skip(skipped).take(self.most.saturating_mul(2));
-        let mut lines = vec![(' ', sides.map(|side| self.survey.whereabouts(side).to_string()))];
+        let mut lines = vec![(' ', sides.map(|side| readable(&self.survey.whereabouts(side).to_string())))];
         lines.extend((skipped > 0).then(|| (' ', [format!("({skipped} alike)"), String::new()])));
         for (index, row) in shown {
             let cell = |side: usize| row.insts[side].map(|inst| printers[side].inst(inst));
@@ -85,14 +90,15 @@ impl Answer<'_> {
             } else if row.is_alike {
                 ' '
             } else {
-                '~'
+                '≠'
             };
             lines.push((sign, [one_line(0), one_line(1)]));
         }
-        let width = lines.iter().map(|line| line.1[0].width()).max().unwrap_or(0);
-        let width = if self.most == usize::MAX { width } else { width.min(WIDEST_COLUMN) };
-        for (sign, [left, right]) in &lines {
-            let left = shorten(left, width, Charset::Ascii);
+        let widest = if self.most == usize::MAX { usize::MAX } else { WIDEST_COLUMN };
+        let width = lines.iter().map(|line| line.1[0].width()).max().unwrap_or(0).min(widest);
+        writeln!(out, "{}\n", readable(&comparison.answer))?;
+        for (sign, cells) in &lines {
+            let [left, right] = cells.each_ref().map(|cell| shorten(cell, widest.min(cell.width()), Charset::Unicode));
             writeln!(out, "{}", format!("{sign} {left}{} | {right}", " ".repeat(width - left.width())).trim_end())?;
         }
         self.left_out(
@@ -100,7 +106,6 @@ impl Answer<'_> {
             "  ",
             out,
         )?;
-        writeln!(out, "\n{}", comparison.answer)?;
         if !comparison.shared.is_empty() {
             writeln!(out, "\n{} with a member in each:", counted(comparison.shared.len(), "group"))?;
         }
@@ -120,7 +125,8 @@ impl Answer<'_> {
         members.sort_by_key(|member| !is_asked(member.candidate));
         for &member in members.iter().take(self.most) {
             let sign = if is_asked(member.candidate) { '>' } else { ' ' };
-            writeln!(out, "{sign} {}: {}", survey.whereabouts(member.candidate), survey.explain(finding, member))?;
+            let fate = format!("{}: {}", survey.whereabouts(member.candidate), survey.explain(finding, member));
+            writeln!(out, "{sign} {}", readable(&fate))?;
         }
         self.left_out(members.len().saturating_sub(self.most), "  ", out)?;
         for item in finding.cost.iter().flat_map(|cost| &cost.items) {

@@ -43,4 +43,4 @@ pub use narration::PHASES;
 pub use plan::{Extracted, Passing, Plan, Selection};
 pub use refusal::{Reason, Refusal};
 pub(crate) use region::Region;
-pub use suggest::{Suggestion, SuggestionKind, dominated_by, loop_at, mend, region_around, suggestions};
+pub use suggest::{Suggestion, SuggestionKind, dominated_by, loop_at, mend, mend_within, region_around, suggestions};

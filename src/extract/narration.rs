@@ -277,7 +277,7 @@ impl Teller<'_> {
             }
             Done::Declared => always(match self.extraction.passing() {
                 Passing::Pointers => format!(
-                    "{name} takes {}, and a pointer for each of {}.",
+                    "{name} takes {} by value and {} by pointer.",
                     counted(inputs.len(), "input"),
                     counted(outputs.len(), "output")
                 ),

@@ -117,6 +117,23 @@ pub fn mend(document: &Document, global: Global, blocks: &[Block], passing: Pass
     settle(&grow).or_else(|| settle(&|blocks, reason, site| trim(function, blocks, reason, site)))
 }
 
+/// The first and the last of the longest eligible run of `insts`, which stand in a row in one block.
+pub fn mend_within(document: &Document, global: Global, insts: &[Inst], passing: Passing) -> Option<(Inst, Inst)> {
+    let function = document.function(global).ok()?;
+    let mut runs = vec![insts];
+    for _ in 0..MOST_MENDS {
+        runs.sort_by_key(|run| run.len());
+        let run = runs.pop()?;
+        let (first, last) = (*run.first()?, *run.last()?);
+        let Err(refusal) = Plan::new(document, global, Selection::Range { first, last }, passing) else {
+            return Some((first, last));
+        };
+        let fault = refusal.site.inst(function).filter(|inst| run.contains(inst)).unwrap_or(first);
+        runs.extend(run.split(|&inst| inst == fault));
+    }
+    None
+}
+
 /// Drops the block at fault, and keeps the largest part of the rest that has one way in.
 fn trim(function: &Function, blocks: &[Block], reason: Reason, site: Site) -> Option<Vec<Block>> {
     let faulty = match (reason, site) {

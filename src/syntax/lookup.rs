@@ -1,6 +1,6 @@
 //! Finding what a user names.
 
-use super::{Document, Global, GlobalKind, demangle, likely_meant};
+use super::{Document, Global, GlobalKind, demangle, demangle_with_parameters, likely_meant};
 use crate::ir::{Block, Function, Name, printable};
 
 /// A name that stands for nothing suitable.
@@ -34,16 +34,25 @@ impl Document {
         let (wanted, shown) = (self.pool.spelling(name), self.name_text("@", name));
         let symbol = |global| self.pool.stem(self.name(global));
         let titles: Vec<_> = self.definitions().map(|global| (global, demangle(symbol(global)))).collect();
-        let found: Vec<_> = titles.iter().filter(|(_, title)| *title == wanted).map(|&(global, _)| global).collect();
+        let signature = |global| demangle_with_parameters(symbol(global));
+        let is_meant = |(global, title): &&(Global, String)| {
+            *title == wanted || wanted.starts_with(title) && signature(*global) == wanted
+        };
+        let found: Vec<_> = titles.iter().filter(is_meant).map(|&(global, _)| global).collect();
         match found[..] {
             [only] => Ok(only),
             [] => {
                 let names = titles.iter().flat_map(|(global, title)| [symbol(*global), title]);
-                let likely = likely_meant(self.pool.stem(name), names);
+                let in_full = titles.iter().map(|(_, title)| title.as_str()).find(|title| abbreviates(&wanted, title));
+                let likely = in_full.or_else(|| likely_meant(self.pool.stem(name), names));
                 Err(NotFound::suggesting(format!("there is no function {shown}"), '@', likely))
             }
             _ => {
-                let choices = found.iter().map(|&global| format!("\n  {}", self.name_text("@", self.name(global))));
+                let choice = |&global: &Global| {
+                    let signature = printable(signature(global).as_bytes()).into_owned();
+                    format!("\n  {}  {signature}", self.name_text("@", self.name(global)))
+                };
+                let choices = found.iter().map(choice);
                 Err(NotFound(format!("{shown} stands for several functions; name one:{}", String::from_iter(choices))))
             }
         }
@@ -68,4 +77,13 @@ impl Document {
             NotFound::suggesting(message, '%', likely_meant(self.pool.stem(name), names))
         })
     }
+}
+
+/// Whether `short` is `title` without its namespaces or its template arguments.
+fn abbreviates(short: &str, title: &str) -> bool {
+    title.match_indices(short).any(|(at, _)| {
+        let (before, after) = (&title[..at], &title[at + short.len()..]);
+        (before.is_empty() || before.ends_with("::"))
+            && (after.is_empty() || after.starts_with('<') && after.ends_with('>'))
+    })
 }

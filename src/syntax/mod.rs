@@ -26,7 +26,7 @@ mod printer;
 mod slice;
 mod write;
 
-pub use demangle::demangle;
+pub use demangle::{demangle, demangle_with_parameters};
 pub use diagnostic::{Diagnostic, likely_meant};
 pub use document::{Document, Parsed};
 pub use index::{Global, GlobalKind};

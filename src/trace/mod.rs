@@ -70,6 +70,7 @@ impl Trace {
         let outcome = analysis::check(document);
         let last = self.steps.as_ref().and_then(|steps| steps.last()).cloned();
         let note = match &outcome {
+            Ok(()) if last.is_none() => "Nothing was changed, so there is nothing to check.".into(),
             Ok(()) => "The result was printed, read again and followed through each new call: the same operations \
                        meet the same values and reach the same blocks as before."
                 .into(),

@@ -35,7 +35,7 @@ pub struct Config {
 #[serde(deny_unknown_fields)]
 struct File {
     theme: Option<Spanned<String>>,
-    colours: Option<Depth>,
+    colours: Option<Spanned<toml::Value>>,
     ascii: Option<bool>,
     mouse: Option<bool>,
     llvm: Option<PathBuf>,
@@ -117,7 +117,9 @@ impl Config {
         let at = |range: Range<usize>, message: String| Diagnostic::new(Span::new(range.start, range.end), message);
         let file: File =
             toml::from_str(text).map_err(|error| at(error.span().unwrap_or_default(), error.message().into()))?;
-        if let Some(depth) = file.colours {
+        if let Some(colours) = file.colours {
+            let word = text[colours.span()].trim_matches(['"', '\'']);
+            let depth = word.parse().map_err(|_| at(colours.span(), "expected true, 256 or \"none\"".into()))?;
             (self.depth, self.theme) = (depth, Self::for_terminal(depth, BUILT_IN[0].1).theme);
         }
         if let Some(name) = file.theme {

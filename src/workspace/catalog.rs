@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::ir::Name;
-use crate::syntax::{Document, Global, demangle};
+use crate::syntax::{Document, Global, demangle, demangle_with_parameters};
 
 /// The functions that have a body. What is said of each is worked out when it is first shown.
 #[derive(Debug)]
@@ -39,6 +39,11 @@ impl Catalog {
         let (global, described) = &self.entries[index];
         let lines = || memchr::memchr_iter(b'\n', self.document.printed(*global)).count() + 1;
         described.get_or_init(|| (title(&self.document, *global), lines()))
+    }
+
+    /// A function's demangled name with the parameters that tell it from its overloads.
+    pub fn signature(&self, index: usize) -> String {
+        demangle_with_parameters(&self.document.pool.spelling(self.document.name(self.entries[index].0)))
     }
 
     /// The function that has this symbol, as a [`Sheet`](super::Sheet) spells it.

@@ -55,6 +55,11 @@ pub fn without_numbers(line: &str) -> String {
     replaced(line, numbers, |_| String::new())
 }
 
+/// A line with what `replace` makes of each global's name.
+pub fn with_globals(line: &str, replace: impl Fn(&str) -> String) -> String {
+    replaced(line, in_line(line).filter(|at| line[at.start..].starts_with('@')), replace)
+}
+
 fn replaced(text: &str, places: impl Iterator<Item = Range<usize>>, replace: impl Fn(&str) -> String) -> String {
     let (mut result, mut done) = (String::new(), 0);
     for place in places {

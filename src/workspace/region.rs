@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Marks, Sheet};
 use crate::analysis;
-use crate::extract::{Passing, Plan, Refusal, Selection};
+use crate::extract::{Passing, Plan, Refusal, Selection, mend_within};
+use crate::ir::Inst;
 use crate::syntax::Document;
 use crate::trace::{Trace, counted};
 
@@ -23,6 +24,15 @@ impl Region {
     /// The plan, or why there is none.
     pub fn plan(&self) -> Result<Plan, Refusal> {
         Plan::new(&self.sheet.document, self.sheet.global, self.marks.selection(), self.passing)
+    }
+
+    /// The longest range that is eligible among the marked instructions of the first block.
+    pub fn eligible_part(&self) -> Option<Marks> {
+        let Sheet { document, global, listing, .. } = &*self.sheet;
+        let (function, block) = (self.sheet.function.as_ref()?, self.marks.blocks(listing).pop_first()?);
+        let is_marked = |&inst: &Inst| listing.row_of_inst(inst).is_some_and(|row| self.marks.covers(listing, row));
+        let insts: Vec<_> = function.insts(block).filter(is_marked).collect();
+        mend_within(document, *global, &insts, self.passing).map(|(first, last)| Marks::Range(first, last))
     }
 
     /// The marks in the order that LLVM's tools need.

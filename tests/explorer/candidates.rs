@@ -130,3 +130,25 @@ fn a_loss_is_said_to_add_and_a_new_winner_is_named() {
     explorer.keys("t4+").shows("outlined, adds ").shows("outlining now adds ").shows("where it saved nothing");
     explorer.shows("1 group newly outlined from scale and bump").lacks("saves -");
 }
+
+/// Three functions with these names that each make `count` calls.
+fn reporters(prefix: &str, count: usize) -> String {
+    let calls = "  call void @report(ptr %p, ptr @a, ptr @a)\n".repeat(count);
+    let function = |name| format!("define void @{prefix}{name}(ptr %p) {{\n{calls}  ret void\n}}\n");
+    let prelude =
+        "target triple = \"x86_64-unknown-linux-gnu\"\n@a = global i8 0\ndeclare void @report(ptr, ptr, ptr)\n";
+    prelude.to_owned() + &["one", "two", "three"].map(function).concat()
+}
+
+#[test]
+fn a_group_that_grows_is_not_said_to_come_and_go() {
+    let mut explorer = Driver::open(reporters("", 2));
+    explorer.resize(200, 40).keys("3").save_outside(reporters("", 3));
+    explorer.shows("a group in one, two and three went from 2 to 3 instructions").lacks("no longer");
+}
+
+#[test]
+fn long_names_keep_their_ends() {
+    let mut explorer = Driver::open(reporters(&"name.".repeat(20), 2));
+    assert_eq!(explorer.resize(80, 24).keys("3").screen().lines().filter(|line| line.contains(".two")).count(), 2);
+}

@@ -21,8 +21,29 @@ fn a_save_changes_nothing_but_the_edit() {
         let mut explorer = Driver::open(&module);
         explorer.keys(EDIT).shows("unsaved").keys("<ctrl-s>").shows("Saved").lacks("unsaved");
         assert_eq!(explorer.read("sample.ll"), module.replace("ret i32 0", "ret i32 07"));
-        explorer.send(Event::FileChanged).lacks("Reloaded").keys("u").shows("Undid: edit ring::clamp");
+        explorer.send(Event::FileChanged).lacks("Reloaded").keys("<esc>u").shows("Undid: edit ring::clamp");
     }
+}
+
+#[test]
+fn typing_and_undoing_go_on_after_a_save() {
+    let mut explorer = sample();
+    explorer.keys(EDIT).keys("<left><ctrl-s>8").shows("ret i32 087").shows("unsaved").keys("<ctrl-s>").lacks("unsaved");
+    assert_eq!(explorer.read("sample.ll"), SAMPLE.replace("ret i32 0", "ret i32 087"));
+    explorer.keys("<ctrl-z>").lacks("ret i32 087").shows("unsaved");
+}
+
+#[test]
+fn vims_ways_to_quit_work() {
+    let mut explorer = sample();
+    assert!(!explorer.keys(EDIT).keys("<esc>:q!<enter>").shows("has unsaved changes").keys("<esc>").has_quit());
+    assert!(explorer.keys(":wq<enter>").has_quit());
+    assert!(explorer.read("sample.ll").contains("ret i32 07"));
+}
+
+#[test]
+fn reloading_an_unchanged_file_asks_only_about_the_edits() {
+    sample().keys(EDIT).keys("<esc>R").shows("drops your unsaved edits").lacks("on disk");
 }
 
 #[test]

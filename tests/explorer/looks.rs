@@ -48,7 +48,7 @@ fn the_ir_is_coloured_and_each_theme_is_its_own() {
 #[test]
 fn colours_fit_the_terminal() {
     assert_eq!(colours(&mut configured("colours = 'none'")), [Color::Reset].into());
-    assert!(colours(&mut configured("colours = '256'")).iter().all(|colour| matches!(colour, Color::Indexed(_))));
+    assert!(colours(&mut configured("colours = 256")).iter().all(|colour| matches!(colour, Color::Indexed(_))));
     assert!(colours(&mut configured("colours = 'true'\ntheme = 'mine'")).contains(&Color::Rgb(1, 2, 3)));
 }
 

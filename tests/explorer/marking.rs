@@ -2,7 +2,7 @@
 
 use crossterm::event::{MouseButton, MouseEventKind};
 
-use crate::driver::{marked, sample};
+use crate::driver::{Driver, SAMPLE, marked, sample};
 
 #[test]
 fn the_verdict_follows_every_mark() {
@@ -20,6 +20,19 @@ fn a_refusal_lights_the_branch_at_fault_and_is_mended() {
     explorer.keys("bouter<enter> blatch<enter> ").shows("not eligible");
     assert_ne!(explorer.buffer()[branch].bg, plain);
     explorer.keys("<tab><tab><enter>").is_at("br i1 %more").keys("=").shows("3 blocks · eligible");
+}
+
+#[test]
+fn mending_trims_a_block_to_what_can_move() {
+    let module = "define void @f(ptr %p) {\n  %a = alloca i8\n  store ptr %a, ptr %p\n  %b = alloca i8\n\
+        store ptr %b, ptr %p\n  store i8 0, ptr %b\n  br label %next\nnext:\n  ret void\n}\n";
+    Driver::open(module).keys("<space>").shows("not eligible").keys("=").shows("3 instructions · eligible");
+}
+
+#[test]
+fn a_long_signature_leaves_room_for_the_outputs_and_exits() {
+    let mut explorer = Driver::open(SAMPLE.replace("@scan", &format!("@scan{}", "_long".repeat(30))));
+    explorer.resize(80, 24).keys("binner<enter>L").shows("out  %sum").shows("exit  latch");
 }
 
 #[test]

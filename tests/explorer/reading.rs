@@ -174,7 +174,22 @@ fn edges_are_followed_from_a_list() {
     sample().resize(80, 16).keys("j").shows("← entry,").shows("done, inner ╯");
     let switch = "define void @f(i8 %n) {\nentry:\n  switch i8 %n, label %a [ i8 4, label %b i8 17, label %c ]\n\
         a:\n  ret void\nb:\n  ret void\nc:\n  ret void\n}\n";
-    Driver::open(switch).keys("ge").shows("→ default a").keys("17<enter>").is_at("c:");
+    Driver::open(switch).keys("ge").shows("default → a").keys("17<enter>").is_at("c:");
+}
+
+#[test]
+fn a_case_is_found_by_its_number_with_or_without_a_sign() {
+    let switch = "define void @f(i8 %0) {\n  switch i8 %0, label %2 [ i8 72, label %4 i8 4, label %3 i8 -125, label %5 ]\n\
+        2:\n  ret void\n3:\n  ret void\n4:\n  ret void\n5:\n  ret void\n}\n";
+    for (typed, block) in [("4", "3:"), ("131", "5:"), ("-125", "5:")] {
+        Driver::open(switch).keys("ge").shows("case 131 or -125 → 5").keys(typed).keys("<enter>").is_at(block);
+    }
+}
+
+#[test]
+fn overloads_are_listed_with_their_parameters() {
+    let module = ["_Z4sizei", "_Z4sizel", "_Z4porti"].map(|name| format!("define void @{name}() {{\n  ret void\n}}\n"));
+    Driver::open(module.concat()).keys("f").shows("size(int)").shows("size(long)").lacks("port(int)");
 }
 
 #[test]

@@ -49,9 +49,10 @@ fn a_range_may_start_and_end_inside_a_block() {
 fn a_list_goes_on_past_refusals_and_follows_moved_blocks() {
     let folder = tempfile::tempdir().unwrap();
     let [list, report] = ["list", "report"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
-    std::fs::write(&list, "\u{feff}f entry\r\nf work\r\n\r\nf work\r\n").unwrap();
+    std::fs::write(&list, "\u{feff}f entry\r\nf work\r\n\r\nf work\r\nf ;\r\n").unwrap();
     assert_eq!(run(&["--blocks-file", &list]).0, 1);
-    let (status, out, _) = run(&["--blocks-file", &list, "--keep-going", "--report", &report]);
+    let (status, out, errors) = run(&["--blocks-file", &list, "--keep-going", "--report", &report]);
+    has_in_order(&errors, &["list:5:1: no block is named", "extracted 2 regions, refused 2"]);
     assert_eq!(status, 0);
     has_in_order(&out, &["define internal void @f.work(", "define internal void @f.work.work("]);
     let report: serde_json::Value = serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();

@@ -48,7 +48,7 @@ fn every_phase_can_be_stopped_after() {
 fn one_group_is_outlined_even_at_a_loss_but_not_against_a_rule() {
     let (_, module, summary) = run("outline", &["--group=@bump:test"], PHI_PARAMETER);
     assert_has(&module, &["define internal void @outlined_ir_func_0"]);
-    assert_has(&summary, &["unprofitable"]);
+    assert_has(&summary, &["only the group of 5 instructions in 2 places, which adds"]);
     let (status, trace, errors) = run("outline", &["--group=11-15", "--trace"], LOOP_PHI);
     assert_eq!(status, 1);
     assert_has(&trace, &["== prune", "which ends the group"]);
@@ -138,8 +138,14 @@ fn a_function_goes_by_its_demangled_name_unless_that_is_ambiguous() {
     let function = |symbol| format!("define i32 @{symbol}(i32 %a) {{\nentry:\n%x = sub i32 %a, 1\nret i32 %x\n}}\n");
     let module = ["_ZN3cfg4portEi", "_ZN3cfg4sizeEi", "_ZN3cfg4sizeEj"].map(function).concat();
     let (_, answer, _) = run("why", &["@cfg::port", "cfg::port:entry"], &module);
-    assert_has(&answer, &["@_ZN3cfg4portEi:entry, lines 3-4 | @_ZN3cfg4portEi:entry, lines 3-4"]);
-    assert_has(&run("why", &["@cfg::size"], &module).2, &["several", "\n  @_ZN3cfg4sizeEi\n  @_ZN3cfg4sizeEj"]);
+    assert!(answer.starts_with("They are alike"), "{answer}");
+    assert_has(&answer, &["@cfg::port:entry, lines 3-4 | @cfg::port:entry, lines 3-4"]);
+    assert_has(
+        &run("why", &["@cfg::size"], &module).2,
+        &["several", "\n  @_ZN3cfg4sizeEi  cfg::size(int)\n  @_ZN3cfg4sizeEj"],
+    );
+    assert_has(&run("why", &["@cfg::size(unsigned int)", "@cfg::port"], &module).1, &["@cfg::size:entry, lines 13-14"]);
+    assert_has(&run("why", &["@port"], &module).2, &["did you mean @cfg::port?"]);
     assert_has(&run("why", &["@cfg::prt"], &module).2, &["no function @\"cfg::prt\"; did you mean @cfg::port?"]);
     assert!(irx(&["cfg", "-", "-f", "cfg::port"], &module).status.success());
     assert!(irx(&["extract", "-", "-f", "cfg::port", "--blocks", "entry"], &module).status.success());
@@ -166,4 +172,27 @@ fn a_group_whose_members_all_overlap_has_no_gain() {
     let gain = |line: &str| line.split_once(" save")?.1.split(' ').nth(1)?.parse::<u32>().ok();
     // The function has 60 calls, of less than 20 bytes each.
     assert!(answer.lines().filter_map(gain).max().is_some_and(|most| most < 60 * 20), "{answer}");
+}
+
+#[test]
+fn an_unoptimised_module_is_named_as_the_reason_for_no_outlining() {
+    let module = "define void @f() noinline optnone {\n  ret void\n}\n";
+    let (_, trace, summary) = run("outline", &["--trace"], module);
+    assert_has(&summary, &["every function is `optnone`"]);
+    assert_has(&trace, &["Nothing was changed"]);
+}
+
+#[test]
+fn text_never_replaces_the_bitcode_that_it_came_from() {
+    let Some(assembler) = crate::common::llvm("llvm-as-22") else { return };
+    let (file, bitcode) = (tempfile::NamedTempFile::new().unwrap(), assembler.run(&[], LOOP_PHI).stdout);
+    std::fs::write(&file, &bitcode).unwrap();
+    let path = file.path().to_str().unwrap();
+    assert_eq!(irx(&["outline", path, "-o", path], "").status.code(), Some(2));
+    assert_eq!(std::fs::read(path).unwrap(), bitcode);
+}
+
+#[test]
+fn a_misspelt_command_gets_the_likely_one() {
+    assert_has(&String::from_utf8(irx(&["outlin", "module.ll"], "").stderr).unwrap(), &["did you mean `outline`?"]);
 }

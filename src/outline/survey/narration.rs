@@ -171,8 +171,13 @@ impl Narrator<'_> {
             Row::new(format!("lifted to parameter {index}"), printers.iter().zip(values(slots)).map(entry))
         };
         let rows: Vec<_> = lifted.iter().map(row).collect();
-        let example =
-            |row: &Row| row.entries.iter().take(2).map(|it| it.text.as_str()).collect::<Vec<_>>().join(" or ");
+        let example = |row: &Row| {
+            let texts = row.entries.iter().map(|it| it.text.as_str());
+            let first = texts.clone().next().unwrap_or_default();
+            let mut others = texts.filter(|&text| text != first);
+            let second = others.next().unwrap_or_default();
+            format!("{first} or {second}{}", if others.any(|text| text != second) { " or others" } else { "" })
+        };
         let note = match rows.len() {
             0 => "The regions agree in all their constants, so these stay in the shared body.".into(),
             count => format!(

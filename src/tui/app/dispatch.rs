@@ -121,7 +121,8 @@ impl App {
             Action::Changes => self.list_changes(),
             Action::Cancel => self.cancel(),
             Action::Suspend => self.effects.push(Effect::Suspend),
-            Action::Quit => self.quit(),
+            Action::SaveAndQuit if self.has_unsaved() => self.save(App::quit),
+            Action::SaveAndQuit | Action::Quit => self.quit(),
             _ => {}
         }
     }

@@ -104,7 +104,7 @@ impl App {
             canvas.line(room, &Rich::new(Role::Accent, format!(" {spinner} ")).text(label));
             return;
         }
-        let mut actions = match self.config.keymap.lookup(&self.typed, self.scope()) {
+        let actions = match self.config.keymap.lookup(&self.typed, self.scope()) {
             Lookup::Prefix(actions) if !self.typed.is_empty() => actions,
             _ => self.hints(),
         };
@@ -112,10 +112,11 @@ impl App {
             Rich::new(Role::Accent, format!(" {} ", app.key(action))).dim(action.hint()).text("  ")
         };
         let mut rest = area;
-        if self.explore.editor.is_none() {
-            rest = canvas.right(area, &hint(self, Action::Help));
-            self.buttons.push((Rect { x: rest.right(), width: area.width - rest.width, ..area }, Action::Help));
-            actions.retain(|&action| action != Action::Help);
+        let pinned = if self.explore.editor.is_none() { &[Action::Help, Action::Quit][..] } else { &[] };
+        for &action in pinned {
+            let room = rest;
+            rest = canvas.right(room, &hint(self, action));
+            self.buttons.push((Rect { x: rest.right(), width: room.width - rest.width, ..area }, action));
         }
         for action in actions {
             let hint = hint(self, action);

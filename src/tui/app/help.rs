@@ -56,7 +56,8 @@ impl App {
 fn command(text: &str) -> Option<Item<Command>> {
     let (name, argument) = text.split_once(' ').unwrap_or((text, ""));
     let (action, argument) = match (name, argument.trim()) {
-        ("q", "") => (Action::Quit, ""),
+        ("q" | "q!", "") => (Action::Quit, ""),
+        ("wq" | "x", "") => (Action::SaveAndQuit, ""),
         ("w", "") => (Action::Save, ""),
         ("w", path) => (Action::Write, path),
         (line, "") if line.parse::<u32>().is_ok() => (Action::Goto, line),

@@ -83,15 +83,20 @@ impl App {
         }
     }
 
-    /// Lets the user choose between the file and the edits, which have both changed.
+    /// Lets the user choose between the file and the edits.
     pub(super) fn ask_about_conflict(&mut self) {
         let drop_edits = |app: &mut App| {
             app.explore.editor = None;
             app.module.iter_mut().for_each(|module| module.history.abandon());
             app.load();
         };
-        let menu = Menu::new("Changed on disk")
-            .saying(format!("{} has changed on disk, and you have unsaved edits.", self.file_name()))
+        let known = self.module.as_ref().and_then(|module| module.stamp);
+        let menu = match self.options.path().and_then(Stamp::at) == known {
+            true => Menu::new("Reload").saying(format!("Reloading {} drops your unsaved edits.", self.file_name())),
+            false => Menu::new("Changed on disk")
+                .saying(format!("{} has changed on disk, and you have unsaved edits.", self.file_name())),
+        };
+        let menu = menu
             .choice('k', "Keep my edits and leave the file alone", |_| {})
             .choice('w', "Write my version to another file", |app| app.keep_draft(App::ask_where_to_write_module))
             .choice('r', "Reload and drop my edits", drop_edits);
@@ -160,7 +165,6 @@ impl App {
             move |app, document| {
                 let Some(module) = &mut app.module else { return };
                 module.history.push(document, label);
-                app.explore.editor = None;
                 app.revision_changed(cause);
                 then(app);
                 if was_reloading {

@@ -43,7 +43,8 @@ pub struct Cell {
 
 pub struct Column {
     pub member: usize,
-    pub title: String,
+    pub lines: String,
+    pub host: String,
     pub cells: Vec<Cell>,
 }
 
@@ -72,11 +73,7 @@ impl Columns {
                 cells.push(Cell { text, lit: Vec::new(), is_culprit: inst.is_some() && inst == culprit });
             }
             let lines = survey.whereabouts(member.candidate).lines_in_words().unwrap_or_default();
-            Column {
-                member: index,
-                title: format!("{lines} in {}", title(survey.document(), window.body.global)),
-                cells,
-            }
+            Column { member: index, lines, host: title(survey.document(), window.body.global), cells }
         };
         let mut columns: Vec<_> = std::iter::once(0).chain(page.others.0..page.others.1).map(column).collect();
         if let Some((first, others)) = columns.split_first_mut() {

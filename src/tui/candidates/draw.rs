@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::columns::{Cell, Column};
 use super::{Candidates, Pane, why};
 use crate::analysis::Sources;
+use crate::graph::{Charset, shorten};
 use crate::outline::{Finding, Survey, Verdict};
 use crate::trace::{Tense, counted, effect};
 use crate::tui::app::App;
@@ -136,11 +137,15 @@ impl App {
     }
 }
 
-/// The functions that a group's first members are in.
-fn hosts(survey: &Survey, finding: &Finding) -> String {
+/// The functions that a group's first members are in. Each is cut to fit `room`.
+fn hosts(survey: &Survey, finding: &Finding, room: usize) -> String {
     let mut globals: Vec<_> = finding.candidates().take(6).map(|member| survey.window(member).body.global).collect();
     globals.dedup();
-    globals.into_iter().map(|global| title(survey.document(), global)).collect::<Vec<_>>().join(", ")
+    globals
+        .into_iter()
+        .map(|global| shorten(&title(survey.document(), global), room, Charset::Unicode))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Candidates {
@@ -160,7 +165,9 @@ impl Candidates {
                 tails if inside.width < 70 => format!("{fold}{tails}"),
                 tails => format!("{fold} {} ", counted(tails, "tail")),
             };
-            let left = if row.head == row.group { left.dim(hosts(survey, finding)) } else { left.dim("↳ tail") };
+            let room = usize::from(inside.width).saturating_sub(left.width() + tails.width() + 3);
+            let left =
+                if row.head == row.group { left.dim(hosts(survey, finding, room)) } else { left.dim("↳ tail") };
             (left, Rich::new(Role::Dim, tails))
         });
         let (winners, gain) = (survey.winners().len(), survey.effect(results.gain, Tense::Present));
@@ -178,7 +185,9 @@ impl Candidates {
             let lines = survey.whereabouts(member.candidate).line_range().filter(|_| inside.width > 44);
             let (verdict, (sign, role)) = (member.fate.verdict(), sign(member.fate.verdict()));
             let label = if area.width < WIDE / 3 { Rich::new(role, format!("{sign} ")) } else { badge(verdict) };
-            (label.text(name), Rich::new(Role::Dim, lines.unwrap_or_default()).text(" "))
+            let lines = Rich::new(Role::Dim, lines.unwrap_or_default()).text(" ");
+            let room = usize::from(inside.width).saturating_sub(label.width() + lines.width() + 2);
+            (label.text(shorten(&name, room, Charset::Unicode)), lines)
         });
         self.members = cursor;
     }
@@ -196,9 +205,11 @@ impl Candidates {
         let areas =
             Layout::horizontal(vec![Constraint::Fill(1); shown.len()]).horizontal_margin(1).spacing(2).split(inside);
         for (column, &area) in shown.into_iter().zip(areas.iter()) {
+            let room = usize::from(area.width).saturating_sub(column.lines.len() + "›  in ".width());
+            let title = format!("{} in {}", column.lines, shorten(&column.host, room, Charset::Unicode));
             let title = match column.member == self.members.at {
-                true => Rich::new(Role::Accent, format!("› {}", column.title)),
-                false => Rich::new(Role::Dim, format!("  {}", column.title)),
+                true => Rich::new(Role::Accent, format!("› {title}")),
+                false => Rich::new(Role::Dim, format!("  {title}")),
             };
             canvas.line(row(area, 0), &title);
             for (line, index) in rows.clone().enumerate() {

@@ -1,6 +1,5 @@
 //! Running the search aside, and again whenever the module or the options change.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -13,6 +12,9 @@ use crate::tui::jobs::{Control, Lane};
 use crate::tui::steps::Subject;
 use crate::workspace::names::readable;
 use crate::workspace::title;
+
+/// How many groups that changed in place get a phrase each.
+const MOST_TOLD: usize = 2;
 
 /// A survey, with what the screens would otherwise work out in each frame.
 pub struct Results {
@@ -61,28 +63,59 @@ impl Results {
 
     /// How the group at the cursor, and then the winners, differ from those of `old`.
     fn changes(&self, old: &Self, chosen: Option<(usize, usize)>) -> Vec<String> {
-        let phrases = [self.won_only_here(old, "newly"), old.won_only_here(self, "no longer")];
         let (now, then) = (self.survey.effect(self.gain, Tense::Present), old.survey.effect(old.gain, Tense::Past));
         let total = (old.gain != self.gain).then(|| format!("outlining now {now}, where it {then}"));
         chosen
             .and_then(|chosen| self.group_change(old, chosen))
             .or(total)
             .into_iter()
-            .chain(phrases.into_iter().flatten())
+            .chain(self.winner_changes(old))
             .collect()
     }
 
-    /// A phrase on the groups that are outlined here but not in `other`, if there are any.
-    fn won_only_here(&self, other: &Self, how: &str) -> Option<String> {
+    /// The groups that are outlined here but not in `other`.
+    fn won_only_here(&self, other: &Self) -> Vec<Winner> {
         let (survey, winners) = (&self.survey, self.survey.winners());
         let theirs: FxHashSet<_> = other.survey.keys(other.survey.winners().iter()).collect();
         let ours = winners.iter().zip(survey.keys(winners.iter())).filter(|(_, key)| !theirs.contains(key));
-        let groups: Vec<_> = ours.map(|(finding, _)| finding).collect();
-        let regions = groups.iter().flat_map(|finding| finding.regions());
-        let hosts: BTreeSet<_> = regions.map(|region| survey.window(region).body.global).collect();
-        let names = listed(hosts.into_iter().map(|host| title(survey.document(), host)));
-        (!groups.is_empty()).then(|| format!("{} {how} outlined from {names}", counted(groups.len(), "group")))
+        let winner = |(finding, _): (&Finding, _)| {
+            let host = |region| title(survey.document(), survey.window(region).body.global);
+            let mut hosts: Vec<_> = finding.regions().map(host).collect();
+            hosts.dedup();
+            Winner { hosts, length: finding.length() }
+        };
+        ours.map(winner).collect()
     }
+
+    /// Phrases on the groups that are outlined only here or only in `old`. Two in the same functions count as one.
+    fn winner_changes(&self, old: &Self) -> Vec<String> {
+        let (mut new, mut gone, mut phrases) = (self.won_only_here(old), old.won_only_here(self), Vec::new());
+        new.retain(|now| {
+            let Some(index) = gone.iter().position(|then| then.hosts == now.hosts) else { return true };
+            let how = match (gone.remove(index).length, now.length) {
+                (then, now) if then == now => "has other instructions".into(),
+                (then, now) => format!("went from {then} to {now} instructions"),
+            };
+            phrases.push(format!("a group in {} {how}", listed(now.hosts.iter().cloned())));
+            false
+        });
+        let phrase = |(winners, how): (Vec<Winner>, &str)| {
+            let (count, mut seen) = (counted(winners.len(), "group"), FxHashSet::default());
+            let hosts = winners.into_iter().flat_map(|winner| winner.hosts).filter(|host| seen.insert(host.clone()));
+            format!("{count} {how} outlined from {}", listed(hosts))
+        };
+        let rest = [(new, "newly"), (gone, "no longer")].into_iter().filter(|(winners, _)| !winners.is_empty());
+        if phrases.len() > MOST_TOLD {
+            phrases = vec![format!("{} groups have other instructions", phrases.len())];
+        }
+        rest.map(phrase).chain(phrases).collect()
+    }
+}
+
+/// An outlined group, as two surveys can compare it.
+struct Winner {
+    hosts: Vec<String>,
+    length: u32,
 }
 
 /// Reports to the screen, and stops when the job is cancelled.

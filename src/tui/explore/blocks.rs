@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Op};
+use crate::ir::{Block, Function, Op, TypeKind, Value};
 use crate::syntax::demangle;
+use crate::trace::counted;
 use crate::tui::app::App;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
@@ -22,16 +23,13 @@ impl App {
         let Some((sheet, block)) = self.explore.sheet.clone().zip(self.explore.block()) else { return };
         let Some((function, cfg)) = sheet.function.as_ref().zip(sheet.cfg.as_ref()) else { return };
         let (successors, listing) = (cfg.successors(block), &sheet.listing);
-        // A switch has a row for its default, and then one for each case.
-        let switch = function.terminator(block).filter(|&inst| function[inst].op == Op::Switch);
-        let first_row = switch.and_then(|inst| listing.row_of_inst(inst));
-        let condition = |index: usize| match first_row {
-            Some(_) if index == 0 => "default ",
-            Some(row) => listing.line(row + index).trim_start().split_inclusive(' ').nth(1).unwrap_or_default(),
-            None => "",
+        let switch = function.terminator(block).map(|inst| &function[inst]).filter(|data| data.op == Op::Switch);
+        let prefix = |index: usize| match switch {
+            Some(_) if index == 0 => "default → ".into(),
+            Some(switch) => format!("case {} → ", case(&sheet, function, switch.operands[2 * index])),
+            None => "→ ".into(),
         };
-        let out =
-            successors.iter().enumerate().map(|(index, &to)| item(&sheet, &format!("→ {}", condition(index)), to));
+        let out = successors.iter().enumerate().map(|(index, &to)| item(&sheet, &prefix(index), to));
         let mut seen = FxHashSet::default();
         let into =
             cfg.predecessors(block).iter().filter(|&&from| seen.insert(from)).map(|&from| item(&sheet, "← ", from));
@@ -46,6 +44,14 @@ impl App {
     }
 }
 
+/// A case's number. LLVM spells it with a sign, where the source often has none.
+fn case(sheet: &Sheet, function: &Function, value: Value) -> String {
+    match (function.int_of(value), &sheet.document.pool[function.type_of(value)]) {
+        (Some(number @ ..0), &TypeKind::Int(bits @ 2..=64)) => format!("{} or {number}", number + (1 << bits)),
+        _ => value.constant().map(|constant| sheet.document.constant_text(constant)).unwrap_or_default(),
+    }
+}
+
 /// A block with what it calls, since a number says nothing of it.
 fn item(sheet: &Sheet, prefix: &str, block: Block) -> Item<Block> {
     let rows = sheet.listing.rows_of_block(block);
@@ -55,7 +61,7 @@ fn item(sheet: &Sheet, prefix: &str, block: Block) -> Item<Block> {
     let callees: Vec<_> = callees.filter(|name| !name.starts_with("llvm.")).take(MOST_NAMED).map(demangle).collect();
     let name = format!("{prefix}{}", sheet.listing.label(block));
     let item =
-        Item::new(Rich::from(format!("{name:24} ")).dim(callees.join(", ")), (rows.len() - 1).to_string(), block);
+        Item::new(Rich::from(format!("{name:24} ")).dim(callees.join(", ")), counted(rows.len() - 1, "line"), block);
     item.found_by([name].into_iter().chain(callees).collect::<Vec<_>>().join(" "))
 }
 

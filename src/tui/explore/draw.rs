@@ -46,7 +46,7 @@ impl App {
             return;
         }
         let (title, paragraphs) = self.verdict_text();
-        let lines = TextPane::wrap(&paragraphs, area.width);
+        let mut lines = TextPane::wrap(&paragraphs, area.width);
         let explore = &mut self.explore;
         let focus = explore.panes.focus;
         let fits = area.width >= WIDE && explore.editor.is_none();
@@ -54,6 +54,14 @@ impl App {
 
         // The height is fixed as far as it can be, since a graph that jumps at each mark is hard to follow.
         let (least, most) = if area.height < 30 { (2, 3) } else { (3, 6) };
+        if let [(signature, _), rest @ ..] = &paragraphs[..]
+            && signature.is_code()
+            && lines.len() > most
+            && focus != Pane::Verdict
+        {
+            // It gets one row, since the lists below it say more.
+            lines = [vec![signature.clone()], TextPane::wrap(rest, area.width)].concat();
+        }
         let verdict_height = lines.len().clamp(least, most) as u16 + 2;
         let [top, verdict] = Layout::vertical([Constraint::Fill(1), Constraint::Length(verdict_height)]).areas(area);
         let list_width = if explore.list_shows { (area.width / 6).clamp(24, 44) } else { 0 };

@@ -133,6 +133,15 @@ impl App {
         }
     }
 
+    /// Carries an open editor over to the sheet of a new revision, with its caret and its undos if the text is the same.
+    pub(super) fn resume_editing(&mut self) {
+        let Some(old) = self.explore.editor.take() else { return };
+        self.start_editing();
+        if let Some(new) = self.explore.editor.as_mut().filter(|new| new.original == old.buffer.lines) {
+            (new.buffer, new.scroll, new.left) = (old.buffer, old.scroll, old.left);
+        }
+    }
+
     pub(in crate::tui) fn editor_input(&mut self, input: Input) {
         let Some(editor) = &mut self.explore.editor else { return };
         let (line, column) = editor.buffer.cursor;
@@ -160,7 +169,8 @@ impl App {
         let Some(editor) = &mut self.explore.editor else { return };
         match action {
             Action::EditorLeave => self.keep_draft(|_| {}),
-            Action::EditorSave => self.keep_draft(|app| app.save(|_| {})),
+            Action::EditorSave if editor.is_changed() => self.revise_with_draft(|app| app.save(|_| {})),
+            Action::EditorSave => self.save(|_| {}),
             Action::EditorUndo if editor.buffer.undo() => self.check_draft(),
             Action::EditorRedo if editor.buffer.redo() => self.check_draft(),
             Action::EditorError => {
@@ -220,6 +230,14 @@ impl App {
             self.leave_editor();
             return then(self);
         }
+        self.revise_with_draft(move |app| {
+            app.explore.editor = None;
+            then(app);
+        });
+    }
+
+    fn revise_with_draft(&mut self, then: impl FnOnce(&mut App) + Send + 'static) {
+        let Some(editor) = &self.explore.editor else { return };
         let (draft, label) = (editor.draft(), format!("edit {}", title(&editor.document, editor.global)));
         self.revise(Cause::Edit, label, move || Ok(draft.module()), then);
     }

@@ -13,7 +13,7 @@ use crate::tui::app::App;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
-use crate::workspace::{KeptMarks, Marks, Sheet};
+use crate::workspace::{KeptMarks, Marks, Region, Sheet};
 
 impl App {
     /// Replaces the marks of the function in view.
@@ -146,12 +146,19 @@ impl App {
         let search = move |_: &_| {
             anyhow::ensure!(region.plan().is_err(), "The region is eligible as it is");
             let new = extract::mend(&region.sheet.document, region.sheet.global, &old, region.passing);
-            let new = new.context("No eligible region is near these marks")?;
+            let Some(new) = new else {
+                let marks = region.eligible_part().context("No eligible region is near these marks")?;
+                return Ok((
+                    format!("Mended: trimmed to {}", Region { marks: marks.clone(), ..region }.extent()),
+                    marks,
+                ));
+            };
             let kept = new.iter().filter(|block| old.binary_search(block).is_ok()).count();
-            Ok((format!("Mended: {} added, {} dropped", counted(new.len() - kept, "block"), old.len() - kept), new))
+            let said = format!("Mended: {} added, {} dropped", counted(new.len() - kept, "block"), old.len() - kept);
+            Ok((said, new.into_iter().collect()))
         };
-        self.spawn(Lane::Marks, "mending the region", search, |app, (said, blocks)| {
-            app.set_marks(blocks.into_iter().collect());
+        self.spawn(Lane::Marks, "mending the region", search, |app, (said, marks)| {
+            app.set_marks(marks);
             app.say(said);
         });
     }

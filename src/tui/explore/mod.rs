@@ -252,15 +252,15 @@ impl App {
             _ if explore.editor.is_some() => {
                 vec![EditorLeave, EditorSave, EditorUndo, EditorRedo, EditorError, EditorDiscard]
             }
-            (Pane::Functions, _) => vec![Follow, Search, NextPane, Candidates, Palette, Quit],
-            (Pane::Source, _) => vec![Follow, Mark, Why, NextCandidate, ExternalEditor, Source, NextPane, Quit],
-            _ if is_broken => vec![Edit, ExternalEditor, Problems, Function, NextPane, Quit],
+            (Pane::Functions, _) => vec![Follow, Search, NextPane, Candidates, Palette],
+            (Pane::Source, _) => vec![Follow, Mark, Why, NextCandidate, ExternalEditor, Source, NextPane],
+            _ if is_broken => vec![Edit, ExternalEditor, Problems, Function, NextPane],
             (_, Some(verdict)) if verdict.is_eligible() => {
-                vec![Mark, NextPhase, Accept, ClearMarks, Why, Measure, Compare, Export, Quit]
+                vec![Mark, NextPhase, Accept, ClearMarks, Why, Measure, Compare, Export]
             }
-            (_, Some(_)) => vec![Mark, Mend, ClearMarks, Why, NextPane, Quit],
+            (_, Some(_)) => vec![Mark, Mend, ClearMarks, Why, NextPane],
             (Pane::Code, None) => {
-                vec![Mark, MarkRange, Follow, Uses, Search, Why, Edit, Source, Details, NextPane, Quit]
+                vec![Mark, MarkRange, Follow, Uses, Search, Why, Edit, Source, Details, NextPane]
             }
             _ => vec![
                 Mark,
@@ -275,7 +275,6 @@ impl App {
                 GraphDetail,
                 Fold,
                 Edit,
-                Quit,
             ],
         }
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Pane;
 use crate::graph::Drawing;
 use crate::syntax::Global;
@@ -61,12 +63,8 @@ impl App {
         self.explore.source.forget_files();
         let same_place = || catalog.global(self.explore.functions.at.min(catalog.count().saturating_sub(1)));
         match catalog.with_symbol(&self.explore.wanted).or_else(same_place) {
-            Some(global) => self.read(global, |app| {
-                // Keys that are meant as text must not turn into commands.
-                if app.explore.editor.take().is_some() {
-                    app.start_editing();
-                }
-            }),
+            // Keys that are meant as text must not turn into commands.
+            Some(global) => self.read(global, App::resume_editing),
             None => {
                 (self.explore.sheet, self.explore.editor) = (None, None);
                 self.explore.graph.set(None, None, None);
@@ -153,9 +151,13 @@ impl App {
     pub(in crate::tui) fn pick_function(&mut self) {
         let Some(catalog) = self.module.as_ref().map(|module| module.catalog.clone()) else { return };
         let list = move |_: &_| {
+            let mut namesakes = FxHashMap::<&str, usize>::default();
+            (0..catalog.count()).for_each(|index| *namesakes.entry(&catalog.describe(index).0).or_default() += 1);
             let item = |index| {
                 let (title, lines) = catalog.describe(index);
-                Some(Item::new(title, lines.to_string(), catalog.global(index)?))
+                let is_overloaded = namesakes[title.as_str()] > 1;
+                let label = if is_overloaded { catalog.signature(index) } else { title.clone() };
+                Some(Item::new(label, lines.to_string(), catalog.global(index)?))
             };
             Ok((0..catalog.count()).filter_map(item).collect())
         };

@@ -166,11 +166,12 @@ actions! {
         Changes ["gn"] "changes" "Say what the last reload changed";
         Cancel ["<ctrl-c>"] "cancel" "Stop the running tool or search; with none, quit";
         Suspend ["<ctrl-z>"] "suspend" "Suspend to the shell";
+        SaveAndQuit [] "save and quit" "Save the module and quit";
         Quit ["q"] "quit" "Quit";
     }
     Editing "In the editor" in Editor {
         EditorLeave ["<esc>"] "done" "Keep the edits and leave the editor";
-        EditorSave ["<ctrl-s>"] "save" "Save the module with the edits";
+        EditorSave ["<ctrl-s>"] "save" "Save the module with the edits, and go on editing";
         EditorUndo ["<ctrl-z>" "<ctrl-u>"] "undo" "Undo typing";
         EditorRedo ["<ctrl-r>"] "redo" "Redo typing";
         EditorError ["<ctrl-g>"] "error" "Go to the next error";

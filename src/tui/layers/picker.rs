@@ -78,7 +78,8 @@ impl<T: Clone + 'static> Picker<T> {
             let mut found = Matcher::from_query(query, &frizbee::Config::default()).match_list(&keys);
             found.sort_by_cached_key(|found| {
                 let key = keys[found.index as usize];
-                (!found.exact, !key.contains(query), std::cmp::Reverse(found.score), key.len())
+                let as_word = key.split(' ').position(|word| word == query).unwrap_or(usize::MAX);
+                (!found.exact, as_word, !key.contains(query), std::cmp::Reverse(found.score), key.len())
             });
             self.shown = found.iter().map(|found| found.index as usize).collect();
         }

@@ -42,6 +42,11 @@ impl Rich {
         self
     }
 
+    /// Whether it is all IR.
+    pub fn is_code(&self) -> bool {
+        self.0.iter().all(|part| part.0 == Role::Code)
+    }
+
     /// How many cells it takes.
     pub fn width(&self) -> usize {
         self.0.iter().map(|part| part.1.width()).sum()

@@ -19,17 +19,17 @@ pub const BUILT_IN: [(&str, &str); 4] = [
 ];
 
 /// How many colours the terminal shows.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, strum::EnumString)]
 pub enum Depth {
     /// None: only bold, underlined and reversed text.
-    #[serde(rename = "none")]
+    #[strum(serialize = "none")]
     None,
     /// The xterm palette.
-    #[serde(rename = "256")]
+    #[strum(serialize = "256")]
     Indexed,
     /// 24 bits.
     #[default]
-    #[serde(rename = "true")]
+    #[strum(serialize = "true")]
     True,
 }
 

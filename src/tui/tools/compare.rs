@@ -78,6 +78,7 @@ fn report(ours: &Document, theirs: &Comparison, hosts: &[Global], outcome: &str)
     let mut report = Report::new("Compared with opt");
     let [left, right] = [ours, &theirs.document].map(|result| lines(result, &theirs.input, hosts));
     let verdict = match left == right {
+        true if theirs.added.is_empty() => Rich::default(),
         true => Rich::new(Role::Good, "The results are the same, attributes and metadata aside. "),
         false => Rich::new(Role::Warning, "The results differ. "),
     };
