@@ -282,3 +282,35 @@ fn more_results_than_registers_are_neither_priced_nor_forced() {
     options.choices.toggle(key, None, Choice::Force);
     assert_eq!((gain, crowded(&options)), (None, Some((key, None))));
 }
+
+#[test]
+fn a_better_group_takes_all_the_code_of_a_worse_one() {
+    let text = "declare void @put(ptr, i32)\ndeclare i32 @say(ptr, ...)\n".to_owned()
+        + &module(3, |number| {
+            let (name, shift) = (["a", "b", "c"][number], ["lshr", "ashr", "lshr"][number]);
+            let put = |value| format!("call void @put(ptr %p, i32 %{value})");
+            format!(
+                "(ptr %p, i32 %v) {{
+                %room = load i32, ptr %p\n %full = icmp slt i32 %room, 4\n br i1 %full, label %fail, label %go
+                fail: call void @put(ptr @{name}, i32 {number})\n unreachable
+                go: %w = {shift} i32 %v, 24\n {}
+                %x1 = lshr i32 %v, 16\n %x = and i32 %x1, 255\n {}
+                %y1 = lshr i32 %v, 8\n %y = and i32 %y1, 255\n {}
+                %z = and i32 %v, 255\n {}
+                %n = load i32, ptr %p\n %at = getelementptr i8, ptr %p, i64 24\n %all = load i64, ptr %at
+                %said = call i32 (ptr, ...) @say(ptr @{name}, i32 %n, i64 %all)
+                %r = load i32, ptr %p\n ret i32 %r\n}}",
+                put("w"),
+                put("x"),
+                put("y"),
+                put("z")
+            )
+        });
+    let mut options = Options::default();
+    for _ in 0..2 {
+        let survey = survey_with(&text, &options);
+        let open = survey.findings().iter().filter(|it| it.members[0].fate != Fate::Excluded);
+        assert_eq!(survey.winners()[0].gain(), open.filter_map(|it| it.gain()).max());
+        options.choices.toggle(survey.key(&survey.winners()[0]), None, Choice::Exclude);
+    }
+}

@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::appraisal::{Appraiser, Outline, Output, Site};
+use super::prices::BYTE;
 use super::search::Lead;
 use super::strip::{Kind, Marks, Stretch};
 use crate::outline::plan::Saves;
@@ -31,7 +33,10 @@ pub(super) struct Bid {
     pub sites: Vec<Site>,
     /// The members that it leaves out, by their first cells.
     pub dropped: Vec<(u32, Fate)>,
+    /// What it saves, less the rent.
     gain: i32,
+    /// What its rivals lose.
+    rent: i32,
 }
 
 pub(super) struct Auction<'a> {
@@ -39,6 +44,8 @@ pub(super) struct Auction<'a> {
     pub leads: Vec<Lead>,
     wishes: Vec<Wishes>,
     holdings: Vec<Option<Holding>>,
+    /// By lead: what it saves with the regions that it holds, and so the most that it can lose.
+    stakes: Vec<i32>,
     /// By position: the index of its holding.
     owners: Vec<u32>,
     /// Each one's lead and its last bid, in their turn.
@@ -50,6 +57,9 @@ const UNOWNED: u32 = u32::MAX;
 /// With fewer callers, saving their registers once is no cheaper than each doing so.
 const FEWEST_SPARED: usize = 4;
 
+/// How far below the exact estimate that of the search may lie.
+const DOUBT: i64 = 32 * BYTE as i64;
+
 /// A worth that no rival beats.
 const PRICELESS: i32 = 1 << 24;
 
@@ -58,8 +68,8 @@ pub(super) fn run(appraiser: Appraiser, mut leads: Vec<Lead>) -> Result<Auction,
     leads.par_sort_unstable_by(|a, b| b.cmp(a));
     search.progress.begin("choosing groups", leads.len())?;
     let (owners, count) = (vec![UNOWNED; search.sequence.tokens().len()], leads.len());
-    let mut auction =
-        Auction { appraiser, leads, wishes: Vec::new(), holdings: Vec::new(), owners, winners: Vec::new() };
+    let (wishes, holdings, winners) = Default::default();
+    let mut auction = Auction { appraiser, leads, wishes, holdings, stakes: vec![0; count], owners, winners };
     if search.options.choices.count() > 0 {
         auction.wishes = (0..count).map(|lead| search.wishes(auction.candidates(lead))).collect();
     }
@@ -71,11 +81,7 @@ pub(super) fn run(appraiser: Appraiser, mut leads: Vec<Lead>) -> Result<Auction,
     while let Some((is_forced, _, Reverse(lead))) = queue.pop() {
         let is_first_try = !std::mem::replace(&mut seen[lead], true);
         search.progress.advance(is_first_try.into())?;
-        let Some(bid) =
-            auction.may_pay(lead).then(|| auction.bid(lead)).flatten().filter(|bid| is_forced || bid.gain > 0)
-        else {
-            continue;
-        };
+        let Some(bid) = auction.bid(lead).filter(|bid| is_forced || bid.gain > 0) else { continue };
         if queue.peek().is_some_and(|next| *next > rank(&auction, lead, bid.gain)) && is_first_try {
             queue.push(rank(&auction, lead, bid.gain));
         } else {
@@ -110,15 +116,26 @@ impl Auction<'_> {
         owners.filter(|&owner| owner != UNOWNED).map(|owner| owner as usize)
     }
 
-    /// What is lost by taking `candidate` from those who hold it.
-    fn rent(&self, candidate: Candidate) -> i32 {
-        self.rivals(candidate).filter_map(|index| self.holdings[index]).map(|it| it.worth).fold(0, i32::saturating_add)
+    /// What is lost by taking each of `candidates` from those who hold it. A group that loses more than it saves needs
+    /// no function any more, so its regions come cheaper.
+    fn rents(&self, candidates: impl Iterator<Item = Candidate>) -> impl Fn(Candidate) -> i32 {
+        let held = |candidate| self.rivals(candidate).filter_map(|index| self.holdings[index]);
+        let mut wanted = FxHashMap::<usize, i64>::default();
+        candidates.flat_map(held).for_each(|it| *wanted.entry(it.lead).or_default() += i64::from(it.worth));
+        move |candidate| {
+            let rent = |Holding { lead, worth, .. }| match (wanted[&lead], i64::from(self.stakes[lead].max(0))) {
+                (all, stake) if all > stake && worth < PRICELESS => (i64::from(worth) * stake / all) as i32,
+                _ => worth,
+            };
+            held(candidate).map(rent).fold(0, i32::saturating_add)
+        }
     }
 
     /// A quick test by the search's own estimates.
-    fn may_pay(&self, lead: usize) -> bool {
-        let lost = |&(start, gain): &(u32, i32)| i64::from(self.rent(self.candidate(lead, start)).min(gain.max(0)));
-        self.is_forced(lead) || self.leads[lead].members.iter().map(lost).sum::<i64>() < self.leads[lead].gain.into()
+    fn may_pay(&self, lead: usize, rent: impl Fn(Candidate) -> i32) -> bool {
+        let lost = |&(start, gain): &(u32, i32)| i64::from(rent(self.candidate(lead, start)).min(gain.max(0)));
+        self.is_forced(lead)
+            || self.leads[lead].members.iter().map(lost).sum::<i64>() < i64::from(self.leads[lead].gain) + DOUBT
     }
 
     /// Why a member cannot be had at any price.
@@ -132,7 +149,12 @@ impl Auction<'_> {
     }
 
     fn bid(&self, lead: usize) -> Option<Bid> {
-        self.bid_with(lead, self.leads[lead].members.iter().map(|member| member.0), |it| self.rent(it)).ok()
+        let (rent, starts) = (self.rents(self.candidates(lead)), self.leads[lead].members.iter().map(|it| it.0));
+        let bid = self.may_pay(lead, &rent).then(|| self.bid_with(lead, starts, &rent).ok())??;
+        // With fewer members than hoped for, a rival may live on, and lose more for each.
+        let taken = bid.sites.iter().map(|site| self.candidate(lead, site.start));
+        let rent = taken.clone().map(self.rents(taken)).fold(0, i32::saturating_add);
+        Some(Bid { gain: bid.gain - (rent - bid.rent), rent, ..bid })
     }
 
     /// Costs the best choice among `starts`, or tells why fewer than two are left.
@@ -205,7 +227,8 @@ impl Auction<'_> {
             sites.retain(|site| fits(site));
             if sites.len() == kept.len() {
                 let gain = gain - appraiser.function_price(&outline, &sites) - appraiser.prices.margins.1;
-                return Ok(Bid { outline, sites, dropped, gain });
+                let rent = kept.iter().map(|&start| rent(self.candidate(lead, start))).fold(0, i32::saturating_add);
+                return Ok(Bid { outline, sites, dropped, gain, rent });
             }
             kept = sites.iter().map(|site| site.start).collect();
         }
@@ -227,17 +250,19 @@ impl Auction<'_> {
             self.owners[candidate.range()].fill(self.holdings.len() as u32);
             self.holdings.push(Some(Holding { lead, candidate, start: site.start, worth }));
         }
+        self.stakes[lead] = bid.gain + bid.rent;
     }
 
     fn release(&mut self, index: usize) {
         if let Some(holding) = self.holdings[index].take() {
             self.owners[holding.candidate.range()].fill(UNOWNED);
+            self.stakes[holding.lead] = self.stakes[holding.lead].saturating_sub(holding.worth);
         }
     }
 
     /// Costs each winner again with the regions that it has kept.
     fn settle(&mut self, turns: &[usize]) {
-        let mut held = rustc_hash::FxHashMap::<usize, Vec<u32>>::default();
+        let mut held = FxHashMap::<usize, Vec<u32>>::default();
         self.holdings.iter().flatten().for_each(|holding| held.entry(holding.lead).or_default().push(holding.start));
         let again = |&lead: &usize| {
             let bid = self.bid_with(lead, held.get(&lead)?.iter().copied(), |_| 0).ok();
