@@ -57,8 +57,8 @@ const UNOWNED: u32 = u32::MAX;
 /// With fewer callers, saving their registers once is no cheaper than each doing so.
 const FEWEST_SPARED: usize = 4;
 
-/// How far below the exact estimate that of the search may lie.
-const DOUBT: i64 = 32 * BYTE as i64;
+/// How far below the exact estimate that of the search may lie: for a member, and for a group.
+const DOUBT: (i32, i32) = (8 * BYTE, 24 * BYTE);
 
 /// A worth that no rival beats.
 const PRICELESS: i32 = 1 << 24;
@@ -131,11 +131,16 @@ impl Auction<'_> {
         }
     }
 
-    /// A quick test by the search's own estimates.
-    fn may_pay(&self, lead: usize, rent: impl Fn(Candidate) -> i32) -> bool {
-        let lost = |&(start, gain): &(u32, i32)| i64::from(rent(self.candidate(lead, start)).min(gain.max(0)));
-        self.is_forced(lead)
-            || self.leads[lead].members.iter().map(lost).sum::<i64>() < i64::from(self.leads[lead].gain) + DOUBT
+    /// The members that are worth costing, by the search's own estimates. A group that is forced keeps all.
+    fn hopefuls(&self, lead: usize, rent: impl Fn(Candidate) -> i32) -> Option<Vec<u32>> {
+        let (Lead { gain, members, .. }, is_forced) = (&self.leads[lead], self.is_forced(lead));
+        let (mut starts, mut left) = (Vec::new(), i64::from(*gain));
+        for &(start, gain) in members {
+            let rent = if is_forced { 0 } else { rent(self.candidate(lead, start)) };
+            left -= i64::from(rent.min(gain.max(0)));
+            starts.extend((rent == 0 || rent - DOUBT.0 < gain).then_some(start));
+        }
+        (is_forced || left > -i64::from(DOUBT.1)).then_some(starts)
     }
 
     /// Why a member cannot be had at any price.
@@ -149,8 +154,8 @@ impl Auction<'_> {
     }
 
     fn bid(&self, lead: usize) -> Option<Bid> {
-        let (rent, starts) = (self.rents(self.candidates(lead)), self.leads[lead].members.iter().map(|it| it.0));
-        let bid = self.may_pay(lead, &rent).then(|| self.bid_with(lead, starts, &rent).ok())??;
+        let rent = self.rents(self.candidates(lead));
+        let bid = self.bid_with(lead, self.hopefuls(lead, &rent)?.iter().copied(), &rent).ok()?;
         // With fewer members than hoped for, a rival may live on, and lose more for each.
         let taken = bid.sites.iter().map(|site| self.candidate(lead, site.start));
         let rent = taken.clone().map(self.rents(taken)).fold(0, i32::saturating_add);
