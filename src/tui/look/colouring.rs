@@ -21,6 +21,9 @@ pub(super) enum Language {
     Source,
 }
 
+/// The parts of a text that have a scope, in order.
+type Scopes = Vec<(Range<usize>, Scope)>;
+
 /// The compiled rules of each language.
 pub struct Grammar(SyntaxSet);
 
@@ -40,7 +43,7 @@ impl Grammar {
         grammar
     }
 
-    fn scopes(&self, language: Language, text: &str) -> Vec<(Range<usize>, Scope)> {
+    fn scopes(&self, language: Language, text: &str) -> Scopes {
         let syntax = &self.0.syntaxes()[language as usize];
         let operations = ParseState::new(syntax).parse_line(text, &self.0).unwrap_or_default();
         let scoped = |pair: &[(usize, ScopeStackOp)]| match pair {
@@ -56,7 +59,7 @@ impl Grammar {
 pub struct Colouring {
     grammar: Option<Grammar>,
     /// For each language, the pieces of lines that were seen.
-    pieces: [FxHashMap<String, Vec<(Range<usize>, Scope)>>; 2],
+    pieces: [FxHashMap<String, Scopes>; 2],
     styles: FxHashMap<Scope, Style>,
 }
 
