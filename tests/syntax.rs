@@ -34,6 +34,8 @@ fn slips_in_flags_orderings_and_keywords_are_errors() {
         ("%v = fadd nsw float 1.0, 2.0", "fadd takes no `nsw`"),
         ("%v = load atomic i8, ptr %p release, align 1", "load cannot have the ordering `release`"),
         ("%v = cmpxchg ptr %p, i8 0, i8 1 seq_cst acq_rel", "cmpxchg cannot have the ordering `acq_rel`"),
+        ("%v = select fast i1 true, i8 1, i8 2", "select takes no `fast`"),
+        ("%v = load atomic i8, ptr %p acquire", "needs an alignment"),
         ("%v = ad i8 1, 2", "did you mean `add`?"),
         ("call void %p(ptr nonnul %p)", "did you mean `nonnull`?"),
         ("call void %p() nounwnd", "did you mean `nounwind`?"),

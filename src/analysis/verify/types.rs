@@ -17,33 +17,17 @@ fn require(holds: bool, message: &str) -> Verdict {
 pub(super) fn verify(document: &Document, function: &Function, data: &InstData) -> Verdict {
     let rules = Rules { document, function, data };
     rules.operation()?;
-    flags(data)?;
+    rules.flags()?;
     orderings(data.op)?;
     data.operands.iter().try_for_each(|&operand| rules.block_address(operand))?;
     Ok(())
 }
 
-fn flags(data: &InstData) -> Verdict {
-    use BinaryOp::*;
-    let allowed = match data.op {
-        _ if data.flags.is_empty() => return Ok(()),
-        Op::Binary(Add | Sub | Mul | Shl) | Op::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
-        Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
-        Op::Binary(Or) => Flags::DISJOINT,
-        Op::Binary(op) if op.is_float() => Flags::FAST,
-        Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
-        Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
-        Op::FNeg | Op::FCmp(_) | Op::Phi | Op::Select | Op::Call(_) => Flags::FAST,
-        Op::ICmp(_) => Flags::SAMESIGN,
-        Op::GetElementPtr { .. } => Flags::INBOUNDS | Flags::NUW,
-        _ => Flags::empty(),
-    };
-    let wrong = Flags::KEYWORDS.into_iter().find(|&(flag, _)| data.flags.difference(allowed).contains(flag));
-    wrong.map_or(Ok(()), |(_, keyword)| Err(format!("{} takes no `{keyword}`", data.op.keyword())))
-}
-
 fn orderings(op: Op) -> Verdict {
     use Ordering::*;
+    if let Op::Load(access) | Op::Store(access) = op {
+        require(access.ordering.is_none() || access.align.is_some(), "an atomic access needs an alignment")?;
+    }
     let wrong = match op {
         Op::Load(access) => access.ordering.filter(|it| matches!(it, Release | AcqRel)),
         Op::Store(access) => access.ordering.filter(|it| matches!(it, Acquire | AcqRel)),
@@ -138,6 +122,29 @@ impl Rules<'_> {
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.call(),
             _ => Ok(()),
         }
+    }
+
+    fn flags(&self) -> Verdict {
+        use BinaryOp::*;
+        let data = self.data;
+        let allowed = match data.op {
+            _ if data.flags.is_empty() => return Ok(()),
+            Op::Binary(Add | Sub | Mul | Shl) | Op::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
+            Op::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
+            Op::Binary(Or) => Flags::DISJOINT,
+            Op::Binary(op) if op.is_float() => Flags::FAST,
+            Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+            Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
+            Op::FNeg | Op::FCmp(_) => Flags::FAST,
+            Op::Phi | Op::Select | Op::Call(_) if !matches!(self.class(data.ty), Class::Int | Class::Pointer) => {
+                Flags::FAST
+            }
+            Op::ICmp(_) => Flags::SAMESIGN,
+            Op::GetElementPtr { .. } => Flags::INBOUNDS | Flags::NUW,
+            _ => Flags::empty(),
+        };
+        let wrong = Flags::KEYWORDS.into_iter().find(|&(flag, _)| data.flags.difference(allowed).contains(flag));
+        wrong.map_or(Ok(()), |(_, keyword)| Err(format!("this {} takes no `{keyword}`", data.op.keyword())))
     }
 
     fn switch(&self) -> Verdict {
