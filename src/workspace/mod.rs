@@ -17,7 +17,7 @@ mod source_map;
 
 pub use bookmark::Bookmark;
 pub use catalog::{Catalog, title};
-pub use changes::changed_functions;
+pub use changes::changed_globals;
 pub use history::{History, Revision};
 pub use listing::{Listing, Row, RowKind};
 pub use marks::{KeptMarks, Marks};

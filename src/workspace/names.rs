@@ -55,9 +55,9 @@ pub fn without_numbers(line: &str) -> String {
     replaced(line, numbers, |_| String::new())
 }
 
-/// A line with what `replace` makes of each global's name.
-pub fn with_globals(line: &str, replace: impl Fn(&str) -> String) -> String {
-    replaced(line, in_line(line).filter(|at| line[at.start..].starts_with('@')), replace)
+/// A line with what `replace` makes of each name of a global or an attribute group.
+pub fn with_shared(line: &str, replace: impl Fn(&str) -> String) -> String {
+    replaced(line, in_line(line).filter(|at| line[at.start..].starts_with(['@', '#'])), replace)
 }
 
 fn replaced(text: &str, places: impl Iterator<Item = Range<usize>>, replace: impl Fn(&str) -> String) -> String {
