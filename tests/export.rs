@@ -11,6 +11,7 @@ use std::process::{Command, Output};
 use irx_tui::extract::{Passing, Selection};
 use irx_tui::outline::{Costs, Options, Policy, Progress};
 use irx_tui::syntax::Document;
+use irx_tui::toolchain::Llvm;
 use irx_tui::workspace::export::{Task, blocks_file, commands, reproducer};
 use tempfile::tempdir;
 
@@ -142,7 +143,8 @@ fn commands_run_as_they_are_printed() {
         (group(&document, Costs::Ignored), "plain"),
     ];
     for (task, expected) in tasks {
-        for (purpose, command) in commands(&document, file, &task) {
+        for (purpose, command) in commands(&document, file, &task, &Llvm::default()) {
+            assert!(command.starts_with("irx-tui") || command.contains("-22 -S "), "{command}");
             if !purpose.contains("explorer") {
                 let done = shell(&command, folder.path(), &opt);
                 assert!(

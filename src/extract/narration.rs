@@ -276,8 +276,9 @@ impl Teller<'_> {
                 )
             }
             Done::Declared => always(match self.extraction.passing() {
+                Passing::Pointers if outputs.is_empty() => format!("{name} takes {}.", counted(inputs.len(), "input")),
                 Passing::Pointers => format!(
-                    "{name} takes {} by value and {} by pointer.",
+                    "{name} takes {}, and gives back {} by pointer.",
                     counted(inputs.len(), "input"),
                     counted(outputs.len(), "output")
                 ),
@@ -288,7 +289,7 @@ impl Teller<'_> {
                 ),
             }),
             Done::MovedBlocks => always(format!(
-                "{} moved into {name}, behind %newFuncRoot, and their inputs are now its own. In the caller, %codeRepl takes the header's place.",
+                "{} moved into {name}, behind %newFuncRoot, with its parameters in place of the inputs. In the caller, %codeRepl takes the header's place.",
                 counted(region.blocks.len(), "block")
             )),
             Done::AddedStubs => (
@@ -317,7 +318,14 @@ impl Teller<'_> {
             Done::Rewired => (
                 when(
                     self.needs_rewiring(),
-                    "Phis in the exits now name %codeRepl, and each use of an output takes its reload.".into(),
+                    match (self.has_exit_phis(), outputs.is_empty()) {
+                        (true, true) => "Phis in the exits now name %codeRepl.",
+                        (true, false) => {
+                            "Phis in the exits now name %codeRepl, and each use of an output takes its reload."
+                        }
+                        (false, _) => "Each use of an output now takes its reload.",
+                    }
+                    .into(),
                 ),
                 "Nothing in the caller names a block or a value that moved.",
             ),
@@ -339,8 +347,12 @@ impl Teller<'_> {
     }
 
     fn needs_rewiring(&self) -> bool {
-        let Extraction { parent, exits, outputs, .. } = self.extraction;
-        !outputs.is_empty() || exits.iter().any(|&exit| parent.phis(exit).next().is_some())
+        !self.extraction.outputs.is_empty() || self.has_exit_phis()
+    }
+
+    fn has_exit_phis(&self) -> bool {
+        let Extraction { parent, exits, .. } = self.extraction;
+        exits.iter().any(|&exit| parent.phis(exit).next().is_some())
     }
 
     fn loose_ends(&self, child: Option<Global>) -> Vec<LooseEnd> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Phase;
+use super::counted;
 use crate::analysis::{Problem, verify};
 use crate::ir::{Block, Value};
 use crate::syntax::{Document, Global};
@@ -99,6 +100,15 @@ impl Step {
 }
 
 impl Row {
+    /// How many regions of a group the state shows.
+    pub(crate) const MOST_REGIONS: usize = 8;
+
+    /// A last row for those of `count` regions that it leaves out.
+    pub(crate) fn other_regions(count: usize) -> Option<Self> {
+        (count > Self::MOST_REGIONS)
+            .then(|| Self::new("not shown", [counted(count - Self::MOST_REGIONS, "more region")]))
+    }
+
     /// A row of these entries.
     pub fn new(label: impl Into<String>, entries: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
         Self { label: label.into(), entries: entries.into_iter().map(Into::into).collect() }

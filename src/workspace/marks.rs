@@ -73,11 +73,14 @@ impl Marks {
         }
     }
 
-    /// Marks a block, or unmarks it. A range gives way.
-    pub fn toggle(&mut self, block: Block) {
+    /// Marks some blocks, or unmarks them if all are marked. A range gives way.
+    pub fn toggle(&mut self, some: &[Block]) {
         match self {
-            Self::Blocks(blocks) => _ = blocks.remove(&block) || blocks.insert(block),
-            Self::Range(..) => *self = Self::from_iter([block]),
+            Self::Blocks(blocks) if some.iter().all(|it| blocks.contains(it)) => {
+                some.iter().for_each(|it| _ = blocks.remove(it))
+            }
+            Self::Blocks(blocks) => blocks.extend(some),
+            Self::Range(..) => *self = some.iter().copied().collect(),
         }
     }
 

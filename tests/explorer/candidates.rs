@@ -152,3 +152,10 @@ fn long_names_keep_their_ends() {
     let mut explorer = Driver::open(reporters(&"name.".repeat(20), 2));
     assert_eq!(explorer.resize(80, 24).keys("3").screen().lines().filter(|line| line.contains(".two")).count(), 2);
 }
+
+#[test]
+fn a_large_group_says_what_its_steps_leave_out() {
+    let module = reporters("", 2)
+        + &["b", "c", "d"].map(|prefix| reporters(prefix, 2).split_once("ptr)\n").unwrap().1.to_owned()).concat();
+    Driver::open(module).resize(200, 50).keys("3").shows("three, bone, btwo").keys("<enter>").shows("4 more regions");
+}

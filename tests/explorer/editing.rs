@@ -34,6 +34,20 @@ fn typing_and_undoing_go_on_after_a_save() {
 }
 
 #[test]
+fn a_save_keeps_the_editor_whatever_its_text() {
+    let module = "define void @f() {\n  ret void\n}\n";
+    for (keys, saved) in [
+        ("<pagedown><end><backspace><ctrl-s>};", "define void @f() {\n  ret void\n};\n"),
+        ("<pageup><home><delete><ctrl-s>;q<enter>d", ";q\ndefine void @f() {\n  ret void\n}\n"),
+        ("<pagedown><end><enter>;a<ctrl-s>b", "define void @f() {\n  ret void\n}\n;ab\n"),
+    ] {
+        let mut explorer = Driver::open(module);
+        assert_eq!(explorer.keys("e").keys(keys).keys("<ctrl-s>").lacks("unsaved").read("sample.ll"), saved);
+        explorer.keys("<esc>").lacks("Editing").shows("ret void");
+    }
+}
+
+#[test]
 fn vims_ways_to_quit_work() {
     let mut explorer = sample();
     assert!(!explorer.keys(EDIT).keys("<esc>:q!<enter>").shows("has unsaved changes").keys("<esc>").has_quit());
@@ -114,6 +128,8 @@ fn a_file_in_another_encoding_is_not_saved_over() {
     let utf16: Vec<_> = format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut explorer = Driver::open(&utf16);
     explorer.keys(EDIT).keys("<ctrl-s>").shows("Write the module to").keys("<enter>").lacks("unsaved");
+    assert!(explorer.keys("8<esc>:wq<enter>").has_quit());
+    assert!(explorer.read("sample.out.ll").contains("ret i32 078"));
     assert!(explorer.read("sample.out.ll").contains("ret i32 07"));
     assert_eq!(std::fs::read(&explorer.file).unwrap(), utf16);
 }

@@ -23,6 +23,11 @@ fn a_refusal_lights_the_branch_at_fault_and_is_mended() {
 }
 
 #[test]
+fn a_folded_loop_is_marked_whole() {
+    sample().keys("bouter<enter>-<space>").shows("3 blocks · eligible").keys("<space>").lacks("eligible");
+}
+
+#[test]
 fn mending_trims_a_block_to_what_can_move() {
     let module = "define void @f(ptr %p) {\n  %a = alloca i8\n  store ptr %a, ptr %p\n  %b = alloca i8\n\
         store ptr %b, ptr %p\n  store i8 0, ptr %b\n  br label %next\nnext:\n  ret void\n}\n";

@@ -132,6 +132,20 @@ fn a_signal_restores_the_terminal() {
 }
 
 #[test]
+fn ctrl_c_stops_a_tool_behind_a_report() {
+    let script =
+        r#"printf '#!/bin/sh\nsleep 60' > llc-22; chmod +x llc-22; PATH="$PWD:$PATH" "$IRX" sample.ll --mark inner"#;
+    Terminal::run(script)
+        .shows("eligible")
+        .keys("m")
+        .shows("cancels")
+        .keys("?")
+        .shows("Keys")
+        .keys("\x03")
+        .shows("Cancelled");
+}
+
+#[test]
 fn ctrl_z_gives_the_terminal_back_until_it_is_resumed() {
     let mut terminal = Terminal::run(r#"set -m; "$IRX" sample.ll; echo suspended; read _; fg"#);
     terminal

@@ -20,7 +20,14 @@ fn opt_is_shown_beside_us() {
     let mut two_entries = Driver::with(SAMPLE, Config::default(), |options| {
         (options.function, options.marks) = (Some("check".into()), vec!["panic".into(), "fine".into()]);
     });
-    two_entries.keys("c").shows("We refuse: ").shows("LLVM refuses too");
+    two_entries.keys("c").shows("We refuse: ").shows("LLVM refuses too").lacks("The results");
+}
+
+#[test]
+fn casts_between_typed_pointers_are_no_difference() {
+    let Some(_) = llvm("opt-22") else { return };
+    let module = "define i32 @f(i32* %p) {\nentry:\n  br label %a\na:\n  %v = load i32, i32* %p\n  br label %b\nb:\n  ret i32 %v\n}\n";
+    Driver::open(module).keys("j<space>c").shows("The results are the same");
 }
 
 /// A configuration that looks for LLVM in a folder of its own.

@@ -29,7 +29,7 @@ fn a_trace_tells_each_phase_with_its_state() {
     let (_, trace, _) = run("outline", &["--no-cost", "--trace"], PHI_PARAMETER);
     assert_has(
         &trace,
-        &["== number", "%step→2", "== constants", "%step or 5", "-- exit-stubs", "== exit-phis", "== check"],
+        &["== number", "%step→2", "== constants", "for (%step, 5)", "-- exit-stubs", "== exit-phis", "== check"],
     );
     assert!(!trace.contains("verifier: broken"), "{trace}");
 }

@@ -9,9 +9,6 @@ use crate::outline::plan::{Convention, Merge};
 use crate::syntax::{Document, Global, Numbering, Printer};
 use crate::trace::{Entry, LooseEnd, Phase, Row, Step, counted, listed};
 
-/// More members than this are left out of the state.
-const MOST_SHOWN: usize = 8;
-
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Stage {
     Split,
@@ -76,7 +73,7 @@ impl Scene<'_> {
             blocks.flat_map(|(host, cut)| host.region(cut).blocks.into_iter().map(|block| (host.global, block)));
         let what = match stage {
             Stage::Build => Some("the shared function still has the first region's parameters"),
-            Stage::Arguments => Some("the shared function's exit phis are still the first region's"),
+            Stage::Arguments => Some("the shared function still gives back what the first region needs"),
             _ => None,
         };
         let (note, idle) = self.note(stage);
@@ -102,7 +99,7 @@ impl Scene<'_> {
                 ),
                 Stage::Interface => (
                     format!(
-                        "The {regions} take different values from outside. Those in the same places map to the same {parameters}."
+                        "The {regions} take different values from outside. Those in the same places share a parameter, which makes {parameters} besides any for outputs."
                     ),
                     false,
                 ),
@@ -128,7 +125,8 @@ impl Scene<'_> {
             (Stage::Arguments, _) => {
                 let is_lifted = |index: &usize| shared.recipes.iter().any(|recipe| matches!(recipe.arguments[*index], Argument::Constant(_)));
                 let lifted = (0..self.merge.parameters.len()).filter(is_lifted).count();
-                format!("{name} now takes {parameters}, {lifted} of them for constants that differ. Each replaces the very operands that it stands for.")
+                let lifted = if lifted > 0 { format!(", {lifted} for constants that differ") } else { String::new() };
+                format!("{name} now takes {parameters}{lifted}. Each replaces the very operands that it stands for.")
             }
             (Stage::ExitPhis, _) if phis == 0 => return ("No region has an exit phi with two edges from it.".into(), true),
             (Stage::ExitPhis, _) => format!("The regions' exit phis are translated to the shared values and parameters. Equal ones are shared, which leaves {}.", counted(phis, "phi")),
@@ -143,7 +141,7 @@ impl Scene<'_> {
     /// For each region, its values for the parameters and its outputs, while it is still in its host.
     fn interfaces(&self, stage: Stage) -> Vec<Row> {
         let mut rows = Vec::new();
-        for (host, cut) in self.cuts().take(MOST_SHOWN).filter(|_| stage <= Stage::Extract) {
+        for (host, cut) in self.cuts().take(Row::MOST_REGIONS).filter(|_| stage <= Stage::Extract) {
             let (function, region, number) = (&host.function, host.region(cut), cut.member + 1);
             let printer = Printer::new(self.document, function, Numbering::AsInFile);
             let entry = |value: Value, text| Entry { text, subject: Some((host.global, value)) };
@@ -160,6 +158,7 @@ impl Scene<'_> {
                 rows.push(Row::new(format!("outputs {number}"), outputs.map(|inst| plain(inst.into()))));
             }
         }
+        rows.extend(Row::other_regions(self.merge.members.len()).filter(|_| !rows.is_empty()));
         rows
     }
 }
@@ -177,7 +176,7 @@ fn state(document: &Document, shared: &Shared, stage: Stage) -> Vec<Row> {
             Type::VOID => format!("a `{}`", function[inst].op.keyword()),
             _ => ours.value(inst),
         };
-        rows.push(Row::new("promises dropped from", weakened.map(name)));
+        rows.push(Row::new("weakened", weakened.map(name)));
         rows.push(Row::new(
             "attributes",
             document.pool[function.header.attrs].iter().map(|&it| document.attr_text(it)),
@@ -186,7 +185,7 @@ fn state(document: &Document, shared: &Shared, stage: Stage) -> Vec<Row> {
     if stage >= Stage::ExitPhis {
         rows.push(Row::new("phi blocks", shared.phi_blocks.iter().flatten().map(|&block| ours.value(block))));
     }
-    for (member, part) in shared.parts.iter().enumerate().take(MOST_SHOWN) {
+    for (member, part) in shared.parts.iter().enumerate().take(Row::MOST_REGIONS) {
         let (theirs, number) = (Printer::new(document, &part.child, Numbering::AsInFile), member + 1);
         let passed = |(param, argument): (_, &Argument)| match *argument {
             Argument::Constant(constant) => format!("{} = constant {}", ours.value(param), theirs.value(constant)),
@@ -199,10 +198,13 @@ fn state(document: &Document, shared: &Shared, stage: Stage) -> Vec<Row> {
             rows.push(Row::new(format!("region {number} passes"), arguments.map(passed)));
         }
         if let Some(results) = shared.results.get(member) {
-            let result = |(&own, &result): (&Inst, &Inst)| format!("{} = {}", theirs.value(own), ours.value(result));
+            let result = |(&own, &result): (&Inst, &Inst)| {
+                format!("its {} = the shared {}", theirs.value(own), ours.value(result))
+            };
             rows.push(Row::new(format!("region {number} gets"), part.outputs.iter().zip(results).map(result)));
         }
     }
+    rows.extend(Row::other_regions(shared.parts.len()).filter(|_| stage >= Stage::Arguments));
     rows
 }
 

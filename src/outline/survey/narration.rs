@@ -8,8 +8,7 @@ use crate::similar::{Candidate, Matcher, Numbers};
 use crate::syntax::{Numbering, Printer};
 use crate::trace::{Entry, Phase, Row, Step, Tense, Trace, counted, listed};
 
-/// More members than this are left out of the state, and so are more values of one member.
-const MOST_SHOWN: usize = 8;
+/// More values of one member than this are left out of the state.
 const MOST_VALUES: usize = 200;
 
 const NUMBER: Phase = Phase { name: "number", title: "Number the values" };
@@ -66,10 +65,12 @@ impl Narrator<'_> {
 
     /// The members that are shown, each with its number.
     fn regions(&self) -> impl Iterator<Item = (usize, Candidate)> + Clone {
-        (1..=MOST_SHOWN).zip(self.finding.regions())
+        (1..=Row::MOST_REGIONS).zip(self.finding.regions())
     }
 
-    fn step(&self, phase: Phase, note: String, state: Vec<Row>) -> Step {
+    fn step(&self, phase: Phase, note: String, mut state: Vec<Row>) -> Step {
+        let count = if phase == PRUNE { self.dropped().count() } else { self.finding.regions().count() };
+        state.extend(Row::other_regions(count).filter(|_| !state.is_empty()));
         let windows = self.regions().map(|(_, region)| self.survey.window(region));
         let mut functions: Vec<_> = windows.clone().map(|window| window.body.global).collect();
         functions.dedup();
@@ -98,7 +99,10 @@ impl Narrator<'_> {
             Row::new(format!("region {number}"), [self.entry(region, self.survey.window(region).first().into(), text)])
         };
         let (length, places) = (counted(self.finding.length() as usize, "instruction"), self.finding.members.len());
-        let note = format!("The same operations, {length} long, stand in {places} places.");
+        let mut note = format!("The same operations, {length} long, stand in {places} places.");
+        if let Some(name) = self.survey.outlined_as(self.finding).filter(|_| self.finding.turn != Some(0)) {
+            note += &format!(" In the whole module they become {name}; outlined alone, they get the first number.");
+        }
         self.step(Phase::BEFORE, note, self.regions().map(place).collect())
     }
 
@@ -133,9 +137,15 @@ impl Narrator<'_> {
         self.step(NUMBER, format!("Each region numbers its values in the order that it mentions them. {ending}"), rows)
     }
 
+    fn dropped(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.finding
+            .members
+            .iter()
+            .filter(|member| !matches!(member.fate.verdict(), Verdict::Outlined | Verdict::Alone))
+    }
+
     fn prune(&self) -> Step {
-        let is_dropped = |member: &&Member| !matches!(member.fate.verdict(), Verdict::Outlined | Verdict::Alone);
-        let dropped = self.finding.members.iter().filter(is_dropped);
+        let dropped = self.dropped();
         let row = |&member: &Member| {
             let subject = self.survey.window(member.candidate).first().into();
             let reason = self.entry(member.candidate, subject, self.survey.explain(self.finding, member));
@@ -152,7 +162,7 @@ impl Narrator<'_> {
                 self.survey.explain(self.finding, first),
             ),
         };
-        Step { idle: count == 0, ..self.step(PRUNE, note, dropped.take(MOST_SHOWN).map(row).collect()) }
+        Step { idle: count == 0, ..self.step(PRUNE, note, dropped.take(Row::MOST_REGIONS).map(row).collect()) }
     }
 
     fn constants(&self, merge: &Merge) -> Step {
@@ -175,13 +185,13 @@ impl Narrator<'_> {
             let texts = row.entries.iter().map(|it| it.text.as_str());
             let first = texts.clone().next().unwrap_or_default();
             let mut others = texts.filter(|&text| text != first);
-            let second = others.next().unwrap_or_default();
-            format!("{first} or {second}{}", if others.any(|text| text != second) { " or others" } else { "" })
+            let Some(second) = others.next() else { return format!("({first}, …)") };
+            format!("({first}, {second}{})", if others.any(|text| text != second) { ", …" } else { "" })
         };
         let note = match rows.len() {
             0 => "The regions agree in all their constants, so these stay in the shared body.".into(),
             count => format!(
-                "A constant that is not the same in all regions has to be passed in. That makes {}: for {}.",
+                "A constant that is not the same in all regions has to be passed in. That makes {}, for {}.",
                 counted(count, "parameter"),
                 listed(rows.iter().map(example)),
             ),

@@ -5,6 +5,7 @@ use crossterm::event::KeyCode;
 use super::{App, Effect, Screen};
 use crate::syntax::Detail;
 use crate::tui::input::{Action, Key, Lookup, Scope};
+use crate::tui::jobs::Lane;
 use crate::tui::layers::{Input, Reply};
 
 impl App {
@@ -40,6 +41,10 @@ impl App {
         if let Some(mut layer) = self.layers.pop() {
             let depth = self.layers.len();
             let closes = matches!(input, Input::Key(key) if key.code == KeyCode::Esc || key.is_control('c'));
+            // The hint bar offers that key to stop a tool.
+            if matches!(input, Input::Key(key) if key.is_control('c')) && self.jobs.cancel(Lane::Tool) {
+                self.say("Cancelled");
+            }
             return match if closes { layer.dismiss() } else { layer.input(input, self) } {
                 Reply::Stay => self.layers.insert(depth, layer),
                 Reply::Close => {}

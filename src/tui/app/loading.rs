@@ -9,14 +9,14 @@ use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Report};
 use crate::tui::look::Rich;
-use crate::workspace::{Catalog, History, Marks, changed_functions};
+use crate::workspace::{Catalog, History, Marks, changed_globals};
 
 const DEMO: &str = include_str!("../../../examples/demo.ll");
 
 impl Opened {
     fn of(Loaded { text, stored, stamp }: Loaded) -> Self {
         let document = Document::open(text);
-        Self { catalog: Arc::new(Catalog::of(&document)), history: History::new(document), stamp, stored }
+        Self { catalog: Arc::new(Catalog::of(&document)), history: History::new(document), stamp, stored, copy: None }
     }
 }
 
@@ -112,7 +112,7 @@ impl App {
         let Some(old) = self.module.replace(opened) else { return self.open_first() };
         self.revision_changed(Cause::Reload);
         self.changes.clear();
-        let compare = move |_: &_| Ok(changed_functions(&old.history.current().document, &new));
+        let compare = move |_: &_| Ok(changed_globals(&old.history.current().document, &new));
         self.spawn(Lane::Changes, "comparing with the last version", compare, |app, phrases| {
             app.changes.extend(phrases);
             app.announce_changes();
@@ -212,7 +212,10 @@ impl App {
         self.layers.retain(|layer| !layer.lists_places());
         self.problems.forget_module();
         self.steps.outdate();
-        self.reopen();
+        // The editor's text is ahead of any sheet, and may not even be one function.
+        if cause != Cause::Edit {
+            self.reopen();
+        }
         self.candidates_revised(cause);
     }
 }

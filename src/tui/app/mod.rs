@@ -87,6 +87,8 @@ pub struct Opened {
     /// The version of the file that was last read or written.
     stamp: Option<Stamp>,
     stored: Stored,
+    /// Where a module without a file of its own was last written, and that version of the file.
+    copy: Option<(PathBuf, Stamp)>,
 }
 
 /// All state.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{App, Effect, Screen};
 use crate::syntax::Document;
-use crate::toolchain::{SaveProblem, Stored, display_name, is_standard_stream, save, save_unless_changed};
+use crate::toolchain::{SaveProblem, Stamp, Stored, display_name, is_standard_stream, save, save_unless_changed};
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Prompt};
 use crate::tui::look::{Rich, Role};
@@ -59,7 +59,10 @@ impl App {
         let Some(module) = &self.module else { return };
         let (revision, stamp) = (module.history.current().clone(), module.stamp);
         let Some(path) = self.own_file() else {
-            return self.ask_where_to_write_module();
+            return match module.copy.clone().filter(|(path, stamp)| Stamp::at(path) == Some(*stamp)) {
+                Some((path, _)) => self.write_module_over(path, then),
+                None => self.ask_where_to_save(then),
+            };
         };
         if !module.history.is_unsaved() && path.exists() {
             return self.say("There are no changes to save");
@@ -98,63 +101,80 @@ impl App {
     }
 
     pub(super) fn ask_where_to_write_module(&mut self) {
-        self.open(Prompt::new("Write the module to", self.suggested_path("out.ll"), App::write_module));
+        self.ask_where_to_save(|_| {});
+    }
+
+    fn ask_where_to_save(&mut self, then: fn(&mut App)) {
+        let write = move |app: &mut App, path: &str| app.write_module(path, then);
+        self.open(Prompt::new("Write the module to", self.suggested_path("out.ll"), write));
     }
 
     /// Writes the result that is in view, or else the module.
     pub(super) fn write_to(&mut self, path: &str) {
         match self.result_in_view() {
-            Some(result) => self.write_file(path, move |out| result.write(out), |_| {}),
+            Some(result) => self.write_file(path, move |out| result.write(out)),
             None if self.screen == Screen::Steps => self.fail("There is no result to write"),
-            None => self.write_module(path),
+            None => self.write_module(path, |_| {}),
         }
     }
 
-    fn write_module(&mut self, path: &str) {
-        let Some(module) = &self.module else { return };
-        let (revision, has_home) = (module.history.current().clone(), self.own_file().is_some());
-        let document = revision.document.clone();
-        self.write_file(
-            path,
-            move |out| document.write(out),
-            move |app| {
-                if let (Some(module), false) = (&mut app.module, has_home) {
-                    module.history.mark_saved(&revision);
-                }
-            },
-        );
+    fn write_module(&mut self, path: &str, then: fn(&mut App)) {
+        self.clear_the_way(path, move |app, path| app.write_module_over(path, then));
     }
 
-    /// Writes a file that the user has named, after asking if it exists, and then does `then`.
+    fn write_module_over(&mut self, path: PathBuf, then: fn(&mut App)) {
+        let Some(module) = &self.module else { return };
+        let (revision, has_home) = (module.history.current().clone(), self.own_file().is_some());
+        let (document, written) = (revision.document.clone(), path.clone());
+        let note_saved = move |app: &mut App| {
+            if let (Some(module), false) = (&mut app.module, has_home) {
+                module.history.mark_saved(&revision);
+                module.copy = Stamp::at(&written).map(|stamp| (written, stamp));
+            }
+            then(app);
+        };
+        self.write_over(path, move |out| document.write(out), note_saved);
+    }
+
+    /// Writes a file that the user has named, after asking if it exists.
     pub fn write_file(
         &mut self,
         path: &str,
         write: impl FnOnce(&mut dyn Write) -> std::io::Result<()> + Send + 'static,
-        then: impl FnOnce(&mut App) + Send + 'static,
     ) {
+        self.clear_the_way(path, |app, path| app.write_over(path, write, |_| {}));
+    }
+
+    /// Goes on with a path that the user has named, if nothing is there or they agree to replace it.
+    fn clear_the_way(&mut self, path: &str, go_on: impl FnOnce(&mut App, PathBuf) + 'static) {
         let path = at_home(path.trim());
         if path.as_os_str().is_empty() || is_standard_stream(&path) || path.exists() && !path.is_file() {
             return self.fail("Name a regular file to write to");
         }
-        let (name, exists) = (display_name(&path), path.exists());
-        let question = Menu::new("Replace").saying(format!("{name} exists."));
-        let start = move |app: &mut App| {
-            app.spawn(
-                Lane::Save,
-                format!("writing {name}"),
-                move |_| Ok(save(&path, write)?),
-                move |app, ()| {
-                    app.say(Rich::new(Role::Good, format!("Wrote {name}")));
-                    then(app);
-                    app.file_changed();
-                },
-            );
-        };
-        if exists {
-            self.open(question.choice('n', "Leave it", |_| {}).choice('y', "Replace it", start))
-        } else {
-            start(self)
+        if !path.exists() {
+            return go_on(self, path);
         }
+        let question = Menu::new("Replace").saying(format!("{} exists.", display_name(&path)));
+        self.open(question.choice('n', "Leave it", |_| {}).choice('y', "Replace it", |app| go_on(app, path)));
+    }
+
+    fn write_over(
+        &mut self,
+        path: PathBuf,
+        write: impl FnOnce(&mut dyn Write) -> std::io::Result<()> + Send + 'static,
+        then: impl FnOnce(&mut App) + Send + 'static,
+    ) {
+        let name = display_name(&path);
+        self.spawn(
+            Lane::Save,
+            format!("writing {name}"),
+            move |_| Ok(save(&path, write)?),
+            move |app, ()| {
+                app.say(Rich::new(Role::Good, format!("Wrote {name}")));
+                then(app);
+                app.file_changed();
+            },
+        );
     }
 }
 

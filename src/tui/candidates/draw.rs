@@ -137,12 +137,13 @@ impl App {
     }
 }
 
-/// The functions that a group's first members are in. Each is cut to fit `room`.
+/// The functions that a group's members are in: enough to fill `room`, and each cut to fit it.
 fn hosts(survey: &Survey, finding: &Finding, room: usize) -> String {
-    let mut globals: Vec<_> = finding.candidates().take(6).map(|member| survey.window(member).body.global).collect();
+    let mut globals: Vec<_> = finding.candidates().map(|member| survey.window(member).body.global).collect();
     globals.dedup();
     globals
         .into_iter()
+        .take(room / 3 + 1)
         .map(|global| shorten(&title(survey.document(), global), room, Charset::Unicode))
         .collect::<Vec<_>>()
         .join(", ")

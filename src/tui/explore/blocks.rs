@@ -24,9 +24,12 @@ impl App {
         let Some((function, cfg)) = sheet.function.as_ref().zip(sheet.cfg.as_ref()) else { return };
         let (successors, listing) = (cfg.successors(block), &sheet.listing);
         let switch = function.terminator(block).map(|inst| &function[inst]).filter(|data| data.op == Op::Switch);
+        let is_fork =
+            successors.len() == 2 && function.terminator(block).is_some_and(|inst| function[inst].op == Op::Br);
         let prefix = |index: usize| match switch {
             Some(_) if index == 0 => "default → ".into(),
             Some(switch) => format!("case {} → ", case(&sheet, function, switch.operands[2 * index])),
+            None if is_fork => ["true → ", "false → "][index].into(),
             None => "→ ".into(),
         };
         let out = successors.iter().enumerate().map(|(index, &to)| item(&sheet, &prefix(index), to));
@@ -70,7 +73,8 @@ pub fn neighbours(sheet: &Sheet, block: Block) -> Option<String> {
     let side = |arrow: &str, blocks: &[Block]| match blocks.len() {
         0 => None,
         1..=MOST_NAMED => {
-            Some(format!("{arrow} {}", blocks.iter().map(|&it| sheet.listing.label(it)).collect::<Vec<_>>().join(", ")))
+            let blocks = blocks.iter().enumerate().filter(|&(index, it)| !blocks[..index].contains(it)).map(|it| it.1);
+            Some(format!("{arrow} {}", blocks.map(|&it| sheet.listing.label(it)).collect::<Vec<_>>().join(", ")))
         }
         count => Some(format!("{arrow} {count} edges")),
     };

@@ -18,8 +18,10 @@ use crate::workspace::{Sheet, title};
 /// A function's text while it is being typed in.
 pub struct Editor {
     buffer: TextBuffer,
+    /// The text at the start, or at the last save.
     original: Vec<Arc<str>>,
     newline: &'static str,
+    /// The module at the start, in which the text stands for the function `global`.
     document: Document,
     global: Global,
     /// The line and the message of each error in the last draft that was checked.
@@ -76,7 +78,7 @@ impl Editor {
         }
     }
 
-    /// Whether the text is another than it was at the start.
+    /// Whether the text is another than it was at the start, or at the last save.
     pub fn is_changed(&self) -> bool {
         self.buffer.lines != self.original
     }
@@ -133,12 +135,12 @@ impl App {
         }
     }
 
-    /// Carries an open editor over to the sheet of a new revision, with its caret and its undos if the text is the same.
+    /// Carries an open editor over to the sheet of a new revision, with its caret.
     pub(super) fn resume_editing(&mut self) {
         let Some(old) = self.explore.editor.take() else { return };
         self.start_editing();
-        if let Some(new) = self.explore.editor.as_mut().filter(|new| new.original == old.buffer.lines) {
-            (new.buffer, new.scroll, new.left) = (old.buffer, old.scroll, old.left);
+        if let Some(new) = &mut self.explore.editor {
+            new.buffer.move_to((new.buffer.cursor.0, old.buffer.cursor.1));
         }
     }
 
@@ -169,7 +171,11 @@ impl App {
         let Some(editor) = &mut self.explore.editor else { return };
         match action {
             Action::EditorLeave => self.keep_draft(|_| {}),
-            Action::EditorSave if editor.is_changed() => self.revise_with_draft(|app| app.save(|_| {})),
+            Action::EditorSave if editor.is_changed() => self.revise_with_draft(|app| {
+                app.explore.editor.iter_mut().for_each(|editor| editor.original = editor.buffer.lines.clone());
+                app.check_draft();
+                app.save(|_| {});
+            }),
             Action::EditorSave => self.save(|_| {}),
             Action::EditorUndo if editor.buffer.undo() => self.check_draft(),
             Action::EditorRedo if editor.buffer.redo() => self.check_draft(),
@@ -231,7 +237,7 @@ impl App {
             return then(self);
         }
         self.revise_with_draft(move |app| {
-            app.explore.editor = None;
+            app.leave_editor();
             then(app);
         });
     }

@@ -43,7 +43,11 @@ impl App {
             return self.say("The cursor is in no block");
         };
         if self.explore.anchor.take().is_none() {
-            marks.toggle(block);
+            // The box of a folded loop stands for all its blocks.
+            let drawing = self.explore.graph.drawing().filter(|_| self.explore.panes.focus == Pane::Graph);
+            let shown_as = |block| drawing.and_then(|drawing| drawing.shown_as(block)).unwrap_or(block);
+            let blocks = self.explore.sheet.iter().flat_map(|sheet| sheet.blocks());
+            marks.toggle(&Vec::from_iter(blocks.filter(|&other| shown_as(other) == shown_as(block))));
             self.set_marks(marks);
         }
     }

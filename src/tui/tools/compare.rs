@@ -5,6 +5,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::{Group, Target};
 use crate::extract::{Plan, Selection};
+use crate::ir::{CastOp, Function, Op};
 use crate::syntax::{Detail, Document, Global, GlobalKind, Numbering, Printer};
 use crate::toolchain::{Comparison, Llvm};
 use crate::trace::{Trace, counted};
@@ -113,6 +114,7 @@ fn lines(document: &Document, input: &Document, hosts: &[Global]) -> Vec<String>
             lines.extend(String::from_utf8_lossy(document.printed(global)).lines().map(String::from));
             continue;
         };
+        let function = &without_idle_casts(function);
         let printer = Printer::new(document, function, Numbering::Compact).with_detail(Detail::Plain);
         lines.push(printer.header());
         for block in function.blocks() {
@@ -127,6 +129,19 @@ fn lines(document: &Document, input: &Document, hosts: &[Global]) -> Vec<String>
         lines.extend(["}".into(), String::new()]);
     }
     lines
+}
+
+/// Casts between typed pointers do nothing once a later `opt` has read them, and it makes none of its own.
+fn without_idle_casts(original: &Function) -> Function {
+    let mut function = original.clone();
+    for inst in original.all_insts().filter(|&inst| original[inst].op == Op::Cast(CastOp::BitCast)) {
+        let source = function[inst].operands[0];
+        if function.type_of(source) == function[inst].ty && source != inst.into() {
+            function.replace_uses(inst, source, |_, _| true);
+            function.remove(inst);
+        }
+    }
+    function
 }
 
 fn side_by_side(report: &mut Report, left: &[String], right: &[String]) {

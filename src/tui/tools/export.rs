@@ -30,7 +30,7 @@ impl App {
         match &task {
             Ok(task) => {
                 let file = self.options.file.as_deref().unwrap_or(Path::new("demo.ll"));
-                let commands = export::commands(&document, file, task);
+                let commands = export::commands(&document, file, task, &self.config.llvm);
                 menu = menu.choice('c', "Commands for irx-tui and LLVM", |app| app.offer_commands(commands));
             }
             Err(reason) => menu = menu.saying(Rich::default().dim(format!("{reason}. Then there is more to export."))),
@@ -89,7 +89,7 @@ impl App {
         };
         let write = move |app: &mut App, path: &str| {
             let make = make.clone();
-            app.write_file(path, move |out| out.write_all(&make().map_err(std::io::Error::other)?), |_| {});
+            app.write_file(path, move |out| out.write_all(&make().map_err(std::io::Error::other)?));
         };
         let ask = move |app: &mut App| app.open(Prompt::new("Export to", app.suggested_path(ending), write));
         self.open(Menu::new(label).choice('w', "Write it to a file", ask).choice('y', "Copy it", copy));

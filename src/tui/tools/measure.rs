@@ -140,7 +140,9 @@ impl App {
                     .dim(format!("These are still being measured; {} shows them then.", self.key(Action::MeasureAll))),
             );
         }
-        report.say(Rich::default().dim(format!("{:18}{:24}group", "measured", "estimated")));
+        if !groups.is_empty() {
+            report.say(Rich::default().dim(format!("{:18}{:24}group", "measured", "estimated")));
+        }
         for (saved, finding) in groups.into_iter().map(|(saved, index)| (saved, &winners[index])) {
             let place = readable(&survey.whereabouts(finding.spokesman().candidate).to_string());
             let name = survey.outlined_as(finding).unwrap_or_default();

@@ -8,14 +8,15 @@ use crate::extract::{Passing, Selection};
 use crate::ir::{Block, Function, Inst, Name, unescape};
 use crate::outline::{Costs, Options};
 use crate::syntax::{Document, Global};
-use crate::toolchain::{outliner_flags, quote};
+use crate::toolchain::{Llvm, Tool, is_standard_stream, outliner_flags, quote};
 
 /// Commands for a POSIX shell that read the module from `file`, each with what it does.
-pub fn commands(document: &Document, file: &Path, task: &Task) -> Vec<(&'static str, String)> {
+pub fn commands(document: &Document, file: &Path, task: &Task, llvm: &Llvm) -> Vec<(&'static str, String)> {
     // No tool must take the file for an option.
-    let file =
-        if file.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(file) } else { file.into() };
+    let is_like_option = file.as_os_str().as_encoded_bytes().starts_with(b"-") && !is_standard_stream(file);
+    let file = if is_like_option { Path::new(".").join(file) } else { file.into() };
     let command = |start: &str, words: Vec<String>| format!("{start} {} {}", quote(&file), joined(words));
+    let tool = |tool: Tool| llvm.find(tool).map_or(tool.to_string(), |found| found.to_string()) + " -S";
     // LLVM's tools take a name as it is, with no escapes.
     let raw = |name| String::from_utf8_lossy(&unescape(document.pool.spelling(name).as_bytes())).into_owned();
     match task {
@@ -41,7 +42,7 @@ pub fn commands(document: &Document, file: &Path, task: &Task) -> Vec<(&'static 
                 let aggregate = (*passing == Passing::Aggregate).then(|| "--aggregate-extracted-args".to_owned());
                 all.push((
                     "Have LLVM extract it",
-                    command("llvm-extract -S", [region].into_iter().chain(aggregate).collect()),
+                    command(&tool(Tool::LlvmExtract), [region].into_iter().chain(aggregate).collect()),
                 ));
             }
             all
@@ -58,9 +59,12 @@ pub fn commands(document: &Document, file: &Path, task: &Task) -> Vec<(&'static 
                 ("Outline the module", command("irx-tui outline", with_options(&[]))),
                 (
                     "Have LLVM outline it",
-                    command("opt -S -passes=iroutliner", outliner_flags(options).map(String::from).collect()),
+                    command(
+                        &(tool(Tool::Opt) + " -passes=iroutliner"),
+                        outliner_flags(options).map(String::from).collect(),
+                    ),
                 ),
-                ("Cut the group's functions out", command("llvm-extract -S", functions)),
+                ("Cut the group's functions out", command(&tool(Tool::LlvmExtract), functions)),
             ]
         }
     }
