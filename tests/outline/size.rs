@@ -314,3 +314,20 @@ fn a_better_group_takes_all_the_code_of_a_worse_one() {
         options.choices.toggle(survey.key(&survey.winners()[0]), None, Choice::Exclude);
     }
 }
+
+#[test]
+fn exit_phis_that_swap_their_constants_are_different_results() {
+    let orders = [[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]];
+    let text = module(orders.len(), |number| {
+        let ([x, y, z], report) = (orders[number], "call void @report(ptr @a, ptr @b, ptr @c)");
+        format!(
+            "(i32 %n) {{
+            entry: switch i32 %n, label %x [ i32 1, label %y i32 2, label %z ]
+            x: {report}\n br label %done\n y: {report}\n br label %done\n z: {report}\n br label %done
+            other: br label %done
+            done: %r = phi i32 [ {x}, %x ], [ {y}, %y ], [ {z}, %z ], [ 0, %other ]\n ret i32 %r\n}}"
+        )
+    });
+    let shared = shared(&costed(&text));
+    assert!(shared.contains("@report") && shared.matches(" = phi ").count() <= 3, "{shared}");
+}

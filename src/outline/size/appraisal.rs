@@ -227,10 +227,12 @@ impl Appraiser<'_> {
                     let from = depth_of(function.terminator(from)?)?;
                     let inner = value.inst().and_then(depth_of);
                     inputs += usize::from(inner.is_none() && value.is_register());
-                    Some(FxBuildHasher.hash_one((from, inner, value.constant())))
+                    Some((from, inner, value.constant()))
                 };
-                let hash = function[phi].incoming().filter_map(edge).fold(u64::from(edges[0]), u64::wrapping_add);
-                site.outputs.push(Output::Phi(hash));
+                // A sum of the edges' hashes would collide for some ids of constants, which race between threads.
+                let mut incoming: SmallVec<[_; 8]> = function[phi].incoming().filter_map(edge).collect();
+                incoming.sort_unstable_by_key(|edge| edge.0);
+                site.outputs.push(Output::Phi(FxBuildHasher.hash_one((edges[0], incoming))));
                 severed.push(phi);
             }
         }
