@@ -11,8 +11,8 @@ mod similar;
 mod stepping;
 mod why;
 
+use std::io::Write;
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -71,8 +71,8 @@ fn parse() -> Cli {
     })
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
+/// Runs the command that the process's arguments name, and ends the process.
+pub fn main() -> ! {
     toolchain::use_small_pages();
     let cli = parse();
     let result = match cli.command {
@@ -95,13 +95,16 @@ pub fn main() -> ExitCode {
         #[cfg(not(feature = "explorer"))]
         None => Err(anyhow::anyhow!("this build has no explorer; --help lists its commands")),
     };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.downcast_ref().is_some_and(SaveError::is_closed_pipe) => ExitCode::SUCCESS,
-        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
+    let status = match result {
+        Ok(()) => 0,
+        Err(error) if error.downcast_ref().is_some_and(SaveError::is_closed_pipe) => 0,
+        Err(error) if error.is::<Reported>() => 1,
         Err(error) => {
             say(format_args!("error: {error:#}"));
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            if error.is::<Usage>() { 2 } else { 1 }
         }
-    }
+    };
+    // An ordinary exit has the allocator tidy its heap first, which takes milliseconds.
+    _ = std::io::stdout().flush();
+    signal_hook::low_level::exit(status)
 }

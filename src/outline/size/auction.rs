@@ -2,7 +2,7 @@
 //! earlier one where it saves more there. So a short, common repeat does not spoil the long ones that hold it.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -52,6 +52,15 @@ pub(super) struct Auction<'a> {
     pub winners: Vec<(usize, Bid)>,
 }
 
+/// The greatest goes first: a forced lead, then by gain, then by index.
+type Rank = (bool, i32, Reverse<usize>);
+
+/// Bids that wait for their turn, each with the number of holdings that there were when it was made.
+type Queue = BTreeMap<Rank, (usize, Bid)>;
+
+/// How many groups bid at once, on all threads. It is fixed, so that their number has no say in the result.
+const BATCH: usize = 64;
+
 const UNOWNED: u32 = u32::MAX;
 
 /// With fewer callers, saving their registers once is no cheaper than each doing so.
@@ -73,22 +82,18 @@ pub(super) fn run(appraiser: Appraiser, mut leads: Vec<Lead>) -> Result<Auction,
     if search.options.choices.count() > 0 {
         auction.wishes = (0..count).map(|lead| search.wishes(auction.candidates(lead))).collect();
     }
-    let rank = |auction: &Auction, lead: usize, gain: i32| (auction.is_forced(lead), gain, Reverse(lead));
     let competes = |&lead: &usize| auction.leads[lead].gain > 0 || auction.is_forced(lead);
-    let mut queue: BinaryHeap<_> =
-        (0..count).filter(competes).map(|lead| rank(&auction, lead, auction.leads[lead].gain)).collect();
-    let (mut turns, mut seen) = (Vec::new(), vec![false; count]);
-    while let Some((is_forced, _, Reverse(lead))) = queue.pop() {
-        let is_first_try = !std::mem::replace(&mut seen[lead], true);
-        search.progress.advance(is_first_try.into())?;
-        let Some(bid) = auction.bid(lead).filter(|bid| is_forced || bid.gain > 0) else { continue };
-        if queue.peek().is_some_and(|next| *next > rank(&auction, lead, bid.gain)) && is_first_try {
-            queue.push(rank(&auction, lead, bid.gain));
-        } else {
-            auction.award(lead, &bid);
-            turns.push(lead);
-        }
+    let mut contenders: Vec<_> = (0..count).filter(competes).collect();
+    contenders.sort_by_key(|&lead| !auction.is_forced(lead));
+    let (mut queue, mut turns) = (Queue::new(), Vec::new());
+    for batch in contenders.chunks(BATCH) {
+        let best_to_come = auction.rank(batch[0], auction.leads[batch[0]].gain);
+        auction.award_all(queue.split_off(&best_to_come), &mut turns);
+        let bids: Vec<_> = batch.par_iter().filter_map(|&lead| Some((lead, auction.bid(lead)?))).collect();
+        queue.extend(bids.into_iter().map(|(lead, bid)| (auction.rank(lead, bid.gain), (auction.holdings.len(), bid))));
+        search.progress.advance(batch.len())?;
     }
+    auction.award_all(queue, &mut turns);
     auction.settle(&turns);
     Ok(auction)
 }
@@ -108,6 +113,10 @@ impl Auction<'_> {
 
     fn is_forced(&self, lead: usize) -> bool {
         self.wishes.get(lead).is_some_and(Wishes::is_forced)
+    }
+
+    fn rank(&self, lead: usize, gain: i32) -> Rank {
+        (self.is_forced(lead), gain, Reverse(lead))
     }
 
     /// The indices of the holdings that `candidate` overlaps.
@@ -153,13 +162,14 @@ impl Auction<'_> {
         is_barred.then(|| strip.barrier(*search, stretch))
     }
 
+    /// What a group would do now, if that pays or is forced.
     fn bid(&self, lead: usize) -> Option<Bid> {
         let rent = self.rents(self.candidates(lead));
         let bid = self.bid_with(lead, self.hopefuls(lead, &rent)?.iter().copied(), &rent).ok()?;
         // With fewer members than hoped for, a rival may live on, and lose more for each.
         let taken = bid.sites.iter().map(|site| self.candidate(lead, site.start));
         let rent = taken.clone().map(self.rents(taken)).fold(0, i32::saturating_add);
-        Some(Bid { gain: bid.gain - (rent - bid.rent), rent, ..bid })
+        Some(Bid { gain: bid.gain - (rent - bid.rent), rent, ..bid }).filter(|bid| bid.gain > 0 || self.is_forced(lead))
     }
 
     /// Costs the best choice among `starts`, or tells why fewer than two are left.
@@ -245,6 +255,17 @@ impl Auction<'_> {
     pub fn taken(&self, lead: usize, start: u32) -> Option<Fate> {
         let rival = self.rivals(self.candidate(lead, start)).find_map(|index| self.holdings[index])?;
         Some(if rival.lead == lead { Fate::Overlap(rival.candidate) } else { Fate::Taken(rival.candidate) })
+    }
+
+    /// Awards the bids from the best down. One that wants what was won since it was made is made again.
+    fn award_all(&mut self, bids: Queue, turns: &mut Vec<usize>) {
+        for ((.., Reverse(lead)), (known, bid)) in bids.into_iter().rev() {
+            let is_stale = |site: &Site| self.rivals(self.candidate(lead, site.start)).any(|index| index >= known);
+            if let Some(bid) = if bid.sites.iter().any(is_stale) { self.bid(lead) } else { Some(bid) } {
+                self.award(lead, &bid);
+                turns.push(lead);
+            }
+        }
     }
 
     fn award(&mut self, lead: usize, bid: &Bid) {
