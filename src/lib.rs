@@ -7,6 +7,7 @@ pub mod extract;
 pub mod graph;
 pub mod ir;
 pub mod outline;
+mod parallel;
 pub mod similar;
 pub mod syntax;
 pub mod toolchain;

@@ -10,7 +10,7 @@ use super::{Attachments, Block, Flags, Md, Name, Op, Pool, Type, Value};
 pub type Operands = SmallVec<[Value; 3]>;
 
 /// An instruction or a debug record.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[allow(missing_docs)]
 pub struct InstData {
     pub op: Op,
@@ -23,6 +23,14 @@ pub struct InstData {
     pub location: Option<Md>,
     pub attachments: Attachments,
     pub origin: Origin,
+}
+
+impl Clone for InstData {
+    /// Copies the operands at once, where a `SmallVec` would clone them one by one.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { operands: Operands::from_slice(&self.operands), ..*self }
+    }
 }
 
 /// A range of bytes in the file.

@@ -106,6 +106,7 @@ impl Sequence {
 
     /// The same for some of its functions, which must be in module order.
     pub fn of_functions(document: &Document, functions: &[Global], policy: &dyn Tokens) -> Self {
+        document.read_ahead(functions.iter().copied());
         let read = |&global| Some(Body::new(global, document.function(global).ok()?.clone(), policy));
         let batches: Vec<_> = functions
             .par_iter()

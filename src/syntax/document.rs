@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{EntityRef, PrimaryMap};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::block_address::{self, BlockAddress};
@@ -12,6 +13,7 @@ use super::index::{Global, GlobalKind, Index, ItemKind};
 use super::parser::{Context, Parser, Patterns};
 use super::{Diagnostic, dialect};
 use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Span, Variable};
+use crate::parallel::largest_first;
 
 /// A module: its text, and the edits made since. A clone shares the text and all that was parsed from it.
 #[derive(Clone)]
@@ -147,6 +149,16 @@ impl Document {
     /// A function as it stands now, or why it does not parse. It is parsed once.
     pub fn function(&self, global: Global) -> Result<&Arc<Function>, &[Diagnostic]> {
         self.edits.get(global).map_or_else(|| self.original(global), |edited| Ok(&edited.function))
+    }
+
+    /// Parses these functions on all threads, so that they are at hand.
+    pub(crate) fn read_ahead(&self, functions: impl IntoIterator<Item = Global>) {
+        self.by_size(functions).for_each(|global| _ = self.function(global));
+    }
+
+    /// These functions for all threads, the large ones first.
+    pub(crate) fn by_size(&self, functions: impl IntoIterator<Item = Global>) -> impl ParallelIterator<Item = Global> {
+        largest_first(functions, |&global| self.span(global).range().len())
     }
 
     /// A function as it stands in the file, whatever was edited since.

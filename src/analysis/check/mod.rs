@@ -43,7 +43,7 @@ impl Fault {
 /// Confirms that the edits of `document` leave valid IR that does what the file does.
 pub fn check(document: &Document) -> Result<(), Mismatch> {
     let defined = document.edited().filter(|&global| document.kind(global) == GlobalKind::Definition);
-    let (added, mut changed): (Vec<_>, Vec<_>) = defined.partition(|&global| document.is_added(global));
+    let (added, changed): (Vec<_>, Vec<_>) = defined.partition(|&global| document.is_added(global));
     let read = |global| reread(document, global).map_err(|fault| mismatch(document, global, fault));
     let added: Vec<_> = added.into_par_iter().map(|global| Ok((document.name(global), read(global)?))).collect();
     let added: FxHashMap<Name, Code> = added.into_iter().collect::<Result<_, _>>()?;
@@ -53,9 +53,7 @@ pub fn check(document: &Document) -> Result<(), Mismatch> {
         let compare = |old: &Arc<Function>| pairing::compare(document, &Code::without_glue(old.clone()), &new, &added);
         old.and_then(compare).map_err(|fault| mismatch(document, global, fault))
     };
-    // The largest start first, so that no thread is left alone with one at the end.
-    changed.sort_by_key(|&global| std::cmp::Reverse(document.span(global).range().len()));
-    let faults = changed.into_iter().par_bridge().filter_map(|global| judge(global).err());
+    let faults = document.by_size(changed).filter_map(|global| judge(global).err());
     faults.min_by_key(|mismatch| mismatch.0.span).map_or(Ok(()), Err)
 }
 

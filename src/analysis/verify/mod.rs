@@ -80,11 +80,9 @@ pub fn verify_function(document: &Document, global: Global) -> Vec<Diagnostic> {
 /// All that is wrong with a module's text, in file order.
 pub fn verify_module(document: &Document) -> Vec<Diagnostic> {
     let of_function = |global| verify_function(document, global);
-    let definitions: Vec<_> = document.definitions().collect();
-    let (mut errors, others): (Vec<_>, _) = rayon::join(
-        || definitions.into_par_iter().with_max_len(4).flat_map_iter(of_function).collect(),
-        || document.check_items(),
-    );
+    let definitions = document.by_size(document.definitions());
+    let (mut errors, others): (Vec<_>, _) =
+        rayon::join(|| definitions.flat_map_iter(of_function).collect(), || document.check_items());
     errors.extend(others);
     errors.sort_by_key(|error| error.span);
     errors

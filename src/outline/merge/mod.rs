@@ -18,6 +18,7 @@ use self::narration::{Scene, Stage};
 use self::shared::Shared;
 use super::plan::Merge;
 use crate::extract::phases::glue;
+use crate::parallel::largest_first;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
@@ -38,8 +39,10 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
     tell(trace, document, &hosts, None, Stage::Interface);
     tell(trace, document, &hosts, None, Stage::Extract);
     if let Some((first, others)) = hosts.split_first_mut() {
-        let extract_others =
-            || others.par_iter_mut().with_max_len(4).for_each(|host| host.extract(document, &mut Trace::off()));
+        let extract_others = || {
+            largest_first(others, |host| host.function.inst_capacity())
+                .for_each(|host| host.extract(document, &mut Trace::off()))
+        };
         rayon::join(|| trace.nested(|trace| first.extract(document, trace)), extract_others);
     }
     hosts.par_iter_mut().with_max_len(4).for_each(Host::reattach);

@@ -9,10 +9,11 @@ use smallvec::SmallVec;
 use super::prices::{BYTE, Item, Prices};
 use super::strip::{Cell, Kind, Marks, Strip};
 use crate::outline::{Cancelled, Explained, Progress};
+use crate::parallel::largest_first;
 
 /// Every tail of a repeat is a repeat, so following all to their ends would be quadratic. A tail is followed for this
 /// many cells, or for the second number if it starts a block, where a longer region may well have had to stop.
-const LONGEST_TAILS: (u32, u32) = (128, 1024);
+const LONGEST_TAILS: (u32, u32) = (32, 1024);
 
 /// A member that would lose more than this is given up: few recover, and following them all takes long. It
 /// leaves room for a long region that names several addresses before it has earned anything.
@@ -90,7 +91,6 @@ pub(super) fn leads(
         buckets[token].push(start as u32);
     }
     buckets.retain(|bucket| bucket.len() > 1);
-    buckets.sort_by_key(|bucket| std::cmp::Reverse(bucket.len()));
     progress.begin("growing repeats", buckets.iter().map(Vec::len).sum())?;
     let grow = |bucket: &Vec<u32>| {
         let mut walk = Walk {
@@ -105,7 +105,7 @@ pub(super) fn leads(
         walk.run(bucket);
         progress.advance(bucket.len()).map(|()| walk.leads)
     };
-    let leads: Vec<Vec<Lead>> = buckets.iter().par_bridge().map(grow).collect::<Result<_, _>>()?;
+    let leads: Vec<Vec<Lead>> = largest_first(&buckets, |bucket| bucket.len()).map(grow).collect::<Result<_, _>>()?;
     Ok(leads.into_iter().flatten().collect())
 }
 

@@ -11,6 +11,7 @@ use super::liveness::Pressure;
 use super::prices::{Item, Prices};
 use crate::outline::survey::Search;
 use crate::outline::{Barrier, Fate};
+use crate::parallel::largest_first;
 use crate::similar::{Body, Candidate};
 
 /// A distance that no stretch spans.
@@ -141,7 +142,7 @@ impl Strip {
         };
         let pieces: Vec<_> = bodies.iter().zip(lens).filter_map(piece).collect();
         let lay = |(body, piece)| Layer::lay(search, prices, body, piece, hot_threshold);
-        bodies.par_iter().zip(pieces).with_max_len(4).for_each(lay);
+        largest_first(bodies.iter().zip(pieces), |(body, _)| body.insts().len()).for_each(lay);
         strip
     }
 

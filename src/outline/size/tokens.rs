@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{marker, strip_casts};
@@ -63,8 +62,8 @@ fn is_common(ty: Type) -> bool {
 
 impl<'a> SizeTokens<'a> {
     pub fn new(document: &'a Document, matching: Matching) -> Self {
-        let definitions: Vec<_> = document.definitions().collect();
-        let functions = definitions.par_iter().with_max_len(4).filter_map(|&global| document.function(global).ok());
+        document.read_ahead(document.definitions());
+        let functions = document.definitions().filter_map(|global| document.function(global).ok());
         let headers: Vec<_> = functions.map(|function| &function.header).collect();
         let (mut numbers, mut known) = (FxHashMap::default(), FxHashMap::default());
         let classify = |header: &&crate::ir::Header| {

@@ -205,7 +205,7 @@ impl Parser<'_> {
 
     #[inline]
     fn fill_in(&mut self, pattern: &Pattern) -> InstData {
-        let mut data = InstData { operands: SmallVec::from_slice(&pattern.data.operands), ..pattern.data };
+        let mut data = pattern.data.clone();
         let mut attachments = SmallVec::<[Attachment; 4]>::new();
         for &(fill, hole) in &pattern.fills {
             let span = self.line.holes[usize::from(hole)];
