@@ -82,6 +82,14 @@ mod loading {
     }
 
     #[test]
+    #[cfg(unix)]
+    fn files_of_one_length_and_one_moment_are_different_versions() {
+        let ((_one, first), (_other, second)) = (file_with("1"), file_with("2"));
+        fs::File::open(&second).unwrap().set_modified(first.metadata().unwrap().modified().unwrap()).unwrap();
+        assert_ne!(Stamp::at(&first), Stamp::at(&second));
+    }
+
+    #[test]
     fn a_file_beyond_the_limit_is_refused_unread() {
         let (_folder, path) = file_with(MODULE);
         fs::File::options().write(true).open(&path).unwrap().set_len(irx_tui::toolchain::LARGEST_FILE + 1).unwrap();

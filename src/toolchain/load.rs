@@ -39,6 +39,9 @@ pub struct Stamp {
     length: u64,
     modified: Option<SystemTime>,
     created: Option<SystemTime>,
+    /// Two saves by rename can fall within one tick of the clock.
+    #[cfg(unix)]
+    inode: u64,
 }
 
 impl Stamp {
@@ -52,6 +55,8 @@ impl Stamp {
             length: file.len(),
             modified: file.modified().ok(),
             created: file.created().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(file),
         })
     }
 }
