@@ -189,4 +189,10 @@ fn unreachable_code_that_uses_a_value_too_soon_stays_unreachable() {
         dead: store i32 %late, ptr %p\n br label %next
         next: %late = va_arg ptr %p, i32\n ret void\n}\n";
     assert_stays("", among_live_code, "No predecessors");
+    let after_the_region = "define void @f(ptr %p) {
+        entry: store i8 0, ptr %p\n br label %next
+        dead: store i16 0, ptr %p\n %last = va_arg ptr %p, i32\n store i32 %never, ptr %p\n ret void
+        next: ret void
+        aside: %never = va_arg ptr %p, i32\n ret void\n}\n";
+    assert_stays("", after_the_region, "store i16");
 }

@@ -1,11 +1,11 @@
 //! Drops the regions that LLVM would outline and no sound form exists for.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Planner;
 use super::draft::Draft;
-use crate::analysis::{Funclet, Funclets};
-use crate::ir::{Inst, Storage, Value};
+use crate::analysis::{Dominators, Funclet, Funclets};
+use crate::ir::{Block, Inst, Storage, Value};
 use crate::outline::soundness::{self, HostClass};
 use crate::outline::{Fate, Hazard, Member};
 use crate::similar::{Candidate, Feature, Key, Window};
@@ -55,8 +55,9 @@ impl Planner<'_> {
                 }
                 false => !is_plainly_defined(window, inst),
             };
-            let inst = window.insts().iter().find(breaks)?;
-            Some(Fate::Instruction(*inst, "which is unreachable, where a value may be used before it is defined"))
+            let revives = || revived_too_soon(window, dominators).filter(|_| dominators.is_reachable(header));
+            let inst = window.insts().iter().find(breaks).copied().or_else(revives)?;
+            Some(Fate::Instruction(inst, "which is unreachable, where a value may be used before it is defined"))
         };
         (window.insts().iter().find_map(immovable))
             .or(tables.barrier.map(Fate::Host))
@@ -89,6 +90,33 @@ impl Planner<'_> {
         };
         (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(essentials).collect())
     }
+}
+
+/// The call branches to every exit, also to those of the region's unreachable code. This gives an instruction of that
+/// code if some value after it might then be undefined.
+fn revived_too_soon(window: Window, dominators: &Dominators) -> Option<Inst> {
+    let (function, header) = (window.function(), window.function().block_of(window.first()));
+    let dead = window.insts().iter().copied().filter(|&inst| !dominators.is_reachable(function.block_of(inst)));
+    let culprit = dead.clone().next()?;
+    let mut revived: FxHashSet<_> = dead.map(|inst| function.block_of(inst)).collect();
+    let mut open = Vec::from_iter(revived.iter().copied());
+    while let Some(block) = open.pop() {
+        open.extend(function.successors(block).filter(|&next| revived.insert(next)));
+    }
+    let is_unsure = |block: Block| {
+        let mut above = FxHashSet::default();
+        function.insts(block).any(|user| {
+            let is_sure = |input: Inst| {
+                let precedes_call =
+                    dominators.dominates(function.block_of(input), header) && !function[input].op.is_terminator();
+                window.offset_of(input).is_some() || above.contains(&input) || precedes_call
+            };
+            let is_unsure = !function[user].operands.iter().filter_map(|it| it.inst()).all(is_sure);
+            above.insert(user);
+            is_unsure
+        })
+    };
+    revived.into_iter().any(is_unsure).then_some(culprit)
 }
 
 /// Whether `inst` comes before its uses in `window` even once that can be reached, as the shared function can.
