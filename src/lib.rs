@@ -4,8 +4,10 @@ pub mod analysis;
 #[doc(hidden)]
 pub mod cli;
 pub mod extract;
+mod facts;
 pub mod graph;
 pub mod ir;
+mod legality;
 pub mod outline;
 mod parallel;
 pub mod similar;

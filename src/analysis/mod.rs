@@ -7,6 +7,7 @@ mod effects;
 mod frequency;
 mod funclets;
 mod loops;
+mod module_flags;
 mod sources;
 mod verify;
 
@@ -17,5 +18,6 @@ pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
 pub use frequency::{Frequencies, entry_count};
 pub use funclets::{Funclet, Funclets};
 pub use loops::{Loop, Loops};
+pub(crate) use module_flags::module_flags;
 pub use sources::{SourcePlace, Sources};
 pub use verify::{Problem, Site, verify, verify_function, verify_module};

@@ -36,11 +36,11 @@ mod region;
 mod suggest;
 
 pub(crate) use debug::new_subprogram;
-pub use eligibility::{can_cross, obstacle};
-pub(crate) use eligibility::{holds_block_address, is_swift_error, sets_up_sme};
 pub use interface::{Exit, Input, Interface, Output};
 pub use narration::PHASES;
 pub use plan::{Extracted, Passing, Plan, Selection};
-pub use refusal::{Reason, Refusal};
+pub use refusal::Refusal;
 pub(crate) use region::Region;
 pub use suggest::{Suggestion, SuggestionKind, dominated_by, loop_at, mend, mend_within, region_around, suggestions};
+
+pub use crate::legality::Reason;

@@ -11,6 +11,7 @@ use super::region::reached;
 use super::{Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
 use crate::ir::{Block, Function, Inst};
+use crate::legality::{HostRules, Rules, Violation, require};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
@@ -77,11 +78,13 @@ impl Plan {
     /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify).
     pub fn new(document: &Document, function: Global, selection: Selection, passing: Passing) -> Result<Self, Refusal> {
         let original = document.function(function).expect("only a function that parses has blocks to select");
-        let refuse = |(reason, site)| Refusal::new(original, reason, site);
+        let refuse = |violation| Refusal::new(original, violation);
+        let rules = Rules::for_extraction(document);
+        let facts = rules.facts_of(original);
         let mut parent = Arc::clone(original);
         let (region, implied) = match selection {
             Selection::Blocks(ref listed) if listed.is_empty() => {
-                return Err(refuse((Reason::Empty, Site::Block(Block::new(0)))));
+                return Err(refuse(Violation { reason: Reason::Empty, site: Site::Block(Block::new(0)) }));
             }
             Selection::Blocks(ref listed) => {
                 let (region, listed) = (Region::of_listed(original, listed), FxHashSet::from_iter(listed));
@@ -89,15 +92,17 @@ impl Plan {
                 (region, implied)
             }
             Selection::Range { first, last } => {
-                judge_cuts(document, original, first, last).map_err(refuse)?;
+                judge_cuts(rules.host_with(original, &facts), first, last).map_err(refuse)?;
                 (Region::of_range(Arc::make_mut(&mut parent), first, last), Vec::new())
             }
         };
         let plan = Self { function, selection, passing, implied };
-        let locate = |(reason, site)| refuse((reason, site_before_cuts(site, original, &parent)));
-        eligibility::judge(document, (function, &parent), &region, passing).map_err(locate)?;
+        let locate = |it: Violation| refuse(Violation { site: site_before_cuts(it.site, original, &parent), ..it });
+        eligibility::judge(document, function, rules.host_with(&parent, &facts), &region, passing).map_err(locate)?;
         match dead_block(&parent, &region) {
-            Some(dead) if !plan.gives_valid_ir(document) => Err(locate((Reason::DeadCode, Site::Block(dead)))),
+            Some(dead) if !plan.gives_valid_ir(document) => {
+                Err(locate(Violation { reason: Reason::DeadCode, site: Site::Block(dead) }))
+            }
             _ => Ok(plan),
         }
     }
@@ -133,7 +138,7 @@ impl Plan {
             Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
             Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
         };
-        let slots = Slots::of(document, &parent);
+        let slots = Slots::of(&Rules::for_extraction(document).facts_of(&parent));
         let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing), slots);
         let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
         extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
@@ -158,26 +163,21 @@ impl Plan {
 }
 
 /// Whether blocks may be split before `first` and after `last`.
-fn judge_cuts(document: &Document, function: &Function, first: Inst, last: Inst) -> Result<(), (Reason, Site)> {
-    if !function.all_insts().skip_while(|&inst| inst != first).any(|inst| inst == last) {
-        return Err((Reason::Empty, Site::Inst(first)));
-    }
+fn judge_cuts(host: HostRules, first: Inst, last: Inst) -> Result<(), Violation> {
+    let function = host.function;
+    let is_in_order = function.all_insts().skip_while(|&inst| inst != first).any(|inst| inst == last);
+    require(is_in_order, Reason::Empty, Site::Inst(first))?;
     let above = function.insts(function.block_of(first)).take_while(|&inst| inst != first).last();
     for (above, below) in [(above, Some(first)), (Some(last), function.next_real(last))] {
         let Some((above, below)) = above.zip(below) else { continue };
-        match eligibility::obstacle(document, &function[above]) {
-            _ if function[below].op.is_phi() => return Err((Reason::CutsPhis, Site::Inst(below))),
-            _ if function[below].op.is_pad() => return Err((Reason::HeaderIsPad, Site::Inst(below))),
-            Some(reason @ (Reason::MustTail | Reason::Deoptimize)) => return Err((reason, Site::Inst(above))),
-            _ => {}
+        require(!function[below].op.is_phi(), Reason::CutsPhis, Site::Inst(below))?;
+        require(!function[below].op.is_pad(), Reason::HeaderIsPad, Site::Inst(below))?;
+        if let Some(reason @ (Reason::MustTail | Reason::Deoptimize)) = host.obstacle(&function[above]) {
+            return Err(Violation { reason, site: Site::Inst(above) });
         }
     }
-    let is_anchored = |&inst: &Inst| {
-        let name = function[inst].intrinsic(&document.pool);
-        matches!(name, Some("localescape" | "experimental.convergence.entry" | "experimental.convergence.loop"))
-    };
     let mut below = function.insts(function.block_of(first)).skip_while(|&inst| inst != first);
-    below.find(is_anchored).map_or(Ok(()), |inst| Err((Reason::Anchored, Site::Inst(inst))))
+    below.try_for_each(|inst| require(!host.is_anchored(inst), Reason::Anchored, Site::Inst(inst)))
 }
 
 /// A site in the function that was `cut` for a range, in terms of the `original`.

@@ -2,6 +2,7 @@
 
 use crate::analysis::Site;
 use crate::ir::Function;
+use crate::legality::{Reason, Violation};
 use crate::syntax::Diagnostic;
 
 /// A rule that a region breaks, and where.
@@ -16,115 +17,8 @@ pub struct Refusal {
     subject: String,
 }
 
-/// A rule of eligibility. Its text goes on from the name of what breaks it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, thiserror::Error, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum Reason {
-    #[error("is not selected: the region is empty")]
-    Empty,
-    #[error("is a second way into the region, and a call has only one")]
-    SecondEntry,
-    #[error("would be the header, but a pad is entered only by unwinding, never by a call")]
-    HeaderIsPad,
-    #[error("has its address taken, which would then point into another function")]
-    AddressTaken,
-    #[error("mentions a `blockaddress`, which invites a jump between functions")]
-    BlockAddress,
-    #[error("jumps to block addresses, which another function cannot reach")]
-    IndirectBranch,
-    #[error("allocates memory that would die when the new function returns")]
-    Alloca,
-    #[error("unwinds out of the region, and an unwind edge cannot become a return code")]
-    UnwindsOut,
-    #[error("belongs to a funclet, which must stay whole")]
-    SplitFunclet,
-    #[error("runs in several funclets, and a call can name only one")]
-    SeveralFunclets,
-    #[error("reads the variable arguments, which belong to this function's frame")]
-    VaStart,
-    #[error("asks for a type id, and those are numbered function by function")]
-    TypeId,
-    #[error("would number its selector in the new function, while `eh.typeid.for` numbers the types in this one")]
-    Selector,
-    #[error("is `convergent` in a function with convergence tokens, and the new call would have none")]
-    Convergence,
-    #[error("must stay at the top of its function or loop, and the range would put a call above it")]
-    Anchored,
-    #[error("is in a function that sets up streaming mode or ZA on entry, which the new one would do again")]
-    SetsUpSme,
-    #[error("is a guaranteed tail call, which needs this function's signature and its `ret`")]
-    MustTail,
-    #[error("saves or restores the stack pointer for code outside the region, and that holds for one frame only")]
-    StackPointer,
-    #[error("is a token or a tile that would cross the region's border, and neither can be passed")]
-    CannotCross,
-    #[error("ends its block and is used outside, so there is no place to store it")]
-    TerminatorOutput,
-    #[error("is used outside, but its `catchswitch` block has no place to store it")]
-    CatchSwitchPhi,
-    #[error("leaves through deoptimization, which needs this function's return type and its `ret`")]
-    Deoptimize,
-    #[error("is a `swifterror` value, and only one can be passed, as a parameter of its own")]
-    SwiftError,
-    #[error("has no fixed size, so it cannot be a field of the aggregate")]
-    Unsized,
-    #[error("would be an output, but its type cannot be stored")]
-    Unstorable,
-    #[error("is a pointer for the garbage collector, which would miss it in a slot")]
-    Managed,
-    #[error("is in an `available_externally` function, whose code must not be emitted")]
-    AvailableExternally,
-    #[error("would part a landing pad from its `resume`, and an exception is resumed only where it landed")]
-    PartedResume,
-    #[error("may return twice, the second time into a frame that would be gone")]
-    ReturnsTwice,
-    #[error("is about this function's own frame, and would speak of the new one")]
-    OwnFrame,
-    #[error("is part of a coroutine's structure, which must stay in one function")]
-    Coroutine,
-    #[error("is in a `naked` function, which has no frame to make a call from")]
-    Naked,
-    #[error("heads a region with more exits than an `i16` code can tell apart")]
-    TooManyExits,
-    #[error("heads a region with thousands of inputs and outputs, too many for one aggregate")]
-    TooManyFields,
-    #[error("is a phi, and a range cannot part the phis of one block")]
-    CutsPhis,
-    #[error("is in unreachable code whose values would be used before they are defined")]
-    DeadCode,
-}
-
-impl Reason {
-    /// What goes wrong where LLVM 22 extracts such a region. It refuses the others too, in silence.
-    pub fn llvm_errs(self) -> Option<&'static str> {
-        Some(match self {
-            Self::IndirectBranch => "LLVM 22 extracts this, and the new function jumps into its caller.",
-            Self::CannotCross => "LLVM 22 passes it like any other value, which for a token is invalid IR.",
-            Self::TerminatorOutput => "LLVM 22 puts the store after the terminator, and writes invalid IR.",
-            Self::CatchSwitchPhi => "LLVM 22 stores it in the `catchswitch` block, and writes invalid IR.",
-            Self::Deoptimize => "LLVM 22 extracts this with the wrong return type, and writes invalid IR.",
-            Self::SwiftError => "LLVM 22 passes it like any pointer, and writes invalid IR.",
-            Self::Unsized => "LLVM 22 makes it a field all the same, and writes invalid IR.",
-            Self::Unstorable => "LLVM 22 stores it all the same, and writes invalid IR.",
-            Self::Selector => "LLVM 22 extracts this, and an exception may reach the wrong `catch`.",
-            Self::Convergence => "LLVM 22 extracts this, and the new call no longer converges.",
-            Self::SetsUpSme => "LLVM 22 extracts this, and the new function loses or leaves that state.",
-            Self::Managed => "LLVM 22 stores it, and the collector leaves that copy stale.",
-            Self::AvailableExternally => "LLVM 22 emits the new function, whose symbols may exist nowhere.",
-            Self::PartedResume => "LLVM 22 extracts this, and `llc` deletes the `resume`, so the exception is lost.",
-            Self::ReturnsTwice => "LLVM 22 extracts this, and the second return finds its frame gone.",
-            Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
-            Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",
-            Self::TooManyExits => "LLVM 22 lets the exit codes wrap around.",
-            Self::DeadCode => "LLVM 22 extracts this, and writes invalid IR.",
-            _ => return None,
-        })
-    }
-}
-
 impl Refusal {
-    pub(super) fn new(function: &Function, reason: Reason, site: Site) -> Self {
+    pub(super) fn new(function: &Function, Violation { reason, site }: Violation) -> Self {
         let subject = match site {
             Site::Block(block) => function.local_text(block),
             Site::Edge(from, to) => {

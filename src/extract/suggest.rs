@@ -106,7 +106,10 @@ pub fn mend(document: &Document, global: Global, blocks: &[Block], passing: Pass
                 let pair = Region::of_listed(function, blocks).parted_resume(function)?;
                 pair.map(|inst| function.block_of(inst)).into()
             }
-            (Reason::SplitFunclet | Reason::CannotCross | Reason::StackPointer, Site::Inst(inst)) => {
+            (
+                Reason::SplitFunclet | Reason::CannotCross | Reason::CannotPass | Reason::StackPointer,
+                Site::Inst(inst),
+            ) => {
                 let related = function.users(inst).chain(function[inst].operands.iter().filter_map(|it| it.inst()));
                 related.chain([inst]).map(|inst| function.block_of(inst)).collect()
             }

@@ -145,23 +145,6 @@ impl DataLayout {
         layout
     }
 
-    /// The layout that LLVM assumes for a triple, as far as it bears on sizes.
-    pub fn for_triple(triple: &str) -> Self {
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| triple.starts_with(prefix));
-        Self::parse(match () {
-            () if starts(&["x86_64", "amd64"]) => "i64:64-i128:128-f80:128-n8:16:32:64",
-            () if starts(&["i386", "i486", "i586", "i686"]) => "p:32:32-i128:128-f64:32:64-f80:32-n8:16:32",
-            () if starts(&["aarch64", "arm64"]) && triple.contains("apple") => "i64:64-i128:128-n32:64",
-            () if starts(&["aarch64", "arm64"]) => "i8:8:32-i16:16:32-i64:64-i128:128-n32:64",
-            () if starts(&["arm", "thumb"]) => "p:32:32-i64:64-v128:64:128-a:0:32-n32",
-            () if starts(&["wasm32"]) => "p:32:32-i64:64-i128:128-n32:64",
-            () if starts(&["riscv32"]) => "p:32:32-i64:64-n32",
-            () if starts(&["amdgcn"]) => "p3:32:32-p5:32:32-i64:64-n32:64-A5-G1",
-            () if starts(&["riscv64", "wasm64", "powerpc64", "ppc64", "nvptx64"]) => "i64:64-i128:128-n32:64",
-            () => "",
-        })
-    }
-
     fn rule(&self, class: char, key: u64) -> Option<Shape> {
         self.rules.iter().rfind(|rule| rule.class == class && rule.key == key).map(|rule| rule.shape)
     }

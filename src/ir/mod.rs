@@ -27,7 +27,7 @@ pub use function::{Block, BlockData, Function, Inst, Param, Value};
 pub use header::{Header, Linkage, ParamData, UnnamedAddr, Variable};
 pub use instruction::{InstData, Operands, Origin, Span};
 pub use metadata::{Attachment, Field, Md, Node};
-pub use module::{Arch, Dialect, Markers, Module, Newline, Pointers};
+pub use module::{Dialect, Markers, Module, Newline, Pointers};
 pub use name::{Name, escape, printable, unescape};
 pub use op::{
     Access, BinaryOp, Bundle, CallData, CastOp, DebugKind, DebugRecord, Flags, Op, Ordering, Predicate, Tail,

@@ -69,25 +69,7 @@ impl Newline {
     }
 }
 
-/// The processor families that have costs of their own.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[allow(missing_docs)]
-pub enum Arch {
-    X86_64,
-    AArch64,
-    Other,
-}
-
 impl Module {
-    /// The processor family that the triple names.
-    pub fn arch(&self) -> Arch {
-        match self.triple.split('-').next() {
-            Some("x86_64" | "x86_64h" | "amd64") => Arch::X86_64,
-            Some("aarch64" | "aarch64_be" | "arm64" | "arm64e") => Arch::AArch64,
-            _ => Arch::Other,
-        }
-    }
-
     /// The type of a pointer to `pointee`, in this module's dialect.
     pub fn pointer_to(&self, pointee: Type, space: u32) -> Type {
         match (self.dialect.pointers, space) {

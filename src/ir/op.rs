@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use strum::{EnumString, IntoStaticStr};
 
-use super::{Align, Attrs, Call, Indices, Pool, Symbol, Type};
+use super::{Align, Attrs, Call, Indices, Symbol, Type};
 
 /// An operation with its fixed details. The comments give the operands, in order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, IntoStaticStr)]
@@ -300,11 +300,6 @@ impl CallData {
             fn_attrs: Attrs::NONE,
             bundles: Vec::new(),
         }
-    }
-
-    /// Whether its convention guarantees that a tail call takes no stack.
-    pub fn has_tail_convention(&self, pool: &Pool) -> bool {
-        self.convention.is_some_and(|name| matches!(&pool[name], "tailcc" | "swifttailcc"))
     }
 }
 

@@ -1,6 +1,9 @@
 //! What a user may ask of the outliner.
 
+use std::sync::Arc;
+
 use super::Choices;
+use crate::legality::Rules;
 use crate::similar::{LlvmTokens, Matching, Tokens};
 use crate::syntax::Document;
 use crate::trace::counted;
@@ -72,8 +75,16 @@ pub struct Options {
 impl Options {
     /// How the policy sees the instructions of `document`.
     pub fn tokens<'a>(&self, document: &'a Document) -> Box<dyn Tokens + 'a> {
+        self.tokens_under(document, || Arc::new(Rules::for_outlining(document)))
+    }
+
+    pub(super) fn tokens_under<'a>(
+        &self,
+        document: &'a Document,
+        rules: impl FnOnce() -> Arc<Rules<'a>>,
+    ) -> Box<dyn Tokens + 'a> {
         match self.policy {
-            Policy::Size => Box::new(super::size::SizeTokens::new(document, self.matching)),
+            Policy::Size => Box::new(super::size::SizeTokens::new(rules(), self.matching)),
             Policy::Llvm => Box::new(LlvmTokens::new(document, self.matching)),
         }
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Tokens;
 use crate::ir::{Block, Function, Inst, InstData, Op, Param, Value};
+use crate::legality::Code;
 use crate::syntax::Global;
 
 /// A function's real instructions in layout order, with the values that each one mentions.
@@ -309,5 +310,15 @@ impl<'a> Window<'a> {
     #[inline]
     pub(super) fn block_id(self, offset: usize) -> u32 {
         self.body.tables().rows[self.start + offset].block
+    }
+}
+
+impl Code for Window<'_> {
+    fn insts(&self) -> impl Iterator<Item = Inst> {
+        Window::insts(*self).iter().copied()
+    }
+
+    fn holds(&self, inst: Inst) -> bool {
+        self.offset_of(inst).is_some()
     }
 }

@@ -1,6 +1,7 @@
 //! The tokens of LLVM 22's similarity analysis.
 
 use super::{Feature, Illegal, Key, Tokens};
+use crate::facts::conventions::CallingConvention;
 use crate::ir::{Access, CallData, ConstKind, Flags, Function, InstData, Name, Op, Tail, Type, Value};
 use crate::syntax::{Document, GlobalKind};
 
@@ -52,7 +53,7 @@ const STATEMENTS: [&str; 11] = [
     "dbg.",
 ];
 
-const SWITCHED_OFF: Illegal = Illegal("an option turns that off");
+const SWITCHED_OFF: Illegal = Illegal::Policy("an option turns that off");
 
 impl<'a> LlvmTokens<'a> {
     /// The tokens for the functions of `document`.
@@ -62,8 +63,11 @@ impl<'a> LlvmTokens<'a> {
 
     fn describe_call(&self, data: &InstData, call: &CallData, key: &mut Key) -> Result<(), Illegal> {
         let pool = &self.document.pool;
-        if (call.has_tail_convention(pool) || call.tail == Some(Tail::Must)) && !self.matching.guaranteed_tail_calls {
-            return Err(Illegal("a guaranteed tail call must stay in its function"));
+        if (CallingConvention::of(pool, call.convention) == CallingConvention::TailCalls
+            || call.tail == Some(Tail::Must))
+            && !self.matching.guaranteed_tail_calls
+        {
+            return Err(Illegal::Policy("a guaranteed tail call must stay in its function"));
         }
         key.push(Feature::Call);
         match self.callee(data, call)? {
@@ -71,7 +75,7 @@ impl<'a> LlvmTokens<'a> {
             None => {}
             Some(name) => match pool.stem(name).strip_prefix("llvm.") {
                 Some(intrinsic) if STATEMENTS.iter().any(|start| intrinsic.starts_with(start)) => {
-                    return Err(Illegal("it only states a fact about the code around it"));
+                    return Err(Illegal::Policy("it only states a fact about the code around it"));
                 }
                 Some(_) if !self.matching.intrinsics => return Err(SWITCHED_OFF),
                 None if self.matching.different_callees => {}
@@ -90,7 +94,7 @@ impl<'a> LlvmTokens<'a> {
         let document = self.document;
         let Some(Value::Const(callee)) = data.callee() else { return Ok(None) };
         let name = match document.pool[callee].kind {
-            ConstKind::Asm(_) => return Err(Illegal("it is inline assembly")),
+            ConstKind::Asm(_) => return Err(Illegal::Policy("it is inline assembly")),
             ConstKind::Global(name) => name,
             _ => document.pool.global_name(callee).unwrap_or(Name::None),
         };
@@ -105,7 +109,7 @@ impl<'a> LlvmTokens<'a> {
         if name != Name::None && document.lookup(name).is_none_or(fits) {
             Ok(Some(name))
         } else {
-            Err(Illegal("its callee is an alias, or has another type than the call"))
+            Err(Illegal::Policy("its callee is an alias, or has another type than the call"))
         }
     }
 
@@ -121,10 +125,10 @@ impl Tokens for LlvmTokens<'_> {
         match data.op {
             Op::Br | Op::Phi if !self.matching.branches => return Err(SWITCHED_OFF),
             Op::Br => add(Op::Br),
-            Op::Alloca { .. } => return Err(Illegal("its memory belongs to this function's frame")),
-            Op::VaArg => return Err(Illegal("it reads this function's variable arguments")),
-            op if op.is_pad() => return Err(Illegal("it is entered by unwinding")),
-            op if op.is_terminator() => return Err(Illegal("`br` is the only terminator that LLVM matches")),
+            Op::Alloca { .. } => return Err(Illegal::Policy("its memory belongs to this function's frame")),
+            Op::VaArg => return Err(Illegal::Policy("it reads this function's variable arguments")),
+            op if op.is_pad() => return Err(Illegal::Policy("it is entered by unwinding")),
+            op if op.is_terminator() => return Err(Illegal::Policy("`br` is the only terminator that LLVM matches")),
             Op::Call(call) => self.describe_call(data, &self.document.pool[call], key)?,
             Op::ICmp(predicate) => add(Op::ICmp(predicate.mirrored().unwrap_or(predicate))),
             Op::FCmp(predicate) => add(Op::FCmp(predicate.mirrored().unwrap_or(predicate))),

@@ -108,13 +108,13 @@ impl Difference {
         match self {
             Difference::Ends { side } => format!("the code {} ends here", SIDES[side]),
             Difference::Illegal { side, why } => {
-                format!("the `{}` {} is never matched, because {}", keyword(side), SIDES[side], why.0)
+                format!("the `{}` {} is never matched, because {why}", keyword(side), SIDES[side])
             }
             Difference::Cut(why) => {
                 let kinds: BTreeSet<_> =
                     cuts(windows[0], policy).map(|(at, _)| windows[0].data(at).op.keyword()).collect();
                 let kinds = listed(kinds.into_iter().map(|kind| format!("`{kind}`")));
-                format!("cut into pieces at {kinds}. This `{}` is never matched, because {}", keyword(0), why.0)
+                format!("cut into pieces at {kinds}. This `{}` is never matched, because {why}", keyword(0))
             }
             Difference::Token(_) if keyword(0) != keyword(1) => format!("`{}` is not `{}`", keyword(0), keyword(1)),
             Difference::Token(features) => {

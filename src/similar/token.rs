@@ -1,6 +1,7 @@
 //! What makes two instructions alike, apart from the values that they use.
 
 use crate::ir::{Attrs, Bundle, Const, Function, InstData, Md, Name, Op, Symbol, Tail, Type, Value};
+use crate::legality::Reason;
 use crate::syntax::Document;
 
 /// A policy's view of instructions.
@@ -90,7 +91,7 @@ impl Feature {
             Self::Tail(_) => "the tail marker",
             Self::Attributes(_) => "the call's attributes",
             Self::Bundle(_) => "an operand bundle",
-            Self::Host(_) => "their functions' target, section or instrumentation",
+            Self::Host(_) => "their functions' target, section, instrumentation or other attributes",
         }
     }
 
@@ -113,5 +114,12 @@ impl Feature {
 }
 
 /// Why an instruction matches nothing. It completes "… is never matched, because".
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Illegal(pub &'static str);
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+pub enum Illegal {
+    /// No policy may move it.
+    #[error("it {0}")]
+    Rule(Reason),
+    /// This policy does not.
+    #[error("{0}")]
+    Policy(&'static str),
+}

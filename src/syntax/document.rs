@@ -12,6 +12,7 @@ use super::edits::Edits;
 use super::index::{Global, GlobalKind, Index, ItemKind};
 use super::parser::{Context, Parser, Patterns};
 use super::{Diagnostic, dialect};
+use crate::facts::targets::Target;
 use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Span, Variable};
 use crate::parallel::largest_first;
 
@@ -268,7 +269,7 @@ fn read_context(context: &mut Context, text: &[u8], index: &Index) -> Vec<Diagno
             Err(error) => errors.push(*error),
         }
     }
-    context.module.data_layout = layout.unwrap_or_else(|| DataLayout::for_triple(&context.module.triple));
+    context.module.data_layout = layout.unwrap_or_else(|| DataLayout::parse(Target::of(&context.module.triple).layout));
     for span in index.items(ItemKind::Type) {
         match Parser::of_item(context, text, span).type_definition() {
             Ok((name, body)) if context.define_type(name, body) => {}

@@ -56,6 +56,8 @@ impl Document {
         if !touched.is_empty() {
             // These count the uses of a global, and LLVM refuses them once the count has changed.
             patches.extend(index.items(ItemKind::UseListOrder).map(|span| (span, Cow::default())));
+            // A ThinLTO summary lists what each function calls and uses. A linker would drop what the old one lacks.
+            patches.extend(index.items(ItemKind::Summary).map(|span| (span, Cow::default())));
         }
         if !renumbered.is_empty() {
             patches.extend(self.block_addresses().all.iter().filter_map(|address| renumber(address, &renumbered)));

@@ -1,6 +1,7 @@
 //! Where LLVM 22's extractor is wrong, we refuse or do better, and say so.
 
 use irx_tui::extract::{Passing, Reason, mend};
+use irx_tui::outline::Barrier;
 
 use crate::{attempt, common, extract, has_in_order, select};
 
@@ -252,8 +253,11 @@ fn what_would_lose_a_guarantee_is_refused() {
     };
     assert_eq!(reason("tailcc i32 @f()", "", "tail call tailcc i32 @f()"), Some(Reason::MustTail));
     assert_eq!(reason("tailcc i32 @f()", "", "call tailcc i32 @f()"), None);
-    assert_eq!(reason("i32 @f() \"aarch64_new_za\"", "", "call i32 @g()"), Some(Reason::SetsUpSme));
-    assert_eq!(reason("available_externally i32 @f()", "", "call i32 @g()"), Some(Reason::AvailableExternally));
+    assert_eq!(reason("i32 @f() \"aarch64_new_za\"", "", "call i32 @g()"), Some(Reason::Host(Barrier::SetsUpSme)));
+    assert_eq!(
+        reason("available_externally i32 @f()", "", "call i32 @g()"),
+        Some(Reason::Host(Barrier::AvailableExternally))
+    );
     assert_eq!(reason("win64cc i32 @f(ptr %list)", "", "va_arg ptr %list, i32"), Some(Reason::VaStart));
     let token = "%t = call token @llvm.experimental.convergence.entry()";
     assert_eq!(reason("i32 @f() convergent", token, "call i32 @g() convergent"), Some(Reason::Convergence));

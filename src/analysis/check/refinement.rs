@@ -159,6 +159,8 @@ pub(super) fn same_alloca(document: &Document, old: &InstData, new: &InstData) -
 }
 
 pub(super) fn same_header(old: &Header, new: &Header, pool: &Pool) -> Result<(), Fault> {
+    let norecurse = pool.keyword_attr("norecurse");
+    let gains_promise = pool[new.attrs].contains(&norecurse) && !pool[old.attrs].contains(&norecurse);
     let key = |header: &Header| {
         let params: Vec<Attrs> = header.params.iter().map(|param| param.attrs).collect();
         let ty: Type = header.function_type(pool);
@@ -168,12 +170,13 @@ pub(super) fn same_header(old: &Header, new: &Header, pool: &Pool) -> Result<(),
             header.linkage,
             header.convention,
             header.ret_attrs,
-            header.attrs,
+            // Shared code can close a cycle of calls, so this promise may go.
+            pool[header.attrs].iter().copied().filter(|&attr| attr != norecurse).collect::<Vec<_>>(),
             header.personality,
             header.unnamed_addr,
         )
     };
-    require(key(old) == key(new), "its signature or its attributes changed")
+    require(key(old) == key(new) && !gains_promise, "its signature or its attributes changed")
 }
 
 /// Whether the added function `callee` may run code of `host` for this `call`.

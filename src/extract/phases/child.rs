@@ -1,14 +1,12 @@
 //! The phases that make the new function.
 
-use super::{
-    Departure, Done, Extraction, Passing, Purpose, comdat, glue, has_op, inherited, profile, recursion_guard, scopes,
-};
+use super::{Departure, Done, Extraction, Passing, Purpose, comdat, glue, has_op, profile, scopes};
 use crate::analysis::{Cfg, Dominators, call_has_attr};
-use crate::extract::eligibility::is_swift_error;
 use crate::ir::{
     Attachment, Attachments, AttrValue, Attrs, Block, ConstKind, Field, Function, Inst, InstData, Linkage, Name, Node,
     Op, Origin, Param, ParamData, Position, Type, TypeKind, Value,
 };
+use crate::legality::{child_attributes, is_swift_error};
 use crate::syntax::Document;
 
 pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done {
@@ -24,8 +22,7 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let returned = extraction.exit_code(0).map_or(Type::VOID, |code| pool[code].ty);
     let Extraction { parent, region, child, inputs, outputs, departures, .. } = extraction;
 
-    let mut attrs: Vec<_> = inherited(pool, parent.header.attrs).collect();
-    attrs.extend(recursion_guard(pool, &parent.header).filter(|guard| !attrs.contains(guard)));
+    let mut attrs = child_attributes(pool, &parent.header);
     if region.insts(parent).any(|inst| call_has_attr(document, &parent[inst], "convergent")) {
         attrs.insert(0, pool.keyword_attr("convergent"));
         departures.push(Departure::Convergent);

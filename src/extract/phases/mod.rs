@@ -2,7 +2,6 @@
 //!
 //! The phases only read the document, so that the outliner can run them on many functions at once.
 
-mod attributes;
 mod call_site;
 mod child;
 mod comdat;
@@ -15,12 +14,12 @@ mod sinking;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::attributes::{inherited, recursion_guard};
 pub(crate) use self::call_site::line_zero;
 use self::sinking::Sunk;
 use super::narration::{self, Departure, Done};
-use super::{Passing, Reason, Region, debug, obstacle};
+use super::{Passing, Region, debug};
 use crate::ir::{Block, Const, Function, Header, Inst, InstData, Name, Op, Type, Value};
+use crate::legality::HostFacts;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
@@ -42,9 +41,8 @@ pub(crate) enum Slots {
 }
 
 impl Slots {
-    pub fn of(document: &Document, parent: &Function) -> Self {
-        let returns_twice = |inst: Inst| obstacle(document, &parent[inst]) == Some(Reason::ReturnsTwice);
-        if parent.all_insts().any(returns_twice) { Self::Unmarked } else { Self::Marked }
+    pub fn of(parent: &HostFacts) -> Self {
+        if parent.returns_twice { Self::Unmarked } else { Self::Marked }
     }
 }
 

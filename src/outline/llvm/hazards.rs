@@ -67,6 +67,8 @@ impl Planner<'_> {
                 && lifted.any(|constant| drafted.region.outputs.iter().any(|it| takes(constant, it)))
         };
         let [misnumbered, merged] = self.scheme_faults(draft);
+        let (rules, host) = (self.search.rules, windows[0].function());
+        let has = |window: &Window, keyword| host.pool().has_attr(window.function().header.attrs, keyword);
         let found = [
             (swaps, Hazard::SwappedArguments),
             (calls.iter().any(is_unlifted), Hazard::UnliftedConstant),
@@ -76,6 +78,14 @@ impl Planner<'_> {
             (merged, Hazard::MergedSchemes),
             (windows[1..].iter().any(|&other| promises_more(windows[0], other)), Hazard::Promises),
             (windows[1..].iter().any(|&other| host_promises_more(windows[0], other)), Hazard::HostPromises),
+            (
+                !windows.iter().all(|it| has(it, "minsize")) && !rules.may_shrink(host, windows[0].insts()),
+                Hazard::Helper,
+            ),
+            (
+                windows.iter().any(|it| has(it, "norecurse")) && rules.may_be_reentered(host, windows[0].insts()),
+                Hazard::Recursion,
+            ),
         ];
         found.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)).collect()
     }

@@ -1,8 +1,7 @@
 //! The size that LLVM 22's cost model gives an instruction, for each target's default processor.
 
-use crate::ir::{
-    Arch, BinaryOp, CastOp, FloatKind, Function, InstData, Linkage, Name, Op, Predicate, Type, TypeKind, Value,
-};
+use crate::facts::targets::{Arch, Target};
+use crate::ir::{BinaryOp, CastOp, FloatKind, Function, InstData, Linkage, Name, Op, Predicate, Type, TypeKind, Value};
 
 use crate::syntax::Document;
 
@@ -15,7 +14,7 @@ pub struct Sizes<'a> {
 
 impl<'a> Sizes<'a> {
     pub fn new(module: &'a Document) -> Self {
-        Self { module, arch: module.arch() }
+        Self { module, arch: Target::of(&module.triple).arch }
     }
 
     /// What the outliner counts for `data`. Unlike the cost model, it takes every division to be 1.

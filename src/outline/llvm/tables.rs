@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::size::Sizes;
 use crate::analysis::{Cfg, Dominators, Marker, call_has_attr, marker, strip_casts, verify};
-use crate::extract::holds_block_address;
+use crate::facts::intrinsics::Intrinsic;
 use crate::ir::{Block, CastOp, Const, Function, Inst, InstData, Op, Value};
+use crate::legality::holds_block_address;
 use crate::outline::survey::Search;
 use crate::outline::{Barrier, Fate};
 use crate::similar::{Body, Window};
@@ -71,7 +72,7 @@ impl Tables {
         let (document, function) = (search.document, &*body.function);
         let taken = document.address_taken(body.global);
         let mut tables = Self {
-            barrier: Barrier::of(document, &function.header, search.options.linkonce_odr),
+            barrier: search.barrier(function, search.options.linkonce_odr),
             uses: SecondaryMap::with_capacity(function.inst_capacity()),
             entries: SecondaryMap::with_capacity(function.block_capacity()),
             markers: SecondaryMap::new(),
@@ -158,9 +159,9 @@ fn why_unextractable(document: &Document, data: &InstData, harmless: &mut FxHash
     if document.has_block_addresses() && constants.any(|constant| holds_block_address(document, constant, harmless)) {
         return Some("which leads to the address of a block");
     }
-    match data.intrinsic(&document.pool)? {
-        name if name.starts_with("va_start") => Some("which starts on this function's variable arguments"),
-        name if name.starts_with("eh.typeid.for") => Some("whose result is numbered for each function"),
+    match Intrinsic::of(&document.pool, data)? {
+        Intrinsic::VaStart => Some("which starts on this function's variable arguments"),
+        Intrinsic::TypeId => Some("whose result is numbered for each function"),
         _ => None,
     }
 }

@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Planner;
 use super::draft::Draft;
 use crate::analysis::{Dominators, Funclet, Funclets};
-use crate::ir::{Block, Inst, Storage, Value};
-use crate::outline::soundness::{self, HostClass};
+use crate::ir::{Block, Inst, Value};
+use crate::legality::{HostClass, Transfer};
+use crate::outline::essentials::essentials;
 use crate::outline::{Fate, Hazard, Member};
 use crate::similar::{Candidate, Feature, Key, Window};
 
@@ -25,16 +26,13 @@ impl Planner<'_> {
     }
 
     fn unsound_alone(&self, candidate: Candidate) -> Option<Fate> {
-        let (document, window, tables) = (self.search.document, self.window(candidate), self.tables(candidate));
+        let (window, tables) = (self.window(candidate), self.tables(candidate));
         let function = window.function();
-        let immovable = |&inst| {
-            let hazard = soundness::immovable(document, function, &function[inst])?;
-            Some(Fate::Unsound { hazard, at: Some(inst), unlike: None })
-        };
-        let unstorable = |&inst: &Inst| {
-            let is_unstorable = document.storage(function[inst].ty) == Storage::Impossible;
-            is_unstorable.then_some(Fate::Instruction(inst, "whose result could not be stored as an output"))
-        };
+        let violation = self.search.rules.host(function).judge(&window, Transfer::Pointers).err();
+        let illegal = violation.map(|violation| match Hazard::of(violation.reason) {
+            Some(hazard) => Fate::Unsound { hazard, at: violation.site.inst(function), unlike: None },
+            None => Fate::of_violation(violation, window.first()),
+        });
         let in_several_funclets = || {
             let is_shared = Funclets::of(function).at(function.block_of(window.first())) == Funclet::Several;
             is_shared
@@ -59,11 +57,7 @@ impl Planner<'_> {
             let inst = window.insts().iter().find(breaks).copied().or_else(revives)?;
             Some(Fate::Instruction(inst, "which is unreachable, where a value may be used before it is defined"))
         };
-        (window.insts().iter().find_map(immovable))
-            .or(tables.barrier.map(Fate::Host))
-            .or_else(|| window.insts().iter().find_map(unstorable))
-            .or_else(in_several_funclets)
-            .or_else(used_too_soon)
+        illegal.or_else(in_several_funclets).or_else(used_too_soon)
     }
 
     fn unsound_beside(&self, candidate: Candidate, model: Candidate) -> Option<Fate> {
@@ -83,12 +77,12 @@ impl Planner<'_> {
 
     fn class(&self, candidate: Candidate) -> (HostClass, Vec<Key>) {
         let (document, window) = (self.search.document, self.window(candidate));
-        let essentials = |offset| {
+        let key = |offset| {
             let mut key = Key::new();
-            soundness::essentials(document, window.function(), window.data(offset), &mut key);
+            essentials(self.search.rules.host(window.function()), window.data(offset), &mut key);
             key
         };
-        (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(essentials).collect())
+        (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(key).collect())
     }
 }
 

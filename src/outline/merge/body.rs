@@ -1,6 +1,5 @@
 //! Turning the first member's child into a body that is right for all members.
 
-use super::attributes;
 use super::shared::{Argument, Shared};
 use crate::extract::phases::line_zero;
 use crate::ir::{Access, Attachment, Attrs, CallData, InstData, Module, Op, ParamData, Use, Value};
@@ -14,10 +13,9 @@ const LOCAL_METADATA: &[&str] =
 /// Gives the function its header, and leaves each instruction only the promises that all members make.
 pub(super) fn build(shared: &mut Shared, document: &Document) {
     let (pool, first) = (&document.pool, shared.parts[0]);
-    let hosts: Vec<_> = shared.parts.iter().filter_map(|part| document.header(part.host)).collect();
+    let host = document.header(first.host).expect("a host has a header");
     let header = &mut shared.function.header;
-    (header.attrs, header.personality) = (attributes::of_shared_function(pool, &hosts), None);
-    (header.section, header.partition) = (hosts[0].section, hosts[0].partition);
+    (header.section, header.partition, header.personality) = (host.section, host.partition, None);
     // Between hosts of different comdats, what is local to one is passed as an argument.
     header.comdat = header.comdat.filter(|_| shared.parts.iter().all(|part| part.child.header.comdat == header.comdat));
     header.convention = match shared.merge.convention {

@@ -2,7 +2,6 @@
 
 use super::host::{Host, Part};
 use super::shared::{Argument, Recipe};
-use crate::extract::{Reason, obstacle};
 use crate::ir::{CallData, Function, Inst, InstData, Name, Op, Position, Tail, Type, Value};
 use crate::syntax::Document;
 
@@ -21,7 +20,7 @@ pub(super) fn replace(host: &mut Host, document: &Document, shared: &[Function],
             function.rename(part.site.call, Name::None);
         }
     }
-    if !returning.is_empty() && !has_frame(document, function) {
+    if !host.exposes_frame {
         for call in returning {
             let Op::Call(old) = function[call].op else { continue };
             let new = document.pool.intern(&CallData { tail: Some(Tail::May), ..document.pool[old].clone() });
@@ -77,16 +76,4 @@ fn take_results(function: &mut Function, part: &Part, fields: &[Option<u32>], sl
         unused.extend(function.users(inst));
         function.remove(inst);
     }
-}
-
-/// Whether a callee might reach memory in the frame of `function`, which a `tail` call promises it does not.
-fn has_frame(document: &Document, function: &Function) -> bool {
-    let pool = &document.pool;
-    let is_in_frame = |attrs| ["byval", "inalloca", "preallocated"].iter().any(|keyword| pool.has_attr(attrs, keyword));
-    let needs_frame = |data: &InstData| {
-        matches!(obstacle(document, data), Some(Reason::Alloca | Reason::ReturnsTwice | Reason::OwnFrame))
-    };
-    function.header.variadic
-        || function.header.params.iter().any(|param| is_in_frame(param.attrs))
-        || function.all_insts().any(|inst| needs_frame(&function[inst]))
 }

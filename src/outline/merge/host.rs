@@ -6,6 +6,7 @@ use crate::analysis::{Marker, marker, strip_casts};
 use crate::extract::Region;
 use crate::extract::phases::{CallSite, Extraction, Purpose, Slots, glue};
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
+use crate::legality::Rules;
 use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -26,6 +27,8 @@ pub(super) struct Host<'a> {
     /// How many blocks there were. Any later one is a piece.
     whole_blocks: usize,
     slots: Slots,
+    /// Whether a callee might reach memory in its frame, so that no call may be marked `tail`.
+    pub exposes_frame: bool,
 }
 
 /// A region in its host.
@@ -59,8 +62,10 @@ pub(super) struct Part {
 
 impl<'a> Host<'a> {
     /// A copy of `global`, with its regions as indices of a merge and of its member.
-    pub fn new(document: &Document, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
-        let function = document.function(global).expect("a region is in a function that parses");
+    pub fn new(rules: &Rules, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
+        let function = rules.document.function(global).expect("a region is in a function that parses");
+        let facts = rules.host(function).facts;
+        let (slots, exposes_frame) = (Slots::of(facts), facts.exposes_frame);
         let function = function.clone_with_room(16 * regions.len());
         let mut places = SecondaryMap::with_capacity(function.inst_capacity());
         function.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
@@ -70,8 +75,8 @@ impl<'a> Host<'a> {
             Cut { merge, member, first, last, start: function.block_of(first), place: places[first] }
         };
         let (cuts, whole_blocks) = (regions.into_iter().map(cut).collect(), function.block_capacity());
-        let slots = Slots::of(document, &function);
-        Self { global, function, merges, cuts, parts: Vec::new(), declarations: Vec::new(), whole_blocks, slots }
+        let (parts, declarations) = Default::default();
+        Self { global, function, merges, cuts, parts, declarations, whole_blocks, slots, exposes_frame }
     }
 
     pub fn occurrence(&self, cut: &Cut) -> &'a Occurrence {

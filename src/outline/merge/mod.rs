@@ -1,6 +1,5 @@
 //! The rewrite: each region is extracted, the first child becomes the shared function, and all calls go to that.
 
-mod attributes;
 mod body;
 mod calls;
 mod host;
@@ -18,6 +17,7 @@ use self::narration::{Scene, Stage};
 use self::shared::Shared;
 use super::plan::Merge;
 use crate::extract::phases::glue;
+use crate::legality::{Rules, stale_norecurse};
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -29,7 +29,9 @@ type PhaseFn = fn(&mut Shared, &Document);
 
 /// Carries out `merges`, and gives the function that each one made. A trace tells of the first.
 pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> Vec<Global> {
-    let mut hosts = hosts(document, merges);
+    let original = document.clone();
+    let rules = &Rules::for_outlining(&original);
+    let mut hosts = hosts(rules, merges);
     let tell = |trace: &mut Trace, document: &Document, hosts: &[Host], shared: Option<&Shared>, stage| {
         merges.iter().take(1).for_each(|merge| trace.record(|| Scene { document, merge, hosts, shared }.step(stage)));
     };
@@ -50,7 +52,7 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
 
     let mut parts: Vec<Vec<&Part>> = merges.iter().map(|merge| Vec::with_capacity(merge.members.len())).collect();
     hosts.iter().flat_map(|host| &host.parts).for_each(|part| parts[part.merge].push(part));
-    let begin = |(index, (merge, parts))| Shared::new(document, index, merge, parts);
+    let begin = |(index, (merge, parts))| Shared::new(document, rules, index, merge, parts);
     let mut shared: Vec<_> = merges.iter().zip(parts).enumerate().map(begin).collect();
     let phases: [(PhaseFn, _); _] = [
         (body::build, Stage::Build),
@@ -71,14 +73,30 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
         document.set_function(host.global, host.function);
         glue::declare(document, host.declarations);
     }
+    drop_stale_norecurse(document, rules, merges);
     if let Some(scene) = scene {
         trace.record(|| scene(document, made[0]));
     }
     made
 }
 
-/// The functions that give up regions, in module order, each taken out of the document.
-fn hosts<'a>(document: &mut Document, merges: &'a [Merge]) -> Vec<Host<'a>> {
+fn drop_stale_norecurse(document: &mut Document, rules: &Rules, merges: &[Merge]) {
+    let may_be_reentered = |merge: &&Merge| {
+        let first = &merge.members[0];
+        rules.document.function(first.host).is_ok_and(|host| rules.may_be_reentered(host, &first.insts))
+    };
+    let hosts = merges.iter().filter(may_be_reentered).flat_map(|merge| &merge.members).map(|member| member.host);
+    let (pool, norecurse) = (&rules.document.pool, rules.document.pool.keyword_attr("norecurse"));
+    for global in stale_norecurse(rules.document, hosts) {
+        let mut function = document.take_function(global);
+        function.header.attrs =
+            pool.attrs_of(pool[function.header.attrs].iter().copied().filter(|&attr| attr != norecurse));
+        document.set_function(global, function);
+    }
+}
+
+/// The functions that give up regions, in module order, each a copy.
+fn hosts<'a>(rules: &Rules, merges: &'a [Merge]) -> Vec<Host<'a>> {
     let mut regions = FxHashMap::<Global, Vec<_>>::default();
     for (index, merge) in merges.iter().enumerate() {
         for (member, occurrence) in merge.members.iter().enumerate() {
@@ -87,9 +105,5 @@ fn hosts<'a>(document: &mut Document, merges: &'a [Merge]) -> Vec<Host<'a>> {
     }
     let mut regions: Vec<_> = regions.into_iter().collect();
     regions.sort_unstable_by_key(|&(global, _)| global);
-    regions
-        .into_par_iter()
-        .with_max_len(4)
-        .map(|(global, regions)| Host::new(document, global, merges, regions))
-        .collect()
+    regions.into_par_iter().with_max_len(4).map(|(global, regions)| Host::new(rules, global, merges, regions)).collect()
 }

@@ -7,6 +7,7 @@ use super::host::Part;
 use super::{NAME, memory, registers};
 use crate::extract::new_subprogram;
 use crate::ir::{Block, Const, Field, Function, Inst, InstData, Md, Origin, Param, ParamData, Position, Value};
+use crate::legality::Rules;
 use crate::outline::plan::{Convention, Merge};
 use crate::syntax::Document;
 
@@ -51,10 +52,12 @@ impl Argument {
 }
 
 impl<'a> Shared<'a> {
-    /// Settles what needs the whole document: the name, and a subprogram if a host has one.
-    pub fn new(document: &mut Document, index: usize, merge: &'a Merge, parts: Vec<&'a Part>) -> Self {
+    /// Settles what needs the whole document: the name, the attributes, and a subprogram if a host has one.
+    pub fn new(document: &mut Document, rules: &Rules, index: usize, merge: &'a Merge, parts: Vec<&'a Part>) -> Self {
         let mut function = parts[0].child.clone();
         function.header.name = document.unique_name(&format!("{NAME}{index}"));
+        let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();
+        function.header.attrs = rules.shared_attributes(&hosts, &merge.members[0].insts);
         let old = parts.iter().find_map(|part| document.header(part.host)?.subprogram);
         function.header.subprogram = old.map(|old: Md| {
             let mut node = new_subprogram(document, function.pool(), old, function.header.name);

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::prices::{BYTE, Item, Prices};
 use super::strip::{Cell, Kind, Marks, Stretch, Strip};
+use crate::facts::targets::Registers;
 use crate::ir::{Inst, Op, Value};
 use crate::outline::Cost;
 use crate::outline::plan::Saves;
@@ -40,9 +41,16 @@ pub(super) struct Outline {
     pub saves: Saves,
 }
 
-/// One thing that a caller needs back: the value of a head, or an exit phi by the hash of its edges.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub(super) enum Output {
+/// One thing that a caller needs back.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) struct Output {
+    value: Returned,
+    pub registers: Registers,
+}
+
+/// The value of a head, or an exit phi by the hash of its edges.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Returned {
     Head(u32),
     Phi(u64),
 }
@@ -70,6 +78,11 @@ impl Appraiser<'_> {
     /// The instruction that a cell belongs to.
     pub fn inst(&self, window: Window, cell: u32) -> Inst {
         window.body.insts()[(self.strip.positions[cell as usize] - window.body.start) as usize]
+    }
+
+    /// The registers that returning the result of `inst` takes. A type that cannot be returned is refused later.
+    fn registers(&self, window: Window, inst: Inst) -> Registers {
+        self.search.rules.host(window.function()).registers(window.function()[inst].ty).unwrap_or(Registers::ONE)
     }
 
     pub fn outline(&self, starts: &[u32], len: u32, saves: Saves) -> Outline {
@@ -133,7 +146,7 @@ impl Appraiser<'_> {
 
     pub fn site(&self, outline: &Outline, start: u32) -> Site {
         let (len, prices) = (outline.len, self.prices);
-        let cells = self.cells(start, len);
+        let (cells, window) = (self.cells(start, len), self.window(start, len));
         let mut site = Site {
             start,
             removed: 0,
@@ -144,7 +157,10 @@ impl Appraiser<'_> {
         for (depth, cell) in (0..len).zip(cells).filter(|(_, cell)| cell.is_head()) {
             site.removed += i32::from(cell.price);
             if cell.marks.contains(Marks::VALUE) && (cell.first > depth || depth + cell.last >= len) {
-                site.outputs.push(Output::Head(depth));
+                let is_wide = cell.marks.contains(Marks::WIDE);
+                let registers =
+                    if is_wide { self.registers(window, self.inst(window, start + depth)) } else { Registers::ONE };
+                site.outputs.push(Output { value: Returned::Head(depth), registers });
             }
         }
         let mut inputs = outline.inputs.len();
@@ -154,7 +170,7 @@ impl Appraiser<'_> {
         let passed = outline.inputs.iter().map(|&depth| &cells[depth as usize]);
         site.items.extend(passed.clone().map(|cell| (cell.toll, 1)));
         let toll = |output: &Output| {
-            if let Output::Head(depth) = *output { cells[depth as usize].toll } else { Item::ReturnValue }
+            if let Returned::Head(depth) = output.value { cells[depth as usize].toll } else { Item::ReturnValue }
         };
         site.items.extend(site.outputs.iter().map(|output| (toll(output), 1)));
         site.items.push((Item::PassOnStack, inputs.saturating_sub(prices.arguments) as i32));
@@ -170,7 +186,6 @@ impl Appraiser<'_> {
             };
             outline.inputs.iter().filter(is_dying).count().min(255) as u8
         };
-        let window = self.window(start, len);
         let returns_at_once =
             window.body.insts().get(window.end).is_some_and(|&next| window.function()[next].op == Op::Ret);
         let across = Some(before.live.saturating_sub(dying(Marks::REGISTER)))
@@ -232,7 +247,8 @@ impl Appraiser<'_> {
                 // A sum of the edges' hashes would collide for some ids of constants, which race between threads.
                 let mut incoming: SmallVec<[_; 8]> = function[phi].incoming().filter_map(edge).collect();
                 incoming.sort_unstable_by_key(|edge| edge.0);
-                site.outputs.push(Output::Phi(FxBuildHasher.hash_one((edges[0], incoming))));
+                let value = Returned::Phi(FxBuildHasher.hash_one((edges[0], function[phi].ty, incoming)));
+                site.outputs.push(Output { value, registers: self.registers(window, phi) });
                 severed.push(phi);
             }
         }
@@ -240,7 +256,7 @@ impl Appraiser<'_> {
             |inst: Inst| function.users(inst).any(|user| window.offset_of(user).is_none() && !severed.contains(&user));
         if !severed.is_empty() {
             site.outputs.retain(
-                |output| !matches!(*output, Output::Head(depth) if !is_needed(self.inst(window, start + depth))),
+                |output| !matches!(output.value, Returned::Head(depth) if !is_needed(self.inst(window, start + depth))),
             );
         }
         site.items.push((Item::PassRegister, inputs as i32));
@@ -258,7 +274,8 @@ impl Appraiser<'_> {
             let (from, to) = match cell.kind {
                 Kind::Head | Kind::CallHead => {
                     head = depth;
-                    let last = outputs.contains(&Output::Head(depth)).then(|| last_mention(cells, depth));
+                    let last =
+                        outputs.iter().any(|it| it.value == Returned::Head(depth)).then(|| last_mention(cells, depth));
                     let Some(last) = last else { continue };
                     (last + 1, len)
                 }
@@ -279,8 +296,9 @@ impl Appraiser<'_> {
         let saved = live.max().unwrap_or(0).min(self.prices.preserved.into());
         let exits = outline.exit_count() as i32;
         let has_frame = outline.goes_on || saved > 0 || !outline.calls.is_empty() && (exits != 1 || outputs.len() > 1);
-        let results =
-            outputs.iter().filter(|output| !matches!(output, Output::Head(depth) if outline.calls.contains(depth)));
+        let results = outputs
+            .iter()
+            .filter(|output| !matches!(output.value, Returned::Head(depth) if outline.calls.contains(&depth)));
         [
             (Item::Function, 1),
             (Item::Frame, has_frame.into()),

@@ -12,6 +12,8 @@ use super::appraisal::{Appraiser, Outline, Output, Site};
 use super::prices::BYTE;
 use super::search::Lead;
 use super::strip::{Kind, Marks, Stretch};
+use crate::facts::targets::Registers;
+use crate::legality::{HostRules, Transfer};
 use crate::outline::plan::Saves;
 use crate::outline::survey::Wishes;
 use crate::outline::{Cancelled, Fate};
@@ -48,6 +50,8 @@ pub(super) struct Auction<'a> {
     stakes: Vec<i32>,
     /// By position: the index of its holding.
     owners: Vec<u32>,
+    /// The regions that were won, but break a rule at their borders.
+    illegal: FxHashMap<Candidate, Fate>,
     /// Each one's lead and its last bid, in their turn.
     pub winners: Vec<(usize, Bid)>,
 }
@@ -77,8 +81,8 @@ pub(super) fn run(appraiser: Appraiser, mut leads: Vec<Lead>) -> Result<Auction,
     leads.par_sort_unstable_by(|a, b| b.cmp(a));
     search.progress.begin("choosing groups", leads.len())?;
     let (owners, count) = (vec![UNOWNED; search.sequence.tokens().len()], leads.len());
-    let (wishes, holdings, winners) = Default::default();
-    let mut auction = Auction { appraiser, leads, wishes, holdings, stakes: vec![0; count], owners, winners };
+    let (wishes, holdings, illegal, winners) = Default::default();
+    let mut auction = Auction { appraiser, leads, wishes, holdings, stakes: vec![0; count], owners, illegal, winners };
     if search.options.choices.count() > 0 {
         auction.wishes = (0..count).map(|lead| search.wishes(auction.candidates(lead))).collect();
     }
@@ -109,6 +113,11 @@ impl Auction<'_> {
 
     fn candidates(&self, lead: usize) -> impl Iterator<Item = Candidate> + Clone + '_ {
         self.leads[lead].members.iter().map(move |member| self.candidate(lead, member.0))
+    }
+
+    fn host(&self, candidate: Candidate) -> HostRules<'_> {
+        let search = self.appraiser.search;
+        search.rules.host(search.sequence.window(candidate).function())
     }
 
     fn is_forced(&self, lead: usize) -> bool {
@@ -159,7 +168,9 @@ impl Auction<'_> {
             return Some(Fate::Excluded);
         }
         let is_barred = strip.cells[stretch.range()].iter().any(|cell| cell.marks.contains(Marks::BARRED));
-        is_barred.then(|| strip.barrier(*search, stretch))
+        is_barred
+            .then(|| strip.barrier(*search, stretch))
+            .or_else(|| self.illegal.get(&self.candidate(lead, start)).copied())
     }
 
     /// What a group would do now, if that pays or is forced.
@@ -184,7 +195,8 @@ impl Auction<'_> {
         let cells = &self.appraiser.strip.cells[self.stretch(lead, self.leads[lead].members[0].0).range()];
         let may_spare = self.appraiser.prices.may_spare
             && starts.clone().nth(FEWEST_SPARED - 1).is_some()
-            && cells.iter().all(|cell| cell.kind != Kind::CallHead);
+            && cells.iter().all(|cell| cell.kind != Kind::CallHead)
+            && self.host(self.candidate(lead, self.leads[lead].members[0].0)).allows_preserve_most();
         let sparing = may_spare.then(|| self.bid_under(Saves::Callee, lead, starts, rent).ok()).flatten();
         sparing.filter(|sparing| sparing.gain > usual.as_ref().map_or(0, |usual| usual.gain)).map_or(usual, Ok)
     }
@@ -229,8 +241,7 @@ impl Auction<'_> {
                     }
                 }
             }
-            let results = appraiser.prices.results - usize::from(outline.exit_count() > 1);
-            let outputs = best_outputs(&sites, &gains, results);
+            let outputs = best_outputs(&sites, &gains, |outputs| self.can_return(&outline, outputs));
             let fits = |site: &Site| site.outputs.iter().all(|output| outputs.contains(output));
             dropped.extend(sites.iter().filter(|site| !fits(site)).map(|site| (site.start, Fate::OtherOutputs)));
             let gain = sites
@@ -249,6 +260,14 @@ impl Auction<'_> {
         }
         dropped.extend(kept.into_iter().map(|start| (start, Fate::Alone)));
         Err(dropped)
+    }
+
+    /// Whether the registers for results hold `outputs` and the exit code.
+    fn can_return(&self, outline: &Outline, outputs: &[Output]) -> bool {
+        let code = (outline.exit_count() > 1).then_some(Registers::ONE);
+        let registers = outputs.iter().map(|output| output.registers).chain(code);
+        registers.clone().count() <= self.appraiser.prices.results
+            && registers.sum::<Registers>().fit(self.appraiser.search.rules.target.results)
     }
 
     /// The fate of a member whose code some group holds.
@@ -286,8 +305,14 @@ impl Auction<'_> {
         }
     }
 
-    /// Costs each winner again with the regions that it has kept.
+    /// Judges each region that was won, and costs each winner again with those that it keeps.
     fn settle(&mut self, turns: &[usize]) {
+        let judge = |&Holding { candidate, .. }: &Holding| {
+            let window = self.appraiser.search.sequence.window(candidate);
+            let violation = self.host(candidate).judge(&window, Transfer::Registers).err()?;
+            Some((candidate, Fate::of_violation(violation, window.first())))
+        };
+        self.illegal = self.holdings.par_iter().flatten().filter_map(judge).collect();
         let mut held = FxHashMap::<usize, Vec<u32>>::default();
         self.holdings.iter().flatten().for_each(|holding| held.entry(holding.lead).or_default().push(holding.start));
         let again = |&lead: &usize| {
@@ -302,10 +327,10 @@ impl Auction<'_> {
     }
 }
 
-/// At most `limit` outputs that serve the members which gain most.
-fn best_outputs(sites: &[Site], gains: &[i32], limit: usize) -> SmallVec<[Output; 4]> {
+/// The outputs that `fit` and serve the members which gain most.
+fn best_outputs(sites: &[Site], gains: &[i32], fit: impl Fn(&[Output]) -> bool) -> SmallVec<[Output; 4]> {
     let mut wanted = Vec::<(&[Output], i64)>::new();
-    for (site, &gain) in sites.iter().zip(gains).filter(|(site, _)| site.outputs.len() <= limit) {
+    for (site, &gain) in sites.iter().zip(gains).filter(|(site, _)| fit(&site.outputs)) {
         match wanted.iter_mut().find(|(outputs, _)| *outputs == site.outputs.as_slice()) {
             Some((_, sum)) => *sum += i64::from(gain),
             None => wanted.push((&site.outputs, gain.into())),
@@ -314,9 +339,10 @@ fn best_outputs(sites: &[Site], gains: &[i32], limit: usize) -> SmallVec<[Output
     wanted.sort_by_key(|&(_, gain)| Reverse(gain));
     let mut chosen = SmallVec::<[Output; 4]>::new();
     for (outputs, _) in wanted {
-        let new: SmallVec<[Output; 4]> = outputs.iter().copied().filter(|output| !chosen.contains(output)).collect();
-        if chosen.len() + new.len() <= limit {
-            chosen.extend(new);
+        let new = outputs.iter().filter(|output| !chosen.contains(output));
+        let more: SmallVec<[Output; 4]> = chosen.iter().chain(new).copied().collect();
+        if fit(&more) {
+            chosen = more;
         }
     }
     chosen

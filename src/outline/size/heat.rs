@@ -1,6 +1,6 @@
 //! What a profile marks as hot. A call there would cost more time than its bytes are worth.
 
-use crate::analysis::{Frequencies, entry_count};
+use crate::analysis::{Frequencies, entry_count, module_flags};
 use crate::ir::{Block, Field, Function, Md};
 use crate::syntax::Document;
 
@@ -12,9 +12,7 @@ pub(super) fn threshold(document: &Document) -> Option<u64> {
     let fields = |md: Md| document.node(md).into_iter().flat_map(|node| node.fields).map(|(_, field)| field);
     let children = |md: Md| fields(md).filter_map(|field| if let Field::Md(md) = field { Some(md) } else { None });
     let is_named = |md: Md, name: &str| fields(md).any(|field| matches!(field, Field::String(text) if text == name));
-    let flags = document.named_nodes().find(|(name, _)| *name == "llvm.module.flags")?.1.fields;
-    let mut flags = flags.into_iter().filter_map(|(_, field)| if let Field::Md(md) = field { Some(md) } else { None });
-    let summary = children(flags.find(|&flag| is_named(flag, "ProfileSummary"))?).next()?;
+    let summary = module_flags(document).find(|flag| flag.name == "ProfileSummary")?.value.md()?;
     let details = children(children(summary).find(|&entry| is_named(entry, "DetailedSummary"))?).next()?;
     children(details).find_map(|entry| {
         let mut numbers =

@@ -10,8 +10,9 @@ use super::prices::Prices;
 use super::strip::{Cell, FAR, Kind, Marks, host_barrier};
 use super::tokens::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, verify};
+use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
-use crate::outline::soundness::fixed_operands;
+use crate::legality::HostRules;
 use crate::outline::survey::Search;
 use crate::similar::Body;
 
@@ -30,6 +31,7 @@ pub(super) struct Layer<'a> {
     search: Search<'a>,
     prices: &'a Prices,
     body: &'a Body,
+    host: HostRules<'a>,
     itemiser: Itemiser<'a>,
     piece: Piece<'a>,
     /// By cell: the value that it mentions, as an index of `mentions`.
@@ -58,6 +60,7 @@ impl Layer<'_> {
             search,
             prices,
             body,
+            host: search.rules.host(function),
             itemiser,
             piece,
             values,
@@ -155,13 +158,16 @@ impl Layer<'_> {
     }
 
     fn legal(&mut self, inst: Inst, data: &InstData, state: Marks) {
-        let (Search { document, sequence, .. }, function) = (self.search, &*self.body.function);
+        let (sequence, function) = (self.search.sequence, &*self.body.function);
         let mut price = self.prices.instruction();
         self.itemiser.itemise(inst, &mut |item| price += self.prices[item]);
         let is_swapped = self.is_swapped(inst, data);
         let mut marks = state | self.register_marks(inst.into());
         marks.set(Marks::SWAPPED, is_swapped);
         marks.set(Marks::VALUE, data.ty != Type::VOID);
+        marks.set(Marks::WIDE, data.ty != Type::VOID && self.host.registers(data.ty) != Some(Registers::ONE));
+        marks.set(Marks::INNER, marks.contains(Marks::WIDE) && !self.host.returns(data.ty));
+        marks.set(Marks::BARRED, state.contains(Marks::BARRED) || self.host.is_on_tail_path(inst));
         marks.set(Marks::OPENS, !data.op.is_phi() && (!data.op.is_terminator() || data.operands.len() > 1));
         let kind = if self.itemiser.liveness.usage(inst.into()).is_call { Kind::CallHead } else { Kind::Head };
         let (key, price) = (sequence.tokens()[self.position as usize], price.clamp(0, u16::MAX.into()) as u16);
@@ -170,9 +176,8 @@ impl Layer<'_> {
         let mut fixed = SmallVec::<[usize; 8]>::new();
         // Each constant of an address is in its token anyway.
         if !matches!(data.op, Op::GetElementPtr { .. }) {
-            fixed_operands(document, function, data, |index| fixed.push(index));
+            self.host.fixed_operands(data, |index| fixed.push(index));
         }
-        fixed.sort_unstable();
         let count = data.operands.len();
         // The callee comes first, since it tells most calls apart.
         let callee = data.op.call().map(|_| count - 1);
@@ -194,8 +199,9 @@ impl Layer<'_> {
                 _ => Kind::Operand,
             };
             let (key, toll) = (operand.constant().map_or(0, |it| it.number()), self.itemiser.source(operand).items().1);
-            let cell =
-                Cell { key, toll, kind, marks: self.register_marks(operand), operand: index as u16, ..Cell::WALL };
+            let mut marks = self.register_marks(operand);
+            marks.set(Marks::INNER, operand.is_register() && !self.host.passes(function.type_of(operand)));
+            let cell = Cell { key, toll, kind, marks, operand: index as u16, ..Cell::WALL };
             self.push(cell, Some(self.mentioned(data, operand)));
         }
         let next = function.next_real(inst).map(|next| function[next].op);

@@ -35,7 +35,7 @@ pub(super) fn tally(search: Search) -> Result<Tally, Cancelled> {
 
 fn with_auction<T>(search: Search, read: impl FnOnce(&Auction) -> T) -> Result<T, Cancelled> {
     let prices = match search.options.costs {
-        Costs::Counted => Prices::for_target(search.document),
+        Costs::Counted => Prices::for_target(search.rules),
         Costs::Ignored => Prices::of_coverage(),
     };
     let strip = Strip::new(search, &prices);

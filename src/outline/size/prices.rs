@@ -4,7 +4,8 @@ use std::ops::Index;
 
 use strum::{EnumCount, VariantArray};
 
-use crate::ir::{Arch, Markers, Module};
+use crate::facts::targets::Arch;
+use crate::legality::Rules;
 
 /// Prices are in parts of a byte, since most are averages.
 pub(super) const BYTE: i32 = 16;
@@ -128,7 +129,7 @@ pub(super) struct Prices {
     items: [i32; Item::COUNT],
     /// How many arguments go in registers.
     pub arguments: usize,
-    /// How many results come back in registers.
+    /// How many values are worth returning, if the registers hold them.
     pub results: usize,
     /// How many registers a call leaves alone.
     pub preserved: u8,
@@ -139,12 +140,11 @@ pub(super) struct Prices {
 }
 
 impl Prices {
-    pub fn for_target(module: &Module) -> Self {
+    pub fn for_target(rules: &Rules) -> Self {
         let scaled = |bytes: [f32; Item::COUNT]| bytes.map(|bytes| (bytes * BYTE as f32).round() as i32);
         let margins = (BYTE, 8 * BYTE);
-        // Before LLVM 17, `preserve_mostcc` also restored the register of the result. Bare markers show a later one.
-        let may_spare = module.dialect.markers == Markers::Bare && !module.triple.contains("windows");
-        match module.arch() {
+        let may_spare = rules.has_preserve_most();
+        match rules.target.arch {
             Arch::X86_64 => Self { items: scaled(X86_64), arguments: 6, results: 3, preserved: 6, may_spare, margins },
             Arch::AArch64 => {
                 Self { items: scaled(AARCH64), arguments: 8, results: 4, preserved: 10, may_spare, margins }

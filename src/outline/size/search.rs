@@ -44,7 +44,7 @@ struct Member {
     start: u32,
     /// What a call in its place would save.
     gain: i32,
-    /// The length that it needs to take in every branch to its inner blocks.
+    /// The length that it needs to take in every branch to its inner blocks, and every use of what it cannot return.
     needs: u32,
     /// What it loses if the region has no call of its own.
     intrusion: i16,
@@ -283,6 +283,10 @@ impl Walk<'_> {
                     member.gain += i32::from(cell.price)
                         - i32::from(is_output && cell.marks.contains(Marks::VALUE)) * prices[cell.toll];
                     member.is_barred |= cell.marks.contains(Marks::BARRED);
+                    if cell.marks.contains(Marks::INNER) {
+                        member.needs =
+                            member.needs.max(if cell.first > depth { u32::MAX } else { depth + cell.last + 1 });
+                    }
                 }
                 (shape.body, shape.instructions) = (shape.body + i32::from(ours.price), shape.instructions + 1);
                 if ours.kind == Kind::CallHead {
@@ -294,6 +298,7 @@ impl Walk<'_> {
                 for (cell, member) in each {
                     if is_open {
                         member.gain -= prices[cell.toll];
+                        member.needs = if cell.marks.contains(Marks::INNER) { u32::MAX } else { member.needs };
                     } else if cell.last == 0 && cell.first <= depth && cell.key == 0 {
                         // The last use of a value that is defined inside: it is no output after all.
                         let definition = &cells[(member.start + depth - cell.first) as usize];

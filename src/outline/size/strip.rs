@@ -37,7 +37,7 @@ pub(super) enum Kind {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug)]
-    pub(super) struct Marks: u8 {
+    pub(super) struct Marks: u16 {
         /// A region may start with this cell.
         const OPENS = 1;
         /// A region may end with it.
@@ -54,6 +54,10 @@ bitflags::bitflags! {
         const VALUE = 1 << 6;
         /// It is the last cell of an instruction. Unlike `CLOSES`, this is the same in all that match.
         const ENDS = 1 << 7;
+        /// Of an operand: it cannot be an argument. Of a head: it cannot be returned.
+        const INNER = 1 << 8;
+        /// Of a head: its result takes something else than one general register.
+        const WIDE = 1 << 9;
     }
 }
 
@@ -155,14 +159,14 @@ impl Strip {
     /// Why a stretch with a barred cell stays where it is.
     pub fn barrier(&self, search: Search, stretch: Stretch) -> Fate {
         let window = search.sequence.window(self.candidate(stretch));
-        host_barrier(search, window.body).unwrap_or_else(|| {
+        let host = search.rules.host(window.function());
+        let pinned = || window.insts().iter().find_map(|&inst| Some(Fate::Illegal(inst, host.pin(inst)?)));
+        host_barrier(search, window.body).or_else(pinned).unwrap_or_else(|| {
             let hot = heat::hot_blocks(search.document, window.function(), self.hot_threshold);
             window.blocks().find(|block| hot.contains(block)).map_or(Fate::BrokenHost, Fate::Hot)
         })
     }
 }
-
-const SAVING_CONVENTIONS: [&str; 4] = ["preserve_mostcc", "preserve_allcc", "x86_intrcc", "cxx_fast_tlscc"];
 
 /// Why a function gives up nothing.
 pub(super) fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
@@ -170,12 +174,7 @@ pub(super) fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
     // The linker keeps the first copy that it sees. With `main`, this is the whole program or its first file.
     let has_main =
         || document.lookup(document.pool.name("main")).is_some_and(|main| search.sequence.body_of(main).is_some());
-    let barrier = |allows_copies| Barrier::of(document, &body.function.header, allows_copies);
-    let barrier = barrier(options.linkonce_odr).and_then(|_| barrier(options.linkonce_odr || has_main()));
-    let header = &body.function.header;
-    let saves_all = header.convention.is_some_and(|name| SAVING_CONVENTIONS.contains(&&document.pool[name]))
-        || ["interrupt", "no_caller_saved_registers"]
-            .iter()
-            .any(|key| document.pool.string_attr(header.attrs, key).is_some());
+    let saves_all = search.rules.host(&body.function).saves_all_registers();
+    let barrier = search.barrier(&body.function, options.linkonce_odr || has_main());
     barrier.or(saves_all.then_some(Barrier::SavesAll)).map(Fate::Host)
 }

@@ -43,6 +43,7 @@ impl Survey {
             Fate::BrokenHost => "its function is not valid IR; `irx-tui check` shows why".into(),
             Fate::Overlap(rival) => format!("it overlaps another member of its group, at {}", self.whereabouts(rival)),
             Fate::Instruction(inst, why) => format!("it holds {}, {why}", at(inst)),
+            Fate::Illegal(inst, reason) => format!("{} {reason}", at(inst)),
             Fate::Alone => "no other member is left to share with".into(),
             Fate::PhiEdges { phi, from } if window.touches(from) => format!(
                 "{} has two edges from outside: that from {} counts, since the region stops short of that block's branch",

@@ -2,6 +2,7 @@
 
 use crate::analysis::Site;
 use crate::ir::{Block, Inst, Value};
+use crate::legality::{Reason, Violation};
 use crate::outline::{Barrier, Hazard};
 use crate::similar::Candidate;
 
@@ -23,6 +24,9 @@ pub enum Fate {
     Overlap(Candidate),
     /// It holds an instruction that the policy matches but does not move, for this reason.
     Instruction(Inst, &'static str),
+    /// This instruction of it, or this phi after it, breaks a rule of legality.
+    #[strum(serialize = "instruction")]
+    Illegal(Inst, Reason),
     /// No other member is left.
     Alone,
     /// A leading phi has a second edge from outside, from this block.
@@ -85,6 +89,15 @@ pub enum Verdict {
 }
 
 impl Fate {
+    /// The fate of a candidate that starts with `first` and breaks a rule.
+    pub(crate) fn of_violation(Violation { reason, site }: Violation, first: Inst) -> Self {
+        match (reason, site) {
+            (Reason::Host(barrier), _) => Self::Host(barrier),
+            (_, Site::Inst(inst)) => Self::Illegal(inst, reason),
+            _ => Self::Illegal(first, reason),
+        }
+    }
+
     /// The rule's name in reports.
     pub fn rule(self) -> &'static str {
         self.into()
@@ -111,6 +124,7 @@ impl Fate {
             Self::AddressTaken(block) | Self::Hot(block) => Some(Site::Block(block)),
             Self::SideEntry { from, to } => Some(Site::Edge(from, to)),
             Self::Instruction(inst, _)
+            | Self::Illegal(inst, _)
             | Self::PhiEdges { phi: inst, .. }
             | Self::AmongPhis(inst)
             | Self::OwnsAlloca(inst)

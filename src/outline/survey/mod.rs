@@ -14,6 +14,7 @@ mod why;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub use self::choices::{Choice, Choices, GroupKey, MemberKey, Wishes};
 pub use self::cost::{Cost, CostItem};
@@ -24,7 +25,9 @@ pub use self::progress::{Cancelled, Progress};
 pub use self::rewrite::RehearsalError;
 pub use self::why::{AlignedRow, Comparison};
 use super::plan::Merge;
-use super::{Hazard, Options, llvm};
+use super::{Barrier, Hazard, Options, llvm};
+use crate::ir::{Function, Linkage};
+use crate::legality::Rules;
 use crate::similar::{Candidate, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
 use crate::trace::counted;
@@ -34,9 +37,21 @@ use crate::trace::counted;
 pub(super) struct Search<'a> {
     pub document: &'a Document,
     pub options: &'a Options,
+    pub rules: &'a Rules<'a>,
     pub tokens: &'a dyn Tokens,
     pub sequence: &'a Sequence,
     pub progress: &'a Progress<'a>,
+}
+
+impl Search<'_> {
+    /// Why a function gives up no code. Another copy of a `linkonce_odr` one may be the one that is linked.
+    pub fn barrier(self, function: &Function, allows_linkonce_odr: bool) -> Option<Barrier> {
+        let is_copy = function.header.linkage == Linkage::LinkonceOdr && !allows_linkonce_odr;
+        match self.rules.host(function).barrier() {
+            asked @ Some(Barrier::OptNone | Barrier::NoOutline) => asked,
+            other => is_copy.then_some(Barrier::LinkonceOdr).or(other),
+        }
+    }
 }
 
 /// A candidate and its fate.
@@ -128,10 +143,11 @@ impl Survey {
     /// Finds the groups of `document` and decides on each. Functions that do not parse are passed over.
     pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
         progress.begin("reading functions", 0)?;
-        let tokens = options.tokens(document);
+        let rules = Arc::new(Rules::for_outlining(document));
+        let tokens = options.tokens_under(document, || rules.clone());
         let sequence = Sequence::new(document, &*tokens);
         progress.begin("finding repeats", 0)?;
-        let search = Search { document, options, tokens: &*tokens, sequence: &sequence, progress };
+        let search = Search { document, options, rules: &rules, tokens: &*tokens, sequence: &sequence, progress };
         let findings = match options.policy {
             super::Policy::Size => super::size::decide(search)?,
             super::Policy::Llvm => llvm::decide(search)?,
@@ -146,8 +162,9 @@ impl Survey {
     #[doc(hidden)]
     pub fn tally(&self) -> Result<super::Tally, Cancelled> {
         let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
-        let (tokens, progress) = (&*options.tokens(document), &Progress::default());
-        super::size::tally(Search { document, options, tokens, sequence, progress })
+        let (rules, progress) = (&Arc::new(Rules::for_outlining(document)), &Progress::default());
+        let tokens = &*options.tokens_under(document, || rules.clone());
+        super::size::tally(Search { document, options, rules, tokens, sequence, progress })
     }
 
     fn rank(&mut self) {

@@ -97,7 +97,8 @@ impl Survey {
     pub fn why_no_candidate(&self, range: Candidate) -> String {
         let (window, tokens) = (self.window(range), self.tokens());
         let Some(start) = (range.start..range.end()).find(|&position| self.sequence.is_legal(position)) else {
-            let why = tokens.describe(window.function(), window.data(0), &mut Key::new()).err().map_or("", |why| why.0);
+            let why = tokens.describe(window.function(), window.data(0), &mut Key::new()).err();
+            let why = why.map(|why| why.to_string()).unwrap_or_default();
             return format!("the `{}` is never matched, because {why}", window.data(0).op.keyword());
         };
         let repeat = self.longest_repeat(start..range.end()).filter(|[ours, _]| ours.len >= 2);

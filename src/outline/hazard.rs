@@ -1,5 +1,7 @@
 //! The ways in which LLVM 22's outliner changes what a program does.
 
+use crate::legality::Reason;
+
 /// One such way. For some there is a sound form to write; for the others the region stays where it is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -20,20 +22,46 @@ pub enum Hazard {
     Token,
     CallShape,
     PinnedCall,
+    TailCall,
+    Crossing,
+    LocalConstant,
+    Helper,
+    Recursion,
 }
 
 impl Hazard {
+    /// What LLVM does where it breaks this rule.
+    pub(super) fn of(reason: Reason) -> Option<Self> {
+        Some(match reason {
+            Reason::CannotCross | Reason::SplitFunclet => Self::Token,
+            Reason::CannotPass => Self::Crossing,
+            Reason::Unmergeable => Self::PinnedCall,
+            Reason::TailCall | Reason::MustTail | Reason::Realigns => Self::TailCall,
+            Reason::BlockAddress | Reason::PhiConstant => Self::LocalConstant,
+            Reason::OwnFrame
+            | Reason::StackPointer
+            | Reason::VaStart
+            | Reason::ReturnsTwice
+            | Reason::Deoptimize
+            | Reason::Coroutine
+            | Reason::Bundle
+            | Reason::UnknownIntrinsic => Self::Frame,
+            _ => return None,
+        })
+    }
+
     /// The name of the phase in which LLVM goes wrong.
     pub fn phase(self) -> &'static str {
         match self {
             Self::MetadataOperand | Self::CallShape => "number",
-            Self::Frame | Self::Token | Self::PinnedCall => "prune",
+            Self::Frame | Self::Token | Self::PinnedCall | Self::TailCall => "prune",
+            Self::Crossing => "interface",
             Self::UnliftedConstant | Self::FixedOperand => "constants",
-            Self::Promises | Self::HostPromises | Self::HostClass => "build",
+            Self::Promises | Self::HostPromises | Self::HostClass | Self::Helper => "build",
             Self::LiftedExitCode => "arguments",
-            Self::PhiConstant => "exit-phis",
+            Self::PhiConstant | Self::LocalConstant => "exit-phis",
             Self::SelectorNumbers | Self::MergedSchemes => "outputs",
-            Self::SwappedArguments => "calls",
+            Self::SwappedArguments | Self::Recursion => "calls",
         }
     }
 
@@ -49,12 +77,19 @@ impl Hazard {
             Self::Promises => "apply the first region's flags and metadata to all",
             Self::HostPromises => "apply the first function's attributes, such as `nounwind`, to all",
             Self::HostClass => "compile all regions for the first function's target, section and instrumentation",
-            Self::FixedOperand => "turn an operand that must be constant into a parameter",
+            Self::FixedOperand => {
+                "turn an operand that must be constant, or a callee that must be named, into a parameter"
+            }
             Self::MetadataOperand => "use the first region's metadata operand for all",
             Self::Frame => "move code that depends on its function's frame",
             Self::Token => "try to pass a token between functions",
             Self::CallShape => "give all calls the first one's signature and tail marker",
             Self::PinnedCall => "merge calls that are `convergent`, `noduplicate` or `nomerge`",
+            Self::TailCall => "make a plain call of a tail call that may recur, so that the stack overflows",
+            Self::Crossing => "pass a value of a type that the target does not pass intact",
+            Self::LocalConstant => "move a phi whose constant other functions cannot compute",
+            Self::Helper => "force `minsize` on code that may then need a helper from a library",
+            Self::Recursion => "leave `norecurse` on functions that the shared one may call",
         }
     }
 

@@ -1,0 +1,68 @@
+//! Whether some blocks form a region that a call can stand for. What they hold is judged by [`legality`](crate::legality).
+
+use rustc_hash::FxHashSet;
+
+use super::{Passing, Reason, Region};
+use crate::analysis::{Funclet, Funclets, Site};
+use crate::ir::{Function, Inst, Op};
+use crate::legality::{Code, HostRules, Transfer, Violation, holds_block_address, require};
+use crate::syntax::{Document, Global};
+
+/// The codes of an `i16`, less the one that LLVM's verifier needs for a switch's default.
+const MOST_EXITS: usize = u16::MAX as usize - 1;
+
+struct Blocks<'a> {
+    function: &'a Function,
+    region: &'a Region,
+}
+
+impl Code for Blocks<'_> {
+    fn insts(&self) -> impl Iterator<Item = Inst> {
+        self.region.insts(self.function)
+    }
+
+    fn holds(&self, inst: Inst) -> bool {
+        self.region.holds(self.function, inst)
+    }
+}
+
+pub(super) fn judge(
+    document: &Document,
+    global: Global,
+    host: HostRules,
+    region: &Region,
+    passing: Passing,
+) -> Result<(), Violation> {
+    let (function, header) = (host.function, Site::Block(region.header));
+    require(function.pad(region.header).is_none(), Reason::HeaderIsPad, header)?;
+    require(Funclets::of(function).at(region.header) != Funclet::Several, Reason::SeveralFunclets, header)?;
+    let taken: FxHashSet<_> = document.address_taken(global).iter().collect();
+    for &block in &region.blocks {
+        if let Some(from) = region.way_in(function, block).filter(|_| block != region.header) {
+            return Err(Violation { reason: Reason::SecondEntry, site: Site::Edge(from, block) });
+        }
+        require(!taken.contains(&function[block].name), Reason::AddressTaken, Site::Block(block))?;
+    }
+    region.insts(function).try_for_each(|inst| unwinding(function, region, inst))?;
+    let transfer = if passing == Passing::Aggregate { Transfer::Aggregate } else { Transfer::Pointers };
+    host.judge(&Blocks { function, region }, transfer)?;
+    let mut harmless = FxHashSet::default();
+    for inst in region.insts(function).filter(|_| document.has_block_addresses()) {
+        let mut constants = function[inst].operands.iter().filter_map(|operand| operand.constant());
+        let is_harmless = !constants.any(|constant| holds_block_address(document, constant, &mut harmless));
+        require(is_harmless, Reason::BlockAddress, Site::Inst(inst))?;
+    }
+    if let Some([resume, pad]) = region.parted_resume(function) {
+        let site = Site::Inst(if region.holds(function, pad) { pad } else { resume });
+        return Err(Violation { reason: Reason::PartedResume, site });
+    }
+    let returns = region.insts(function).filter(|&inst| function[inst].op == Op::Ret).count();
+    require(region.exits(function).len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
+}
+
+fn unwinding(function: &Function, region: &Region, inst: Inst) -> Result<(), Violation> {
+    let (data, from) = (&function[inst], function.block_of(inst));
+    let is_handled = |&to: &_| matches!(data.op, Op::CatchSwitch { .. }) || data.unwind_target() == Some(to);
+    let outside = data.targets().filter(is_handled).find(|&to| !region.contains(to));
+    outside.map_or(Ok(()), |to| Err(Violation { reason: Reason::UnwindsOut, site: Site::Edge(from, to) }))
+}

@@ -1,0 +1,181 @@
+//! What a call needs of the later stages, and whether it may go through a pointer.
+
+use rustc_hash::FxHashMap;
+
+use super::{HostRules, Rules};
+use crate::analysis::module_flags;
+use crate::facts::attributes::{Attribute, Effects, OnCall};
+use crate::facts::conventions::CallingConvention;
+use crate::facts::intrinsics::Intrinsic;
+use crate::facts::library::KnownName;
+use crate::facts::module_flags::leaves_calls_alone;
+use crate::facts::targets::Calls;
+use crate::ir::{Attr, Attrs, Call, CallData, Const, ConstKind, Field, Header, InstData, Linkage, Symbol, Value};
+use crate::syntax::{Global, GlobalKind};
+
+/// What is called.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Callee {
+    /// What a register points to.
+    Pointer,
+    Assembly(Symbol),
+    Intrinsic(Intrinsic),
+    /// A function whose body is in the module.
+    Defined(Global),
+    /// A function whose code is elsewhere.
+    Declared(KnownName),
+    /// An alias, an ifunc or a fixed address.
+    Other,
+}
+
+/// All about a call that its callee and its details decide.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct CallFacts {
+    pub callee: Callee,
+    /// Of the attributes of the call, its arguments and its callee. Unknown ones do not count.
+    pub effects: Effects,
+    pub convention: CallingConvention,
+    /// Whether the call would do the same through a pointer to its callee.
+    works_through_pointer: bool,
+}
+
+/// The calls that were looked at. Few of a module's calls differ in their details and their callee.
+pub(super) type KnownCalls = FxHashMap<(Call, Option<Const>), CallFacts>;
+
+impl CallFacts {
+    pub fn returns_twice(self) -> bool {
+        self.effects.contains(Effects::RETURNS_TWICE) || self.callee == Callee::Intrinsic(Intrinsic::SetJump)
+    }
+
+    /// Whether it may hand out an address in its function's frame, or come back to that.
+    pub fn exposes_frame(self) -> bool {
+        use Intrinsic::{Frame, LocalEscape, StackSave, Unknown};
+        self.returns_twice()
+            || self.effects.contains(Effects::IN_FRAME)
+            || matches!(self.callee, Callee::Intrinsic(Frame | LocalEscape | StackSave | Unknown))
+    }
+}
+
+impl Rules<'_> {
+    /// The facts about `data`, if it is a call.
+    #[inline]
+    pub(super) fn call(&self, data: &InstData) -> Option<CallFacts> {
+        let call = data.op.call()?;
+        let key = (call, data.callee().and_then(Value::constant));
+        Some(*self.calls.get().entry(key).or_insert_with(|| self.examine(&self.document.pool[call], data)))
+    }
+
+    fn examine(&self, call: &CallData, data: &InstData) -> CallFacts {
+        let (document, pool) = (self.document, &self.document.pool);
+        let name = data.callee_name(pool);
+        let known = name.map(|name| KnownName::of(pool.stem(name)));
+        let global = name.and_then(|name| document.lookup(name));
+        let header = global.and_then(|global| document.header(global));
+        let has_code = header.is_some_and(|header| header.linkage != Linkage::AvailableExternally);
+        let callee = match (data.callee().and_then(Value::constant).map(|it| &pool[it].kind), global) {
+            (None, _) => Callee::Pointer,
+            (Some(&ConstKind::Asm(text)), _) => Callee::Assembly(text),
+            _ if let Some(intrinsic) = Intrinsic::of(pool, data) => Callee::Intrinsic(intrinsic),
+            (_, Some(global)) if document.kind(global) == GlobalKind::Variable => Callee::Other,
+            (_, Some(global)) if document.kind(global) == GlobalKind::Definition && has_code => Callee::Defined(global),
+            _ => known.map_or(Callee::Other, Callee::Declared),
+        };
+        let lists = call.arg_attrs.iter().copied().chain([call.fn_attrs]).chain(header.map(|header| header.attrs));
+        let mut effects = lists.map(|attrs| Effects::of(pool, attrs)).collect::<Effects>() - Effects::UNKNOWN;
+        effects.set(
+            Effects::RETURNS_TWICE,
+            effects.contains(Effects::RETURNS_TWICE) || known == Some(KnownName::ReturnsTwice),
+        );
+        // Without a body, there is nothing to inline.
+        if global.is_none_or(|global| document.kind(global) != GlobalKind::Definition) {
+            effects -= Effects::ALWAYS_INLINE;
+        }
+        let convention = CallingConvention::of(pool, call.convention);
+        let works_through_pointer = header.is_some_and(|header| {
+            matches!(convention, CallingConvention::Ordinary | CallingConvention::OwnVaList)
+                && self.has_address(callee, header, effects)
+                && self.says_all(call, header)
+        });
+        CallFacts { callee, effects, convention, works_through_pointer }
+    }
+
+    /// Whether taking the address of a callee changes nothing for the compiler, the linker or the loader.
+    fn has_address(&self, callee: Callee, header: &Header, effects: Effects) -> bool {
+        let is_hidden = || header.qualifiers.iter().any(|&qualifier| &self.document.pool[qualifier] == "hidden");
+        match callee {
+            Callee::Defined(_) => true,
+            // An address is bound at load time, so a function that was never called would have to be there.
+            Callee::Declared(KnownName::Ordinary) if header.linkage == Linkage::External => {
+                !self.system.binds_lazily || effects.contains(Effects::BOUND_EAGERLY) || is_hidden()
+            }
+            _ => false,
+        }
+    }
+
+    /// Through a pointer, only the call itself says how it is made.
+    fn says_all(&self, call: &CallData, callee: &Header) -> bool {
+        let pool = &self.document.pool;
+        let is_stated = |attr: Attr, stated: Attrs| match attr {
+            Attr::Keyword(keyword, _) => pool.has_attr(stated, &pool[keyword]),
+            _ => pool[stated].contains(&attr),
+        };
+        let suffices = |(declared, stated): (Attrs, Attrs)| {
+            pool[declared].iter().chain(&pool[stated]).all(|&attr| match Attribute::of(pool, attr).on_call {
+                OnCall::Promise | OnCall::Kept => true,
+                OnCall::Abi => is_stated(attr, stated),
+                OnCall::Direct => false,
+            })
+        };
+        let arguments = callee.params.iter().map(|param| param.attrs).zip(call.arg_attrs.iter().copied());
+        let mut lists = arguments.chain([(callee.ret_attrs, call.ret_attrs), (callee.attrs, call.fn_attrs)]);
+        // LLVM's verifier allows `speculatable` only on a call whose callee has it too.
+        (call.function_type, call.convention) == (callee.function_type(pool), callee.convention)
+            && call.bundles.is_empty()
+            && !pool.has_attr(call.fn_attrs, "speculatable")
+            && lists.all(suffices)
+    }
+
+    /// Whether a call compiles, links or checks what it should only once the optimiser has carried constants to it.
+    pub(super) fn awaits_constants(&self, call: CallFacts, data: &InstData) -> bool {
+        let arguments = data.arguments(&self.document.pool);
+        match call.callee {
+            Callee::Intrinsic(intrinsic) => intrinsic == Intrinsic::Query,
+            Callee::Assembly(text) => {
+                let mut operands = input_constraints(&self.document.pool[text]).zip(arguments);
+                operands.any(|(constraint, argument)| argument.is_register() && !takes_register(constraint))
+            }
+            Callee::Declared(KnownName::Resolved) => true,
+            _ => call.effects.intersects(Effects::ALWAYS_INLINE | Effects::MUST_VANISH),
+        }
+    }
+
+    fn has_plain_calls(&self) -> bool {
+        *self.has_plain_calls.get_or_init(|| {
+            let is_off =
+                |value: &Field| matches!(*value, Field::Const(it) if self.document.pool.uniform_int(it) == Some(0));
+            self.target.calls == Calls::Any
+                && module_flags(self.document).all(|flag| leaves_calls_alone(&flag.name) || is_off(&flag.value))
+        })
+    }
+}
+
+impl HostRules<'_> {
+    /// Whether a direct call may become a call through a parameter.
+    pub(super) fn may_call_indirectly(self, call: CallFacts) -> bool {
+        call.works_through_pointer
+            && !self.facts.effects.intersects(Effects::HARDENED | Effects::UNKNOWN)
+            && !self.facts.features.hardens_calls
+            && self.rules.has_plain_calls()
+    }
+}
+
+/// The constraints of inline assembly that take an argument each. `text` is all that follows the word `asm`.
+fn input_constraints(text: &str) -> impl Iterator<Item = &str> {
+    let constraints = text.rsplit('"').nth(1).unwrap_or_default().split(',');
+    constraints.filter(|it| !it.starts_with(['~', '!']) && (!it.starts_with('=') || it.contains('*')))
+}
+
+/// Whether a constraint names a register, a class of them, memory or another operand, on all the common targets.
+fn takes_register(constraint: &str) -> bool {
+    constraint.contains(|letter: char| letter.is_ascii_digit() || "{*^@abcdfghklmpqrtuvwxyADQRVX".contains(letter))
+}

@@ -1,0 +1,75 @@
+//! Which instructions never become a call of a helper that the input did without.
+//!
+//! A back end compiles `shl i128 %x, 3` to a few instructions. With a variable amount under `minsize`, it calls
+//! `__ashlti3`, which a kernel lacks and which may be the very function that is being compiled. So unless an instruction
+//! is known to need no helper, it keeps its constants and the optimisation level of its hosts.
+
+use super::HostRules;
+use super::calls::Callee;
+use crate::facts::attributes::Effects;
+use crate::facts::intrinsics::Intrinsic;
+use crate::facts::library::idioms;
+use crate::ir::{BinaryOp, CastOp, FloatKind, InstData, Op, Type, TypeKind};
+use crate::syntax::GlobalKind;
+
+impl HostRules<'_> {
+    /// Whether `data` needs no more from a library than it does now, whatever its operands and the optimisation level.
+    #[inline]
+    pub fn needs_no_helper(self, data: &InstData) -> bool {
+        let features = self.facts.features;
+        let is_native =
+            || self.is_native(data.ty) && data.operands.iter().all(|&it| self.is_native(self.function.type_of(it)));
+        match data.op {
+            Op::Binary(op) => match op {
+                BinaryOp::Add | BinaryOp::Sub | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => true,
+                BinaryOp::Mul => features.multiplies && is_native(),
+                BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem => features.divides && is_native(),
+                BinaryOp::FRem => false,
+                _ => is_native(),
+            },
+            Op::FCmp(_) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt | CastOp::FpToUi | CastOp::FpToSi) => is_native(),
+            Op::Cast(CastOp::UiToFp | CastOp::SiToFp) => is_native(),
+            _ => match self.rules.call(data) {
+                Some(call) if call.effects.contains(Effects::COPIED) => self.may_call_c_library(),
+                Some(call) => match call.callee {
+                    Callee::Intrinsic(Intrinsic::Arithmetic { .. }) => features.divides && is_native(),
+                    Callee::Intrinsic(Intrinsic::Math) => false,
+                    Callee::Intrinsic(Intrinsic::Memory) => self.may_call_c_library(),
+                    // The back end expands a short `memcmp`.
+                    Callee::Declared(name) if name.is_builtin() => {
+                        self.facts.effects.contains(Effects::NO_BUILTINS) || self.may_call_c_library()
+                    }
+                    _ => true,
+                },
+                None => true,
+            },
+        }
+    }
+
+    /// Whether the target has instructions for the numbers in a `ty`.
+    fn is_native(self, ty: Type) -> bool {
+        let pool = &self.rules.document.pool;
+        match pool[pool.scalar(ty)] {
+            TypeKind::Int(bits) => bits <= self.rules.target.word_bits,
+            TypeKind::Float(kind) => {
+                matches!(kind, FloatKind::Float | FloatKind::Double) && self.facts.features.computes_floats
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether a new call of `memcpy` or its kin is known to be harmless: the library is there, this code is no part of
+    /// it, and it has not been put in a section of its own, from which the library may be out of reach.
+    fn may_call_c_library(self) -> bool {
+        let document = self.rules.document;
+        let is_defined = |name: &str| {
+            document
+                .lookup(document.pool.name(name))
+                .is_some_and(|global| document.kind(global) != GlobalKind::Declaration)
+        };
+        self.rules.system.has_c_library
+            && !self.facts.effects.contains(Effects::NO_BUILTINS)
+            && self.function.header.section.is_none()
+            && !*self.rules.defines_c_library.get_or_init(|| idioms().any(is_defined))
+    }
+}

@@ -1,0 +1,184 @@
+//! Which functions give up code, and which of them may share it.
+
+use rustc_hash::FxHashSet;
+
+use super::{HostRules, Purpose, Rules};
+use crate::facts::attributes::{Attribute, Effects, Inheritance};
+use crate::facts::conventions::CallingConvention;
+use crate::facts::targets::Calls;
+use crate::ir::{Attr, Function, Header, Inst, Linkage, Markers, Op, Pool, Symbol};
+
+/// Why no code is taken from a function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Barrier {
+    OptNone,
+    NoOutline,
+    LinkonceOdr,
+    AvailableExternally,
+    SavesAll,
+    Naked,
+    Coroutine,
+    SetsUpSme,
+    Convention,
+    AwaitsConstants,
+    AlwaysInline,
+    RestrictedCalls,
+    Collected,
+}
+
+impl Barrier {
+    /// What it says of the function: "its function …".
+    pub fn predicate(self) -> &'static str {
+        match self {
+            Self::OptNone => "is `optnone`",
+            Self::NoOutline => "is `nooutline`",
+            Self::LinkonceOdr => "is `linkonce_odr`, so the linker may keep another copy (--linkonce-odr allows it)",
+            Self::AvailableExternally => "is `available_externally`, so no code may be made of it",
+            Self::SavesAll => "must save every register around a call",
+            Self::Naked => "is `naked`, and has no frame to call from",
+            Self::Coroutine => "is a coroutine that has not been split yet",
+            Self::SetsUpSme => "sets up or hands on streaming mode or ZA, which a new function would do again",
+            Self::Convention => "has a calling convention that is not known to allow ordinary calls",
+            Self::AwaitsConstants => {
+                "needs the optimiser to carry constants to an `alwaysinline` callee, inline assembly, `llvm.objectsize` \
+                 or the like, and a new call would stop them; optimise the module first"
+            }
+            Self::AlwaysInline => "is `alwaysinline`, and may need the constants of its callers",
+            Self::RestrictedCalls => "is for a target whose calls cannot pass all that a shared function may need",
+            Self::Collected => "has a garbage collector, which would miss the pointers that a shared function returns",
+        }
+    }
+}
+
+/// What the rules need to know of a whole function. It stays true while regions leave that function.
+#[derive(Clone, Debug)]
+pub(crate) struct HostFacts {
+    pub(super) effects: Effects,
+    pub(super) convention: CallingConvention,
+    pub(super) features: Features,
+    /// Whether some call compiles, links or checks what it should only once the optimiser has given it constants.
+    awaits_constants: bool,
+    /// Whether it makes a call that returns twice.
+    pub returns_twice: bool,
+    /// Whether a callee might reach memory in its frame, which a `tail` call promises it does not.
+    pub exposes_frame: bool,
+    /// The tail calls that must remain such, and all between them and their `ret`s.
+    pub(super) tail_paths: FxHashSet<Inst>,
+}
+
+/// The conditions of the [target](crate::facts::targets::Target), settled for one function.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Features {
+    pub multiplies: bool,
+    pub divides: bool,
+    pub computes_floats: bool,
+    pub passes_floats: bool,
+    pub vector_bits: u64,
+    pub hardens_calls: bool,
+}
+
+/// The starts of the features that replace or fence indirect calls.
+const HARDENING: [&str; 3] = ["+retpoline", "+lvi-", "+harden-sls"];
+
+impl Rules<'_> {
+    /// Whether `preserve_mostcc` works here. Before LLVM 17, it also restored the register of the result, and bare
+    /// lifetime markers show a later release.
+    pub fn has_preserve_most(&self) -> bool {
+        self.target.has_preserve_most && self.system.has_preserve_most && self.document.dialect.markers == Markers::Bare
+    }
+
+    /// Reads a function once.
+    pub fn facts_of(&self, function: &Function) -> HostFacts {
+        let (pool, header, target) = (&self.document.pool, &function.header, self.target);
+        let features = pool.string_attr(header.attrs, "target-features").unwrap_or_default();
+        let has_soft_floats = pool.string_attr(header.attrs, "use-soft-float") == Some("true");
+        let is_in_frame = |attrs| Effects::of(pool, attrs).intersects(Effects::COPIED | Effects::IN_FRAME);
+        let mut facts = HostFacts {
+            effects: Effects::of(pool, header.attrs),
+            convention: CallingConvention::of(pool, header.convention),
+            features: Features {
+                multiplies: target.multiplies.holds(features),
+                divides: target.divides.holds(features),
+                computes_floats: target.computes_floats.holds(features) && !has_soft_floats,
+                passes_floats: target.passes_floats.holds(features),
+                vector_bits: if target.has_wide_vectors.holds(features) { 256 } else { 128 },
+                hardens_calls: HARDENING.iter().any(|feature| features.contains(feature)),
+            },
+            awaits_constants: false,
+            returns_twice: false,
+            exposes_frame: header.variadic || header.params.iter().any(|param| is_in_frame(param.attrs)),
+            tail_paths: FxHashSet::default(),
+        };
+        for inst in function.all_insts() {
+            let data = &function[inst];
+            facts.exposes_frame |= matches!(data.op, Op::Alloca { .. });
+            let Some(call) = self.call(data) else { continue };
+            facts.awaits_constants |= self.awaits_constants(call, data);
+            facts.returns_twice |= call.returns_twice();
+            facts.exposes_frame |= call.exposes_frame();
+            facts.tail_paths.extend(self.pinned_tail_path(function, facts.effects, inst, call));
+        }
+        facts
+    }
+}
+
+impl HostRules<'_> {
+    /// Why the function gives up no code, if that is so.
+    pub fn barrier(self) -> Option<Barrier> {
+        let (Self { rules, facts, .. }, header) = (self, &self.function.header);
+        let has = |effect| facts.effects.contains(effect);
+        let is_shared = rules.purpose == Purpose::Outlining;
+        let makes_calls = !matches!(facts.convention, CallingConvention::Frameless | CallingConvention::Unknown);
+        [
+            (is_shared && has(Effects::OPT_NONE), Barrier::OptNone),
+            (is_shared && has(Effects::NO_OUTLINE), Barrier::NoOutline),
+            (has(Effects::NAKED), Barrier::Naked),
+            (is_shared && has(Effects::COROUTINE), Barrier::Coroutine),
+            (has(Effects::SME_STATE), Barrier::SetsUpSme),
+            (is_shared && rules.target.calls == Calls::Restricted, Barrier::RestrictedCalls),
+            (is_shared && header.gc.is_some(), Barrier::Collected),
+            (header.linkage == Linkage::AvailableExternally, Barrier::AvailableExternally),
+            (!makes_calls, Barrier::Convention),
+            (is_shared && has(Effects::ALWAYS_INLINE), Barrier::AlwaysInline),
+            // An extracted function inherits `alwaysinline`, and so gets the constants.
+            (facts.awaits_constants && !has(Effects::ALWAYS_INLINE), Barrier::AwaitsConstants),
+        ]
+        .into_iter()
+        .find_map(|(applies, barrier)| applies.then_some(barrier))
+    }
+
+    /// Whether the function must save every register around a call.
+    pub fn saves_all_registers(self) -> bool {
+        self.facts.convention == CallingConvention::SavesAll || self.facts.effects.contains(Effects::SAVES_ALL)
+    }
+
+    /// Whether its code may go to a `preserve_mostcc` function. Code that a back end adds on entry, such as XRay's,
+    /// uses registers that this convention promises to keep.
+    pub fn allows_preserve_most(self) -> bool {
+        self.rules.has_preserve_most() && !self.facts.effects.intersects(Effects::INSTRUMENTED | Effects::UNKNOWN)
+    }
+}
+
+/// All about a function that has no known way to merge. Only functions of one class share code.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct HostClass {
+    attrs: Vec<Attr>,
+    section: Option<Symbol>,
+    partition: Option<Symbol>,
+    space: u32,
+    /// Up to 256 bits, a limit on vectors has no bearing on how they are passed. Without one, all are passed whole.
+    vector_limit: Option<u32>,
+}
+
+impl HostClass {
+    /// The class of a function.
+    pub fn of(pool: &Pool, header: &Header) -> Self {
+        let must_agree = |attr: &Attr| Attribute::of(pool, *attr).inheritance == Inheritance::Equal;
+        let attrs = pool[header.attrs].iter().copied().filter(must_agree).collect();
+        let Header { section, partition, space, .. } = *header;
+        let limit = pool.string_attr(header.attrs, "min-legal-vector-width").and_then(|bits| bits.parse::<u32>().ok());
+        Self { attrs, section, partition, space: space.unwrap_or(0), vector_limit: limit.map(|bits| bits.max(256)) }
+    }
+}

@@ -1,0 +1,210 @@
+//! Judging all that moves: the instructions of a region, the phis after it, and the values that cross its border.
+
+use rustc_hash::FxHashSet;
+
+use super::constants::is_made_of_block_address;
+use super::{HostRules, Purpose, Reason, Violation, require};
+use crate::analysis::Site;
+use crate::facts::targets::Calls;
+use crate::ir::{Block, Function, Inst, Op, Storage, Type, Value};
+
+/// Each address in an aggregate spells out its type, so the text grows with the square of this.
+const MOST_FIELDS: usize = 2048;
+
+/// A slot with a greater alignment makes its function realign the stack, and such a function makes no tail calls.
+const STACK_ALIGNMENT: u64 = 16;
+
+/// Instructions of one function that are to move together. There is at least one, and one way in.
+pub(crate) trait Code {
+    /// Its real instructions.
+    fn insts(&self) -> impl Iterator<Item = Inst>;
+
+    /// Whether `inst` is among them.
+    fn holds(&self, inst: Inst) -> bool;
+}
+
+/// How values get from one function to the other.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Transfer {
+    /// Inputs are arguments, and outputs go through slots.
+    Pointers,
+    /// All are fields of one struct in memory.
+    Aggregate,
+    /// Inputs are arguments, and outputs are returned.
+    Registers,
+}
+
+/// Whether `value` is the slot of a Swift error.
+pub(crate) fn is_swift_error(function: &Function, value: Value) -> bool {
+    match value {
+        Value::Param(param) => function.pool().has_attr(function[param].attrs, "swifterror"),
+        Value::Inst(inst) => matches!(function[inst].op, Op::Alloca { swifterror: true, .. }),
+        _ => false,
+    }
+}
+
+impl HostRules<'_> {
+    /// The first rule that moving `code` would break.
+    pub fn judge(self, code: &impl Code, transfer: Transfer) -> Result<(), Violation> {
+        let function = self.function;
+        let start = Site::Block(function.block_of(code.insts().next().expect("a region has an instruction")));
+        self.barrier().map_or(Ok(()), |barrier| Err(Violation { reason: Reason::Host(barrier), site: start }))?;
+        let is_restricted = self.rules.target.calls == Calls::Restricted;
+        let is_counted = transfer == Transfer::Aggregate || is_restricted;
+        let mut border =
+            Border { host: self, code, transfer, swift_error: None, counted: is_counted.then(FxHashSet::default) };
+        let mut exits = FxHashSet::default();
+        for inst in code.insts() {
+            self.pin(inst).map_or(Ok(()), |reason| Err(Violation { reason, site: Site::Inst(inst) }))?;
+            border.operands(inst)?;
+            border.result(inst)?;
+            let targets = function[inst].targets().filter(|_| function[inst].op.is_terminator());
+            targets.filter(|&target| exits.insert(target)).try_for_each(|target| border.phis_of(target))?;
+        }
+        // Nothing that is tied to other code is ever shared.
+        if self.rules.purpose == Purpose::Extraction {
+            self.judge_ties(code)?;
+        }
+        match (transfer, border.counted.map_or(0, |values| values.len())) {
+            (Transfer::Aggregate, count) => require(count <= MOST_FIELDS, Reason::TooManyFields, start),
+            (_, count) => require(count <= Calls::FEW_ARGUMENTS, Reason::TooManyArguments, start),
+        }
+    }
+}
+
+/// The rules for the values that become inputs and outputs.
+struct Border<'a, C> {
+    host: HostRules<'a>,
+    code: &'a C,
+    transfer: Transfer,
+    swift_error: Option<Value>,
+    /// The inputs and the outputs, where their number is limited.
+    counted: Option<FxHashSet<Value>>,
+}
+
+impl<C: Code> Border<'_, C> {
+    fn is_outside(&self, value: Value) -> bool {
+        value.is_register() && value.inst().is_none_or(|inst| !self.code.holds(inst))
+    }
+
+    /// Whether the terminator of `block` moves.
+    fn leaves_from(&self, block: Block) -> bool {
+        self.host.function.terminator(block).is_some_and(|terminator| self.code.holds(terminator))
+    }
+
+    fn operands(&mut self, inst: Inst) -> Result<(), Violation> {
+        let data = &self.host.function[inst];
+        // With several ways in, the header's phis stay behind and become inputs.
+        if data.op.is_phi() && data.incoming().filter(|edge| !self.leaves_from(edge.1)).count() > 1 {
+            self.crossing(inst.into(), Site::Inst(inst))?;
+        }
+        // Each `ret` stays behind.
+        data.operands.iter().filter(|_| data.op != Op::Ret).try_for_each(|&operand| self.input(operand, inst))
+    }
+
+    fn input(&mut self, value: Value, user: Inst) -> Result<(), Violation> {
+        if !self.is_outside(value) {
+            return Ok(());
+        }
+        let site = Site::Inst(value.inst().unwrap_or(user));
+        self.crossing(value, site)?;
+        if is_swift_error(self.host.function, value) {
+            let is_alone = *self.swift_error.get_or_insert(value) == value;
+            require(is_alone && self.transfer == Transfer::Pointers, Reason::SwiftError, site)?;
+        }
+        Ok(())
+    }
+
+    fn result(&mut self, inst: Inst) -> Result<(), Violation> {
+        let (function, site) = (self.host.function, Site::Inst(inst));
+        let data = &function[inst];
+        if data.ty == Type::VOID {
+            return Ok(());
+        }
+        let is_above_dispatch = || {
+            data.op.is_phi()
+                && function.pad(function.block_of(inst)).is_some_and(|pad| function[pad].op.is_terminator())
+        };
+        let as_output = self
+            .output(inst)
+            .and(require(!matches!(data.op, Op::CallBr(_)), Reason::TerminatorOutput, site))
+            .and(require(!is_above_dispatch(), Reason::CatchSwitchPhi, site));
+        // Finding the users takes longer than judging the type, and seldom matters.
+        if as_output.is_ok() && self.counted.is_none() {
+            return Ok(());
+        }
+        if function.users(inst).any(|user| !self.code.holds(user) || function[user].op == Op::Ret) {
+            self.count(inst.into());
+            return as_output;
+        }
+        Ok(())
+    }
+
+    /// With several ways to an exit, its phis move too: they are outputs, and take their constants and inputs along.
+    fn phis_of(&mut self, exit: Block) -> Result<(), Violation> {
+        let HostRules { rules, function, .. } = self.host;
+        for phi in function.phis(exit).filter(|&phi| !self.code.holds(phi)) {
+            let inner: Vec<_> = function[phi].incoming().filter(|edge| self.leaves_from(edge.1)).collect();
+            if inner.len() < 2 {
+                break;
+            }
+            self.output(phi)?;
+            self.count(phi.into());
+            for (value, _) in inner {
+                self.input(value, phi)?;
+                let Some(constant) = value.constant() else { continue };
+                require(!is_made_of_block_address(rules.document, constant), Reason::BlockAddress, Site::Inst(phi))?;
+                let may_move = rules.purpose == Purpose::Extraction || self.host.may_be_shared(constant);
+                require(may_move, Reason::PhiConstant, Site::Inst(phi))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn output(&self, inst: Inst) -> Result<(), Violation> {
+        let (ty, site) = (self.host.function[inst].ty, Site::Inst(inst));
+        self.judge_type(inst.into(), site)?;
+        if self.transfer == Transfer::Registers {
+            return require(self.host.returns(ty), Reason::Unreturnable, site);
+        }
+        require(self.host.rules.document.storage(ty) != Storage::Impossible, Reason::Unstorable, site)?;
+        require(!self.is_managed(inst.into()), Reason::Managed, site)
+    }
+
+    fn crossing(&mut self, value: Value, site: Site) -> Result<(), Violation> {
+        self.count(value);
+        self.judge_type(value, site)
+    }
+
+    fn count(&mut self, value: Value) {
+        self.counted.iter_mut().for_each(|values| _ = values.insert(value));
+    }
+
+    fn judge_type(&self, value: Value, site: Site) -> Result<(), Violation> {
+        let HostRules { rules, function, facts } = self.host;
+        let ty = function.type_of(value);
+        if !self.host.passes(ty) {
+            let reason = match value.inst() {
+                Some(inst) if function[inst].op.is_pad() => Reason::SplitFunclet,
+                _ if ty == Type::TOKEN => Reason::CannotCross,
+                _ => Reason::CannotPass,
+            };
+            return Err(Violation { reason, site });
+        }
+        let keeps_tail_calls =
+            facts.tail_paths.is_empty() || rules.document.preferred_align(ty).bytes() <= STACK_ALIGNMENT;
+        require(keeps_tail_calls, Reason::Realigns, site)?;
+        if self.transfer == Transfer::Aggregate {
+            require(rules.document.storage(ty) == Storage::Fixed, Reason::Unsized, site)?;
+            require(!self.is_managed(value), Reason::Managed, site)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a collector may move what `value` points to. It would not mend a copy in a slot.
+    fn is_managed(&self, value: Value) -> bool {
+        let (function, pool) = (self.host.function, self.host.function.pool());
+        function.header.gc.is_some()
+            && pool.address_space(pool.scalar(function.type_of(value))).is_some_and(|space| space != 0)
+    }
+}
