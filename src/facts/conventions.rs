@@ -20,20 +20,20 @@ pub enum CallingConvention {
     Kernel,
     /// Its functions leave by tail calls, and keep no frame to make any other from.
     Frameless,
-    /// It is not known to allow calls of C functions, as those of shaders do not.
+    /// It is not known to allow calls of C functions.
     Unknown,
 }
 
 #[rustfmt::skip]
 const TABLE: &[(&str, CallingConvention)] = &[
-    ("aarch64_sve_vector_pcs aarch64_vector_pcs arm_aapcs_vfpcc arm_aapcscc arm_apcscc coldcc fastcc intel_ocl_bicc
+    ("aarch64_sve_vector_pcs aarch64_vector_pcs amdgpu_gfx arm_aapcs_vfpcc arm_aapcscc arm_apcscc coldcc fastcc intel_ocl_bicc
       m68k_rtdcc preserve_nonecc ptx_device riscv_vector_cc riscv_vls_cc* spir_func swiftcc x86_fastcallcc
       x86_regcallcc x86_stdcallcc x86_thiscallcc x86_vectorcallcc 8 9", CallingConvention::Ordinary),
     ("win64cc x86_64_sysvcc", CallingConvention::OwnVaList),
     ("swifttailcc tailcc 18 20", CallingConvention::TailCalls),
     ("avr_intrcc avr_signalcc cxx_fast_tlscc msp430_intrcc preserve_allcc preserve_mostcc x86_intrcc",
      CallingConvention::SavesAll),
-    ("amdgpu_kernel ptx_kernel spir_kernel", CallingConvention::Kernel),
+    ("amdgpu_cs amdgpu_es amdgpu_gs amdgpu_hs amdgpu_kernel amdgpu_ls amdgpu_ps amdgpu_vs ptx_kernel spir_kernel", CallingConvention::Kernel),
     ("ghccc 10 11", CallingConvention::Frameless),
 ];
 

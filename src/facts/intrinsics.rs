@@ -24,7 +24,7 @@ pub enum Intrinsic {
     Instruction,
     /// It only tells the optimiser something.
     Hint,
-    /// It means the same in a new function, but each use is a site of its own, for a profiler or a security check.
+    /// It means the same in a function with its host's attributes, but later stages treat each use by itself.
     Site,
     /// The optimiser replaces it by what it knows of the arguments, and code around it counts on the answer.
     Query,
@@ -89,12 +89,17 @@ const TABLE: &[(&str, Intrinsic)] = {
           ppc.altivec ppc.vsx s390.v* loongarch.lasx loongarch.lsx
           amdgcn.class amdgcn.cos amdgcn.cube* amdgcn.cvt amdgcn.div amdgcn.fdot2 amdgcn.fmed3 amdgcn.fmul amdgcn.fract
           amdgcn.frexp amdgcn.ldexp amdgcn.mul amdgcn.rcp amdgcn.rsq amdgcn.sbfe amdgcn.sdot* amdgcn.sin amdgcn.sqrt
-          amdgcn.ubfe amdgcn.udot*
+          amdgcn.ubfe amdgcn.udot* amdgcn.image.load amdgcn.image.store
+          amdgcn.image.gather4.c.l amdgcn.image.gather4.c.lz amdgcn.image.gather4.l amdgcn.image.gather4.lz
+          amdgcn.image.sample.c.l amdgcn.image.sample.c.lz amdgcn.image.sample.l amdgcn.image.sample.lz
+          amdgcn.raw amdgcn.s.buffer.load amdgcn.struct
           nvvm.add nvvm.cos nvvm.div nvvm.ex2 nvvm.fabs nvvm.fma nvvm.fmax nvvm.fmin nvvm.lg2 nvvm.mul nvvm.rcp
           nvvm.rsqrt nvvm.sin nvvm.sqrt", Instruction),
         ("assume dbg experimental.noalias lifetime", Hint),
-        // Any function of a GPU can read these registers.
-        ("amdgcn.workgroup.id amdgcn.workitem.id nvvm.read.ptx.sreg nvvm.barrier* amdgcn.s.barrier
+        ("amdgcn.is amdgcn.s.barrier amdgcn.workgroup.id amdgcn.workitem.id nvvm.barrier* nvvm.read.ptx.sreg
+          objc.autorelease objc.copyWeak objc.destroyWeak objc.initWeak objc.loadWeak objc.loadWeakRetained objc.moveWeak
+          objc.release objc.retain objc.retainAutorelease objc.retainBlock objc.storeStrong objc.storeWeak
+          x86.llwpcb x86.lwp* x86.slwpcb x86.tdp* x86.tile*
           allow annotation asan.check codeview.annotation experimental.widenable fake.use gcread gcwrite hwasan.check
           instrprof invariant launder.invariant pcmarker pseudoprobe ptr.annotation ptrauth public.type.test reloc.none
           sideeffect strip.invariant type.checked type.test var.annotation", Site),

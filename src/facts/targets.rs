@@ -1,6 +1,6 @@
 //! Processors and operating systems, by the parts of a target triple.
 
-use crate::ir::FloatKind;
+use crate::ir::FloatKind::{self, *};
 
 /// What a processor family can do, and how it passes values.
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +27,16 @@ pub struct Target {
     pub floats: &'static [FloatKind],
     /// Which vectors it passes then.
     pub vectors: Vectors,
+    /// When it passes vectors of `i1` of any length.
+    pub passes_odd_masks: When,
     /// When its vector registers have 256 bits, and not 128.
     pub has_wide_vectors: When,
     /// How the names of the `target(..)` types start that it passes.
     pub opaque_types: &'static [&'static str],
     /// The registers that a `fastcc` function returns values in, bit for bit.
     pub results: Registers,
+    /// If its back end makes tail calls between C and `fastcc` functions: with how many arguments it is sure to.
+    pub tail_call_arguments: Option<usize>,
     /// Whether its back end has `preserve_mostcc`.
     pub has_preserve_most: bool,
 }
@@ -144,11 +148,13 @@ const UNKNOWN: Target = Target {
     divides: When::Never,
     computes_floats: When::Never,
     passes_floats: When::Never,
-    floats: &[FloatKind::Float, FloatKind::Double],
+    floats: &[Float, Double],
     vectors: Vectors::None,
+    passes_odd_masks: When::Never,
     has_wide_vectors: When::Never,
     opaque_types: &[],
     results: Registers { general: 4, vector: 0 },
+    tail_call_arguments: None,
     has_preserve_most: false,
 };
 
@@ -178,10 +184,12 @@ const X86_64: Target = Target {
     layout: "i64:64-i128:128-f80:128-n8:16:32:64",
     computes_floats: HAS_SSE,
     passes_floats: HAS_SSE,
-    floats: &[FloatKind::Half, FloatKind::Float, FloatKind::Double, FloatKind::X86Fp80, FloatKind::Fp128],
+    floats: &[Half, Float, Double, X86Fp80, Fp128],
+    passes_odd_masks: When::Unless(&["+avx512f"]),
     has_wide_vectors: When::With(&["+avx2"]),
     // A third float would come back on the x87 stack.
     results: Registers { general: 3, vector: 2 },
+    tail_call_arguments: Some(6),
     has_preserve_most: true,
     ..COMPLETE
 };
@@ -194,10 +202,12 @@ const AARCH64: Target = Target {
     layout: "i8:8:32-i16:16:32-i64:64-i128:128-n32:64",
     computes_floats: HAS_NEON,
     passes_floats: HAS_NEON,
-    floats: &[FloatKind::Half, FloatKind::Float, FloatKind::Double, FloatKind::Fp128],
+    floats: &[Half, Bfloat, Float, Double, Fp128],
     vectors: Vectors::AlsoScalable,
+    passes_odd_masks: When::Always,
     opaque_types: &["aarch64.svcount"],
     results: Registers { general: 8, vector: 8 },
+    tail_call_arguments: Some(8),
     has_preserve_most: true,
     ..COMPLETE
 };
@@ -209,18 +219,20 @@ const RISCV: Target = Target {
     divides: When::With(&["+m"]),
     vectors: Vectors::AlsoScalable,
     opaque_types: &["riscv.vector.tuple"],
+    tail_call_arguments: Some(6),
     ..GENERAL_PURPOSE
 };
 
-const GPU: Target =
-    Target { calls: Calls::Device, floats: &[FloatKind::Half, FloatKind::Float, FloatKind::Double], ..COMPLETE };
+const GPU: Target = Target { calls: Calls::Device, floats: &[Half, Float, Double], ..COMPLETE };
 
 const WIDE: &str = "i64:64-i128:128-n32:64";
 
-/// A module without a triple is compiled for the machine at hand, and x86-64 is the stricter of the usual two.
+/// A module without a triple is compiled for the machine at hand. It gets the limits of x86-64, the stricter of the
+/// usual two, and the types that only other targets have.
 const UNSTATED: Target = Target {
     arch: Arch::Other,
     layout: "",
+    floats: &[Half, Bfloat, Float, Double, X86Fp80, Fp128, PpcFp128],
     vectors: Vectors::AlsoScalable,
     opaque_types: &["aarch64.svcount", "riscv.vector.tuple", "spirv."],
     has_preserve_most: false,
@@ -237,7 +249,7 @@ const TABLE: &[Target] = &[
         word_bits: 32,
         // Without SSE2, floats travel through the x87 stack.
         passes_floats: When::With(&["+sse2"]),
-        floats: &[FloatKind::Float, FloatKind::Double, FloatKind::X86Fp80],
+        floats: &[Float, Double, X86Fp80],
         results: Registers { general: 3, vector: 2 },
         ..COMPLETE
     },
@@ -250,6 +262,7 @@ const TABLE: &[Target] = &[
         multiplies: When::Always,
         divides: When::With(&["+hwdiv"]),
         results: Registers { general: 4, vector: 2 },
+        tail_call_arguments: Some(3),
         ..GENERAL_PURPOSE
     },
     Target { names: &["riscv32"], layout: "p:32:32-i64:64-n32", ..RISCV },
@@ -284,11 +297,11 @@ pub struct System {
     pub has_c_library: bool,
     /// Whether a function that is only ever called may be bound at its first call, and so be missing until then.
     pub binds_lazily: bool,
-    /// Whether its unwind tables can describe a `preserve_mostcc` function.
-    pub has_preserve_most: bool,
+    /// Whether calls follow Microsoft's ABI, which has fewer registers for arguments, and no `preserve_mostcc`.
+    pub has_microsoft_abi: bool,
 }
 
-const UNIX: System = System { has_c_library: true, binds_lazily: true, has_preserve_most: true };
+const UNIX: System = System { has_c_library: true, binds_lazily: true, has_microsoft_abi: false };
 
 const STATIC: System = System { binds_lazily: false, ..UNIX };
 
@@ -297,8 +310,8 @@ const STATIC: System = System { binds_lazily: false, ..UNIX };
 const SYSTEMS: &[(&[&str], System)] = &[
     (&["aix", "darwin", "dragonfly", "emscripten", "freebsd", "fuchsia", "haiku", "hurd", "illumos", "ios", "linux",
        "macos", "netbsd", "openbsd", "solaris", "tvos", "watchos", "xros"], UNIX),
-    (&["cygwin", "mingw", "win32", "windows"], System { has_preserve_most: false, ..UNIX }),
-    (&["uefi"], System { has_c_library: false, binds_lazily: false, has_preserve_most: false }),
+    (&["cygwin", "mingw", "win32", "windows"], System { has_microsoft_abi: true, ..UNIX }),
+    (&["uefi"], System { has_c_library: false, binds_lazily: false, has_microsoft_abi: true }),
     (&["wasi"], STATIC),
     (&["elf", "none"], System { has_c_library: false, ..STATIC }),
 ];

@@ -47,6 +47,21 @@ impl CallFacts {
         self.effects.contains(Effects::RETURNS_TWICE) || self.callee == Callee::Intrinsic(Intrinsic::SetJump)
     }
 
+    /// Whether what it compiles to depends on what the optimiser knows of its arguments.
+    pub fn inspects_arguments(self) -> bool {
+        matches!(self.callee, Callee::Intrinsic(Intrinsic::Query) | Callee::Declared(KnownName::Resolved))
+            || self.effects.contains(Effects::ALWAYS_INLINE)
+    }
+
+    /// Whether it is known to run no code of the program.
+    pub fn never_calls_back(self) -> bool {
+        match self.callee {
+            Callee::Intrinsic(_) | Callee::Assembly(_) => true,
+            Callee::Declared(name) => name.is_builtin(),
+            Callee::Pointer | Callee::Defined(_) | Callee::Other => false,
+        }
+    }
+
     /// Whether it may hand out an address in its function's frame, or come back to that.
     pub fn exposes_frame(self) -> bool {
         use Intrinsic::{Frame, LocalEscape, StackSave, Unknown};
@@ -139,13 +154,13 @@ impl Rules<'_> {
     pub(super) fn awaits_constants(&self, call: CallFacts, data: &InstData) -> bool {
         let arguments = data.arguments(&self.document.pool);
         match call.callee {
-            Callee::Intrinsic(intrinsic) => intrinsic == Intrinsic::Query,
             Callee::Assembly(text) => {
                 let mut operands = input_constraints(&self.document.pool[text]).zip(arguments);
                 operands.any(|(constraint, argument)| argument.is_register() && !takes_register(constraint))
             }
             Callee::Declared(KnownName::Resolved) => true,
-            _ => call.effects.intersects(Effects::ALWAYS_INLINE | Effects::MUST_VANISH),
+            _ if call.effects.contains(Effects::MUST_VANISH) => true,
+            _ => call.inspects_arguments() && arguments.iter().any(|argument| argument.is_register()),
         }
     }
 

@@ -70,7 +70,7 @@ impl HostRules<'_> {
     fn variable_arguments(self, call: CallFacts, data: &InstData) -> Range<usize> {
         let count = data.arguments(&self.rules.document.pool).len();
         0..count.min(match call.callee {
-            _ if !self.needs_no_helper(data) || self.rules.awaits_constants(call, data) => 0,
+            _ if !self.needs_no_helper(data) || call.inspects_arguments() => 0,
             Callee::Intrinsic(Intrinsic::Arithmetic { variable }) => variable,
             // The last says whether it is volatile. If so, the length decides which accesses are made.
             Callee::Intrinsic(Intrinsic::Memory) => {

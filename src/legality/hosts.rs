@@ -1,12 +1,11 @@
 //! Which functions give up code, and which of them may share it.
 
-use rustc_hash::FxHashSet;
-
+use super::tail_calls::TailPaths;
 use super::{HostRules, Purpose, Rules};
 use crate::facts::attributes::{Attribute, Effects, Inheritance};
 use crate::facts::conventions::CallingConvention;
 use crate::facts::targets::Calls;
-use crate::ir::{Attr, Function, Header, Inst, Linkage, Markers, Op, Pool, Symbol};
+use crate::ir::{Attr, Function, Header, Linkage, Markers, Op, Pool, Symbol};
 
 /// Why no code is taken from a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, strum::IntoStaticStr)]
@@ -65,7 +64,7 @@ pub(crate) struct HostFacts {
     /// Whether a callee might reach memory in its frame, which a `tail` call promises it does not.
     pub exposes_frame: bool,
     /// The tail calls that must remain such, and all between them and their `ret`s.
-    pub(super) tail_paths: FxHashSet<Inst>,
+    pub(super) tail_paths: TailPaths,
 }
 
 /// The conditions of the [target](crate::facts::targets::Target), settled for one function.
@@ -75,6 +74,7 @@ pub(super) struct Features {
     pub divides: bool,
     pub computes_floats: bool,
     pub passes_floats: bool,
+    pub passes_odd_masks: bool,
     pub vector_bits: u64,
     pub hardens_calls: bool,
 }
@@ -86,7 +86,9 @@ impl Rules<'_> {
     /// Whether `preserve_mostcc` works here. Before LLVM 17, it also restored the register of the result, and bare
     /// lifetime markers show a later release.
     pub fn has_preserve_most(&self) -> bool {
-        self.target.has_preserve_most && self.system.has_preserve_most && self.document.dialect.markers == Markers::Bare
+        self.target.has_preserve_most
+            && !self.system.has_microsoft_abi
+            && self.document.dialect.markers == Markers::Bare
     }
 
     /// Reads a function once.
@@ -103,14 +105,16 @@ impl Rules<'_> {
                 divides: target.divides.holds(features),
                 computes_floats: target.computes_floats.holds(features) && !has_soft_floats,
                 passes_floats: target.passes_floats.holds(features),
+                passes_odd_masks: target.passes_odd_masks.holds(features),
                 vector_bits: if target.has_wide_vectors.holds(features) { 256 } else { 128 },
                 hardens_calls: HARDENING.iter().any(|feature| features.contains(feature)),
             },
             awaits_constants: false,
             returns_twice: false,
             exposes_frame: header.variadic || header.params.iter().any(|param| is_in_frame(param.attrs)),
-            tail_paths: FxHashSet::default(),
+            tail_paths: TailPaths::default(),
         };
+        let mut tail_calls = Vec::new();
         for inst in function.all_insts() {
             let data = &function[inst];
             facts.exposes_frame |= matches!(data.op, Op::Alloca { .. });
@@ -118,8 +122,9 @@ impl Rules<'_> {
             facts.awaits_constants |= self.awaits_constants(call, data);
             facts.returns_twice |= call.returns_twice();
             facts.exposes_frame |= call.exposes_frame();
-            facts.tail_paths.extend(self.pinned_tail_path(function, facts.effects, inst, call));
+            tail_calls.extend(self.tail_call(function, inst, call));
         }
+        facts.tail_paths = self.host_with(function, &facts).tail_paths(tail_calls);
         facts
     }
 }
@@ -141,9 +146,9 @@ impl HostRules<'_> {
             (is_shared && header.gc.is_some(), Barrier::Collected),
             (header.linkage == Linkage::AvailableExternally, Barrier::AvailableExternally),
             (!makes_calls, Barrier::Convention),
-            (is_shared && has(Effects::ALWAYS_INLINE), Barrier::AlwaysInline),
+            (is_shared && has(Effects::ALWAYS_INLINE) && !rules.callers(header.name).is_empty(), Barrier::AlwaysInline),
             // An extracted function inherits `alwaysinline`, and so gets the constants.
-            (facts.awaits_constants && !has(Effects::ALWAYS_INLINE), Barrier::AwaitsConstants),
+            (facts.awaits_constants && (is_shared || !has(Effects::ALWAYS_INLINE)), Barrier::AwaitsConstants),
         ]
         .into_iter()
         .find_map(|(applies, barrier)| applies.then_some(barrier))

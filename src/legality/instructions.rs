@@ -5,19 +5,13 @@ use super::{HostRules, Purpose, Reason};
 use crate::facts::attributes::Effects;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{CallData, Inst, InstData, Op, Tail};
+use crate::ir::{CallData, InstData, Op, Tail};
 
-/// The operand bundles that say something about the call alone. Others, such as `deopt`, describe the caller's frame.
-const CALL_BUNDLES: [&str; 6] =
-    ["cfguardtarget", "clang.arc.attachedcall", "convergencectrl", "funclet", "kcfi", "ptrauth"];
+/// The operand bundles that describe the caller's frame. LLVM defines a bundle with any other tag by its call alone.
+const FRAME_BUNDLES: [&str; 4] = ["deopt", "gc-live", "gc-transition", "preallocated"];
 
 impl HostRules<'_> {
-    /// What keeps `inst` in its function, whatever moves with it.
-    pub fn pin(self, inst: Inst) -> Option<Reason> {
-        self.obstacle(&self.function[inst]).or(self.is_on_tail_path(inst).then_some(Reason::TailCall))
-    }
-
-    /// The same for what does not depend on the instruction's place.
+    /// What keeps an instruction in its function, wherever it stands and whatever moves with it.
     #[inline]
     pub fn obstacle(self, data: &InstData) -> Option<Reason> {
         let is_shared = self.rules.purpose == Purpose::Outlining;
@@ -52,8 +46,7 @@ impl HostRules<'_> {
             Some(Tail::May) if is_guaranteed => Some(Reason::MustTail),
             _ if facts.returns_twice() => Some(Reason::ReturnsTwice),
             _ if facts.effects.contains(Effects::IN_FRAME) => Some(Reason::OwnFrame),
-            _ if call.bundles.iter().all(|bundle| CALL_BUNDLES.contains(&&pool[bundle.tag])) => None,
-            _ => Some(Reason::Bundle),
+            _ => call.bundles.iter().any(|bundle| FRAME_BUNDLES.contains(&&pool[bundle.tag])).then_some(Reason::Bundle),
         })
     }
 

@@ -7,7 +7,7 @@
 //! | Question | File |
 //! |---|---|
 //! | May this function give up code, and may these share it? | `hosts` |
-//! | May this instruction change its function? | `instructions`, `tail_calls`, `ties` |
+//! | May this instruction change its function? | `instructions`, `tail_calls`, `tail_position`, `ties` |
 //! | May this constant become a parameter? | `constants`, `helpers` |
 //! | May this direct call become indirect? | `calls` |
 //! | May this type cross a call? | `types` |
@@ -26,6 +26,7 @@ mod reason;
 mod recursion;
 mod region;
 mod tail_calls;
+mod tail_position;
 mod ties;
 mod types;
 
@@ -39,9 +40,10 @@ pub(crate) use self::constants::{holds_block_address, names_local_symbol};
 pub use self::hosts::Barrier;
 pub(crate) use self::hosts::{HostClass, HostFacts};
 pub use self::reason::Reason;
-pub(crate) use self::recursion::stale_norecurse;
+use self::recursion::Callers;
 pub(crate) use self::region::{Code, Transfer, is_swift_error};
 use self::tail_calls::TailCallees;
+pub(crate) use self::tail_calls::TailRole;
 use crate::analysis::Site;
 use crate::facts::targets::{System, Target};
 use crate::ir::{Function, Name};
@@ -80,6 +82,7 @@ pub(crate) struct Rules<'a> {
     /// Whether the module defines `memcpy` or its kin.
     defines_c_library: OnceLock<bool>,
     calls: PerThread<KnownCalls>,
+    callers: OnceLock<Callers>,
     tail_callees: TailCallees,
     /// For outlining, the facts about each definition, once they are asked for.
     hosts: FxHashMap<Name, OnceLock<HostFacts>>,
@@ -104,6 +107,7 @@ impl<'a> Rules<'a> {
             has_plain_calls: OnceLock::new(),
             defines_c_library: OnceLock::new(),
             calls: PerThread::single(),
+            callers: OnceLock::new(),
             tail_callees: TailCallees::default(),
             hosts: FxHashMap::default(),
         }

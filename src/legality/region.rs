@@ -55,12 +55,14 @@ impl HostRules<'_> {
             Border { host: self, code, transfer, swift_error: None, counted: is_counted.then(FxHashSet::default) };
         let mut exits = FxHashSet::default();
         for inst in code.insts() {
-            self.pin(inst).map_or(Ok(()), |reason| Err(Violation { reason, site: Site::Inst(inst) }))?;
+            self.obstacle(&function[inst])
+                .map_or(Ok(()), |reason| Err(Violation { reason, site: Site::Inst(inst) }))?;
             border.operands(inst)?;
             border.result(inst)?;
             let targets = function[inst].targets().filter(|_| function[inst].op.is_terminator());
             targets.filter(|&target| exits.insert(target)).try_for_each(|target| border.phis_of(target))?;
         }
+        self.judge_tail_calls(code)?;
         // Nothing that is tied to other code is ever shared.
         if self.rules.purpose == Purpose::Extraction {
             self.judge_ties(code)?;

@@ -1,157 +1,201 @@
-//! Which tail calls must remain tail calls.
+//! Which tail calls must remain tail calls, and when they can.
 //!
 //! A tail call reuses its caller's frame, so a cycle of them runs in constant space, as a threaded interpreter does.
-//! In a new function, the same call would leave its host's frame on the stack on each trip. So a tail call moves only
-//! if no chain of tail calls can lead from it back to its host: then it costs one frame, once.
+//! If no chain of tail calls can lead from one back to its host, it moves like any call, and costs one frame once.
+//! Any other moves only if the host can jump to the shared function, and that to the callee.
 //!
 //! ```text
-//! op_add:  ...; tail call %next(...); ret      stays: %next may be op_add
-//! destroy: ...; tail call @free(%p); ret       moves: `free` calls nothing back
+//! ...; tail call @free(%p); ret void         moves freely: `free` calls nothing back
+//! ...; tail call %next(%vm); ret void        moves with a region that ends here and has no other exit
 //! ```
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::calls::{CallFacts, Callee};
-use super::{HostRules, Purpose, Rules};
-use crate::facts::attributes::Effects;
+use super::calls::Callee;
+use super::tail_position::TailCall;
+use super::{Code, HostRules, Purpose, Reason, Rules, Violation, require};
+use crate::analysis::Site;
+use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
-use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{ConstKind, Function, Inst, Linkage, Op, Tail, Type, Value};
+use crate::facts::targets::Registers;
+use crate::ir::{Attr, Attrs, Function, Inst, Linkage, Op, Symbol, Type};
 use crate::syntax::Global;
-
-/// How many instructions may lie between a tail call and its `ret`, phis aside.
-const LONGEST_PATH: usize = 64;
 
 /// How many functions are followed from one tail call, before it is taken to lead back.
 const MOST_FOLLOWED: usize = 64;
 
-/// One call in tail position.
+/// What an instruction is to a tail call that must remain one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) enum TailRole {
+    /// It is the call, which can be a tail call in a shared function too.
+    Call,
+    /// It lies between such a call and its `ret`, and moves only with that call.
+    Path,
+    /// It is or follows a call that cannot.
+    Pinned,
+}
+
+pub(super) type TailPaths = FxHashMap<Inst, TailRole>;
+
+/// Where a tail call goes.
 #[derive(Clone, Copy)]
-struct TailCall {
+struct Jump {
     callee: Callee,
     function_type: Type,
 }
 
 /// The tail calls of the functions that were followed.
 #[derive(Default)]
-pub(super) struct TailCallees(Mutex<FxHashMap<Global, Arc<[TailCall]>>>);
-
-type Path = SmallVec<[Inst; 4]>;
+pub(super) struct TailCallees(Mutex<FxHashMap<Global, Arc<[Jump]>>>);
 
 impl HostRules<'_> {
-    /// Whether `inst` is a tail call that must remain one, or lies between such a call and its `ret`.
+    /// What `inst` is to a tail call that must remain one.
     #[inline]
-    pub fn is_on_tail_path(self, inst: Inst) -> bool {
-        !self.facts.tail_paths.is_empty() && self.facts.tail_paths.contains(&inst)
+    pub fn tail_role(self, inst: Inst) -> Option<TailRole> {
+        self.facts.tail_paths.get(&inst).copied()
+    }
+
+    /// The first instruction of `code` that is or follows such a call.
+    pub fn first_tail_call(self, code: &impl Code) -> Option<Inst> {
+        code.insts().take_while(|_| !self.facts.tail_paths.is_empty()).find(|&inst| self.tail_role(inst).is_some())
+    }
+
+    /// Whether a call in place of `code` can be a tail call, as far as that does not depend on the rest of its group.
+    /// The group must also have arguments that [fit](Rules::fit_tail_call), and no outputs beyond those of `code`.
+    pub(super) fn judge_tail_calls(self, code: &impl Code) -> Result<(), Violation> {
+        let Some(first) = self.first_tail_call(code) else { return Ok(()) };
+        let pinned = code.insts().find(|&inst| self.tail_role(inst) == Some(TailRole::Pinned));
+        let starts_on_path = code.insts().next().is_some_and(|start| self.tail_role(start) == Some(TailRole::Path));
+        let is_kept = pinned.is_none() && !starts_on_path && self.has_one_plain_exit(code);
+        require(is_kept, Reason::TailCall, Site::Inst(pinned.unwrap_or(first)))
+    }
+
+    /// Whether there is one way out of `code`, on which no phi needs one more input.
+    fn has_one_plain_exit(self, code: &impl Code) -> bool {
+        let function = self.function;
+        let start = code.insts().next();
+        let (mut exits, mut other_exits) = (FxHashSet::default(), 0);
+        for inst in code.insts() {
+            let data = &function[inst];
+            // The label of a first block without phis stays behind.
+            let is_inner = |top: Inst| code.holds(top) && (Some(top) != start || function[top].op.is_phi());
+            let targets = data.targets().filter(|_| data.op.is_terminator());
+            exits.extend(targets.filter(|&target| !function.insts(target).next().is_some_and(is_inner)));
+            let ends_inside_block =
+                !data.op.is_terminator() && !function.next_real(inst).is_some_and(|it| code.holds(it));
+            other_exits += usize::from(data.op == Op::Ret || ends_inside_block);
+        }
+        let is_inner_edge = |from| function.terminator(from).is_some_and(|branch| code.holds(branch));
+        let phis = exits.iter().flat_map(|&exit| function.phis(exit));
+        let mut taken = phis.flat_map(|phi| function[phi].incoming()).filter(|edge| is_inner_edge(edge.1));
+        exits.len() + other_exits == 1
+            && taken.all(|(value, _)| !value.is_register() || value.inst().is_some_and(|inst| code.holds(inst)))
+    }
+
+    /// The roles that the tail calls of this function give to its instructions.
+    pub(super) fn tail_paths(self, calls: Vec<TailCall>) -> TailPaths {
+        let mut roles = TailPaths::default();
+        for call in calls.into_iter().filter(|call| self.must_remain(call)) {
+            let is_movable = self.rules.purpose == Purpose::Outlining && self.can_remain(&call);
+            let path = call.path.iter().map(|&inst| (inst, TailRole::Path));
+            for (inst, role) in path.chain([(call.call, TailRole::Call)]) {
+                let role = if is_movable { role } else { TailRole::Pinned };
+                roles.entry(inst).and_modify(|known| *known = role.max(*known)).or_insert(role);
+            }
+        }
+        roles
+    }
+
+    fn must_remain(self, call: &TailCall) -> bool {
+        matches!(call.facts.convention, CallingConvention::TailCalls | CallingConvention::Frameless)
+            || !self.facts.effects.contains(Effects::NO_RECURSE)
+                && self.rules.may_lead_back(self.function, Jump::of(self.function, call))
+    }
+
+    /// Whether the back end is sure to jump from the host to a shared function, and from there to the callee.
+    fn can_remain(self, tail_call: &TailCall) -> bool {
+        let (pool, header, data) = (&self.rules.document.pool, &self.function.header, &self.function[tail_call.call]);
+        let Some(call) = data.op.call().map(|call| &pool[call]) else { return false };
+        let is_plain = |convention: Option<Symbol>| convention.is_none_or(|name| &pool[name] == "fastcc");
+        let bears_on_abi = |attr: &Attr| Attribute::of(pool, *attr).on_call == OnCall::Abi;
+        // The caller extends an argument, so that needs nothing after the call. A result would.
+        let extensions = ["signext", "zeroext"].map(|keyword| pool.keyword_attr(keyword));
+        let is_plain_argument =
+            |attrs: Attrs| pool[attrs].iter().all(|it| !bears_on_abi(it) || extensions.contains(it));
+        let is_one_register = |ty| self.registers(ty) == Some(Registers::ONE);
+        let mut arguments = call.arg_attrs.iter().copied().chain(header.params.iter().map(|param| param.attrs));
+        tail_call.is_direct
+            && !self.facts.exposes_frame
+            && is_plain(header.convention)
+            && is_plain(call.convention)
+            && pool.signature(call.function_type).is_some_and(|(.., is_variadic)| !is_variadic)
+            && (data.ty == Type::VOID || is_one_register(data.ty))
+            && ![header.ret_attrs, call.ret_attrs, call.fn_attrs]
+                .iter()
+                .flat_map(|&attrs| &pool[attrs])
+                .any(bears_on_abi)
+            && arguments.all(is_plain_argument)
+            && self
+                .rules
+                .fit_tail_call(data.arguments(pool).iter().map(|&it| is_one_register(self.function.type_of(it))))
+    }
+}
+
+impl Jump {
+    fn of(function: &Function, call: &TailCall) -> Self {
+        let function_type =
+            function[call.call].op.call().map_or(Type::VOID, |call| function.pool()[call].function_type);
+        Self { callee: call.facts.callee, function_type }
     }
 }
 
 impl Rules<'_> {
-    /// If `inst` must remain a tail call: it, and the instructions up to its `ret`. Nothing for any other call.
-    pub(super) fn pinned_tail_path(&self, host: &Function, effects: Effects, inst: Inst, call: CallFacts) -> Path {
-        let is_guaranteed = matches!(call.convention, CallingConvention::TailCalls | CallingConvention::Frameless);
-        let is_pinned = |(first, _): &(TailCall, Path)| {
-            is_guaranteed || !effects.contains(Effects::NO_RECURSE) && self.may_lead_back(host, *first)
-        };
-        self.tail_call(host, inst, call).filter(is_pinned).map(|(_, path)| path).unwrap_or_default()
-    }
-
-    /// `inst` and its way to a `ret`, if it is marked as a tail call and stands where a back end can make it one.
-    fn tail_call(&self, function: &Function, inst: Inst, facts: CallFacts) -> Option<(TailCall, Path)> {
-        let pool = &self.document.pool;
-        let call = &pool[function[inst].op.call()?];
-        if !matches!(call.tail, Some(Tail::May | Tail::Must)) || never_calls_back(facts.callee) {
-            return None;
-        }
-        // A callee such as `strcpy` returns its first argument.
-        let mut results: SmallVec<[Value; 4]> = function[inst].arguments(pool).iter().take(1).copied().collect();
-        results.push(inst.into());
-        let (mut path, mut next) = (Path::from_elem(inst, 1), function.next_real(inst));
-        for _ in 0..LONGEST_PATH {
-            let here = next?;
-            let data = &function[here];
-            path.push(here);
-            next = function.next_real(here);
-            match (data.op, data.operands.as_slice()) {
-                (Op::Ret, returned) => {
-                    let is_undefined = |it: &Value| {
-                        it.constant().is_some_and(|it| matches!(pool[it].kind, ConstKind::Undef | ConstKind::Poison))
-                    };
-                    let is_result = returned.iter().all(|it| results.contains(it) || is_undefined(it));
-                    let call = TailCall { callee: facts.callee, function_type: call.function_type };
-                    return is_result.then_some((call, path));
-                }
-                (Op::Br, &[Value::Block(target)]) => {
-                    next = function.first_non_phi(target);
-                    for phi in function.phis(target) {
-                        let takes_result = |(value, edge)| edge == function.block_of(here) && results.contains(&value);
-                        let is_result = function[phi].incoming().any(takes_result);
-                        results.extend(is_result.then_some(phi.into()));
-                        path.push(phi);
-                    }
-                }
-                (Op::Cast(_) | Op::ExtractValue(_) | Op::InsertValue(_) | Op::Freeze, operands) => {
-                    let is_result = operands.iter().any(|it| results.contains(it));
-                    results.extend(is_result.then_some(here.into()));
-                }
-                // A back end passes over what has no effect.
-                (Op::Binary(_) | Op::ICmp(_) | Op::GetElementPtr { .. } | Op::Select, _) => {}
-                _ if Intrinsic::of(pool, data) == Some(Intrinsic::Hint) => {}
-                _ => return None,
-            }
-        }
-        None
+    /// Whether a tail call is sure to pass all its arguments in registers. Each says whether it takes one general register.
+    pub fn fit_tail_call(&self, mut is_one_register: impl ExactSizeIterator<Item = bool>) -> bool {
+        let most = self.target.tail_call_arguments.filter(|_| !self.system.has_microsoft_abi);
+        most.is_some_and(|most| is_one_register.len() <= most) && is_one_register.all(|fits| fits)
     }
 
     /// Whether a chain of tail calls that starts with `first` may come to `host`.
-    fn may_lead_back(&self, host: &Function, first: TailCall) -> bool {
+    fn may_lead_back(&self, host: &Function, first: Jump) -> bool {
         let document = self.document;
-        let (mut open, mut followed) = (SmallVec::<[TailCall; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
+        let (mut open, mut followed) = (SmallVec::<[Jump; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
         let is_final =
             |global| document.header(global).is_some_and(|it| !matches!(it.linkage, Linkage::Weak | Linkage::Linkonce));
-        while let Some(call) = open.pop() {
-            match call.callee {
+        while let Some(jump) = open.pop() {
+            match jump.callee {
                 Callee::Defined(global) if document.name(global) == host.header.name => return true,
                 Callee::Defined(global) if followed.contains(&global) => {}
                 Callee::Defined(global) if is_final(global) && followed.len() < MOST_FOLLOWED => {
                     followed.push(global);
-                    open.extend_from_slice(&self.tail_calls_of(global));
+                    open.extend_from_slice(&self.jumps_of(global));
                 }
                 // The outliner chooses its regions itself, so it takes any code that it cannot see to lead back.
                 _ if self.purpose == Purpose::Outlining => return true,
-                // A user has chosen this one. It is refused where the callee may be the host, as in a threaded interpreter.
-                Callee::Pointer if call.function_type == host.header.function_type(&document.pool) => return true,
+                // A user has chosen this one. It is refused where the callee may be the host, as in an interpreter.
+                Callee::Pointer if jump.function_type == host.header.function_type(&document.pool) => return true,
                 _ => {}
             }
         }
         false
     }
 
-    fn tail_calls_of(&self, global: Global) -> Arc<[TailCall]> {
+    fn jumps_of(&self, global: Global) -> Arc<[Jump]> {
         let known = || self.tail_callees.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(calls) = known().get(&global) {
-            return calls.clone();
+        if let Some(jumps) = known().get(&global) {
+            return jumps.clone();
         }
-        let calls: Arc<[_]> = match self.document.function(global) {
+        let jumps: Arc<[_]> = match self.document.function(global) {
             Ok(function) => {
-                let tail_call = |inst| Some(self.tail_call(function, inst, self.call(&function[inst])?)?.0);
-                function.all_insts().filter_map(tail_call).collect()
+                let tail_call = |inst| self.tail_call(function, inst, self.call(&function[inst])?);
+                function.all_insts().filter_map(tail_call).map(|call| Jump::of(function, &call)).collect()
             }
-            Err(_) => Arc::new([TailCall { callee: Callee::Other, function_type: Type::VOID }]),
+            Err(_) => Arc::new([Jump { callee: Callee::Other, function_type: Type::VOID }]),
         };
-        known().insert(global, calls.clone());
-        calls
-    }
-}
-
-/// Whether a callee is known to run no code of the program.
-pub(super) fn never_calls_back(callee: Callee) -> bool {
-    match callee {
-        Callee::Intrinsic(_) | Callee::Assembly(_) => true,
-        Callee::Declared(name) => name.is_builtin(),
-        Callee::Pointer | Callee::Defined(_) | Callee::Other => false,
+        known().insert(global, jumps.clone());
+        jumps
     }
 }

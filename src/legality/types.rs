@@ -46,12 +46,15 @@ impl HostRules<'_> {
                 (features.passes_floats && target.vectors == Vectors::AlsoScalable).then_some(UNCOUNTED)
             }
             TypeKind::Vector { len, element, .. } if features.passes_floats && target.vectors >= Vectors::Fixed => {
-                // Masks and odd widths are widened on the way, by rules that differ between the two sides.
+                // A vector of an odd length is taken apart.
+                let is_whole = len > 1 && len.is_power_of_two();
+                // With AVX-512, the back end fails on a mask that is returned or taken apart.
+                if element == Type::I1 {
+                    return (is_whole || features.passes_odd_masks).then_some(UNCOUNTED);
+                }
                 let lane = self
                     .count(element, parts_left)
                     .filter(|_| matches!(document.bits_of(element), 8 | 16 | 32 | 64))?;
-                // A vector of an odd length is taken apart.
-                let is_whole = len > 1 && len.is_power_of_two();
                 let whole = one_vector.times(document.bits_of(ty).div_ceil(features.vector_bits));
                 Some(if is_whole { whole } else { lane.times(len.into()) })
             }

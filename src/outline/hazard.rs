@@ -19,7 +19,6 @@ pub enum Hazard {
     FixedOperand,
     MetadataOperand,
     Frame,
-    Token,
     CallShape,
     PinnedCall,
     TailCall,
@@ -33,8 +32,7 @@ impl Hazard {
     /// What LLVM does where it breaks this rule.
     pub(super) fn of(reason: Reason) -> Option<Self> {
         Some(match reason {
-            Reason::CannotCross | Reason::SplitFunclet => Self::Token,
-            Reason::CannotPass => Self::Crossing,
+            Reason::CannotCross | Reason::CannotPass => Self::Crossing,
             Reason::Unmergeable => Self::PinnedCall,
             Reason::TailCall | Reason::MustTail | Reason::Realigns => Self::TailCall,
             Reason::BlockAddress | Reason::PhiConstant => Self::LocalConstant,
@@ -54,7 +52,7 @@ impl Hazard {
     pub fn phase(self) -> &'static str {
         match self {
             Self::MetadataOperand | Self::CallShape => "number",
-            Self::Frame | Self::Token | Self::PinnedCall | Self::TailCall => "prune",
+            Self::Frame | Self::PinnedCall | Self::TailCall => "prune",
             Self::Crossing => "interface",
             Self::UnliftedConstant | Self::FixedOperand => "constants",
             Self::Promises | Self::HostPromises | Self::HostClass | Self::Helper => "build",
@@ -82,10 +80,9 @@ impl Hazard {
             }
             Self::MetadataOperand => "use the first region's metadata operand for all",
             Self::Frame => "move code that depends on its function's frame",
-            Self::Token => "try to pass a token between functions",
             Self::CallShape => "give all calls the first one's signature and tail marker",
             Self::PinnedCall => "merge calls that are `convergent`, `noduplicate` or `nomerge`",
-            Self::TailCall => "make a plain call of a tail call that may recur, so that the stack overflows",
+            Self::TailCall => "let a tail call take stack, which overflows if that call leads back to its function",
             Self::Crossing => "pass a value of a type that the target does not pass intact",
             Self::LocalConstant => "move a phi whose constant other functions cannot compute",
             Self::Helper => "force `minsize` on code that may then need a helper from a library",

@@ -136,7 +136,8 @@ fn what_cannot_move_is_refused_with_what_llvm_would_do() {
     assert_eq!(whole("br label %r\nr: indirectbr ptr %p, [label %x]\nx: ret i32 0"), Reason::IndirectBranch);
     assert_eq!(
         whole(
-            "%t = call token @llvm.call.preallocated.setup(i32 0)\n br label %r\nr: call void @g() [\"x\"(token %t)]\n ret i32 0"
+            "%t = call token @llvm.experimental.convergence.anchor()\n br label %r
+             r: call void @g() convergent [\"convergencectrl\"(token %t)]\n ret i32 0"
         ),
         Reason::CannotCross
     );
@@ -189,7 +190,6 @@ fn a_type_is_judged_wherever_a_phase_makes_it_cross() {
         ("[2 x <vscale x 4 x i32>]", fine, unsized_),
         ("target(\"aarch64.svcount\")", fine, unsized_),
         ("{ <vscale x 4 x i32>, i64 }", unstorable, unsized_),
-        ("target(\"mine\")", unstorable, unsized_),
     ] {
         for (body, blocks, by_pointer) in
             [(returned, "r", as_output), (exit_phi, "r,s", as_output), (header_phi, "r", fine)]

@@ -41,7 +41,6 @@ fn what_llvm_gets_wrong_is_told_with_its_phase() {
         ("return-address", Hazard::Frame),
         ("stack-save-through-memory", Hazard::Frame),
         ("thread-local-address", Hazard::FixedOperand),
-        ("token-crosses-region", Hazard::Token),
     ] {
         let told: std::collections::BTreeSet<_> =
             survey(&case(name), Policy::Llvm).findings().iter().flat_map(Finding::all_hazards).collect();

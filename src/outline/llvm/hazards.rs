@@ -78,6 +78,7 @@ impl Planner<'_> {
             (merged, Hazard::MergedSchemes),
             (windows[1..].iter().any(|&other| promises_more(windows[0], other)), Hazard::Promises),
             (windows[1..].iter().any(|&other| host_promises_more(windows[0], other)), Hazard::HostPromises),
+            (windows.iter().any(|it| rules.host(it.function()).first_tail_call(it).is_some()), Hazard::TailCall),
             (
                 !windows.iter().all(|it| has(it, "minsize")) && !rules.may_shrink(host, windows[0].insts()),
                 Hazard::Helper,

@@ -71,7 +71,7 @@ pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
         let contender = &mut contenders[index];
         match std::mem::replace(&mut contender.stage, Stage::Done) {
             Stage::Drafted(mut draft) => {
-                if planner.second_round(contender, &mut draft, &taken) {
+                if planner.second_round(&mut matcher, contender, &mut draft, &taken) {
                     taken.0.extend(draft.regions.iter().map(|drafted| (drafted.candidate.start, drafted.candidate)));
                     let merge = planner.merge(&mut matcher, &draft);
                     contender.finding.hazards = planner.hazards(&draft, &merge);
@@ -143,7 +143,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Whether the group is outlined.
-    fn second_round(&self, contender: &mut Contender, draft: &mut Draft, taken: &Taken) -> bool {
+    fn second_round(&self, matcher: &mut Matcher, contender: &mut Contender, draft: &mut Draft, taken: &Taken) -> bool {
         let still_pays = |contender: &mut Contender, draft: &mut Draft| {
             draft.regions.len() >= 2 && self.pays(contender, draft, Fate::NoLongerPays)
         };
@@ -151,7 +151,7 @@ impl<'a> Planner<'a> {
         if !still_pays(contender, draft) {
             return false;
         }
-        self.drop_unsound(draft, &mut contender.finding.members);
+        self.drop_unsound(matcher, draft, &mut contender.finding.members);
         if !still_pays(contender, draft) {
             return false;
         }

@@ -5,15 +5,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Planner;
 use super::draft::Draft;
 use crate::analysis::{Dominators, Funclet, Funclets};
+use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, Value};
 use crate::legality::{HostClass, Transfer};
 use crate::outline::essentials::essentials;
 use crate::outline::{Fate, Hazard, Member};
-use crate::similar::{Candidate, Feature, Key, Window};
+use crate::similar::{Candidate, Feature, Key, Matcher, Window};
 
 impl Planner<'_> {
     /// Of regions that must not share code, the largest set stays, and among equals the first.
-    pub(super) fn drop_unsound(&self, draft: &mut Draft, members: &mut [Member]) {
+    pub(super) fn drop_unsound(&self, matcher: &mut Matcher, draft: &mut Draft, members: &mut [Member]) {
         draft.drop_where(members, |candidate| self.unsound_alone(candidate));
         let mut classes = FxHashMap::<_, (usize, Candidate)>::default();
         for drafted in &draft.regions {
@@ -23,6 +24,25 @@ impl Planner<'_> {
         if let Some(&(_, model)) = largest.filter(|_| classes.len() > 1) {
             draft.drop_where(members, |candidate| self.unsound_beside(candidate, model));
         }
+        let tail_call = |candidate| {
+            let window = self.window(candidate);
+            self.search.rules.host(window.function()).first_tail_call(&window)
+        };
+        if draft.regions.iter().any(|drafted| tail_call(drafted.candidate).is_some())
+            && !self.may_tail_call(matcher, draft)
+        {
+            let unsound = |call| Fate::Unsound { hazard: Hazard::TailCall, at: Some(call), unlike: None };
+            draft.drop_where(members, |candidate| tail_call(candidate).map(unsound));
+        }
+    }
+
+    /// Whether the calls of the group's function can be tail calls, and that function has nothing to store at its end.
+    fn may_tail_call(&self, matcher: &mut Matcher, draft: &Draft) -> bool {
+        let (merge, function) = (self.merge(matcher, draft), self.window(draft.regions[0].candidate).function());
+        let types = merge.parameters.iter().map(|slots| function.type_of(merge.members[0].value(function, slots[0])));
+        let host = self.search.rules.host(function);
+        draft.pointers == 0
+            && self.search.rules.fit_tail_call(types.map(|ty| host.registers(ty) == Some(Registers::ONE)))
     }
 
     fn unsound_alone(&self, candidate: Candidate) -> Option<Fate> {

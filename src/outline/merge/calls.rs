@@ -7,29 +7,35 @@ use crate::syntax::Document;
 
 /// Replaces the calls in `host`. `shared` and `recipes` go by merge.
 pub(super) fn replace(host: &mut Host, document: &Document, shared: &[Function], recipes: &[Vec<Recipe>]) {
-    let (function, mut returning) = (&mut host.function, Vec::new());
-    for part in std::mem::take(&mut host.parts) {
+    let function = &mut host.function;
+    for (cut, part) in host.cuts.iter().zip(std::mem::take(&mut host.parts)) {
         let recipe = &recipes[part.merge][part.member];
         let old = function[part.site.call].arguments(&document.pool).to_vec();
-        redirect(function, document, part.site.call, &shared[part.merge], recipe);
+        redirect(
+            function,
+            document,
+            part.site.call,
+            &shared[part.merge],
+            recipe,
+            cut.is_tail_call.then_some(Tail::May),
+        );
         if let Some(fields) = &recipe.fields {
             take_results(function, &part, fields, &old[old.len() - fields.len()..]);
-            returning.push(part.site.call);
         } else if !recipe.arguments.iter().copied().eq((0..old.len()).map(Argument::Passed)) {
             // For other arguments LLVM makes a new call, and that has no name.
             function.rename(part.site.call, Name::None);
         }
     }
-    if !host.exposes_frame {
-        for call in returning {
-            let Op::Call(old) = function[call].op else { continue };
-            let new = document.pool.intern(&CallData { tail: Some(Tail::May), ..document.pool[old].clone() });
-            function.edit(call, |data| data.op = Op::Call(new));
-        }
-    }
 }
 
-fn redirect(function: &mut Function, document: &Document, call: Inst, shared: &Function, recipe: &Recipe) {
+fn redirect(
+    function: &mut Function,
+    document: &Document,
+    call: Inst,
+    shared: &Function,
+    recipe: &Recipe,
+    tail: Option<Tail>,
+) {
     let (pool, header) = (&document.pool, &shared.header);
     function.edit(call, |data| {
         let Op::Call(old) = data.op else { return };
@@ -42,7 +48,7 @@ fn redirect(function: &mut Function, document: &Document, call: Inst, shared: &F
         data.operands = recipe.arguments.iter().map(argument).chain(bundled).chain([callee]).collect();
         let (function_type, convention) = (header.function_type(pool), header.convention);
         let arg_attrs = header.params.iter().map(|param| param.attrs).collect();
-        data.op = Op::Call(pool.intern(&CallData { function_type, convention, arg_attrs, ..pool[old].clone() }));
+        data.op = Op::Call(pool.intern(&CallData { function_type, tail, convention, arg_attrs, ..pool[old].clone() }));
         data.ty = header.ret;
     });
 }

@@ -27,14 +27,14 @@ pub(super) struct Host<'a> {
     /// How many blocks there were. Any later one is a piece.
     whole_blocks: usize,
     slots: Slots,
-    /// Whether a callee might reach memory in its frame, so that no call may be marked `tail`.
-    pub exposes_frame: bool,
 }
 
 /// A region in its host.
 pub(super) struct Cut {
     pub merge: usize,
     pub member: usize,
+    /// Whether its call is marked `tail`.
+    pub is_tail_call: bool,
     first: Inst,
     last: Inst,
     /// The block that it starts in, before any split.
@@ -64,19 +64,23 @@ impl<'a> Host<'a> {
     /// A copy of `global`, with its regions as indices of a merge and of its member.
     pub fn new(rules: &Rules, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
         let function = rules.document.function(global).expect("a region is in a function that parses");
-        let facts = rules.host(function).facts;
-        let (slots, exposes_frame) = (Slots::of(facts), facts.exposes_frame);
+        let host = rules.host(function);
         let function = function.clone_with_room(16 * regions.len());
         let mut places = SecondaryMap::with_capacity(function.inst_capacity());
         function.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
         let cut = |(merge, member): (usize, usize)| {
             let insts = &merges[merge].members[member].insts;
             let (first, last) = (insts[0], insts[insts.len() - 1]);
-            Cut { merge, member, first, last, start: function.block_of(first), place: places[first] }
+            let is_tail_call = match merges[merge].convention {
+                // LLVM marks none of its calls, so only those are marked that must be.
+                Convention::Memory { .. } => insts.iter().any(|&inst| host.tail_role(inst).is_some()),
+                Convention::Registers(_) => !host.facts.exposes_frame,
+            };
+            Cut { merge, member, is_tail_call, first, last, start: function.block_of(first), place: places[first] }
         };
         let (cuts, whole_blocks) = (regions.into_iter().map(cut).collect(), function.block_capacity());
         let (parts, declarations) = Default::default();
-        Self { global, function, merges, cuts, parts, declarations, whole_blocks, slots, exposes_frame }
+        Self { global, function, merges, cuts, parts, declarations, whole_blocks, slots: Slots::of(host.facts) }
     }
 
     pub fn occurrence(&self, cut: &Cut) -> &'a Occurrence {

@@ -17,7 +17,7 @@ use self::narration::{Scene, Stage};
 use self::shared::Shared;
 use super::plan::Merge;
 use crate::extract::phases::glue;
-use crate::legality::{Rules, stale_norecurse};
+use crate::legality::Rules;
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -87,7 +87,7 @@ fn drop_stale_norecurse(document: &mut Document, rules: &Rules, merges: &[Merge]
     };
     let hosts = merges.iter().filter(may_be_reentered).flat_map(|merge| &merge.members).map(|member| member.host);
     let (pool, norecurse) = (&rules.document.pool, rules.document.pool.keyword_attr("norecurse"));
-    for global in stale_norecurse(rules.document, hosts) {
+    for global in rules.stale_norecurse(hosts) {
         let mut function = document.take_function(global);
         function.header.attrs =
             pool.attrs_of(pool[function.header.attrs].iter().copied().filter(|&attr| attr != norecurse));

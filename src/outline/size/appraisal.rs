@@ -64,6 +64,8 @@ pub(super) struct Site {
     pub items: SmallVec<[(Item, i32); 12]>,
     pub outputs: SmallVec<[Output; 3]>,
     pub gain: i32,
+    /// The first of its tail calls that must remain such.
+    pub tail_call: Option<Inst>,
 }
 
 impl Appraiser<'_> {
@@ -153,9 +155,13 @@ impl Appraiser<'_> {
             items: smallvec::smallvec![(Item::NewCall, 1)],
             outputs: SmallVec::new(),
             gain: 0,
+            tail_call: None,
         };
         for (depth, cell) in (0..len).zip(cells).filter(|(_, cell)| cell.is_head()) {
             site.removed += i32::from(cell.price);
+            if cell.marks.contains(Marks::TAIL_CALL) {
+                site.tail_call = site.tail_call.or(Some(self.inst(window, start + depth)));
+            }
             if cell.marks.contains(Marks::VALUE) && (cell.first > depth || depth + cell.last >= len) {
                 let is_wide = cell.marks.contains(Marks::WIDE);
                 let registers =
@@ -213,6 +219,13 @@ impl Appraiser<'_> {
         }
         site.gain = site.removed - site.items.iter().map(|&(item, count)| prices[item] * count).sum::<i32>();
         site
+    }
+
+    /// Whether the call in place of the member at `start` can be a tail call.
+    pub fn may_tail_call(&self, outline: &Outline, start: u32) -> bool {
+        let cells = self.cells(start, outline.len);
+        let is_one_register = outline.inputs.iter().map(|&depth| !cells[depth as usize].marks.contains(Marks::WIDE));
+        outline.exit_count() == 1 && self.search.rules.fit_tail_call(is_one_register)
     }
 
     /// Where several edges go to one exit, its phis move inside and are outputs in place of the values that they take.

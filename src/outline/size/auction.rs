@@ -13,7 +13,7 @@ use super::prices::BYTE;
 use super::search::Lead;
 use super::strip::{Kind, Marks, Stretch};
 use crate::facts::targets::Registers;
-use crate::legality::{HostRules, Transfer};
+use crate::legality::{HostRules, Reason, Transfer};
 use crate::outline::plan::Saves;
 use crate::outline::survey::Wishes;
 use crate::outline::{Cancelled, Fate};
@@ -231,6 +231,9 @@ impl Auction<'_> {
                 let fate = match before {
                     Some(before) => Some(Fate::Overlap(before)),
                     None if rent >= PRICELESS || rent > 0 && rent >= own && !is_forced => taken(),
+                    None if let Some(call) = site.tail_call.filter(|_| !appraiser.may_tail_call(&outline, start)) => {
+                        Some(Fate::Illegal(call, Reason::TailCall))
+                    }
                     None => (own <= 0 && !is_forced).then_some(Fate::Costly),
                 };
                 match fate {
@@ -242,7 +245,11 @@ impl Auction<'_> {
                 }
             }
             let outputs = best_outputs(&sites, &gains, |outputs| self.can_return(&outline, outputs));
-            let fits = |site: &Site| site.outputs.iter().all(|output| outputs.contains(output));
+            // After a tail call, the shared function can return nothing but its result.
+            let fits = |site: &Site| {
+                site.outputs.iter().all(|output| outputs.contains(output))
+                    && (site.tail_call.is_none() || site.outputs.len() == outputs.len())
+            };
             dropped.extend(sites.iter().filter(|site| !fits(site)).map(|site| (site.start, Fate::OtherOutputs)));
             let gain = sites
                 .iter()

@@ -12,7 +12,7 @@ use super::tokens::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, verify};
 use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
-use crate::legality::HostRules;
+use crate::legality::{HostRules, TailRole};
 use crate::outline::survey::Search;
 use crate::similar::Body;
 
@@ -161,13 +161,14 @@ impl Layer<'_> {
         let (sequence, function) = (self.search.sequence, &*self.body.function);
         let mut price = self.prices.instruction();
         self.itemiser.itemise(inst, &mut |item| price += self.prices[item]);
-        let is_swapped = self.is_swapped(inst, data);
+        let (is_swapped, tail_role) = (self.is_swapped(inst, data), self.host.tail_role(inst));
         let mut marks = state | self.register_marks(inst.into());
         marks.set(Marks::SWAPPED, is_swapped);
         marks.set(Marks::VALUE, data.ty != Type::VOID);
         marks.set(Marks::WIDE, data.ty != Type::VOID && self.host.registers(data.ty) != Some(Registers::ONE));
         marks.set(Marks::INNER, marks.contains(Marks::WIDE) && !self.host.returns(data.ty));
-        marks.set(Marks::BARRED, state.contains(Marks::BARRED) || self.host.is_on_tail_path(inst));
+        marks.set(Marks::BARRED, state.contains(Marks::BARRED) || tail_role == Some(TailRole::Pinned));
+        marks.set(Marks::TAIL_CALL, tail_role == Some(TailRole::Call));
         marks.set(Marks::OPENS, !data.op.is_phi() && (!data.op.is_terminator() || data.operands.len() > 1));
         let kind = if self.itemiser.liveness.usage(inst.into()).is_call { Kind::CallHead } else { Kind::Head };
         let (key, price) = (sequence.tokens()[self.position as usize], price.clamp(0, u16::MAX.into()) as u16);
@@ -200,7 +201,9 @@ impl Layer<'_> {
             };
             let (key, toll) = (operand.constant().map_or(0, |it| it.number()), self.itemiser.source(operand).items().1);
             let mut marks = self.register_marks(operand);
-            marks.set(Marks::INNER, operand.is_register() && !self.host.passes(function.type_of(operand)));
+            let ty = function.type_of(operand);
+            marks.set(Marks::WIDE, kind == Kind::Operand && self.host.registers(ty) != Some(Registers::ONE));
+            marks.set(Marks::INNER, marks.contains(Marks::WIDE) && !self.host.passes(ty));
             let cell = Cell { key, toll, kind, marks, operand: index as u16, ..Cell::WALL };
             self.push(cell, Some(self.mentioned(data, operand)));
         }

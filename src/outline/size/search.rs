@@ -51,6 +51,7 @@ struct Member {
     /// What its function saves if the region takes all its calls, and so its frame.
     frame: i16,
     is_barred: bool,
+    has_tail_call: bool,
 }
 
 /// What the members of a group have in common so far.
@@ -144,7 +145,15 @@ impl Walk<'_> {
             let frame =
                 saved.map_or(0, |saved| self.prices[Item::LostLeaf] + i32::from(saved) * self.prices[Item::Saved]);
             let gain = -self.prices[Item::NewCall] - self.prices.margins.0;
-            Member { start, gain, needs: 0, intrusion: intrusion as i16, frame: frame as i16, is_barred: false }
+            Member {
+                start,
+                gain,
+                needs: 0,
+                intrusion: intrusion as i16,
+                frame: frame as i16,
+                is_barred: false,
+                has_tail_call: false,
+            }
         };
         self.arena.extend(starts.iter().map(member));
         self.open.push((0, Shape::default()));
@@ -215,8 +224,12 @@ impl Walk<'_> {
             let last = self.strip.positions[(member.start + shape.len - 1) as usize];
             self.strip.pressures[last as usize + 1].below.is_none()
         };
+        let may_be_tail_called = move || {
+            let ends_in_branch = self.strip.cells[(members[0].start + shape.len - 1) as usize].kind == Kind::Target;
+            shape.exits <= i32::from(ends_in_branch) && shape.inputs <= self.prices.arguments
+        };
         let gain = move |member: &Member| match shape.call {
-            _ if member.is_barred => 0,
+            _ if member.is_barred || member.has_tail_call && !may_be_tail_called() => 0,
             Some(_) if member.frame > 0 && takes_last_call(member) => member.gain + i32::from(member.frame),
             Some(_) => member.gain,
             None => member.gain - i32::from(member.intrusion),
@@ -283,6 +296,7 @@ impl Walk<'_> {
                     member.gain += i32::from(cell.price)
                         - i32::from(is_output && cell.marks.contains(Marks::VALUE)) * prices[cell.toll];
                     member.is_barred |= cell.marks.contains(Marks::BARRED);
+                    member.has_tail_call |= cell.marks.contains(Marks::TAIL_CALL);
                     if cell.marks.contains(Marks::INNER) {
                         member.needs =
                             member.needs.max(if cell.first > depth { u32::MAX } else { depth + cell.last + 1 });

@@ -9,6 +9,7 @@ use super::heat;
 use super::layer::{Layer, Piece};
 use super::liveness::Pressure;
 use super::prices::{Item, Prices};
+use crate::legality::{Reason, TailRole};
 use crate::outline::survey::Search;
 use crate::outline::{Barrier, Fate};
 use crate::parallel::largest_first;
@@ -56,8 +57,10 @@ bitflags::bitflags! {
         const ENDS = 1 << 7;
         /// Of an operand: it cannot be an argument. Of a head: it cannot be returned.
         const INNER = 1 << 8;
-        /// Of a head: its result takes something else than one general register.
+        /// Of an operand or a head: the value takes something else than one general register.
         const WIDE = 1 << 9;
+        /// Of a head: it is a tail call that must remain one.
+        const TAIL_CALL = 1 << 10;
     }
 }
 
@@ -160,7 +163,10 @@ impl Strip {
     pub fn barrier(&self, search: Search, stretch: Stretch) -> Fate {
         let window = search.sequence.window(self.candidate(stretch));
         let host = search.rules.host(window.function());
-        let pinned = || window.insts().iter().find_map(|&inst| Some(Fate::Illegal(inst, host.pin(inst)?)));
+        let pinned = || {
+            let inst = window.insts().iter().find(|&&inst| host.tail_role(inst) == Some(TailRole::Pinned))?;
+            Some(Fate::Illegal(*inst, Reason::TailCall))
+        };
         host_barrier(search, window.body).or_else(pinned).unwrap_or_else(|| {
             let hot = heat::hot_blocks(search.document, window.function(), self.hot_threshold);
             window.blocks().find(|block| hot.contains(block)).map_or(Fate::BrokenHost, Fate::Hot)
