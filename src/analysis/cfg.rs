@@ -48,10 +48,15 @@ impl Cfg {
                 edges.extend(operand.block().filter(|&to| function.contains_block(to)).map(|to| (from, to)));
             }
         }
+        Self::of_edges(function.entry(), function.block_capacity(), &edges)
+    }
+
+    /// A graph of these edges, among blocks whose ids are below `capacity`.
+    pub(super) fn of_edges(entry: Option<Block>, capacity: usize, edges: &[(Block, Block)]) -> Self {
         Self {
-            entry: function.entry(),
-            successors: Table::of(function.block_capacity(), edges.iter().copied()),
-            predecessors: Table::of(function.block_capacity(), edges.iter().map(|&(from, to)| (to, from))),
+            entry,
+            successors: Table::of(capacity, edges.iter().copied()),
+            predecessors: Table::of(capacity, edges.iter().map(|&(from, to)| (to, from))),
         }
     }
 

@@ -1,9 +1,11 @@
 //! The checker can fail: each test damages a correct result.
 
 use irx_tui::analysis::check;
+use irx_tui::extract::{Passing, Plan, Selection};
 use irx_tui::ir::{Flags, Function, Inst, Op, Type};
+use irx_tui::trace::Trace;
 
-use crate::extract;
+use crate::{extract, select};
 
 const TEXT: &str = "
 declare void @see(i32)
@@ -80,4 +82,49 @@ fn a_promise_that_the_caller_never_made() {
         function.header.attrs = function.pool().attrs_of([function.pool().keyword_attr("nounwind")])
     };
     assert!(verdict("f.work", ("ret", 0), promise).contains("promises more"));
+}
+
+/// In the loop, `%last` is the `%next` of the round before, and stores of other outputs lie between the two.
+#[test]
+fn an_output_that_is_stored_a_round_too_early() {
+    let text = "
+declare i1 @see(i32, i32)
+define void @f() {
+entry:
+  br label %work
+work:
+  %last = phi i32 [ 0, %entry ], [ %next, %work ]
+  %next = add i32 %last, 1
+  %other = mul i32 %next, 3
+  %again = call i1 @see(i32 %next, i32 %other)
+  br i1 %again, label %work, label %done
+done:
+  call i1 @see(i32 %next, i32 %other)
+  ret void
+}";
+    let mut document = extract(text, "work").document;
+    let global = document.definition_named("f.work").unwrap();
+    let mut child = document.take_function(global);
+    let first = |keyword| child.all_insts().find(|&inst| child[inst].op.keyword() == keyword).unwrap();
+    let (store, phi) = (first("store"), first("phi"));
+    child.edit(store, |data| data.operands[0] = phi.into());
+    document.set_function(global, child);
+    assert!(check(&document).unwrap_err().to_string().contains("another value"));
+}
+
+#[test]
+fn a_wrong_field_of_a_struct_whose_address_came_through_another() {
+    let (mut document, mut global, mut blocks) = select(TEXT, "work");
+    for _ in 0..2 {
+        let plan = Plan::new(&document, global, Selection::Blocks(blocks.clone()), Passing::Aggregate).unwrap();
+        let extracted = plan.apply(&mut document, &mut Trace::off());
+        (global, blocks) = (extracted.child, vec![extracted.moved[&blocks[0]]]);
+    }
+    assert_eq!(check(&document), Ok(()));
+    let mut child = document.take_function(global);
+    let is_field = |&inst: &Inst| matches!(child[inst].op, Op::GetElementPtr { .. });
+    let (address, first) = (child.insts(blocks[0]).find(is_field).unwrap(), child.pool().int(Type::I32, 0));
+    child.edit(address, |data| data.operands[2] = first.into());
+    document.set_function(global, child);
+    assert!(check(&document).unwrap_err().to_string().contains("another value"));
 }

@@ -3,7 +3,8 @@
 //! On both sides that is: plain jumps, phis, pointer casts, allocas of a fixed size, lifetime markers, scope
 //! declarations and debug records.
 //! On the new side it is also glue: calls of added functions and their returns; slots with their fields,
-//! loads and stores; packing and unpacking of a returned struct; and branches on a constant.
+//! loads and stores; packing and unpacking of a returned struct; and branches on a constant. A slot's address may
+//! itself pass through a slot, as it does when a block is extracted twice with its values in a struct.
 
 use std::sync::Arc;
 
@@ -81,6 +82,8 @@ pub(super) struct Machine<'a> {
     frame_of: FxHashMap<Point, u32>,
     /// The type that each slot or field is accessed with, which must be one.
     cells: FxHashMap<Point, Vec<(Option<u32>, Type)>>,
+    /// For each glue load that has run: the address of a slot that it gives, which must be the same at every run.
+    loaded_addresses: FxHashMap<Point, Option<Term>>,
     edge_tables: FxHashMap<Point, FxHashMap<Block, usize>>,
     blocks: usize,
 }
@@ -94,9 +97,18 @@ enum Step {
 
 impl<'a> Machine<'a> {
     pub fn new(code: &'a Code, added: Option<&'a FxHashMap<Name, Code>>) -> Self {
-        let (effects, frame_of, cells, edge_tables) = Default::default();
+        let (effects, frame_of, cells, loaded_addresses, edge_tables) = Default::default();
         let frames = vec![Frame { code, call: None, depth: 0 }];
-        Self { frames, effects, added, frame_of, cells, edge_tables, blocks: code.function.block_capacity() }
+        Self {
+            frames,
+            effects,
+            added,
+            frame_of,
+            cells,
+            loaded_addresses,
+            edge_tables,
+            blocks: code.function.block_capacity(),
+        }
     }
 
     pub fn function(&self, frame: u32) -> &'a Function {
@@ -149,6 +161,7 @@ impl<'a> Machine<'a> {
                 (Term::Result(call), &[field]) if self.frame_of.contains_key(&call) => Term::Returned(call, field),
                 _ => Term::Undefined,
             },
+            (Op::Load(_), _) if let Some(&Some(address)) = self.loaded_addresses.get(&point) => address,
             _ => Term::Result(point),
         }
     }
@@ -256,7 +269,12 @@ impl<'a> Machine<'a> {
             Op::GetElementPtr { .. } | Op::ExtractValue(_) | Op::InsertValue(_) => {}
             Op::Load(_) => {
                 let cell = self.cell(self.term(point.frame, data.operands[0]), data.ty)?;
-                self.effects.insert(Term::Result(point), self.now(cell));
+                let loaded = self.now(cell);
+                let address = matches!(loaded, Term::Slot(..)).then_some(loaded);
+                if *self.loaded_addresses.entry(point).or_insert(address) != address {
+                    return Err(Fault::new("a new load does not always give the same slot"));
+                }
+                self.effects.insert(Term::Result(point), loaded);
             }
             Op::Store(_) => {
                 let cell = self.cell(self.term(point.frame, data.operands[1]), function.type_of(data.operands[0]))?;

@@ -10,6 +10,7 @@
 mod machine;
 mod pairing;
 mod proof;
+mod reaching;
 mod refinement;
 
 use std::sync::Arc;

@@ -36,6 +36,8 @@ pub(super) struct Pair {
 }
 
 pub(super) struct Edge {
+    /// The head of the stretch that it enters.
+    pub to: u32,
     /// The last pair before it, unless it is the function's start.
     pub from: Option<u32>,
     /// The edge into the same stretch that was found before.
@@ -173,9 +175,12 @@ impl Product<'_> {
             return Err(Fault::new("control enters the middle of a block"));
         }
         let edge = self.edges.len() as u32;
-        self.edges.push(Edge { from, previous: self.pairs[to as usize].last_edge.replace(edge) });
+        self.edges.push(Edge { to, from, previous: self.pairs[to as usize].last_edge.replace(edge) });
         for (assigned, machine) in self.assigned.iter_mut().zip([&mut self.old, &mut self.new]) {
-            machine.effects.drain().for_each(|(target, value)| assigned.entry(target).or_default().push((edge, value)));
+            // Draining a table that was once large would take as long at every later edge.
+            for (target, value) in std::mem::take(&mut machine.effects) {
+                assigned.entry(target).or_default().push((edge, value));
+            }
         }
         Ok(())
     }

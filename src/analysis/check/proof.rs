@@ -2,11 +2,14 @@
 //!
 //! A claim that comes up again along a loop is taken as proved: the induction is over the length of a run.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fault;
 use super::machine::{Machine, Point, Term};
 use super::pairing::{Pair, Product};
+use super::reaching::Reaching;
 use super::refinement::{self, OperandOrder};
 use crate::syntax::Document;
 
@@ -16,9 +19,12 @@ type Claim = (u32, Term, Term);
 /// In place of a stretch: wherever they are defined.
 const EVERYWHERE: u32 = u32::MAX;
 
+/// Terms that more edges assign are followed edge by edge, since each skip looks at all of those.
+const MOST_ASSIGNMENTS: usize = 64;
+
 pub(super) fn prove_operands(document: &Document, product: &Product) -> Result<(), Fault> {
     let (proved, objects, open, tried) = Default::default();
-    let mut proof = Proof { document, product, proved, objects, open, tried };
+    let mut proof = Proof { document, product, reaching: OnceCell::new(), proved, objects, open, tried };
     for (index, pair) in product.pairs.iter().enumerate() {
         let mut holds = |swapped| proof.operands(index as u32, pair, swapped);
         let equal = match pair.order {
@@ -36,6 +42,7 @@ pub(super) fn prove_operands(document: &Document, product: &Product) -> Result<(
 struct Proof<'a> {
     document: &'a Document,
     product: &'a Product<'a>,
+    reaching: OnceCell<Reaching<'a>>,
     proved: FxHashSet<Claim>,
     /// The partner of each alloca, by side. Allocas may move, so they are paired at their first use.
     objects: [FxHashMap<Point, Point>; 2],
@@ -106,18 +113,38 @@ impl Proof<'_> {
         }
         let head = self.product.pairs[within as usize].head;
         // One of them is a phi or glue, which nothing in a stretch assigns; so it cannot follow a new result.
-        if [self.old_pair(old), self.new_pair(new)].into_iter().flatten().any(|pair| (head..position).contains(&pair)) {
+        let results = [self.old_pair(old), self.new_pair(new)].into_iter().flatten();
+        if results.clone().any(|pair| (head..position).contains(&pair)) {
             return false;
         }
         if self.proved.contains(&(EVERYWHERE, old, new)) {
             return true;
         }
-        let head = if self.change_together(old, new) { EVERYWHERE } else { head };
+        let head = if self.change_together(old, new) {
+            EVERYWHERE
+        } else {
+            let earlier = self.last_assignment(head, old, new, results.clone());
+            if earlier != head && results.into_iter().any(|pair| self.product.pairs[pair as usize].head == earlier) {
+                return false;
+            }
+            earlier
+        };
         if self.proved.insert((head, old, new)) {
             self.open.push((head, old, new));
             self.tried.push((head, old, new));
         }
         true
+    }
+
+    /// The stretch that a claim at `head` may skip back to. `results` are the pairs that give its terms.
+    fn last_assignment(&self, head: u32, old: Term, new: Term, results: impl Iterator<Item = u32> + Clone) -> u32 {
+        let product = self.product;
+        let (old, new) = (product.assignments(0, old), product.assignments(1, new));
+        if old.len() + new.len() > MOST_ASSIGNMENTS {
+            return head;
+        }
+        let entered = old.iter().chain(new).map(|&(edge, _)| product.edges[edge as usize].to);
+        self.reaching.get_or_init(|| Reaching::of(product)).last_assignment(head, entered.chain(results))
     }
 
     fn old_pair(&self, term: Term) -> Option<u32> {
