@@ -70,7 +70,14 @@ pub struct DataLayout {
     /// Later rules win.
     rules: Vec<Rule>,
     /// Structs may hold a struct many times over, so each is laid out once.
-    structs: Arc<RwLock<FxHashMap<Type, Shape>>>,
+    structs: Arc<RwLock<FxHashMap<Type, StructLayout>>>,
+}
+
+#[derive(Debug)]
+struct StructLayout {
+    shape: Shape,
+    /// Where each field starts.
+    offsets: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -162,6 +169,10 @@ impl DataLayout {
         })
     }
 
+    fn known_struct<T>(&self, ty: Type, read: impl FnOnce(&StructLayout) -> T) -> Option<T> {
+        self.structs.read().unwrap_or_else(PoisonError::into_inner).get(&ty).map(read)
+    }
+
     fn rule(&self, class: char, key: u64) -> Option<Shape> {
         self.rules.iter().rfind(|rule| rule.class == class && rule.key == key).map(|rule| rule.shape)
     }
@@ -202,9 +213,9 @@ impl Module {
 
     /// Where the field `index` starts in the struct `ty`.
     pub fn field_offset(&self, ty: Type, index: usize) -> Option<u64> {
-        let TypeKind::Struct { fields, packed } = self.structure(ty) else { return None };
-        let align = if *packed { Align::ONE } else { self.abi_align(*fields.get(index)?) };
-        Some(align.round_up(self.pack(fields.get(..index)?, *packed, 0).0))
+        // This lays it out, if it is a struct.
+        self.shape(ty, 0);
+        self.data_layout.known_struct(ty, |known| known.offsets.get(index).copied())?
     }
 
     fn shape(&self, ty: Type, depth: u32) -> Shape {
@@ -228,22 +239,11 @@ impl Module {
                 Shape { bits: element.stride().saturating_mul(len).saturating_mul(8), ..element }
             }
             TypeKind::Struct { ref fields, packed } => {
-                if let Some(&shape) = layout.structs.read().unwrap_or_else(PoisonError::into_inner).get(&ty) {
-                    return shape;
-                }
-                let (end, widest, storage) = self.pack(fields, packed, depth + 1);
-                // Only a tuple of one scalable vector type has a layout, and none had in the days of typed pointers.
-                let is_tuple = || {
-                    let is_alike = |field: &Type| *field == fields[0] && self.pool.scalar(*field) != *field;
-                    self.dialect.pointers != Pointers::Typed && fields.iter().all(is_alike)
-                };
-                let storage = if storage == Storage::Scalable && !is_tuple() { Storage::Impossible } else { storage };
-                let least = by_rule('a', 0);
-                let abi = if packed { Align::ONE } else { widest.max(least.abi) };
-                let bits = widest.round_up(end).saturating_mul(8);
-                let shape = Shape { bits, abi, preferred: widest.max(least.preferred), storage };
-                layout.structs.write().unwrap_or_else(PoisonError::into_inner).insert(ty, shape);
-                shape
+                layout.known_struct(ty, |known| known.shape).unwrap_or_else(|| {
+                    let new = self.lay_out(fields, packed, depth + 1);
+                    let mut structs = layout.structs.write().unwrap_or_else(PoisonError::into_inner);
+                    structs.entry(ty).insert_entry(new).get().shape
+                })
             }
             TypeKind::Target(name) => Shape { storage: Storage::of_target_type(&self.pool[name]), ..by_rule('p', 0) },
             TypeKind::Token | TypeKind::Named(_) => Shape { storage: Storage::Impossible, ..Shape::natural(0) },
@@ -251,12 +251,25 @@ impl Module {
         }
     }
 
-    /// Where `fields` end, and the greatest alignment and the hardest storage among them.
-    fn pack(&self, fields: &[Type], packed: bool, depth: u32) -> (u64, Align, Storage) {
-        fields.iter().fold((0, Align::ONE, Storage::Fixed), |(end, widest, storage), &field| {
+    fn lay_out(&self, fields: &[Type], packed: bool, depth: u32) -> StructLayout {
+        let (mut offsets, mut end, mut widest, mut storage) = (Vec::new(), 0, Align::ONE, Storage::Fixed);
+        for &field in fields {
             let shape = self.shape(field, depth);
             let align = if packed { Align::ONE } else { shape.abi };
-            (align.round_up(end).saturating_add(shape.stride()), widest.max(align), storage.max(shape.storage))
-        })
+            let offset = align.round_up(end);
+            offsets.push(offset);
+            (end, widest, storage) =
+                (offset.saturating_add(shape.stride()), widest.max(align), storage.max(shape.storage));
+        }
+        // Only a tuple of one scalable vector type has a layout, and none had in the days of typed pointers.
+        let is_tuple = || {
+            let is_alike = |field: &Type| *field == fields[0] && self.pool.scalar(*field) != *field;
+            self.dialect.pointers != Pointers::Typed && fields.iter().all(is_alike)
+        };
+        let storage = if storage == Storage::Scalable && !is_tuple() { Storage::Impossible } else { storage };
+        let least = self.data_layout.rule('a', 0).unwrap_or(Shape::natural(0));
+        let abi = if packed { Align::ONE } else { widest.max(least.abi) };
+        let bits = widest.round_up(end).saturating_mul(8);
+        StructLayout { shape: Shape { bits, abi, preferred: widest.max(least.preferred), storage }, offsets }
     }
 }
