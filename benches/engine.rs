@@ -6,6 +6,7 @@ use std::fmt::Write;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use irx_tui::analysis::verify_module;
+use irx_tui::extract::{Batch, Passing, Selection};
 use irx_tui::outline::{Explained, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
@@ -17,6 +18,19 @@ fn outline(text: &[u8], policy: Policy) -> Vec<u8> {
     let options = Options { policy, explained: Explained::Winners, ..Options::default() };
     let survey = Survey::new(&Document::open(text.into()), &options, &Progress::default()).unwrap();
     survey.outline(&mut Trace::off()).unwrap().to_bytes()
+}
+
+/// Extracts each block of the first function whose name starts with `region`, one by one.
+fn extract(text: &[u8]) -> Vec<u8> {
+    let (mut document, mut batch) = (Document::open(text.into()), Batch::default());
+    let global = document.definitions().next().unwrap();
+    let function = document.function(global).unwrap().clone();
+    for block in function.blocks().filter(|&block| function.local_text(block).starts_with("%region")) {
+        let plan = batch.plan(&document, global, Selection::Blocks(vec![block]), Passing::Pointers).unwrap();
+        plan.apply(&mut document, &mut Trace::off());
+    }
+    Trace::off().check(&document).unwrap();
+    document.to_bytes()
 }
 
 fn module(criterion: &mut Criterion) {
@@ -66,12 +80,48 @@ fn many_regions(count: usize) -> String {
     format!("{PRELUDE}define void @f(ptr %p) {{\n{}  ret void\n}}\n", (0..count).map(region).collect::<String>())
 }
 
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+/// A function whose `body` defines `count` values, which are all used after it.
+fn using_all(name: &str, body: &str, count: usize) -> String {
+    let uses = lines(count, |index| format!("call void @sink(i32 %v{index}, ptr %p)"));
+    format!("define void @{name}(i32 %x, i1 %c, ptr %p) {{\n{body}end:\n{uses}ret void\n}}\n")
+}
+
+fn many_outputs(count: usize) -> String {
+    let values = lines(count, |index| format!("%v{index} = add i32 %x, {index}"));
+    PRELUDE.to_owned() + &using_all("f", &format!("br label %region\nregion:\n{values}br label %end\n"), count)
+}
+
+fn many_phis(count: usize) -> String {
+    let phis = lines(count, |index| format!("%u{index} = phi i32 [{index}, %left], [%x, %0], [%v{index}, %region]"));
+    let sums = lines(count, |index| format!("%v{index} = add i32 %u{index}, %u{}", (index + 1) % count));
+    let start = "br i1 %c, label %left, label %region\nleft:\nbr label %region";
+    let body = format!("{start}\nregion:\n{phis}{sums}br i1 %c, label %region, label %end\n");
+    [PRELUDE.into(), using_all("f", &body, count), using_all("g", &body, count)].concat()
+}
+
+/// A chain of blocks that each use their own field of one struct.
+fn many_fields(count: usize) -> String {
+    let block = |index| {
+        let address = format!("%q{index} = getelementptr %S, ptr %p, i32 0, i32 {index}");
+        format!("br label %region{index}\nregion{index}:\n{address}\ncall void @sink(i32 0, ptr %q{index})")
+    };
+    let (fields, blocks) = (vec!["i32"; count].join(", "), lines(count, block));
+    format!("{PRELUDE}%S = type {{ {fields} }}\ndefine void @f(ptr %p) {{\n{blocks}ret void\n}}\n")
+}
+
 /// Each shape at a tenth of its size and in full. Equal throughputs mean linear growth.
 fn growth(criterion: &mut Criterion) {
     let shapes = [
         ("two long blocks", two_long_blocks as fn(usize) -> String, 20_000),
         ("many functions", many_functions, 50_000),
         ("many regions", many_regions, 50_000),
+        ("many outputs", many_outputs, 40_000),
+        ("many phis", many_phis, 20_000),
+        ("many fields", many_fields, 40_000),
     ];
     for (name, shape, full) in shapes {
         let mut group = criterion.benchmark_group(name);
@@ -82,6 +132,9 @@ fn growth(criterion: &mut Criterion) {
                 group.bench_function(BenchmarkId::new(policy.to_string(), count), |it| {
                     it.iter(|| outline(text.as_bytes(), policy))
                 });
+            }
+            if text.contains("%region") {
+                group.bench_function(BenchmarkId::new("extract", count), |it| it.iter(|| extract(text.as_bytes())));
             }
         }
     }

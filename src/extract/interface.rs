@@ -1,9 +1,11 @@
 //! What passes between the two functions, for people and for `--report`.
 
+use std::cell::LazyCell;
+
 use serde::Serialize;
 
 use super::phases::Extraction;
-use crate::ir::{Block, Inst, Value};
+use crate::ir::{Block, Inst, Name, Value};
 use crate::syntax::{Detail, Document, Numbering, Printer};
 
 /// The final inputs, outputs and exits, in LLVM's order.
@@ -71,35 +73,40 @@ impl Interface {
     /// The interface of an extraction whose child is declared, but not yet built.
     pub(super) fn of(extraction: &Extraction, document: &Document) -> Self {
         let Extraction { parent, child, region, .. } = extraction;
-        let printer = Printer::new(document, parent, Numbering::AsInFile);
+        // Making a printer takes a walk over the parent, which only a value without a name needs.
+        let printer = LazyCell::new(|| Printer::new(document, parent, Numbering::AsInFile));
+        let text = |value: Value| match parent.name_of(value) {
+            Name::None => printer.value(value),
+            name => document.name_text("%", name),
+        };
         let ty = |value: Value| document.type_text(parent.type_of(value));
-        let input = |&value: &Value| Input { value, name: printer.value(value), ty: ty(value) };
+        let input = |&value: &Value| Input { value, name: text(value), ty: ty(value) };
         let output = |&inst: &Inst| {
             let user = region.outside_user(parent, inst).unwrap_or(inst);
             Output {
                 inst,
-                name: printer.value(inst),
+                name: text(inst.into()),
                 ty: ty(inst.into()),
                 user,
-                used_in: printer.value(parent.block_of(user)),
+                used_in: text(parent.block_of(user).into()),
             }
         };
-        let exit = |(index, &block)| {
-            let code = extraction.exit_code(index).map(|code| printer.value(code));
-            Exit { block, name: printer.value(block), code }
-        };
         let declaration = Printer::new(document, child, Numbering::AsInFile).with_detail(Detail::Plain);
+        let exit = |(index, &block): (usize, &Block)| {
+            let code = extraction.exit_code(index).map(|code| declaration.value(code));
+            Exit { block, name: text(block.into()), code }
+        };
         let params: Vec<_> = child.params().map(|param| declaration.typed_value(param)).collect();
         let (returned, name) = (document.type_text(child.header.ret), document.name_text("@", child.header.name));
         Self {
             function: document.pool.spelling(parent.header.name).into(),
             name: document.pool.spelling(child.header.name).into(),
             signature: format!("{returned} {name}({})", params.join(", ")),
-            blocks: region.blocks.iter().map(|&block| printer.value(block)).collect(),
+            blocks: region.blocks.iter().map(|&block| text(block.into())).collect(),
             inputs: extraction.inputs.iter().map(input).collect(),
             outputs: extraction.outputs.iter().map(output).collect(),
             exits: extraction.exits.iter().enumerate().map(exit).collect(),
-            sunk: extraction.sunk.iter().map(|sunk| printer.value(sunk.alloca)).collect(),
+            sunk: extraction.sunk.iter().map(|sunk| text(sunk.alloca.into())).collect(),
             llvm_errs: extraction.departures.iter().map(|departure| departure.text(&printer)).collect(),
         }
     }

@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod debug;
 mod eligibility;
 mod interface;
@@ -35,6 +36,7 @@ mod refusal;
 mod region;
 mod suggest;
 
+pub use batch::Batch;
 pub(crate) use debug::new_subprogram;
 pub use eligibility::{can_cross, obstacle};
 pub(crate) use eligibility::{holds_block_address, is_swift_error, sets_up_sme};

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::batch::ParentFacts;
 use super::narration::Done;
 use super::phases::{Extraction, Purpose, Slots};
 use super::region::reached;
-use super::{Interface, Reason, Refusal, Region, debug, eligibility};
+use super::{Batch, Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
 use crate::ir::{Block, Function, Inst};
 use crate::syntax::{Document, Global};
@@ -57,6 +58,9 @@ pub struct Plan {
     selection: Selection,
     passing: Passing,
     implied: Vec<Block>,
+    slots: Slots,
+    may_sink: Vec<Inst>,
+    may_part_scopes: bool,
 }
 
 /// What an extraction made.
@@ -76,7 +80,16 @@ impl Plan {
     /// # Panics
     /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify).
     pub fn new(document: &Document, function: Global, selection: Selection, passing: Passing) -> Result<Self, Refusal> {
-        let original = document.function(function).expect("only a function that parses has blocks to select");
+        Batch::default().plan(document, function, selection, passing)
+    }
+
+    pub(super) fn judge(
+        document: &Document,
+        (function, original): (Global, &Arc<Function>),
+        facts: &ParentFacts,
+        selection: Selection,
+        passing: Passing,
+    ) -> Result<Self, Refusal> {
         let refuse = |(reason, site)| Refusal::new(original, reason, site);
         let mut parent = Arc::clone(original);
         let (region, implied) = match selection {
@@ -93,10 +106,12 @@ impl Plan {
                 (Region::of_range(Arc::make_mut(&mut parent), first, last), Vec::new())
             }
         };
-        let plan = Self { function, selection, passing, implied };
+        let (slots, may_part_scopes) = (facts.slots, facts.may_declare_scopes);
+        let may_sink = facts.allocas.candidates(&parent, &region);
+        let plan = Self { function, selection, passing, implied, slots, may_sink, may_part_scopes };
         let locate = |(reason, site)| refuse((reason, site_before_cuts(site, original, &parent)));
         eligibility::judge(document, (function, &parent), &region, passing).map_err(locate)?;
-        match dead_block(&parent, &region) {
+        match dead_block(&parent, facts, &region) {
             Some(dead) if !plan.gives_valid_ir(document) => Err(locate((Reason::DeadCode, Site::Block(dead)))),
             _ => Ok(plan),
         }
@@ -133,8 +148,8 @@ impl Plan {
             Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
             Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
         };
-        let slots = Slots::of(document, &parent);
-        let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing), slots);
+        let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing), self.slots);
+        (extraction.may_sink, extraction.may_part_scopes) = (self.may_sink.clone(), self.may_part_scopes);
         let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
         extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
         if let Selection::Range { first, last } = self.selection {
@@ -194,9 +209,10 @@ fn site_before_cuts(site: Site, original: &Function, cut: &Function) -> Site {
 }
 
 /// A block of the region that never runs. There, values need not be defined before they are used.
-fn dead_block(function: &Function, region: &Region) -> Option<Block> {
-    let above = reached([region.header], |block| function.predecessors(block));
-    if function.entry().is_none_or(|entry| !above.contains(&entry)) {
+fn dead_block(function: &Function, facts: &ParentFacts, region: &Region) -> Option<Block> {
+    let is_unknown = |block: &Block| !facts.reachable.contains(block);
+    let above = reached([region.header], |block| function.predecessors(block).filter(move |_| is_unknown(&block)));
+    if above.iter().all(is_unknown) {
         return Some(region.header);
     }
     let below = reached([region.header], |block| function.successors(block).filter(|&next| region.contains(next)));

@@ -2,6 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::order::Ends;
 use super::{
@@ -113,12 +114,14 @@ impl Function {
 
     /// Makes each use of `old` whose instruction is `chosen`, debug records included, a use of `new`.
     pub fn replace_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>, chosen: impl Fn(&Self, Inst) -> bool) {
-        let new = new.into();
-        for place in self.uses(old) {
-            if chosen(self, place.inst) {
-                self.set_operand(place, new);
-            }
+        let (old, new) = (old.into(), new.into());
+        let (moved, kept): (SmallVec<[_; 4]>, SmallVec<_>) =
+            self.uses(old).into_iter().partition(|place| chosen(self, place.inst));
+        // A block that is split many times would otherwise have its outdated uses skipped each time.
+        if let Some(uses) = self.uses.get_mut().filter(|_| moved.len() > kept.len()) {
+            uses.reset(old, &kept);
         }
+        moved.into_iter().for_each(|place| self.set_operand(place, new));
     }
 
     /// Renames a parameter, instruction or block.

@@ -47,14 +47,25 @@ impl Uses {
     }
 
     pub fn note(&mut self, value: Value, place: Use) {
-        let head = match value {
-            Value::Param(param) => &mut self.params[param],
-            Value::Inst(inst) => &mut self.insts[inst],
-            Value::Block(block) => &mut self.blocks[block],
-            Value::Const(_) | Value::Md(_) => return,
-        };
-        self.entries.push((place, *head));
-        *head = self.entries.len() as u32;
+        let link = self.entries.len() as u32 + 1;
+        if let Some(next) = self.head_mut(value).map(|head| std::mem::replace(head, link)) {
+            self.entries.push((place, next));
+        }
+    }
+
+    /// Starts the chain of `value` anew, with only these places.
+    pub fn reset(&mut self, value: Value, places: &[Use]) {
+        self.head_mut(value).into_iter().for_each(|head| *head = 0);
+        places.iter().for_each(|&place| self.note(value, place));
+    }
+
+    fn head_mut(&mut self, value: Value) -> Option<&mut u32> {
+        match value {
+            Value::Param(param) => Some(&mut self.params[param]),
+            Value::Inst(inst) => Some(&mut self.insts[inst]),
+            Value::Block(block) => Some(&mut self.blocks[block]),
+            Value::Const(_) | Value::Md(_) => None,
+        }
     }
 
     fn chain(&self, value: Value) -> impl Iterator<Item = Use> + '_ {

@@ -1,8 +1,8 @@
 //! The phases that make the new function.
 
-use super::{
-    Departure, Done, Extraction, Passing, Purpose, comdat, glue, has_op, inherited, profile, recursion_guard, scopes,
-};
+use rustc_hash::FxHashMap;
+
+use super::{Departure, Done, Extraction, Passing, comdat, glue, has_op, inherited, profile, recursion_guard, scopes};
 use crate::analysis::{Cfg, Dominators, call_has_attr};
 use crate::extract::eligibility::is_swift_error;
 use crate::ir::{
@@ -13,8 +13,7 @@ use crate::syntax::Document;
 
 pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done {
     profile::measure(extraction, document);
-    // A shared function loses all scopes anyway.
-    if extraction.purpose != Purpose::Merging {
+    if extraction.may_part_scopes {
         scopes::drop_parted(extraction, document);
     }
     extraction.child.header.comdat = comdat::needed(extraction, document);
@@ -207,10 +206,11 @@ pub(super) fn add_stubs(extraction: &mut Extraction, _: &Document) -> Done {
 
 pub(super) fn store_outputs(extraction: &mut Extraction, document: &Document) -> Done {
     let aggregate = extraction.aggregate();
+    let mut last_phis = FxHashMap::default();
     for index in 0..extraction.outputs.len() {
         let output = extraction.moved_inst(extraction.outputs[index]);
         let (child, place) = (&mut extraction.child, extraction.inputs.len() + index);
-        let Some(position) = after_definition(child, output) else { continue };
+        let Some(position) = after_definition(child, output, &mut last_phis) else { continue };
         let address: Value = match aggregate {
             Some(aggregate) => {
                 let address = glue::field(document, aggregate, Param::from_u32(0), place);
@@ -225,9 +225,16 @@ pub(super) fn store_outputs(extraction: &mut Extraction, document: &Document) ->
 }
 
 /// The first place where the result of `inst` exists. An `invoke` whose result only dead code uses may have none.
-fn after_definition(function: &Function, inst: Inst) -> Option<Position> {
-    let top = |block| {
-        let first = function.insts(block).find(|&inst| !function[inst].op.is_phi() && !function[inst].op.is_pad())?;
+/// `last_phis` saves a walk over a block's phis for each of them.
+fn after_definition(
+    function: &Function,
+    inst: Inst,
+    last_phis: &mut FxHashMap<Block, Option<Inst>>,
+) -> Option<Position> {
+    let mut top = |block| {
+        let start = last_phis.entry(block).or_insert_with(|| function.phis(block).last());
+        let mut below = std::iter::successors(start.or(function.insts(block).next()), |&it| function.next_real(it));
+        let first = below.find(|&inst| !function[inst].op.is_phi() && !function[inst].op.is_pad())?;
         Some(function.with_records_above(first))
     };
     let home = function.block_of(inst);

@@ -17,6 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::attributes::{inherited, recursion_guard};
 pub(crate) use self::call_site::line_zero;
+pub(super) use self::scopes::declares_scopes;
+pub(super) use self::sinking::Allocas;
 use self::sinking::Sunk;
 use super::narration::{self, Departure, Done};
 use super::{Passing, Reason, Region, debug, obstacle};
@@ -55,6 +57,10 @@ pub(crate) struct Extraction {
     pub region: Region,
     pub purpose: Purpose,
     slots: Slots,
+    /// The allocas that might move into the child, in layout order. Where it is to be merged, there are none.
+    pub(super) may_sink: Vec<Inst>,
+    /// Whether alias scopes need a look. A shared function loses them all anyway.
+    pub(super) may_part_scopes: bool,
     pub exits: Vec<Block>,
     pub(super) sunk: Vec<Sunk>,
     pub inputs: Vec<Value>,
@@ -92,12 +98,12 @@ type PhaseFn = fn(&mut Extraction, &Document) -> Done;
 impl Extraction {
     pub fn new(global: Global, parent: Function, region: Region, purpose: Purpose, slots: Slots) -> Self {
         let child = Function::new(parent.pool().clone(), Header::new(Name::None, Type::VOID));
-        let (exits, sunk, inputs, outputs, restarts, exit_flows) = Default::default();
+        let (may_sink, may_part_scopes, exits, sunk, inputs, outputs, restarts, exit_flows) = Default::default();
         let (moved, place, stubs, stores, site, declarations, departures) = Default::default();
         #[rustfmt::skip]
         let extraction = Self {
-            global, parent, region, purpose, slots, exits, sunk, inputs, outputs, restarts, child, exit_flows, moved,
-            place, stubs, stores, site, declarations, departures,
+            global, parent, region, purpose, slots, may_sink, may_part_scopes, exits, sunk, inputs, outputs, restarts,
+            child, exit_flows, moved, place, stubs, stores, site, declarations, departures,
         };
         extraction
     }

@@ -3,8 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Departure, Extraction};
-use crate::ir::{Attachment, Inst, Md, Op};
+use crate::ir::{Attachment, Function, Inst, Md, Op};
 use crate::syntax::Document;
+
+pub(in crate::extract) fn declares_scopes(function: &Function, inst: Inst) -> bool {
+    function[inst].intrinsic(function.pool()) == Some("experimental.noalias.scope.decl")
+}
 
 /// Where a scope will tell accesses apart in another function than its declaration's, takes it from them.
 pub(super) fn drop_parted(extraction: &mut Extraction, document: &Document) {
@@ -14,7 +18,7 @@ pub(super) fn drop_parted(extraction: &mut Extraction, document: &Document) {
         fields.filter_map(|(_, field)| field.md())
     };
     let mut is_declared_inside = FxHashMap::default();
-    for inst in parent.all_insts().filter(|&it| parent[it].intrinsic(pool) == Some("experimental.noalias.scope.decl")) {
+    for inst in parent.all_insts().filter(|&it| declares_scopes(parent, it)) {
         let declared = scopes(parent[inst].operands.first().and_then(|list| list.md()));
         is_declared_inside.extend(declared.map(|scope| (scope, region.holds(parent, inst))));
     }

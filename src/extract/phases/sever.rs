@@ -1,5 +1,7 @@
 //! The phases that give a region one edge in, and one phi edge to each exit.
 
+use rustc_hash::FxHashMap;
+
 use super::{Done, Extraction};
 use crate::ir::{Block, Function, Inst, InstData, Op, Position, Value};
 use crate::syntax::Document;
@@ -50,12 +52,14 @@ pub(super) fn number_exits(extraction: &mut Extraction, _: &Document) -> Done {
 pub(super) fn sever_exits(extraction: &mut Extraction, _: &Document) -> Done {
     let Extraction { parent, region, exits, .. } = extraction;
     let mut made = Vec::new();
-    for &exit in exits.iter() {
+    let mut edges = FxHashMap::<Block, usize>::default();
+    region.blocks.iter().flat_map(|&block| parent.successors(block)).for_each(|to| *edges.entry(to).or_default() += 1);
+    for &exit in exits.iter().filter(|exit| edges[exit] > 1) {
         let inner_edges = |parent: &Function, phi: Inst| -> Vec<_> {
             parent[phi].incoming().filter(|edge| region.contains(edge.1)).collect()
         };
         let phis: Vec<_> = parent.phis(exit).collect();
-        if phis.first().is_none_or(|&phi| inner_edges(parent, phi).len() < 2) {
+        if phis.is_empty() {
             continue;
         }
         let origin = parent[exit].origin;

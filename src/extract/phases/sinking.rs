@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lifetimes::{Markers, markers_of};
-use super::{Departure, Done, Extraction, Purpose, Region};
-use crate::analysis::{call_has_attr, callee_header, marker};
+use super::{Departure, Done, Extraction, Region};
+use crate::analysis::{call_has_attr, callee_header, marker, strip_casts};
 use crate::ir::{Attrs, Block, CastOp, Flags, Function, Inst, InstData, Op, Ordering, Value};
 use crate::syntax::Document;
 
@@ -27,13 +27,44 @@ impl Sunk {
     }
 }
 
-pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
-    let Extraction { parent, region, exits, sunk, departures, purpose, .. } = extraction;
-    if *purpose == Purpose::Merging {
-        return Done::ChoseSunk;
+/// A function's allocas. One moves only with all its users, so it is filed under one of them, and a region finds its
+/// candidates without a look at the rest.
+pub(in crate::extract) struct Allocas {
+    in_layout_order: Vec<Inst>,
+    /// Indices of allocas. Those under `None` are candidates of every region.
+    by_user: FxHashMap<Option<Inst>, Vec<usize>>,
+}
+
+impl Allocas {
+    pub fn of(function: &Function) -> Self {
+        let is_alloca = |&inst: &Inst| matches!(function[inst].op, Op::Alloca { .. });
+        let in_layout_order: Vec<_> = function.all_insts().filter(is_alloca).collect();
+        let mut by_user = FxHashMap::<_, Vec<_>>::default();
+        for (index, &alloca) in in_layout_order.iter().enumerate() {
+            // The phases split phis and delete assumptions, and a cast may be left with only markers to serve.
+            let lasts = |&user: &Inst| {
+                !function[user].op.is_phi()
+                    && function[user].intrinsic(function.pool()) != Some("assume")
+                    && strip_casts(function, user.into()) != alloca.into()
+            };
+            by_user.entry(markers_of(function, alloca).other_users.into_iter().find(lasts)).or_default().push(index);
+        }
+        Self { in_layout_order, by_user }
     }
+
+    /// The allocas that might move with `region`, in layout order.
+    pub fn candidates(&self, function: &Function, region: &Region) -> Vec<Inst> {
+        let users = region.insts(function).map(Some).chain([None]);
+        let mut indices: Vec<_> = users.filter_map(|user| self.by_user.get(&user)).flatten().collect();
+        indices.sort_unstable();
+        indices.into_iter().map(|&index| self.in_layout_order[index]).filter(|&it| function.contains(it)).collect()
+    }
+}
+
+pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
+    let Extraction { parent, region, exits, sunk, departures, may_sink, .. } = extraction;
     let clobbers = OnceCell::new();
-    for alloca in parent.all_insts().filter(|&inst| matches!(parent[inst].op, Op::Alloca { .. })) {
+    for &alloca in may_sink.iter() {
         let Markers { starts, ends, casts, other_users } = markers_of(parent, alloca);
         let (&[start], &[end]) = (starts.as_slice(), ends.as_slice()) else { continue };
         let outside = |inst: &Inst| !region.holds(parent, *inst);
