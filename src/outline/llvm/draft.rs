@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Planner;
-use super::region::{Output, Region, inner_edges};
+use super::region::{Output, Region, inner_edges, require_split};
 use super::size::Sizes;
 use crate::ir::{Op, Value};
 use crate::outline::survey::Wishes;
@@ -64,6 +64,12 @@ impl Planner<'_> {
             is_valid
         });
         if kept.len() < 2 {
+            return None;
+        }
+        // Each tail that starts among a block's phis is a group, and this finds it out without a walk over its code.
+        let unsplit = kept.iter().map(|&index| require_split(self.window(members[index].candidate)).err());
+        if let Some(fates) = unsplit.collect::<Option<Vec<_>>>() {
+            kept.into_iter().zip(fates).for_each(|(index, fate)| members[index].fate = fate);
             return None;
         }
         let (mut regions, mut leader, mut schemes, mut pointers) = (Vec::new(), None, Vec::new(), 0);

@@ -94,7 +94,8 @@ pub fn inner_edges(window: Window, phi: Inst) -> impl Iterator<Item = (Value, Bl
     window.function()[phi].incoming().filter(move |edge| ends_inside(window, edge.1))
 }
 
-fn require_split(window: Window) -> Result<(), Fate> {
+/// Whether blocks can be split above and below `window`.
+pub fn require_split(window: Window) -> Result<(), Fate> {
     let function = window.function();
     let is_phi = |inst: &Inst| function[*inst].op.is_phi();
     for &phi in window.body.insts()[window.start..].iter().take_while(|inst| is_phi(inst)) {
