@@ -1,6 +1,6 @@
 //! Layout and painting of very large functions.
 //!
-//! `cargo bench --bench graph` times two generated ones. `IRX_MODULE=FILE` adds that module's largest function.
+//! `cargo bench --bench graph` times three generated ones. `IRX_MODULE=FILE` adds that module's largest function.
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use irx_tui::graph::{Boxes, Drawing, Highlights, Options, Rect};
@@ -23,10 +23,17 @@ fn switch() -> Vec<u8> {
     function_of(format!("switch i32 0, label %b100000 [{cases}]\n{blocks}"))
 }
 
+fn irreducible() -> Vec<u8> {
+    let block = |n: u64| format!("b{n}:\n  br i1 %c, label %b{}, label %b{}\n", n + 1, n * 7919 % 99_999 + 1);
+    function_of((0..100_000).map(block).collect())
+}
+
 fn graphs(criterion: &mut Criterion) {
     let module =
         std::env::var_os("IRX_MODULE").map(|path| ("module", std::fs::read(path).expect("the module is read")));
-    for (name, text) in module.into_iter().chain([("chain", chain()), ("switch", switch())]) {
+    for (name, text) in
+        module.into_iter().chain([("chain", chain()), ("switch", switch()), ("irreducible", irreducible())])
+    {
         let document = Document::open(text);
         let largest = document.definitions().max_by_key(|&global| document.span(global).range().len());
         let function = document.function(largest.expect("there is a function")).expect("the function parses");

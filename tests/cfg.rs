@@ -136,3 +136,20 @@ fn huge_functions_are_drawn() {
         assert!(drawing.paint(viewport, &Highlights::default()).runs().any(|run| run.role == Role::Title));
     }
 }
+
+#[test]
+fn far_edges_to_very_many_blocks_are_cut_short() {
+    // Each block of the second half goes back to its own block of the first.
+    let picture = |lanes: usize| {
+        let mut body = String::new();
+        for index in 0..2 * lanes {
+            let back = index.checked_sub(lanes).unwrap_or(index + 1);
+            writeln!(body, "b{index}:\n  br i1 %c, label %b{}, label %b{back}", index + 1).unwrap();
+        }
+        draw(&format!("define void @f(i1 %c) {{\n  br label %b0\n{body}b{}:\n  ret void\n}}\n", 2 * lanes), "f").1
+    };
+    assert!(!picture(128).text().contains("▲ b"));
+    let crowded = picture(129);
+    assert_eq!(crowded.text().matches("▲ b").count(), 129);
+    assert!(crowded.size().width < 30, "{:?}", crowded.size());
+}
