@@ -14,10 +14,11 @@ mod why;
 use std::io::Write;
 use std::path::Path;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::files::{Reported, say};
+use crate::ir::printable;
 use crate::syntax::likely_meant;
 use crate::toolchain::{self, SaveError};
 
@@ -57,16 +58,25 @@ enum Command {
 struct Usage(String);
 
 fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
-        // A misspelt command passes for the explorer's file, and the word after it gets the blame.
-        let first = std::env::args_os().nth(1).filter(|word| !Path::new(word).exists()).unwrap_or_default();
-        let (first, mut cli) = (first.to_string_lossy(), Cli::command());
-        let likely = likely_meant(&first, cli.get_subcommands().map(|command| command.get_name().to_owned()));
-        match likely.filter(|likely| *likely != first) {
-            Some(likely) => {
-                cli.error(ErrorKind::InvalidSubcommand, format!("no such command; did you mean `{likely}`?")).exit()
-            }
-            None => error.exit(),
+    Cli::try_parse().unwrap_or_else(|error| match true_mistake(&error) {
+        Some(message) => Cli::command().error(ErrorKind::UnknownArgument, message).exit(),
+        None => error.exit(),
+    })
+}
+
+/// Clap takes a misspelt or misplaced command for the explorer's file, and any word after that file for a command.
+fn true_mistake(error: &clap::Error) -> Option<String> {
+    let (cli, words) = (Cli::command(), Vec::from_iter(std::env::args_os().skip(1)));
+    let commands = || cli.get_subcommands().map(clap::Command::get_name);
+    let first = words.first().filter(|word| !Path::new(word).exists()).map(|word| word.to_string_lossy());
+    if let Some(likely) = first.and_then(|first| likely_meant(&first, commands()).filter(|likely| *likely != first)) {
+        return Some(format!("no such command; did you mean `{likely}`?"));
+    }
+    let extra = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::ArgumentConflict)?;
+    Some(match commands().find(|command| words.iter().any(|word| word == command)) {
+        Some(command) => format!("the command `{command}` must come first"),
+        None => {
+            format!("unexpected argument '{}'; the explorer opens one file", printable(extra.to_string().as_bytes()))
         }
     })
 }

@@ -196,3 +196,16 @@ fn text_never_replaces_the_bitcode_that_it_came_from() {
 fn a_misspelt_command_gets_the_likely_one() {
     assert_has(&String::from_utf8(irx(&["outlin", "module.ll"], "").stderr).unwrap(), &["did you mean `outline`?"]);
 }
+
+#[test]
+#[cfg(feature = "explorer")]
+fn a_word_after_the_explorers_file_is_not_called_a_command() {
+    for (words, message) in [
+        (["a.ll", "b.ll", "c.ll"], "unexpected argument 'b.ll'; the explorer opens one file"),
+        (["a.ll", "outline", "--no-cost"], "the command `outline` must come first"),
+    ] {
+        let done = irx(&words, "");
+        assert_eq!(done.status.code(), Some(2));
+        assert_has(&String::from_utf8(done.stderr).unwrap(), &[message]);
+    }
+}
