@@ -39,7 +39,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let source = args.input.open()?;
+    let source = args.input.open(&[args.output.of("the graph")])?;
     let document = source.document;
     let function = document.function(source.definition(&args.function)?).map_err(|faults| source.fail(faults))?;
     let loop_around = |name: &String| {

@@ -11,7 +11,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let source = args.input.open()?;
+    let source = args.input.open(&[])?;
     source.require_none(&verify_module(source.document))?;
     say(format_args!("{}: {}, no errors", source.name, counted(source.document.definitions().count(), "function")));
     Ok(())

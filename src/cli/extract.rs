@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::files::{Input, Output, Reported, Source, say};
 use super::stepping::Stepping;
 use crate::analysis::verify_function;
-use crate::extract::{Interface, PHASES, Passing, Plan, Selection};
-use crate::ir::{Block, Function, Inst, printable};
+use crate::extract::{Batch, Interface, PHASES, Passing, Selection};
+use crate::ir::{Block, Function, Inst, Name, printable};
 use crate::syntax::{Document, Global};
-use crate::toolchain::display_name;
+use crate::toolchain::{Content, display_name};
 use crate::trace::counted;
 
 #[derive(clap::Args)]
@@ -22,6 +22,7 @@ pub struct Args {
     input: Input,
     /// The function that the blocks are in
     #[arg(short, long, value_name = "F", requires = "blocks", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["blocks_file", "lines"])]
     function: Option<String>,
     /// The blocks to extract, in this order; unnamed blocks go by number
     #[arg(short, long, value_name = "A,B", value_delimiter = ',', requires = "function")]
@@ -61,14 +62,15 @@ struct Refused {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut trace = args.stepping.trace(&PHASES)?;
-    let source = args.input.open_to_rewrite(&args.output)?;
+    let list = args.blocks_file.as_deref().map(|path| Content::Other("the list of blocks").at(path));
+    let source = args.input.open_beside(list, &args.stepping.outputs(&args.output))?;
     let passing = if args.aggregate { Passing::Aggregate } else { Passing::Pointers };
     let mut reader =
-        Reader { source: &source, verified: FxHashSet::default(), keep_going: args.keep_going, skipped: 0 };
+        Reader { source: &source, verified: FxHashMap::default(), keep_going: args.keep_going, skipped: 0 };
     let requests = reader.read(&args)?;
 
     let mut document = source.document.clone();
-    let (mut report, mut homes) = (Report::default(), Homes::default());
+    let (mut report, mut homes, mut batch) = (Report::default(), Homes::default(), Batch::default());
     for (global, selection) in requests {
         let (global, selection) = match homes.follow(&document, global, selection) {
             Ok(request) => request,
@@ -77,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 continue;
             }
         };
-        match Plan::new(&document, global, selection, passing) {
+        match batch.plan(&document, global, selection, passing) {
             Ok(plan) => {
                 let extracted = plan.apply(&mut document, &mut trace);
                 homes.0.extend(extracted.moved.iter().map(|(&old, &new)| ((global, old), (extracted.child, new))));
@@ -140,7 +142,8 @@ impl Homes {
 /// Resolves all names before anything moves.
 struct Reader<'a> {
     source: &'a Source,
-    verified: FxHashSet<Global>,
+    /// The functions that have passed the verifier, each with its blocks by name.
+    verified: FxHashMap<Global, FxHashMap<Name, Block>>,
     keep_going: bool,
     /// How many regions were passed over for an error.
     skipped: usize,
@@ -185,20 +188,25 @@ impl Reader<'_> {
 
     fn verify(&mut self, global: Global) -> anyhow::Result<&'static Function> {
         let document = self.source.document;
-        if !self.verified.contains(&global) {
+        if !self.verified.contains_key(&global) {
             let (faults, _) = rayon::join(|| verify_function(document, global), || document.function(global));
             self.source.require_none(&faults)?;
-            self.verified.insert(global);
         }
-        Ok(document.function(global).map_err(|faults| self.source.fail(faults))?)
+        let function = document.function(global).map_err(|faults| self.source.fail(faults))?;
+        self.verified.entry(global).or_insert_with(|| function.blocks().map(|it| (function[it].name, it)).collect());
+        Ok(function)
     }
 
     fn blocks<'n>(&mut self, name: &str, blocks: impl Iterator<Item = &'n str>) -> anyhow::Result<(Global, Selection)> {
         let global = self.source.definition(name)?;
         let function = self.verify(global)?;
         let names = blocks.map(str::trim).filter(|name| !name.is_empty());
-        let blocks: Vec<_> =
-            names.map(|name| self.source.document.block_named(function, name)).collect::<Result<_, _>>()?;
+        let (document, by_name) = (self.source.document, &self.verified[&global]);
+        let block = |name| match by_name.get(&document.pool.name_from_user(name)) {
+            Some(&block) => Ok(block),
+            None => document.block_named(function, name),
+        };
+        let blocks: Vec<_> = names.map(block).collect::<Result<_, _>>()?;
         anyhow::ensure!(!blocks.is_empty(), "no block is named");
         Ok((global, Selection::Blocks(blocks)))
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::Usage;
 use crate::syntax::{Diagnostic, Document, Global};
-use crate::toolchain::{self, Llvm, Stored};
+use crate::toolchain::{self, Content, FileUse, Llvm};
 
 /// More faults than this are counted, not shown.
 const MOST_SHOWN: usize = 50;
@@ -30,7 +30,6 @@ pub struct Source {
     /// Never freed: the process is about to end, and freeing a large module takes a while.
     pub document: &'static Document,
     pub name: String,
-    stored: Stored,
 }
 
 /// A failure that has been told to the user already.
@@ -39,23 +38,21 @@ pub struct Source {
 pub struct Reported;
 
 impl Input {
-    pub fn open(&self) -> anyhow::Result<Source> {
+    /// Reads the module, and fails if one of the command's `outputs` would destroy it or another output.
+    pub fn open(&self, outputs: &[FileUse]) -> anyhow::Result<Source> {
+        self.open_beside(None, outputs)
+    }
+
+    /// The same, for a command that reads another file too.
+    pub fn open_beside(&self, other: Option<FileUse>, outputs: &[FileUse]) -> anyhow::Result<Source> {
         toolchain::fit_pages_to(&self.file);
         // This thread works too, which saves handing each stage over. The others start while the file is read.
         rayon::ThreadPoolBuilder::new().use_current_thread().build_global()?;
         let loaded = toolchain::load(&self.file, &Llvm::default())?;
+        let inputs = Vec::from_iter(other.into_iter().chain([Content::from(loaded.stored).at(&self.file)]));
+        toolchain::refuse_overwrites(&inputs, outputs).map_err(|error| Usage(error.to_string()))?;
         let document = Box::leak(Box::new(Document::open(loaded.text)));
-        Ok(Source { document, name: toolchain::display_name(&self.file), stored: loaded.stored })
-    }
-
-    /// The same, unless the result would put text in the place of this file's bitcode.
-    pub fn open_to_rewrite(&self, output: &Output) -> anyhow::Result<Source> {
-        let source = self.open()?;
-        let is_replaced = || self.file.canonicalize().is_ok_and(|file| output.output.canonicalize().ok() == Some(file));
-        if source.stored == Stored::Bitcode && is_replaced() {
-            anyhow::bail!(Usage(format!("{} is bitcode and the result is text; name another output", source.name)));
-        }
-        Ok(source)
+        Ok(Source { document, name: toolchain::display_name(&self.file) })
     }
 }
 
@@ -95,6 +92,11 @@ impl Source {
 }
 
 impl Output {
+    /// The file, where it is to hold `what` and no module.
+    pub fn of(&self, what: &'static str) -> FileUse<'_> {
+        Content::Other(what).at(&self.output)
+    }
+
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         Ok(toolchain::save(&self.output, write)?)
     }

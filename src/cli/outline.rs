@@ -15,7 +15,7 @@ use crate::outline::{
 };
 use crate::similar::Candidate;
 use crate::syntax::Document;
-use crate::toolchain::Llc;
+use crate::toolchain::{Content, Llc};
 use crate::trace::{Tense, counted};
 use crate::workspace::Place;
 use crate::{extract, toolchain};
@@ -113,7 +113,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut phases = outline::phases();
     phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
     let mut trace = args.stepping.trace(&phases)?;
-    let source = args.input.open_to_rewrite(&args.output)?;
+    let mut outputs = args.stepping.outputs(&args.output);
+    outputs.extend(args.remarks.as_deref().map(|path| Content::Other("the remarks").at(path)));
+    outputs.extend(args.tally.as_deref().map(|path| Content::Other("the tally").at(path)));
+    let source = args.input.open(&outputs)?;
     let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
     let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;

@@ -75,7 +75,7 @@ impl MatchingArgs {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let source = args.input.open()?;
+    let source = args.input.open(&[args.output.of("the list of groups")])?;
     let document = source.document;
     let mut options = args.matching.options();
     options.matching.guaranteed_tail_calls = args.format == Format::LlvmSim;

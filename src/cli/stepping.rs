@@ -10,7 +10,7 @@ use super::Usage;
 use super::files::{Output, say};
 use crate::ir::printable;
 use crate::syntax::{Document, Global, Numbering, Printer};
-use crate::toolchain;
+use crate::toolchain::{self, Content, FileUse};
 use crate::trace::{Phase, Step, Trace};
 
 #[derive(clap::Args)]
@@ -35,6 +35,16 @@ impl Stepping {
             bail!(Usage(format!("there is no phase `{name}`; the phases are {}", names.join(", "))));
         }
         Ok(if self.trace || self.stop_after.is_some() { Trace::recording() } else { Trace::off() })
+    }
+
+    /// The files that [`report`](Self::report) and [`write`](Self::write) go to.
+    pub fn outputs<'a>(&'a self, output: &'a Output) -> Vec<FileUse<'a>> {
+        let result = match self.stop_after {
+            Some(_) => output.of("the unchecked module of --stop-after"),
+            None if self.trace => output.of("the trace"),
+            None => Content::Module.at(&output.output),
+        };
+        self.report.iter().map(|path| Content::Other("the report").at(path)).chain([result]).collect()
     }
 
     /// Whether the plan was asked for.

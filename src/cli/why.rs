@@ -37,7 +37,7 @@ const MOST_SHOWN: usize = 10;
 const WIDEST_COLUMN: usize = 60;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let source = args.input.open()?;
+    let source = args.input.open(&[args.output.of("the answer")])?;
     let survey = args.deciding.survey(&source, Explained::All)?;
     let ranges = locate(survey, &args.place)?;
     let answer = Answer { survey, most: if args.all { usize::MAX } else { MOST_SHOWN } };

@@ -96,10 +96,14 @@ pub(super) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// The file, old or new, that `path` leads to. A device, a pipe or an open descriptor is none.
-fn regular_file(path: &Path) -> Option<PathBuf> {
+pub(super) fn regular_file(path: &Path) -> Option<PathBuf> {
     let is_descriptor = |path: PathBuf| path.starts_with("/proc") || path.starts_with("/dev/fd");
     let is_stream = path.metadata().is_ok_and(|found| !found.is_file()) || link_chain(path).any(is_descriptor);
     link_chain(path).last().filter(|last| !is_stream && !last.is_symlink())
+}
+
+pub(super) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn replace(
@@ -111,10 +115,9 @@ fn replace(
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only").into());
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Made by `File`, so that the umask decides the permissions of a new file.
     let create = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
-    let draft = tempfile::Builder::new().prefix(".irx-tui-").make_in(folder, create)?;
+    let draft = tempfile::Builder::new().prefix(".irx-tui-").make_in(folder_of(path), create)?;
     if let Some(old) = &old {
         keep_owner(draft.as_file(), old);
         fs::set_permissions(draft.path(), old.permissions())?;

@@ -133,3 +133,21 @@ fn a_file_in_another_encoding_is_not_saved_over() {
     assert!(explorer.read("sample.out.ll").contains("ret i32 07"));
     assert_eq!(std::fs::read(&explorer.file).unwrap(), utf16);
 }
+
+#[test]
+fn an_export_does_not_replace_the_module() {
+    let mut explorer = sample();
+    std::fs::hard_link(&explorer.file, explorer.path("sample.dot")).unwrap();
+    explorer.keys("xdw<enter>").shows("the export would overwrite the module's text").lacks("Replace it");
+    assert_eq!(explorer.read("sample.ll"), SAMPLE);
+}
+
+#[test]
+fn the_prompt_does_not_put_text_over_bitcode() {
+    let Some(assembler) = crate::common::llvm("llvm-as-22") else { return };
+    let bitcode = assembler.run(&[], "define void @f() {\n  ret void\n}\n").stdout;
+    let mut explorer = Driver::open(&bitcode);
+    std::fs::hard_link(&explorer.file, explorer.path("sample.out.ll")).unwrap();
+    explorer.keys("<ctrl-s><enter>").shows("would overwrite the bitcode").lacks("Replace it");
+    assert_eq!(std::fs::read(&explorer.file).unwrap(), bitcode);
+}

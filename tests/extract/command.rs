@@ -77,3 +77,57 @@ fn an_unfinished_module_says_so() {
 fn the_trace_tells_each_phase() {
     insta::assert_snapshot!(run(&["-f", "f", "-b", "work", "--trace"]).1);
 }
+
+#[test]
+fn a_function_goes_with_blocks_only() {
+    for region in ["--lines=7-8", "--blocks-file=list"] {
+        let (status, _, errors) = run(&["--function", "f", region]);
+        assert_eq!(status, 2);
+        has_in_order(&errors, &["'--function <F>' cannot be used with", region.split('=').next().unwrap()]);
+    }
+}
+
+#[test]
+fn a_block_is_extracted_again_with_the_struct_of_its_first_call() {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&list, "f work\n".repeat(3)).unwrap();
+    let (status, out, errors) = run(&["--aggregate", "--blocks-file", list.path().to_str().unwrap()]);
+    assert_eq!(status, 0, "{errors}");
+    has_in_order(
+        &out,
+        &["call void @f.work(ptr", "call void @f.work.work(ptr", "call void @f.work.work.work(ptr", "%c = xor"],
+    );
+}
+
+#[test]
+fn each_region_of_a_list_takes_the_allocas_that_only_it_uses() {
+    let text = "
+declare void @use(ptr)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
+define void @f() {
+  %first = alloca i8
+  %both = alloca i8
+  %second = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %both)
+  br label %a
+a:
+  call void @llvm.lifetime.start.p0(ptr %first)
+  call void @use(ptr %first)
+  call void @use(ptr %both)
+  call void @llvm.lifetime.end.p0(ptr %first)
+  br label %b
+b:
+  call void @llvm.lifetime.start.p0(ptr %second)
+  call void @use(ptr %second)
+  call void @use(ptr %both)
+  call void @llvm.lifetime.end.p0(ptr %second)
+  call void @llvm.lifetime.end.p0(ptr %both)
+  ret void
+}";
+    let list = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&list, "f a\nf b\n").unwrap();
+    let out = irx(&["extract", "-", "--blocks-file", list.path().to_str().unwrap()], text).stdout;
+    let children = ["void @f.a(ptr %both) {", "%first = alloca", "void @f.b(ptr %both) {", "%second = alloca"];
+    has_in_order(&String::from_utf8(out).unwrap(), &[&["%both = alloca"], &children[..]].concat());
+}

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::{App, Effect, Screen};
 use crate::syntax::Document;
-use crate::toolchain::{SaveProblem, Stamp, Stored, display_name, is_standard_stream, save, save_unless_changed};
+use crate::toolchain::{
+    Content, FileUse, SaveProblem, Stamp, Stored, display_name, is_standard_stream, refuse_overwrites, save,
+    save_unless_changed,
+};
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Prompt};
 use crate::tui::look::{Rich, Role};
@@ -112,14 +115,14 @@ impl App {
     /// Writes the result that is in view, or else the module.
     pub(super) fn write_to(&mut self, path: &str) {
         match self.result_in_view() {
-            Some(result) => self.write_file(path, move |out| result.write(out)),
+            Some(result) => self.write_file(path, Content::Module, move |out| result.write(out)),
             None if self.screen == Screen::Steps => self.fail("There is no result to write"),
             None => self.write_module(path, |_| {}),
         }
     }
 
     fn write_module(&mut self, path: &str, then: fn(&mut App)) {
-        self.clear_the_way(path, move |app, path| app.write_module_over(path, then));
+        self.clear_the_way(path, Content::Module, move |app, path| app.write_module_over(path, then));
     }
 
     fn write_module_over(&mut self, path: PathBuf, then: fn(&mut App)) {
@@ -140,22 +143,33 @@ impl App {
     pub fn write_file(
         &mut self,
         path: &str,
+        content: Content,
         write: impl FnOnce(&mut dyn Write) -> std::io::Result<()> + Send + 'static,
     ) {
-        self.clear_the_way(path, |app, path| app.write_over(path, write, |_| {}));
+        self.clear_the_way(path, content, |app, path| app.write_over(path, write, |_| {}));
     }
 
     /// Goes on with a path that the user has named, if nothing is there or they agree to replace it.
-    fn clear_the_way(&mut self, path: &str, go_on: impl FnOnce(&mut App, PathBuf) + 'static) {
+    fn clear_the_way(&mut self, path: &str, content: Content, go_on: impl FnOnce(&mut App, PathBuf) + 'static) {
         let path = at_home(path.trim());
         if path.as_os_str().is_empty() || is_standard_stream(&path) || path.exists() && !path.is_file() {
             return self.fail("Name a regular file to write to");
+        }
+        if let Err(overwrite) = refuse_overwrites(&self.module_files(), &[content.at(&path)]) {
+            return self.fail(overwrite.to_string());
         }
         if !path.exists() {
             return go_on(self, path);
         }
         let question = Menu::new("Replace").saying(format!("{} exists.", display_name(&path)));
         self.open(question.choice('n', "Leave it", |_| {}).choice('y', "Replace it", |app| go_on(app, path)));
+    }
+
+    /// The file that the module came from, and the one that it was saved to instead.
+    fn module_files(&self) -> Vec<FileUse<'_>> {
+        let Some(module) = &self.module else { return Vec::new() };
+        let source = self.options.file.as_deref().map(|path| Content::from(module.stored).at(path));
+        source.into_iter().chain(module.copy.as_ref().map(|(path, _)| Content::Module.at(path))).collect()
     }
 
     fn write_over(

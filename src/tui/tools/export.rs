@@ -9,6 +9,7 @@ use super::Target;
 use crate::extract::Selection;
 use crate::graph;
 use crate::outline::Progress;
+use crate::toolchain::Content;
 use crate::tui::app::App;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Prompt, Report};
@@ -89,7 +90,9 @@ impl App {
         };
         let write = move |app: &mut App, path: &str| {
             let make = make.clone();
-            app.write_file(path, move |out| out.write_all(&make().map_err(std::io::Error::other)?));
+            app.write_file(path, Content::Other("the export"), move |out| {
+                out.write_all(&make().map_err(std::io::Error::other)?)
+            });
         };
         let ask = move |app: &mut App| app.open(Prompt::new("Export to", app.suggested_path(ending), write));
         self.open(Menu::new(label).choice('w', "Write it to a file", ask).choice('y', "Copy it", copy));
