@@ -3,6 +3,7 @@
 mod compare;
 mod content;
 mod editor;
+mod excerpt;
 mod llvm;
 mod load;
 mod measure;

@@ -11,6 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::Tool;
+use super::excerpt::excerpt;
 use crate::ir::printable;
 
 /// How often a running program is looked at.
@@ -46,8 +47,14 @@ pub struct Finished {
     pub status: ExitStatus,
     /// Its standard output.
     pub output: Vec<u8>,
-    /// Its standard error, safe to show.
+    /// Its standard error, safe to show, and without the middle if it is very long.
     pub messages: String,
+}
+
+/// What a program writes to its standard output.
+enum Stdout {
+    Result,
+    Messages,
 }
 
 /// Why a program gave no result.
@@ -91,7 +98,12 @@ impl Invocation {
 
     /// Runs it with `input` on standard input, to its end or until it is cancelled.
     pub fn run(&self, input: &[u8], cancel: &Cancel) -> Result<Finished, RunError> {
-        self.supervise(input, cancel).map_err(|error| self.could_not_run(error))?.ok_or(RunError::Cancelled)
+        self.run_with(input, Stdout::Result, cancel)
+    }
+
+    /// Like [`run`](Self::run), for a program such as a build, whose standard output is among its messages.
+    pub fn run_for_messages(&self, cancel: &Cancel) -> Result<Finished, RunError> {
+        self.run_with(&[], Stdout::Messages, cancel)
     }
 
     /// Like [`run`](Self::run), for a program that must succeed. Gives its standard output.
@@ -114,21 +126,29 @@ impl Invocation {
         command
     }
 
-    fn supervise(&self, input: &[u8], cancel: &Cancel) -> io::Result<Option<Finished>> {
+    fn run_with(&self, input: &[u8], stdout: Stdout, cancel: &Cancel) -> Result<Finished, RunError> {
+        self.supervise(input, stdout, cancel).map_err(|error| self.could_not_run(error))?.ok_or(RunError::Cancelled)
+    }
+
+    fn supervise(&self, input: &[u8], stdout: Stdout, cancel: &Cancel) -> io::Result<Option<Finished>> {
         let mut command = self.command();
-        let tether = Tether::tie(&mut command)?;
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (tether, (messages, stderr)) = (Tether::tie(&mut command)?, io::pipe()?);
+        let stdout = match stdout {
+            Stdout::Result => Stdio::piped(),
+            Stdout::Messages => stderr.try_clone()?.into(),
+        };
+        let mut child = command.stdin(Stdio::piped()).stdout(stdout).stderr(stderr).spawn()?;
+        // It holds the writing end of the pipe, which must close for the reading to end.
+        drop(command);
+        let (stdin, stdout) = (child.stdin.take(), child.stdout.take());
         // A program may end without reading its input.
         thread::scope(|scope| {
             scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
-            let (output, messages) = (scope.spawn(|| drain(stdout)), scope.spawn(|| drain(stderr)));
+            let (output, messages) = (scope.spawn(|| drain(stdout)), scope.spawn(|| excerpt(messages)));
             let status = wait(&mut child, cancel);
             // What the program left running would hold its pipes open.
             drop(tether);
-            let [output, messages] = [output, messages].map(|reader| reader.join().unwrap_or_default());
-            let lines = messages.split_inclusive(|&byte| byte == b'\n');
-            let messages = lines.map(|line| printable(line.trim_ascii_end()).into_owned() + "\n").collect();
+            let (output, messages) = (output.join().unwrap_or_default(), messages.join().unwrap_or_default());
             Ok(status?.map(|status| Finished { status, output, messages }))
         })
     }

@@ -131,9 +131,9 @@ impl Jobs {
         STOPPABLE.into_iter().any(|lane| self.is_busy(lane))
     }
 
-    /// Stops one such job, and says whether there was any.
-    pub fn cancel_any(&mut self) -> bool {
-        STOPPABLE.into_iter().any(|lane| self.cancel(lane))
+    /// Stops one such job, and gives its lane.
+    pub fn cancel_any(&mut self) -> Option<Lane> {
+        STOPPABLE.into_iter().find(|&lane| self.cancel(lane))
     }
 
     /// Drops the lane's work, and says whether there was any.

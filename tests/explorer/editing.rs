@@ -112,7 +112,9 @@ fn bytes_that_are_not_text_are_never_mangled() {
 #[test]
 fn a_signal_leaves_unsaved_edits_in_a_file_of_their_own() {
     let mut explorer = sample();
-    let last_words = explorer.keys(EDIT).send(Event::Terminated).abort();
+    assert_eq!(explorer.session.rescue(), None);
+    assert_eq!(explorer.keys(EDIT).send(Event::Terminated).abort(), "terminated");
+    let last_words = explorer.session.rescue().unwrap();
     let (_, path) = last_words.split_once("the unsaved changes are in ").unwrap();
     assert_eq!(std::fs::read_to_string(path).unwrap(), SAMPLE.replace("ret i32 0", "ret i32 07"));
     assert_eq!(explorer.read("sample.ll"), SAMPLE);

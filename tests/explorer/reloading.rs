@@ -108,3 +108,14 @@ fn an_edited_block_keeps_its_mark_and_one_that_is_gone_is_missed() {
     explorer.save_outside(chain("", &["a", "b", "d"])).shows("lacks 1 marked block").shows("1 block · eligible");
     explorer.shows("● 3:").keys("X").lacks("lacks");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_flood_of_errors_keeps_its_start_and_its_end_in_order() {
+    let build = "echo 'error: first' >&2; seq 100000; echo 'gave up' >&2; exit 3";
+    let mut explorer = Driver::with(SAMPLE, Config::default(), |options| options.build = Some(build.into()));
+    explorer.shows("The build failed: error: first").keys("!y");
+    let said = explorer.copied();
+    assert!(said.starts_with("error: first\n1\n") && said.ends_with("\n100000\ngave up\nexit status: 3\n"));
+    assert!(said.contains("\n2499\n[95002 lines left out]\n97502\n"));
+}

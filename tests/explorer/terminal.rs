@@ -18,6 +18,18 @@ fn cells(count: u16) -> std::num::NonZeroU16 {
     count.try_into().unwrap()
 }
 
+/// A shell script to run in `folder`, in which `$IRX` is the binary and `sample.ll` the sample.
+fn command(script: &str, folder: &TempDir) -> CommandBuilder {
+    fs::write(folder.path().join("sample.ll"), SAMPLE).unwrap();
+    let mut command = CommandBuilder::new("/bin/sh");
+    command.args(["-c", script]);
+    command.cwd(folder.path());
+    command.env("IRX", env!("CARGO_BIN_EXE_irx-tui"));
+    command.env("XDG_CONFIG_HOME", folder.path());
+    command.env_remove("VISUAL");
+    command
+}
+
 struct Terminal {
     master: Box<dyn MasterPty + Send>,
     child: Box<dyn Child + Send + Sync>,
@@ -29,18 +41,10 @@ struct Terminal {
 }
 
 impl Terminal {
-    /// Runs a shell script, in which `$IRX` is the binary and `sample.ll` the sample.
     fn run(script: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("sample.ll"), SAMPLE).unwrap();
         let pair = native_pty_system().openpty(PtySize { rows: 30, cols: 130, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new("/bin/sh");
-        command.args(["-c", script]);
-        command.cwd(folder.path());
-        command.env("IRX", env!("CARGO_BIN_EXE_irx-tui"));
-        command.env("XDG_CONFIG_HOME", folder.path());
-        command.env_remove("VISUAL");
-        let child = pair.slave.spawn_command(command).unwrap();
+        let child = pair.slave.spawn_command(command(script, &folder)).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
@@ -179,4 +183,53 @@ fn a_missing_file_is_an_error() {
         .shows("status 1")
         .shows("absent.ll does not exist")
         .is_restored();
+}
+
+/// Runs `script`, edits the sample, and closes the terminal right after the `last_keys`. Gives what was rescued.
+fn rescued_from_hangup(script: &str, last_keys: &str) -> String {
+    let folder = TempDir::new().unwrap();
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut child = pair.slave.spawn_command(command(script, &folder)).unwrap();
+    let (mut screen, mut keyboard) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
+    let (mut parser, mut bytes) = (vt100::Parser::new(cells(24), cells(80), 0), [0; 4096]);
+    let steps = [("▼", "fclamp\r/ret i32 0\re"), ("ctrl-s", "\x1b[F7"), ("ret i32 07", "\x1b"), ("q quit", last_keys)];
+    for (awaited, keys) in steps {
+        while !parser.screen().contents().contains(awaited) {
+            let count = screen.read(&mut bytes).unwrap();
+            assert!(count > 0, "it ended at:\n{}", parser.screen().contents());
+            parser.process(&bytes[..count]);
+        }
+        keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+    drop((screen, keyboard, pair));
+    let (mut killer, (sender, ended)) = (child.clone_killer(), mpsc::channel());
+    std::thread::spawn(move || sender.send(child.wait().unwrap()));
+    let status = ended.recv_timeout(PATIENCE).inspect_err(|_| _ = killer.kill()).expect("the explorer ends");
+    assert_eq!(status.exit_code(), 1);
+    let mut files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    fs::read_to_string(files.find(|path| path.to_string_lossy().contains("sample.unsaved-")).unwrap()).unwrap()
+}
+
+#[test]
+fn closing_the_terminal_rescues_the_edits() {
+    let edited = SAMPLE.replace("ret i32 0", "ret i32 07");
+    assert_eq!(rescued_from_hangup(r#"exec "$IRX" sample.ll"#, &"jk".repeat(300)), edited);
+    // This shell outlives the terminal, so no signal comes.
+    assert_eq!(rescued_from_hangup(r#"trap '' HUP; "$IRX" sample.ll; exit"#, ""), edited);
+}
+
+#[test]
+fn a_build_that_never_stops_talking_can_be_cancelled() {
+    let mut terminal = Terminal::run(r#"exec "$IRX" sample.ll --build 'yes flood'"#);
+    terminal.shows("Waiting for the build").keys("\x03").shows("The build was cancelled").shows("▼");
+    terminal.keys("q").is_restored();
+}
+
+#[test]
+fn a_cancelled_first_build_can_be_run_again() {
+    let build = "[ -e begun ] && cp sample.ll made.ll || { touch begun; sleep 600; }";
+    let mut terminal = Terminal::run(&format!(r#"exec "$IRX" made.ll --build '{build}'"#));
+    terminal.until(|terminal| terminal.folder.path().join("begun").exists()).keys("\x03");
+    terminal.shows("R runs it again").shows("made.ll does not exist").keys("R").shows("▼");
+    assert!(!terminal.parser.screen().contents().contains("cancelled"));
 }

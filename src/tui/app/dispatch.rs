@@ -2,6 +2,7 @@
 
 use crossterm::event::KeyCode;
 
+use super::problems::BuildProblem;
 use super::{App, Effect, Screen};
 use crate::syntax::Detail;
 use crate::tui::input::{Action, Key, Lookup, Scope};
@@ -160,10 +161,11 @@ impl App {
     }
 
     fn cancel(&mut self) {
-        if self.jobs.cancel_any() {
-            self.say("Cancelled");
-        } else if !self.jobs.is_writing() {
-            self.quit();
+        match self.jobs.cancel_any() {
+            Some(Lane::Build) => self.build_ended(Some(BuildProblem::Cancelled)),
+            Some(_) => self.say("Cancelled"),
+            None if self.jobs.is_writing() => {}
+            None => self.quit(),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::problems::BuildProblem;
 use super::{App, Cause, Effect, Opened, Screen};
 use crate::syntax::Document;
-use crate::toolchain::{self, Invocation, LoadError, Loaded, Stamp, Stored};
+use crate::toolchain::{self, Finished, Invocation, LoadError, Loaded, Stamp, Stored};
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Report};
@@ -37,18 +38,18 @@ impl App {
         self.spawn(
             Lane::Build,
             line.clone(),
-            move |control| Ok(Invocation::shell(&line).run(&[], &control.cancel)?),
-            |app, finished| {
-                let said = finished.messages + &String::from_utf8_lossy(&finished.output);
-                app.problems.build =
-                    (!finished.status.success()).then(|| format!("{}\n{}", said.trim_end(), finished.status));
-                if app.module.is_some() {
-                    app.file_changed();
-                } else {
-                    app.load();
-                }
+            move |control| Ok(Invocation::shell(&line).run_for_messages(&control.cancel)?),
+            |app, Finished { status, messages, .. }| {
+                let failure = || BuildProblem::Failed(format!("{}\n{status}", messages.trim_end()));
+                app.build_ended((!status.success()).then(failure));
             },
         );
+    }
+
+    /// Reads what the build has left, however it ended.
+    pub(super) fn build_ended(&mut self, problem: Option<BuildProblem>) {
+        self.problems.build = problem;
+        if self.module.is_some() { self.file_changed() } else { self.load() }
     }
 
     pub(super) fn file_changed(&mut self) {

@@ -58,7 +58,7 @@ pub enum Effect {
     Suspend,
     /// End with success.
     Quit,
-    /// End with this error.
+    /// End with this error, once unsaved work is rescued.
     Abort(String),
 }
 
@@ -168,7 +168,7 @@ impl App {
             Event::Done(done) => self.job_done(done),
             Event::Edited(Err(error)) => self.fail(error),
             Event::Stopped => self.effects.push(Effect::Suspend),
-            Event::Terminated => self.effects.push(Effect::Abort(self.rescue())),
+            Event::Terminated => self.effects.push(Effect::Abort("terminated".into())),
         }
         while !self.jobs.hold_input()
             && let Some(input) = self.typeahead.pop_front()

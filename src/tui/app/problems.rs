@@ -25,13 +25,19 @@ const HEAD_START: Duration = Duration::from_millis(150);
 /// The faults that are known.
 #[derive(Default)]
 pub struct Problems {
-    /// What the build said, if it failed.
-    pub(super) build: Option<String>,
+    pub(super) build: Option<BuildProblem>,
     /// Why the file gave no module.
     pub(super) unreadable: Option<String>,
     /// The module's errors in file order, once it has been checked.
     module: Option<Vec<Diagnostic>>,
     requested: bool,
+}
+
+/// Why the last build may have left no new module.
+pub(super) enum BuildProblem {
+    /// With what it said.
+    Failed(String),
+    Cancelled,
 }
 
 impl Problems {
@@ -85,19 +91,41 @@ impl App {
     /// What stands between the title bar and the panes.
     pub(super) fn banner(&self) -> Option<Rich> {
         let stale = if self.module.is_some() { "; this is the last good module (stale)" } else { "" };
-        let Some(said) = &self.problems.build else {
-            return self.problems.unreadable.as_ref().map(|reason| Rich::new(Role::Error, reason).text(stale));
+        let (problem, action, effect) = match &self.problems.build {
+            None => return self.problems.unreadable.as_ref().map(|reason| Rich::new(Role::Error, reason).text(stale)),
+            Some(BuildProblem::Cancelled) => {
+                (Rich::new(Role::Warning, "The build was cancelled."), Action::Reload, "runs it again")
+            }
+            Some(BuildProblem::Failed(said)) => {
+                let first = said.lines().find(|line| line.contains("error")).or(said.lines().last());
+                (
+                    Rich::new(Role::Error, "The build failed: ").text(first.unwrap_or_default()),
+                    Action::Problems,
+                    "shows all",
+                )
+            }
         };
-        let first = said.lines().find(|line| line.contains("error")).or(said.lines().last()).unwrap_or_default();
-        let more = format!("  {} shows all{stale}", self.key(Action::Problems));
-        Some(Rich::new(Role::Error, "The build failed: ").text(first).dim(more))
+        Some(problem.dim(format!("  {} {effect}{stale}", self.key(action))))
+    }
+
+    /// Why there is no function to show. While one is merely being read, that is nothing.
+    pub fn why_no_function(&self) -> &str {
+        match &self.module {
+            Some(module) if module.catalog.count() == 0 => "No function in this module has a body.",
+            Some(_) => "",
+            None if self.jobs.is_busy(Lane::Build) => "Waiting for the build.",
+            None => self.problems.unreadable.as_deref().filter(|_| self.problems.build.is_some()).unwrap_or_default(),
+        }
     }
 
     pub(super) fn list_problems(&mut self) {
-        if let Some(said) = &self.problems.build {
+        if let Some(BuildProblem::Failed(said)) = &self.problems.build {
             let mut report = Report::new(self.options.build.clone().unwrap_or_default());
             report.say_lines(said.trim_start());
             return self.open(report);
+        }
+        if self.module.is_none() {
+            return self.say("There is no module to check");
         }
         let Some((document, errors)) = self.document().zip(self.problems.module.as_ref()) else {
             self.say("Checking the module…");

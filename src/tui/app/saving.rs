@@ -37,9 +37,9 @@ impl App {
         self.open(menu.choice('s', "Save and quit", move |app| app.save(end)).choice('d', "Drop them and quit", end));
     }
 
-    /// When there is no asking, puts unsaved work into a file of its own. Gives the last words.
-    pub(super) fn rescue(&self) -> String {
-        let Some(document) = self.document().filter(|_| self.has_unsaved()) else { return "terminated".into() };
+    /// When there is no asking, puts unsaved work into a file of its own. Says what became of it, if there is any.
+    pub fn rescue(&self) -> Option<String> {
+        let document = self.document().filter(|_| self.has_unsaved())?;
         let text = self.explore.editor.as_ref().map_or_else(|| document.to_bytes(), |editor| editor.draft().module());
         let prefix = format!(
             "{}.unsaved-",
@@ -51,10 +51,10 @@ impl App {
             Ok(file.keep()?.1)
         };
         let beside = self.options.path().and_then(Path::parent).and_then(|folder| keep_in(folder).ok());
-        match beside.map_or_else(|| keep_in(&std::env::temp_dir()), Ok) {
-            Ok(path) => format!("terminated; the unsaved changes are in {}", display_name(&path)),
-            Err(error) => format!("terminated; the unsaved changes are lost: {error}"),
-        }
+        Some(match beside.map_or_else(|| keep_in(&std::env::temp_dir()), Ok) {
+            Ok(path) => format!("the unsaved changes are in {}", display_name(&path)),
+            Err(error) => format!("the unsaved changes are lost: {error}"),
+        })
     }
 
     /// Saves the module to its own file, and then does `then`.

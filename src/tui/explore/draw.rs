@@ -37,12 +37,8 @@ impl Explore {
 impl App {
     pub(in crate::tui) fn draw_explore(&mut self, canvas: &mut Canvas, area: Rect) {
         if self.explore.sheet.is_none() {
-            let is_empty = self.module.as_ref().is_some_and(|module| module.catalog.count() == 0);
             let inside = canvas.pane(area, "Functions", false).inner(Margin::new(1, 0));
-            canvas.line(
-                inside,
-                &Rich::default().dim(if is_empty { "No function in this module has a body." } else { "" }),
-            );
+            canvas.line(inside, &Rich::default().dim(self.why_no_function()));
             return;
         }
         let (title, paragraphs) = self.verdict_text();

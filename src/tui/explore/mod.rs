@@ -249,6 +249,7 @@ impl App {
         let explore = &self.explore;
         let is_broken = explore.sheet.as_ref().is_some_and(|sheet| !sheet.errors.is_empty());
         match (explore.panes.focus, &explore.verdict) {
+            _ if self.module.is_none() && self.options.build.is_some() => vec![Reload],
             _ if explore.editor.is_some() => {
                 vec![EditorLeave, EditorSave, EditorUndo, EditorRedo, EditorError, EditorDiscard]
             }

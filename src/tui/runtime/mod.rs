@@ -1,17 +1,17 @@
 //! The outer loop: the one place where keys, file changes and finished jobs meet, and effects happen.
 
+mod keyboard;
 mod session;
 mod terminal;
 
-use std::sync::mpsc::{self, Sender};
-use std::thread;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use crossterm::event;
+use anyhow::{Result, anyhow, bail};
 
 pub use session::Session;
 
+use self::keyboard::Keyboard;
 use self::terminal::Terminal;
 use super::app::{Effect, Event};
 use super::{Config, Options};
@@ -22,14 +22,23 @@ const TICK: Duration = Duration::from_millis(100);
 /// How long a frame waits for the jobs that a key started, so that a quick answer comes in the same frame.
 const GRACE: Duration = Duration::from_millis(3);
 
-/// Runs the explorer in the terminal until the user quits.
+/// Runs the explorer in the terminal until the user quits. If it ends in any other way, unsaved work is rescued.
 pub fn run(options: Options, config: Config) -> Result<()> {
     let mouse = config.mouse;
     let mut session = Session::new(options, config)?;
+    // The panic hook has told of a panic already.
+    let outcome = catch_unwind(AssertUnwindSafe(|| serve(&mut session, mouse)));
+    outcome.unwrap_or_else(|_| bail!("internal error")).map_err(|error| match session.rescue() {
+        Some(rescued) => anyhow!("{error:#}; {rescued}"),
+        None => error,
+    })
+}
+
+fn serve(session: &mut Session, mouse: bool) -> Result<()> {
     let mut terminal = Terminal::open(mouse, session.sender())?;
-    let read_on = spawn_reader(session.sender());
+    let keyboard = Keyboard::spawn(session.sender());
     loop {
-        terminal.draw(&mut session)?;
+        terminal.draw(session)?;
         let mut event = session.receive(session.shows_progress().then_some(TICK));
         while let Some(current) = event {
             let is_input = matches!(current, Event::Input(_));
@@ -48,10 +57,7 @@ pub fn run(options: Options, config: Config) -> Result<()> {
                 }
             }
             // Keys that are already waiting come before the next frame.
-            let more_input = is_input && event::poll(Duration::ZERO).context("cannot read the terminal")?;
-            if is_input {
-                _ = read_on.send(());
-            }
+            let more_input = is_input && keyboard.read_on();
             event = session.receive(Some(if more_input || is_input && session.shows_progress() {
                 GRACE
             } else {
@@ -59,13 +65,4 @@ pub fn run(options: Options, config: Config) -> Result<()> {
             }));
         }
     }
-}
-
-/// Reads one event each time that it is told to, so that it never takes a key meant for `$EDITOR`.
-fn spawn_reader(events: Sender<Event>) -> Sender<()> {
-    let (read_on, told) = mpsc::channel();
-    thread::spawn(move || {
-        while events.send(event::read().map_or(Event::Terminated, Event::Input)).is_ok() && told.recv().is_ok() {}
-    });
-    read_on
 }

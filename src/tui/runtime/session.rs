@@ -104,6 +104,11 @@ impl Session {
         std::mem::take(&mut self.effects)
     }
 
+    /// Puts unsaved work into a file of its own, and says what became of it, if there is any.
+    pub fn rescue(&self) -> Option<String> {
+        self.app.rescue()
+    }
+
     /// Draws a frame into an empty buffer, and gives the place of the text cursor if one shows.
     pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
         self.app.view(buffer)

@@ -1,6 +1,7 @@
 //! The real terminal, which is given back as it was on quit, panic, signal and suspension.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, stdout};
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
@@ -21,7 +22,8 @@ use crate::tui::app::Event;
 type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 
 pub struct Terminal {
-    screen: Screen,
+    /// Never dropped at the end: ratatui would panic over a terminal that is gone.
+    screen: ManuallyDrop<Screen>,
     mouse: bool,
     /// Set while another program has the terminal, whose Ctrl-c is not meant for us.
     lent: Arc<AtomicBool>,
@@ -40,7 +42,7 @@ impl Terminal {
         }));
         let lent = Default::default();
         signals::forward(events, Arc::clone(&lent))?;
-        Ok(Self { screen: enter(mouse).context("cannot use the terminal")?, mouse, lent })
+        Ok(Self { screen: ManuallyDrop::new(enter(mouse).context("cannot use the terminal")?), mouse, lent })
     }
 
     pub fn draw(&mut self, session: &mut Session) -> io::Result<()> {
@@ -65,7 +67,7 @@ impl Terminal {
         self.lent.store(true, Ordering::Relaxed);
         leave();
         let result = work();
-        self.screen = enter(self.mouse)?;
+        *self.screen = enter(self.mouse)?;
         self.lent.store(false, Ordering::Relaxed);
         Ok(result)
     }
@@ -99,12 +101,14 @@ fn leave() {
 
 #[cfg(unix)]
 mod signals {
+    use rustix::event::{PollFd, PollFlags, poll};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
 
     use super::*;
 
     pub fn forward(events: Sender<Event>, lent: Arc<AtomicBool>) -> io::Result<()> {
         let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP])?;
+        forward_hangup(events.clone());
         thread::spawn(move || {
             for signal in &mut signals {
                 match (signal, lent.load(Ordering::Relaxed)) {
@@ -116,6 +120,18 @@ mod signals {
             }
         });
         Ok(())
+    }
+
+    /// No SIGHUP comes if the shell outlives its terminal.
+    fn forward_hangup(events: Sender<Event>) {
+        thread::spawn(move || {
+            let terminal = stdout();
+            let mut watched = [PollFd::new(&terminal, PollFlags::empty())];
+            _ = rustix::io::retry_on_intr(|| poll(&mut watched, None));
+            if watched[0].revents().contains(PollFlags::HUP) {
+                _ = events.send(Event::Terminated);
+            }
+        });
     }
 
     pub fn stop() -> io::Result<()> {
