@@ -1,6 +1,6 @@
 //! Judging all that moves: the instructions of a region, the phis after it, and the values that cross its border.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_made_of_block_address;
 use super::{HostRules, Purpose, Reason, Violation, require};
@@ -53,14 +53,17 @@ impl HostRules<'_> {
         let is_counted = transfer == Transfer::Aggregate || is_restricted;
         let mut border =
             Border { host: self, code, transfer, swift_error: None, counted: is_counted.then(FxHashSet::default) };
-        let mut exits = FxHashSet::default();
+        let mut edges = FxHashMap::<Block, u32>::default();
         for inst in code.insts() {
             self.obstacle(&function[inst])
                 .map_or(Ok(()), |reason| Err(Violation { reason, site: Site::Inst(inst) }))?;
             border.operands(inst)?;
             border.result(inst)?;
-            let targets = function[inst].targets().filter(|_| function[inst].op.is_terminator());
-            targets.filter(|&target| exits.insert(target)).try_for_each(|target| border.phis_of(target))?;
+            for target in function[inst].targets().filter(|_| function[inst].op.is_terminator()) {
+                if *edges.entry(target).and_modify(|count| *count += 1).or_insert(1) == 2 {
+                    border.phis_of(target)?;
+                }
+            }
         }
         self.judge_tail_calls(code)?;
         // Nothing that is tied to other code is ever shared.
@@ -123,14 +126,13 @@ impl<C: Code> Border<'_, C> {
         if data.ty == Type::VOID {
             return Ok(());
         }
-        let is_above_dispatch = || {
-            data.op.is_phi()
-                && function.pad(function.block_of(inst)).is_some_and(|pad| function[pad].op.is_terminator())
-        };
+        let is_dispatch = |last: Inst| matches!(function[last].op, Op::CatchSwitch { .. });
+        let is_above_dispatch =
+            data.op.is_phi() && function.terminator(function.block_of(inst)).is_some_and(is_dispatch);
         let as_output = self
             .output(inst)
             .and(require(!matches!(data.op, Op::CallBr(_)), Reason::TerminatorOutput, site))
-            .and(require(!is_above_dispatch(), Reason::CatchSwitchPhi, site));
+            .and(require(!is_above_dispatch, Reason::CatchSwitchPhi, site));
         // Finding the users takes longer than judging the type, and seldom matters.
         if as_output.is_ok() && self.counted.is_none() {
             return Ok(());
@@ -146,13 +148,12 @@ impl<C: Code> Border<'_, C> {
     fn phis_of(&mut self, exit: Block) -> Result<(), Violation> {
         let HostRules { rules, function, .. } = self.host;
         for phi in function.phis(exit).filter(|&phi| !self.code.holds(phi)) {
-            let inner: Vec<_> = function[phi].incoming().filter(|edge| self.leaves_from(edge.1)).collect();
-            if inner.len() < 2 {
-                break;
-            }
             self.output(phi)?;
             self.count(phi.into());
-            for (value, _) in inner {
+            for (value, from) in function[phi].incoming() {
+                if !self.leaves_from(from) {
+                    continue;
+                }
                 self.input(value, phi)?;
                 let Some(constant) = value.constant() else { continue };
                 require(!is_made_of_block_address(rules.document, constant), Reason::BlockAddress, Site::Inst(phi))?;

@@ -112,7 +112,9 @@ fn bytes_that_are_not_text_are_never_mangled() {
 #[test]
 fn a_signal_leaves_unsaved_edits_in_a_file_of_their_own() {
     let mut explorer = sample();
-    let last_words = explorer.keys(EDIT).send(Event::Terminated).abort();
+    assert_eq!(explorer.session.rescue(), None);
+    assert_eq!(explorer.keys(EDIT).send(Event::Terminated).abort(), "terminated");
+    let last_words = explorer.session.rescue().unwrap();
     let (_, path) = last_words.split_once("the unsaved changes are in ").unwrap();
     assert_eq!(std::fs::read_to_string(path).unwrap(), SAMPLE.replace("ret i32 0", "ret i32 07"));
     assert_eq!(explorer.read("sample.ll"), SAMPLE);
@@ -132,4 +134,22 @@ fn a_file_in_another_encoding_is_not_saved_over() {
     assert!(explorer.read("sample.out.ll").contains("ret i32 078"));
     assert!(explorer.read("sample.out.ll").contains("ret i32 07"));
     assert_eq!(std::fs::read(&explorer.file).unwrap(), utf16);
+}
+
+#[test]
+fn an_export_does_not_replace_the_module() {
+    let mut explorer = sample();
+    std::fs::hard_link(&explorer.file, explorer.path("sample.dot")).unwrap();
+    explorer.keys("xdw<enter>").shows("the export would overwrite the module's text").lacks("Replace it");
+    assert_eq!(explorer.read("sample.ll"), SAMPLE);
+}
+
+#[test]
+fn the_prompt_does_not_put_text_over_bitcode() {
+    let Some(assembler) = crate::common::llvm("llvm-as-22") else { return };
+    let bitcode = assembler.run(&[], "define void @f() {\n  ret void\n}\n").stdout;
+    let mut explorer = Driver::open(&bitcode);
+    std::fs::hard_link(&explorer.file, explorer.path("sample.out.ll")).unwrap();
+    explorer.keys("<ctrl-s><enter>").shows("would overwrite the bitcode").lacks("Replace it");
+    assert_eq!(std::fs::read(&explorer.file).unwrap(), bitcode);
 }
