@@ -52,14 +52,14 @@ impl Hazard {
     pub fn phase(self) -> &'static str {
         match self {
             Self::MetadataOperand | Self::CallShape => "number",
-            Self::Frame | Self::PinnedCall | Self::TailCall => "prune",
+            Self::Frame | Self::PinnedCall => "prune",
             Self::Crossing => "interface",
             Self::UnliftedConstant | Self::FixedOperand => "constants",
             Self::Promises | Self::HostPromises | Self::HostClass | Self::Helper => "build",
             Self::LiftedExitCode => "arguments",
             Self::PhiConstant | Self::LocalConstant => "exit-phis",
             Self::SelectorNumbers | Self::MergedSchemes => "outputs",
-            Self::SwappedArguments | Self::Recursion => "calls",
+            Self::SwappedArguments | Self::TailCall | Self::Recursion => "calls",
         }
     }
 
@@ -82,7 +82,7 @@ impl Hazard {
             Self::Frame => "move code that depends on its function's frame",
             Self::CallShape => "give all calls the first one's signature and tail marker",
             Self::PinnedCall => "merge calls that are `convergent`, `noduplicate` or `nomerge`",
-            Self::TailCall => "let a tail call take stack, which overflows if that call leads back to its function",
+            Self::TailCall => "let a tail call take stack, although it may lead back to its function",
             Self::Crossing => "pass a value of a type that the target does not pass intact",
             Self::LocalConstant => "move a phi whose constant other functions cannot compute",
             Self::Helper => "force `minsize` on code that may then need a helper from a library",

@@ -112,6 +112,8 @@ fn one_key_finds_the_difference_from_llvms_result() {
             .lacks("add nsw i32 %2")
             .shows("next difference")
             .keys("}")
+            .shows("tail call void @outlined")
+            .keys("}}")
             .shows("add nsw i32 %2");
     }
 }

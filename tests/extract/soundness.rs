@@ -375,3 +375,31 @@ fn the_child_may_be_called_although_its_parent_may_not() {
     let text = "define void @f() \"dontcall-error\" \"mine\" {\nentry: br label %r\nr: fence acquire\n ret void\n}";
     assert!(extract(text, "r").text().contains("= { \"mine\" }"));
 }
+
+#[test]
+fn only_what_is_known_to_be_harmless_is_extracted() {
+    let reason = |prelude: &str, header: &str, code: &str| {
+        let text = format!("{prelude}\ndefine {header} {{\nentry: br label %r\nr: {code}\n ret void\n}}");
+        attempt(&text, "r", Passing::Pointers).err().map(|refusal| refusal.reason)
+    };
+    let plain = |code| reason("declare void @g()\ndeclare i32 @sigsetjmp(ptr)", "void @f(ptr %p)", code);
+    assert_eq!(
+        ["call void @llvm.x86.sse2.pause()", "tail call void @g()", "tail call void %p()"].map(plain),
+        [None; 3]
+    );
+    assert_eq!(["tail call void @f(ptr %p)", "tail call void %p(ptr %p)"].map(plain), [Some(Reason::TailCall); 2]);
+    assert_eq!(plain("%t = call ptr @llvm.wasm.tls.base()"), Some(Reason::UnknownIntrinsic));
+    assert_eq!(plain("%j = call i32 @sigsetjmp(ptr %p)"), Some(Reason::ReturnsTwice));
+    assert_eq!(plain("call void @g() [\"deopt\"()]"), Some(Reason::Bundle));
+    let size = "%n = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 true, i1 false)";
+    assert_eq!(plain(size), Some(Reason::Host(Barrier::AwaitsConstants)));
+    assert_eq!(reason("", "ghccc void @f()", ""), Some(Reason::Host(Barrier::Convention)));
+    let float = |triple| reason(&format!("target triple = \"{triple}\""), "void @f(double %x)", "%y = fneg double %x");
+    assert_eq!(["x86_64", "i386"].map(float), [None, Some(Reason::CannotPass)]);
+    let on_bpf = |count| {
+        let params: Vec<_> = (0..count).map(|index| format!("i64 %a{index}")).collect();
+        let params = params.join(", ");
+        reason("target triple = \"bpf\"", &format!("void @f({params})"), &format!("call void null({params})"))
+    };
+    assert_eq!([5, 6].map(on_bpf), [None, Some(Reason::TooManyArguments)]);
+}

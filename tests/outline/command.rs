@@ -166,7 +166,10 @@ fn why_looks_past_alike_instructions_that_never_match() {
 #[test]
 fn a_group_whose_members_all_overlap_has_no_gain() {
     let calls = "call void @step(ptr %p, i64 81985529216486895)\ncall void @turn(ptr %p)\n".repeat(30);
-    let module = format!("target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}\n");
+    let module = format!(
+        "target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}
+         declare hidden void @step(ptr, i64)\ndeclare hidden void @turn(ptr)"
+    );
     let answer = String::from_utf8(irx(&["why", "-", "@f", "--all"], &module).stdout).unwrap();
     assert_has(&answer, &["36 instructions in 2 places: overlapped\n"]);
     let gain = |line: &str| line.split_once(" save")?.1.split(' ').nth(1)?.parse::<u32>().ok();

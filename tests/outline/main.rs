@@ -6,6 +6,8 @@ mod command;
 #[path = "../common/mod.rs"]
 mod common;
 mod fates;
+mod legality;
+mod native;
 mod phis;
 mod random;
 mod size;
@@ -46,12 +48,25 @@ fn shared(module: &str) -> String {
     (0..count).map(|number| function(module, &format!("outlined_ir_func_{number}"))).collect()
 }
 
+/// The shared functions of the module with all outlined that can be. There must be one.
+#[track_caller]
+fn shared_code(text: &str, policy: Policy) -> String {
+    let code = shared(&outlined(text, policy));
+    assert!(!code.is_empty(), "the {policy} policy outlined nothing of\n{text}");
+    code
+}
+
 /// Where LLVM is installed: it verifies each result, and runs it as it runs the input, also after optimizing it.
 #[track_caller]
 fn assert_same_behaviour(input: &str, results: &[String]) {
     let (Some(opt), Some(lli)) = (common::llvm("opt-22"), common::llvm("lli-22")) else { return };
     let is_runnable = !input.contains("target triple") || cfg!(all(target_arch = "x86_64", target_os = "linux"));
-    let run = |text: &str| is_runnable.then(|| lli.run(&[], text)).map(|done| (done.status.code(), done.stdout));
+    let run = |text: &str| {
+        let done = is_runnable.then(|| lli.run(&[], text))?;
+        // Two programs that crash, or that `lli` cannot start, would agree too.
+        assert!(done.status.code().is_some() && done.stderr.is_empty(), "{done:?}\n{text}");
+        Some((done.status.code(), done.stdout))
+    };
     let expected = run(input);
     for result in results {
         for passes in ["-passes=verify", "-O2"] {

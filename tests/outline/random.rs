@@ -9,7 +9,7 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use crate::{POLICIES, assert_same_behaviour, outlined};
 
 /// Any numbers spell a function; a few changed numbers spell a near copy.
-type Gene = [u8; 4];
+pub type Gene = [u8; 4];
 
 /// Writes a function that has no undefined behaviour and always ends.
 #[derive(Default)]
@@ -115,7 +115,7 @@ fn modules() -> impl Strategy<Value = String> {
     })
 }
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     let seeded = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     // `PROPTEST_RNG_SEED` and `PROPTEST_CASES` make a longer hunt of it.
     if seeded.rng_seed == RngSeed::Random { ProptestConfig { rng_seed: RngSeed::Fixed(1), ..seeded } } else { seeded }
