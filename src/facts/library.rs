@@ -9,9 +9,11 @@ use super::names::Names;
 pub enum KnownName {
     /// It returns twice, whether or not it is marked so.
     ReturnsTwice,
-    /// A builtin that the optimiser also makes calls of, out of loops and stores.
+    /// A builtin that the optimiser makes calls of, out of loops and stores, and expands where a length is constant.
     Idiom,
-    /// A function of the C or C++ library that calls nothing back. A compiler may replace a call by other code.
+    /// A builtin of `<math.h>`, which some constants turn into a few instructions.
+    Math,
+    /// Another function of the C or C++ library that calls nothing back.
     Builtin,
     /// A later stage resolves each call by its constant arguments.
     Resolved,
@@ -21,7 +23,7 @@ pub enum KnownName {
     Ordinary,
 }
 
-const IDIOMS: &str = "calloc memcpy memmove memset strlen wcslen";
+const IDIOMS: &str = "bcmp calloc memcmp memcpy memmove memset strlen wcslen";
 
 /// The functions of `<math.h>`, which also come with the suffixes `f` and `l`.
 const MATH: &str = "acos asin atan atan2 cbrt ceil copysign cos cosh exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin
@@ -33,8 +35,9 @@ const TABLE: &[(&str, KnownName)] = &[
     ("getcontext qsetjmp rfork savectx setjmp setjmp3 setjmp_syscall setjmpex sigsetjmp swapcontext vfork
       intrinsic_setjmp intrinsic_setjmpex builtin_setjmp", KnownName::ReturnsTwice),
     (IDIOMS, KnownName::Idiom),
-    ("abort abs aligned_alloc alloca atof atoi atol bcmp bcopy bzero close fclose fflush ffs fgets fopen fprintf fputc fputs
-      fread free fseek fwrite isascii isdigit labs llabs longjmp malloc mcount memccpy memchr memcmp mempcpy memrchr munmap
+    (MATH, KnownName::Math),
+    ("abort abs aligned_alloc alloca atof atoi atol bcopy bzero close fclose fflush ffs fgets fopen fprintf fputc fputs
+      fread free fseek fwrite isascii isdigit labs llabs longjmp malloc mcount memccpy memchr mempcpy memrchr munmap
       posix_memalign printf putc putchar puts read realloc siglongjmp snprintf sprintf stpcpy stpncpy strcasecmp strcat
       strchr strcmp strcoll strcpy strcspn strdup strerror strncasecmp strncat strncmp strncpy strndup strnlen strpbrk
       strrchr strspn strstr strtod strtol strtoll strtoul strtoull toascii tolower toupper vfprintf vprintf vsnprintf
@@ -46,14 +49,14 @@ const TABLE: &[(&str, KnownName)] = &[
 ];
 
 static NAMES: LazyLock<Names<KnownName>> =
-    LazyLock::new(|| Names::new(TABLE.iter().copied().chain([(MATH, KnownName::Builtin)])));
+    LazyLock::new(|| Names::new(TABLE.iter().copied()));
 
 impl KnownName {
     /// What is known of the function with this name.
     pub fn of(name: &str) -> Self {
         // C libraries add underscores, and `\01` keeps a back end from adding one.
         let bare = name.trim_start_matches("\\01").trim_start_matches('_');
-        let math = || NAMES.exact(name.strip_suffix(['f', 'l'])?).filter(|&known| known == Self::Builtin);
+        let math = || NAMES.exact(name.strip_suffix(['f', 'l'])?).filter(|&known| known == Self::Math);
         match NAMES.exact(bare) {
             Some(Self::ReturnsTwice) => Self::ReturnsTwice,
             _ => NAMES.get(name).or_else(math).unwrap_or(Self::Ordinary),
@@ -62,7 +65,7 @@ impl KnownName {
 
     /// Whether it is a function of the library that calls nothing back.
     pub fn is_builtin(self) -> bool {
-        matches!(self, Self::Idiom | Self::Builtin)
+        matches!(self, Self::Idiom | Self::Math | Self::Builtin)
     }
 }
 

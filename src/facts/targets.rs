@@ -33,7 +33,9 @@ pub struct Target {
     pub has_wide_vectors: When,
     /// How the names of the `target(..)` types start that it passes.
     pub opaque_types: &'static [&'static str],
-    /// The registers that a `fastcc` function returns values in, bit for bit.
+    /// The address spaces of the references that it passes, but never keeps in memory.
+    pub reference_spaces: &'static [u32],
+    /// The registers that a shared function returns values in, bit for bit.
     pub results: Registers,
     /// If its back end makes tail calls between C and `fastcc` functions: with how many arguments it is sure to.
     pub tail_call_arguments: Option<usize>,
@@ -153,6 +155,7 @@ const UNKNOWN: Target = Target {
     passes_odd_masks: When::Never,
     has_wide_vectors: When::Never,
     opaque_types: &[],
+    reference_spaces: &[],
     results: Registers { general: 4, vector: 0 },
     tail_call_arguments: None,
     has_preserve_most: false,
@@ -187,7 +190,7 @@ const X86_64: Target = Target {
     floats: &[Half, Float, Double, X86Fp80, Fp128],
     passes_odd_masks: When::Unless(&["+avx512f"]),
     has_wide_vectors: When::With(&["+avx2"]),
-    // A third float would come back on the x87 stack.
+    // Under `preserve_mostcc`, a third float would come back on the x87 stack.
     results: Registers { general: 3, vector: 2 },
     tail_call_arguments: Some(6),
     has_preserve_most: true,
@@ -222,6 +225,8 @@ const RISCV: Target = Target {
     tail_call_arguments: Some(6),
     ..GENERAL_PURPOSE
 };
+
+const WASM: Target = Target { reference_spaces: &[10, 20], ..COMPLETE };
 
 const GPU: Target = Target { calls: Calls::Device, floats: &[Half, Float, Double], ..COMPLETE };
 
@@ -267,8 +272,8 @@ const TABLE: &[Target] = &[
     },
     Target { names: &["riscv32"], layout: "p:32:32-i64:64-n32", ..RISCV },
     Target { names: &["riscv64"], layout: WIDE, word_bits: 64, ..RISCV },
-    Target { names: &["wasm32"], layout: "p:32:32-i64:64-i128:128-n32:64", ..COMPLETE },
-    Target { names: &["wasm64"], layout: WIDE, ..COMPLETE },
+    Target { names: &["wasm32"], layout: "p:32:32-i64:64-i128:128-n32:64", ..WASM },
+    Target { names: &["wasm64"], layout: WIDE, ..WASM },
     Target { names: &["powerpc64", "ppc64"], layout: WIDE, word_bits: 64, ..GENERAL_PURPOSE },
     Target { names: &["loongarch64", "mips64", "s390x", "sparc64", "sparcv9", "systemz"], word_bits: 64, ..GENERAL_PURPOSE },
     Target { names: &["hexagon", "loongarch32", "mips", "powerpc", "ppc", "sparc", "xtensa"], ..GENERAL_PURPOSE },

@@ -208,10 +208,6 @@ impl Module {
             _ if depth > DEEPEST => Shape::natural(0),
             TypeKind::Int(bits) => layout.integer(bits.into()),
             TypeKind::Float(kind) => by_rule('f', kind.bits().into()),
-            // WebAssembly's references live in tables, never in memory.
-            TypeKind::Pointer { space: 10 | 20, .. } if self.triple.starts_with("wasm") => {
-                Shape { storage: Storage::Impossible, ..Shape::natural(8) }
-            }
             TypeKind::Pointer { space, .. } => layout.rule('p', space.into()).unwrap_or_else(|| by_rule('p', 0)),
             TypeKind::Vector { len, element, scalable } => Shape {
                 storage: if scalable { Storage::Scalable } else { Storage::Fixed },

@@ -32,6 +32,8 @@ pub(super) enum Callee {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct CallFacts {
     pub callee: Callee,
+    /// What the callee's name says, wherever it is defined.
+    pub name: Option<KnownName>,
     /// Of the attributes of the call, its arguments and its callee. Unknown ones do not count.
     pub effects: Effects,
     pub convention: CallingConvention,
@@ -111,7 +113,7 @@ impl Rules<'_> {
                 && self.has_address(callee, header, effects)
                 && self.says_all(call, header)
         });
-        CallFacts { callee, effects, convention, works_through_pointer }
+        CallFacts { callee, name: known, effects, convention, works_through_pointer }
     }
 
     /// Whether taking the address of a callee changes nothing for the compiler, the linker or the loader.

@@ -8,7 +8,7 @@ use super::HostRules;
 use super::calls::Callee;
 use crate::facts::attributes::Effects;
 use crate::facts::intrinsics::Intrinsic;
-use crate::facts::library::idioms;
+use crate::facts::library::{KnownName, idioms};
 use crate::ir::{BinaryOp, CastOp, FloatKind, InstData, Op, Type, TypeKind};
 use crate::syntax::GlobalKind;
 
@@ -36,7 +36,7 @@ impl HostRules<'_> {
                     Callee::Intrinsic(Intrinsic::Math) => false,
                     Callee::Intrinsic(Intrinsic::Memory) => self.may_call_c_library(),
                     // The back end expands a short `memcmp`.
-                    Callee::Declared(name) if name.is_builtin() => {
+                    _ if matches!(call.name, Some(KnownName::Idiom | KnownName::Math)) => {
                         self.facts.effects.contains(Effects::NO_BUILTINS) || self.may_call_c_library()
                     }
                     _ => true,

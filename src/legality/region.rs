@@ -170,7 +170,7 @@ impl<C: Code> Border<'_, C> {
         if self.transfer == Transfer::Registers {
             return require(self.host.returns(ty), Reason::Unreturnable, site);
         }
-        require(self.host.rules.document.storage(ty) != Storage::Impossible, Reason::Unstorable, site)?;
+        require(self.host.storage(ty) != Storage::Impossible, Reason::Unstorable, site)?;
         require(!self.is_managed(inst.into()), Reason::Managed, site)
     }
 
@@ -198,7 +198,7 @@ impl<C: Code> Border<'_, C> {
             facts.tail_paths.is_empty() || rules.document.preferred_align(ty).bytes() <= STACK_ALIGNMENT;
         require(keeps_tail_calls, Reason::Realigns, site)?;
         if self.transfer == Transfer::Aggregate {
-            require(rules.document.storage(ty) == Storage::Fixed, Reason::Unsized, site)?;
+            require(self.host.storage(ty) == Storage::Fixed, Reason::Unsized, site)?;
             require(!self.is_managed(value), Reason::Managed, site)?;
         }
         Ok(())

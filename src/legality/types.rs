@@ -2,7 +2,7 @@
 
 use super::HostRules;
 use crate::facts::targets::{Registers, Vectors};
-use crate::ir::{Type, TypeKind};
+use crate::ir::{Storage, Type, TypeKind};
 
 /// How many types one aggregate may be made of. A struct may hold another twice, and so on down.
 const MOST_PARTS: usize = 4096;
@@ -17,7 +17,7 @@ impl HostRules<'_> {
         matches!(ty, Type::PTR | Type::I1 | Type::I8 | Type::I32 | Type::I64) || self.registers(ty).is_some()
     }
 
-    /// Whether a new `fastcc` function can return a `ty`.
+    /// Whether a shared function can return a `ty`.
     #[inline]
     pub fn returns(self, ty: Type) -> bool {
         self.registers(ty).is_some_and(|registers| registers.fit(self.rules.target.results))
@@ -33,11 +33,21 @@ impl HostRules<'_> {
         }
     }
 
+    /// Whether a `ty` can be kept in a slot, and how.
+    pub(super) fn storage(self, ty: Type) -> Storage {
+        if self.is_reference(ty) { Storage::Impossible } else { self.rules.document.storage(ty) }
+    }
+
+    fn is_reference(self, ty: Type) -> bool {
+        self.rules.document.pool.address_space(ty).is_some_and(|space| self.rules.target.reference_spaces.contains(&space))
+    }
+
     fn count(self, ty: Type, parts_left: &mut usize) -> Option<Registers> {
         let (document, target, features) = (self.rules.document, self.rules.target, self.facts.features);
         *parts_left = parts_left.checked_sub(1)?;
         let one_vector = Registers { general: 0, vector: 1 };
         match *document.structure(ty) {
+            TypeKind::Pointer { .. } if self.is_reference(ty) => Some(UNCOUNTED),
             TypeKind::Int(_) | TypeKind::Pointer { .. } => {
                 Some(Registers::ONE.times(document.bits_of(ty).div_ceil(target.word_bits.into())))
             }

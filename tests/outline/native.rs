@@ -74,7 +74,7 @@ impl Handler {
         let number = u64::from(right % 4) + 3;
         match kind % 16 {
             0..=3 => self.load(ty, left),
-            4 => {
+            4 if left < 64 => {
                 let n = self.pick("i64", left);
                 self.define("i64", &format!("call i64 @twist{}(i64 {n})", right % 2))
             }
@@ -105,7 +105,8 @@ impl Handler {
         let halves = self.define("", &format!("bitcast i128 {wide} to <2 x i64>"));
         let sum = self.define("", &format!("call i64 @llvm.vector.reduce.add.v2i64(<2 x i64> {halves})"));
         let scaled = self.define("", &format!("mul i64 {old}, 1000003"));
-        let new = self.define("", &format!("add i64 {scaled}, {sum}"));
+        let turned = self.define("", &format!("call i64 @llvm.fshl.i64(i64 {scaled}, i64 {scaled}, i64 23)"));
+        let new = self.define("", &format!("add i64 {turned}, {sum}"));
         writeln!(self.text, "store i64 {new}, ptr @hash").unwrap();
     }
 
@@ -116,7 +117,7 @@ impl Handler {
 
     fn function(number: usize, count: usize, genes: &[Gene], [live, outputs, ending, _]: Gene) -> String {
         let mut handler = Self { values: vec![("i64", "%n".into())], ..Self::default() };
-        let before: Vec<_> = (0..live % 12).map(|cell| handler.load("i64", cell)).collect();
+        let before: Vec<_> = (0..live % 6 + 6).map(|cell| handler.load("i64", cell)).collect();
         handler.fence();
         genes.iter().for_each(|&gene| handler.add(gene));
         handler.fence();
@@ -141,10 +142,12 @@ impl Handler {
     }
 }
 
-fn programs() -> impl Strategy<Value = String> {
+/// Programs in which most values have the type with the index `main_type`.
+fn programs(main_type: u8) -> impl Strategy<Value = String> {
     let change = prop::option::of((any::<prop::sample::Index>(), 0..4_usize, any::<u8>()));
     let handlers = prop::collection::vec((change, any::<Gene>()), 6..12);
-    (prop::collection::vec(any::<Gene>(), 6..24), handlers).prop_map(|(genes, handlers)| {
+    (prop::collection::vec(any::<Gene>(), 6..24), handlers).prop_map(move |(mut genes, handlers)| {
+        genes.iter_mut().filter(|gene| gene[1] > 48).for_each(|gene| gene[1] = main_type);
         let cells: Vec<_> = (1..=32_i64).map(|n| format!("i64 {}", 0x7ff0_0000_0000_0000 + n * 0x1234_5677)).collect();
         let mut text = SUPPORT.replace("CELLS", &cells.join(", "));
         for (number, (change, frame)) in handlers.iter().enumerate() {
@@ -171,8 +174,8 @@ fn costed_results_run_as_their_inputs_do() {
     let Some(clang) = common::llvm("clang-22") else { return };
     let (back_end_alone, optimised) = (["-O2", "-Xclang", "-disable-llvm-passes"], ["-O2"]);
     let (mut runner, mut results) = (TestRunner::new(config()), String::new());
-    for _ in 0..config().cases / 32 {
-        let program = programs().new_tree(&mut runner).unwrap().current();
+    for main_type in (0..TYPES.len() as u8).cycle().take(config().cases as usize / 18) {
+        let program = programs(main_type).new_tree(&mut runner).unwrap().current();
         let expected = run(&clang, &back_end_alone, &program);
         let outlined = |policy| {
             let result = survey_with(&program, &Options { policy, ..Options::default() }).outline(&mut Trace::off());

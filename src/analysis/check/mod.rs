@@ -5,7 +5,7 @@
 //! path, [`refinement`] that none promises more than before, and [`proof`] that each meets the same values.
 //! [`machine`] holds the closed list of glue that only one side may have.
 //!
-//! It cannot see frames, lifetimes or the ABI. The rules of eligibility guard those.
+//! It cannot see frames, lifetimes or the ABI. The rules of legality guard those.
 
 mod machine;
 mod pairing;

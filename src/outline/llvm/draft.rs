@@ -119,7 +119,7 @@ impl Planner<'_> {
             let (window, tables) = (self.window(candidate), self.tables(candidate));
             let later_forced = forced(candidate).map(|it| it.0).filter(|it| it.start > candidate.start);
             let rival = last.into_iter().chain(later_forced).find(|rival| rival.overlaps(candidate));
-            // LLVM knows nothing of the other barriers, so they are applied with the rules of soundness.
+            // LLVM knows nothing of the other barriers, so they are applied with the rules of legality.
             let barrier =
                 tables.barrier.filter(|it| matches!(it, Barrier::OptNone | Barrier::NoOutline | Barrier::LinkonceOdr));
             let fate = (wishes.excludes(candidate).then_some(Fate::Excluded))
