@@ -64,6 +64,7 @@ pub(crate) enum Departure {
     StrictFp,
     PartedScopes,
     Comdat,
+    Section,
     Collector,
     InputRecords,
     OutputRecords,
@@ -74,7 +75,9 @@ impl Departure {
         match self {
             Self::CarriedOver(_) | Self::Dangling(_) | Self::VariableSize(_) => Stage::ChoseSunk,
             Self::LiveOnEntry(_) | Self::EndsEarly(_) => Stage::MovedMarkers,
-            Self::Convergent | Self::StrictFp | Self::PartedScopes | Self::Comdat | Self::Collector => Stage::Declared,
+            Self::Convergent | Self::StrictFp | Self::PartedScopes | Self::Comdat | Self::Section | Self::Collector => {
+                Stage::Declared
+            }
             Self::InputRecords | Self::OutputRecords => Stage::FixedDebugInfo,
         }
     }
@@ -105,6 +108,7 @@ impl Departure {
             Self::Comdat => {
                 "LLVM 22 leaves the new function outside the comdat whose local symbols it names. Here it joins that.".into()
             }
+            Self::Section => "LLVM 22 takes the code out of its function's section. Here it stays there.".into(),
             Self::Collector => "LLVM 22 drops `gc`, so that the new function's calls get no safepoints. Here it stays.".into(),
             Self::InputRecords => {
                 "LLVM 22 copies every record of an input, current or not, and without its expression.".into()

@@ -85,6 +85,9 @@ bitflags::bitflags! {
         const NO_RECURSE = 1 << 18;
         /// The symbol is bound at load time.
         const BOUND_EAGERLY = 1 << 19;
+        /// Each slot that escapes adds code before its `ret`s.
+        const GUARDS_SLOTS = 1 << 20;
+        const NO_TAIL_CALLS = 1 << 21;
     }
 }
 
@@ -172,13 +175,15 @@ const TABLE: &[Row] = {
 
         // How the code is compiled.
         row(Equal, Kept, "denormal_fpenv disable_sanitizer_instrumentation noprofile noredzone nosanitize_bounds
-            nosanitize_coverage optforfuzzing safestack sanitize_address sanitize_alloc_token sanitize_hwaddress
-            sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking
+            nosanitize_coverage optforfuzzing sanitize_alloc_token
+            sanitize_memory sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking
             sanitize_thread sanitize_type skipprofile ssp sspreq sspstrong strictfp vscale_range",
             "correctly-rounded-divide-sqrt-fp-math darwin-stkchk-strong-link denormal-fp-math denormal-fp-math-f32
-            disable-tail-calls implicit-section-name indirect-tls-seg-refs no-inline-line-tables no-stack-arg-probe
+            implicit-section-name indirect-tls-seg-refs no-inline-line-tables no-stack-arg-probe
             prefer-vector-width probe-stack reciprocal-estimates stack-probe-size stack-protector-buffer-size
             stackrealign target-cpu target-features trap-func-name tune-cpu use-soft-float warn-stack-size"),
+        row(Equal, Kept, "safestack sanitize_address sanitize_hwaddress sanitize_memtag", "").with(Effects::GUARDS_SLOTS),
+        row(Equal, Kept, "", "disable-tail-calls").with(Effects::NO_TAIL_CALLS),
         row(Equal, Kept, "", "no-builtin-* no-builtins").with(Effects::NO_BUILTINS),
         row(Equal, Kept, "fn_ret_thunk_extern shadowcallstack", "fentry-call function-instrument
             guarded-control-stack instrument-function-entry-inlined instrument-function-exit-inlined mnop-mcount

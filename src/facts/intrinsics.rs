@@ -11,7 +11,7 @@ use crate::ir::{InstData, Pool};
 /// The kind of an intrinsic.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Intrinsic {
-    /// A few instructions on a machine that has all basic arithmetic.
+    /// A few instructions on a machine that multiplies.
     Arithmetic {
         /// How many of its first arguments may be registers where a constant is written.
         variable: usize,
@@ -63,14 +63,14 @@ const ALL: usize = usize::MAX;
 const TABLE: &[(&str, Intrinsic)] = {
     use Intrinsic::*;
     &[
-        ("bitreverse bswap canonicalize clmul copysign ctpop fabs fma fmuladd fptosi.sat fptoui.sat fshl fshr
-          load.relative ptrmask sadd scmp smax smin smul.with sqrt sshl ssub uadd ucmp umax umin umul.with ushl usub
+        ("bitreverse bswap canonicalize clmul copysign ctpop fabs fmuladd fptosi.sat fptoui.sat fshl fshr
+          load.relative ptrmask sadd scmp smax smin sqrt sshl ssub uadd ucmp umax umin ushl usub
           vector.reduce", Arithmetic { variable: ALL }),
         ("abs ctlz cttz expect is.fpclass prefetch", Arithmetic { variable: 1 }),
         ("acos asin atan atan2 ceil convert cos cosh exp exp10 exp2 experimental.constrained experimental.memset floor
-          fptrunc frexp ldexp llrint llround log log10 log2 lrint lround maximum maximumnum maxnum minimum minimumnum
-          minnum modf nearbyint pow powi rint round roundeven sdiv.fix sin sincos sincospi sinh smul.fix tan tanh trunc
-          udiv.fix umul.fix", Math),
+          fma fptrunc frexp ldexp llrint llround log log10 log2 lrint lround maximum maximumnum maxnum minimum minimumnum
+          minnum modf nearbyint pow powi rint round roundeven sdiv.fix sin sincos sincospi sinh smul tan tanh trunc
+          udiv.fix umul", Math),
         ("memcpy memmove memset", Memory),
         ("arithmetic.fence clear_cache debugtrap donothing experimental.cttz experimental.get.vector experimental.vector
           experimental.vp get.active.lane.mask get.fpenv get.fpmode get.rounding loop.dependence masked matrix

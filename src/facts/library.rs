@@ -17,6 +17,8 @@ pub enum KnownName {
     Builtin,
     /// A later stage resolves each call by its constant arguments.
     Resolved,
+    /// Instrumentation calls it, and spares its body by its name.
+    Hook,
     /// It belongs to the implementation, which may treat it in any way.
     Reserved,
     /// It is the program's own.
@@ -43,13 +45,13 @@ const TABLE: &[(&str, KnownName)] = &[
       strrchr strspn strstr strtod strtol strtoll strtoul strtoull toascii tolower toupper vfprintf vprintf vsnprintf
       write _Zda* _Zdl* _Zna* _Znw*", KnownName::Builtin),
     ("__builtin_* __enzyme_* __nvvm_reflect* __spirv_* emscripten_asm_const*", KnownName::Resolved),
+    ("__asan_* __cyg_profile_* __hwasan_* __msan_* __sanitizer_* __tsan_*", KnownName::Hook),
     // The mangled names of C++ and Rust.
     ("_R* _Z*", KnownName::Ordinary),
     ("_* \\01* dlopen dlsym emscripten_* llvm.* objc_*", KnownName::Reserved),
 ];
 
-static NAMES: LazyLock<Names<KnownName>> =
-    LazyLock::new(|| Names::new(TABLE.iter().copied()));
+static NAMES: LazyLock<Names<KnownName>> = LazyLock::new(|| Names::new(TABLE.iter().copied()));
 
 impl KnownName {
     /// What is known of the function with this name.

@@ -13,9 +13,21 @@ const HARMLESS: &str = "CG_Profile CSProfileSummary CodeView* Code_Model DWARF64
     override-stack-alignment probe-stack riscv-isa sign-return-address* stack-probe-size stack-protector-guard*
     target-abi uwtable wasm-feature-* wchar_size";
 
-static FLAGS: LazyLock<Names<()>> = LazyLock::new(|| Names::new([(HARMLESS, ())]));
+/// These are off if they are 0. Others, such as `CFI Canonical Jump Tables`, only choose between kinds of checks then.
+const SWITCHES: &str =
+    "branch-protection-pauth-lr branch-target-enforcement cf-protection-branch cfguard ehcontguard kcfi
+    ptrauth-*";
 
-/// Whether the flag with this name is known to have no bearing on indirect calls.
-pub fn leaves_calls_alone(name: &str) -> bool {
-    FLAGS.get(&name.replace(' ', "_")).is_some()
+#[derive(Clone, Copy, PartialEq)]
+enum Harmless {
+    Always,
+    IfZero,
+}
+
+static FLAGS: LazyLock<Names<Harmless>> =
+    LazyLock::new(|| Names::new([(HARMLESS, Harmless::Always), (SWITCHES, Harmless::IfZero)]));
+
+/// Whether the flag with this name, and this value if that is a number, is known to have no bearing on indirect calls.
+pub fn leaves_calls_alone(name: &str, value: Option<i128>) -> bool {
+    FLAGS.get(&name.replace(' ', "_")).is_some_and(|when| when == Harmless::Always || value == Some(0))
 }

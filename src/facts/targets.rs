@@ -13,12 +13,18 @@ pub struct Target {
     pub layout: &'static str,
     /// Which calls it can make.
     pub calls: Calls,
+    /// When the registers that calls need are free.
+    pub has_call_registers: When,
+    /// When its back end may turn a `tail` call into a jump.
+    pub makes_tail_calls: When,
+    /// Whether `minsize` brings in no helper by itself, as one that saves registers.
+    pub shrinks_alone: bool,
+    /// Whether an access to a constant address may be a different instruction, which no interrupt can split.
+    pub has_ports: bool,
     /// The width of its general registers. Wider arithmetic may need a helper such as `__ashlti3`.
     pub word_bits: u32,
     /// When it multiplies integers without a helper.
     pub multiplies: When,
-    /// When it divides them without one.
-    pub divides: When,
     /// When it computes with `float` and `double` without one.
     pub computes_floats: When,
     /// When a call passes floats and vectors of `floats` bit for bit.
@@ -27,8 +33,8 @@ pub struct Target {
     pub floats: &'static [FloatKind],
     /// Which vectors it passes then.
     pub vectors: Vectors,
-    /// When it passes vectors of `i1` of any length.
-    pub passes_odd_masks: When,
+    /// When it passes vectors of `i1` on its default processor.
+    pub passes_masks: When,
     /// When its vector registers have 256 bits, and not 128.
     pub has_wide_vectors: When,
     /// How the names of the `target(..)` types start that it passes.
@@ -57,6 +63,8 @@ pub enum Arch {
 pub enum Calls {
     /// Direct ones, and plain ones through a pointer.
     Any,
+    /// The same, but the address of a label in assembly may lack the Thumb bit.
+    Compiled,
     /// Direct ones. Others are missing, signed or checked.
     Direct,
     /// Direct ones, and its back end resolves calls of many undefined functions by their constant arguments.
@@ -145,14 +153,17 @@ const UNKNOWN: Target = Target {
     arch: Arch::Other,
     layout: "",
     calls: Calls::Direct,
+    has_call_registers: When::Always,
+    makes_tail_calls: When::Always,
+    shrinks_alone: false,
+    has_ports: false,
     word_bits: 16,
     multiplies: When::Never,
-    divides: When::Never,
     computes_floats: When::Never,
     passes_floats: When::Never,
     floats: &[Float, Double],
     vectors: Vectors::None,
-    passes_odd_masks: When::Never,
+    passes_masks: When::Never,
     has_wide_vectors: When::Never,
     opaque_types: &[],
     reference_spaces: &[],
@@ -170,16 +181,16 @@ const GENERAL_PURPOSE: Target = Target {
     ..UNKNOWN
 };
 
-/// It has instructions for all arithmetic up to 64 bits.
+/// It multiplies and computes with floats, up to 64 bits.
 const COMPLETE: Target = Target {
+    shrinks_alone: true,
     word_bits: 64,
     multiplies: When::Always,
-    divides: When::Always,
     computes_floats: When::Always,
     ..GENERAL_PURPOSE
 };
 
-const HAS_SSE: When = When::Unless(&["-sse", "-sse2", "+soft-float"]);
+const HAS_SSE: When = When::Unless(&["-sse", "-sse2", "-x87", "+soft-float"]);
 
 const X86_64: Target = Target {
     names: &["x86_64", "amd64"],
@@ -188,7 +199,7 @@ const X86_64: Target = Target {
     computes_floats: HAS_SSE,
     passes_floats: HAS_SSE,
     floats: &[Half, Float, Double, X86Fp80, Fp128],
-    passes_odd_masks: When::Unless(&["+avx512f"]),
+    passes_masks: When::Unless(&["+avx512f"]),
     has_wide_vectors: When::With(&["+avx2"]),
     // Under `preserve_mostcc`, a third float would come back on the x87 stack.
     results: Registers { general: 3, vector: 2 },
@@ -199,15 +210,19 @@ const X86_64: Target = Target {
 
 const HAS_NEON: When = When::Unless(&["-fp-armv8", "-neon"]);
 
+#[rustfmt::skip]
 const AARCH64: Target = Target {
     names: &["aarch64", "arm64"],
     arch: Arch::AArch64,
     layout: "i8:8:32-i16:16:32-i64:64-i128:128-n32:64",
+    has_call_registers: When::Unless(&[
+        "+reserve-x1", "+reserve-x2", "+reserve-x3", "+reserve-x4", "+reserve-x5", "+reserve-x6", "+reserve-x7",
+    ]),
     computes_floats: HAS_NEON,
     passes_floats: HAS_NEON,
     floats: &[Half, Bfloat, Float, Double, Fp128],
     vectors: Vectors::AlsoScalable,
-    passes_odd_masks: When::Always,
+    passes_masks: When::Always,
     opaque_types: &["aarch64.svcount"],
     results: Registers { general: 8, vector: 8 },
     tail_call_arguments: Some(8),
@@ -217,16 +232,22 @@ const AARCH64: Target = Target {
 
 const APPLE_SILICON: Target = Target { layout: "i64:64-i128:128-n32:64", ..AARCH64 };
 
+#[rustfmt::skip]
 const RISCV: Target = Target {
+    has_call_registers: When::Unless(&[
+        "+reserve-x1", "+reserve-x6", "+reserve-x7", "+reserve-x10", "+reserve-x11", "+reserve-x12", "+reserve-x13",
+        "+reserve-x14", "+reserve-x15", "+reserve-x16", "+reserve-x17", "+reserve-x28", "+reserve-x29", "+reserve-x30",
+        "+reserve-x31",
+    ]),
+    shrinks_alone: true,
     multiplies: When::With(&["+m", "+zmmul"]),
-    divides: When::With(&["+m"]),
     vectors: Vectors::AlsoScalable,
     opaque_types: &["riscv.vector.tuple"],
     tail_call_arguments: Some(6),
     ..GENERAL_PURPOSE
 };
 
-const WASM: Target = Target { reference_spaces: &[10, 20], ..COMPLETE };
+const WASM: Target = Target { makes_tail_calls: When::With(&["+tail-call"]), reference_spaces: &[10, 20], ..COMPLETE };
 
 const GPU: Target = Target { calls: Calls::Device, floats: &[Half, Float, Double], ..COMPLETE };
 
@@ -264,8 +285,9 @@ const TABLE: &[Target] = &[
     Target {
         names: &["arm", "thumb"],
         layout: "p:32:32-i64:64-v128:64:128-a:0:32-n32",
+        calls: Calls::Compiled,
+        shrinks_alone: true,
         multiplies: When::Always,
-        divides: When::With(&["+hwdiv"]),
         results: Registers { general: 4, vector: 2 },
         tail_call_arguments: Some(3),
         ..GENERAL_PURPOSE
@@ -277,7 +299,7 @@ const TABLE: &[Target] = &[
     Target { names: &["powerpc64", "ppc64"], layout: WIDE, word_bits: 64, ..GENERAL_PURPOSE },
     Target { names: &["loongarch64", "mips64", "s390x", "sparc64", "sparcv9", "systemz"], word_bits: 64, ..GENERAL_PURPOSE },
     Target { names: &["hexagon", "loongarch32", "mips", "powerpc", "ppc", "sparc", "xtensa"], ..GENERAL_PURPOSE },
-    Target { names: &["avr"], word_bits: 8, passes_floats: When::Always, results: Registers { general: 8, vector: 0 }, ..UNKNOWN },
+    Target { names: &["avr"], layout: "P1-p:16:8-n8", shrinks_alone: true, has_ports: true, word_bits: 8, passes_floats: When::Always, results: Registers { general: 8, vector: 0 }, ..UNKNOWN },
     Target { names: &["msp430"], passes_floats: When::Always, ..UNKNOWN },
     Target { names: &["amdgcn"], layout: "p3:32:32-p5:32:32-i64:64-n32:64-A5-G1", ..GPU },
     Target { names: &["nvptx64"], layout: WIDE, ..GPU },
@@ -294,6 +316,13 @@ impl Target {
         if triple.is_empty() { &UNSTATED } else { TABLE.iter().find(fits).unwrap_or(&UNKNOWN) }
     }
 }
+
+/// The names that assembly has for stack pointers, frame pointers and link registers.
+#[rustfmt::skip]
+pub const FRAME_REGISTERS: &[&str] = &["ebp", "esp", "fp", "lr", "ra", "rbp", "rsp", "sp", "x29", "x30"];
+
+/// The processors that imply no feature which changes how values are passed.
+pub const DEFAULT_PROCESSORS: &[&str] = &["generic", "x86-64"];
 
 /// What a program runs on.
 #[derive(Clone, Copy, Debug)]

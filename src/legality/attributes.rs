@@ -16,10 +16,11 @@ fn is_inherited(pool: &Pool, attr: Attr) -> bool {
     !matches!(attr, Attr::MissingGroup(_)) && Attribute::of(pool, attr).inheritance != Inheritance::Dropped
 }
 
-/// LLVM turns code into calls of `memset` and its kin, and spares only the function of that very name. This attribute
+/// LLVM turns code into calls of `memset`, `sqrtf` and their kin, and spares only the function of that very name. This attribute
 /// keeps a part of such a function from becoming a call of the whole.
 fn recursion_guard(pool: &Pool, function: &Header) -> Option<Attr> {
-    let name = Some(pool.stem(function.name)).filter(|name| KnownName::of(name) == KnownName::Idiom)?;
+    let name = Some(pool.stem(function.name))
+        .filter(|name| matches!(KnownName::of(name), KnownName::Idiom | KnownName::Math))?;
     Some(Attr::String(pool.intern(format!("no-builtin-{name}").as_str()), None))
 }
 
@@ -27,7 +28,7 @@ impl Rules<'_> {
     /// Whether these instructions may be compiled for size where their function is not.
     pub fn may_shrink(&self, host: &Function, insts: &[Inst]) -> bool {
         let rules = self.host(host);
-        insts.iter().all(|&inst| rules.needs_no_helper(&host[inst]))
+        self.target.shrinks_alone && insts.iter().all(|&inst| rules.needs_no_helper(&host[inst]))
     }
 
     /// The attributes of a function that stands for code of `hosts`, which are of one class. `insts` are the first one's.

@@ -1,6 +1,6 @@
 //! What a call needs of the later stages, and whether it may go through a pointer.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{HostRules, Rules};
 use crate::analysis::module_flags;
@@ -10,7 +10,9 @@ use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::KnownName;
 use crate::facts::module_flags::leaves_calls_alone;
 use crate::facts::targets::Calls;
-use crate::ir::{Attr, Attrs, Call, CallData, Const, ConstKind, Field, Header, InstData, Linkage, Symbol, Value};
+use crate::ir::{
+    Attr, Attrs, Call, CallData, Const, ConstKind, Field, Function, Header, InstData, Linkage, Symbol, Value,
+};
 use crate::syntax::{Global, GlobalKind};
 
 /// What is called.
@@ -122,7 +124,9 @@ impl Rules<'_> {
         match callee {
             Callee::Defined(_) => true,
             // An address is bound at load time, so a function that was never called would have to be there.
-            Callee::Declared(KnownName::Ordinary) if header.linkage == Linkage::External => {
+            Callee::Declared(KnownName::Ordinary)
+                if header.linkage == Linkage::External && self.target.calls == Calls::Any =>
+            {
                 !self.system.binds_lazily || effects.contains(Effects::BOUND_EAGERLY) || is_hidden()
             }
             _ => false,
@@ -166,12 +170,41 @@ impl Rules<'_> {
         }
     }
 
+    /// Whether the optimiser may inline the callee.
+    pub(super) fn may_inline(&self, call: CallFacts) -> bool {
+        matches!(call.callee, Callee::Defined(callee) if self.is_inlinable(callee))
+    }
+
+    fn is_inlinable(&self, global: Global) -> bool {
+        self.document.header(global).is_some_and(|header| !self.document.pool.has_attr(header.attrs, "noinline"))
+    }
+
+    /// Whether `function` may inline one that awaits constants. The first question takes a walk over the whole module.
+    pub(super) fn inlines_awaiting_code(&self, function: &Function) -> bool {
+        let inliners = self.awaiting_inliners.get_or_init(|| {
+            let document = self.document;
+            let awaits = |function: &Function| {
+                let mut insts = function.all_insts().map(|inst| &function[inst]);
+                insts.any(|data| self.call(data).is_some_and(|call| self.awaits_constants(call, data)))
+            };
+            let mut open: Vec<_> =
+                document.definitions().filter(|&it| document.function(it).is_ok_and(|it| awaits(it))).collect();
+            let mut inliners = FxHashSet::default();
+            while let Some(callee) = open.pop() {
+                let callers = self.callers(document.name(callee)).iter().filter(|_| self.is_inlinable(callee));
+                open.extend(callers.filter(|&&caller| inliners.insert(document.name(caller))));
+            }
+            inliners
+        });
+        inliners.contains(&function.header.name)
+    }
+
     fn has_plain_calls(&self) -> bool {
         *self.has_plain_calls.get_or_init(|| {
-            let is_off =
-                |value: &Field| matches!(*value, Field::Const(it) if self.document.pool.uniform_int(it) == Some(0));
-            self.target.calls == Calls::Any
-                && module_flags(self.document).all(|flag| leaves_calls_alone(&flag.name) || is_off(&flag.value))
+            let number =
+                |value: Field| if let Field::Const(it) = value { self.document.pool.uniform_int(it) } else { None };
+            matches!(self.target.calls, Calls::Any | Calls::Compiled)
+                && module_flags(self.document).all(|flag| leaves_calls_alone(&flag.name, number(flag.value)))
         })
     }
 }
@@ -194,5 +227,5 @@ fn input_constraints(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a constraint names a register, a class of them, memory or another operand, on all the common targets.
 fn takes_register(constraint: &str) -> bool {
-    constraint.contains(|letter: char| letter.is_ascii_digit() || "{*^@abcdfghklmpqrtuvwxyADQRVX".contains(letter))
+    constraint.contains(|letter: char| letter.is_ascii_digit() || "{*abcdfghklmpqrtuvwxyADQRVX".contains(letter))
 }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::calls::{CallFacts, Callee};
 use super::{HostRules, is_swift_error};
 use crate::facts::intrinsics::Intrinsic;
+use crate::facts::library::KnownName;
 use crate::facts::targets::Calls;
-use crate::ir::{BinaryOp, Const, ConstKind, InstData, Linkage, Name, Op, Type, TypeKind, Value};
+use crate::ir::{BinaryOp, Const, ConstKind, InstData, Linkage, Name, Op, Pool, Type, TypeKind, Value};
 use crate::syntax::{Document, GlobalKind};
 
 impl HostRules<'_> {
@@ -38,11 +39,12 @@ impl HostRules<'_> {
     fn variable_operands(self, data: &InstData) -> Range<usize> {
         0..match data.op {
             _ if !self.needs_no_helper(data) => 0,
-            // A constant divisor becomes a multiplication, which takes constant time.
-            Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) | Op::Switch => 1,
+            Op::Switch | Op::ExtractElement => 1,
+            Op::Load(access) | Op::Store(access) if access.volatile && self.rules.target.has_ports => 0,
             // An index is multiplied by its stride.
             Op::GetElementPtr { .. } if !self.facts.features.multiplies => 1,
-            Op::ShuffleVector => 2,
+            // A lane that a register picks goes through the stack.
+            Op::ShuffleVector | Op::InsertElement => 2,
             Op::Binary(_)
             | Op::FNeg
             | Op::Cast(_)
@@ -58,8 +60,6 @@ impl HostRules<'_> {
             | Op::GetElementPtr { .. }
             | Op::ExtractValue(_)
             | Op::InsertValue(_)
-            | Op::ExtractElement
-            | Op::InsertElement
             | Op::Br
             | Op::Ret => data.operands.len(),
             _ => 0,
@@ -71,6 +71,8 @@ impl HostRules<'_> {
         let count = data.arguments(&self.rules.document.pool).len();
         0..count.min(match call.callee {
             _ if !self.needs_no_helper(data) || call.inspects_arguments() => 0,
+            // The program may count on the optimiser to fold `log(2)`, or to drop a branch of an inlined callee.
+            _ if self.facts.is_unoptimised && (call.name == Some(KnownName::Math) || self.rules.may_inline(call)) => 0,
             Callee::Intrinsic(Intrinsic::Arithmetic { variable }) => variable,
             // The last says whether it is volatile. If so, the length decides which accesses are made.
             Callee::Intrinsic(Intrinsic::Memory) => {
@@ -79,11 +81,7 @@ impl HostRules<'_> {
             Callee::Intrinsic(_) | Callee::Assembly(_) => 0,
             Callee::Pointer | Callee::Defined(_) => count,
             Callee::Declared(_) | Callee::Other => {
-                if matches!(self.rules.target.calls, Calls::Any | Calls::Direct) {
-                    count
-                } else {
-                    0
-                }
+                if !matches!(self.rules.target.calls, Calls::Device | Calls::Restricted) { count } else { 0 }
             }
         })
     }
@@ -158,6 +156,12 @@ pub(super) fn is_made_of_block_address(document: &Document, constant: Const) -> 
     let kind = &document.pool[constant].kind;
     matches!(kind, ConstKind::BlockAddress { .. })
         || kind.parts().iter().any(|&part| is_made_of_block_address(document, part))
+}
+
+/// Whether `constant` names a global. A shared function that did so would keep it, and all that it needs, in the link.
+pub(crate) fn names_symbol(pool: &Pool, constant: Const) -> bool {
+    let kind = &pool[constant].kind;
+    matches!(kind, ConstKind::Global(_)) || kind.parts().iter().any(|&part| names_symbol(pool, part))
 }
 
 /// LLVM's wider test, which also looks through the initializers of the variables that a constant names.

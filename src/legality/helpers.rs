@@ -23,7 +23,8 @@ impl HostRules<'_> {
             Op::Binary(op) => match op {
                 BinaryOp::Add | BinaryOp::Sub | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => true,
                 BinaryOp::Mul => features.multiplies && is_native(),
-                BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem => features.divides && is_native(),
+                // A constant divisor becomes a multiplication, which needs no divider and takes constant time.
+                BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem => data.operands[1].is_register(),
                 BinaryOp::FRem => false,
                 _ => is_native(),
             },
@@ -32,7 +33,7 @@ impl HostRules<'_> {
             _ => match self.rules.call(data) {
                 Some(call) if call.effects.contains(Effects::COPIED) => self.may_call_c_library(),
                 Some(call) => match call.callee {
-                    Callee::Intrinsic(Intrinsic::Arithmetic { .. }) => features.divides && is_native(),
+                    Callee::Intrinsic(Intrinsic::Arithmetic { .. }) => features.multiplies && is_native(),
                     Callee::Intrinsic(Intrinsic::Math) => false,
                     Callee::Intrinsic(Intrinsic::Memory) => self.may_call_c_library(),
                     // The back end expands a short `memcmp`.

@@ -1,10 +1,12 @@
 //! Which functions give up code, and which of them may share it.
 
 use super::tail_calls::TailPaths;
+use super::tail_position::is_unoptimised;
 use super::{HostRules, Purpose, Rules};
 use crate::facts::attributes::{Attribute, Effects, Inheritance};
 use crate::facts::conventions::CallingConvention;
-use crate::facts::targets::Calls;
+use crate::facts::library::KnownName;
+use crate::facts::targets::{Calls, DEFAULT_PROCESSORS};
 use crate::ir::{Attr, Function, Header, Linkage, Markers, Op, Pool, Symbol};
 
 /// Why no code is taken from a function.
@@ -25,6 +27,9 @@ pub enum Barrier {
     AlwaysInline,
     RestrictedCalls,
     Collected,
+    ReservedRegister,
+    Realigns,
+    Hook,
 }
 
 impl Barrier {
@@ -46,6 +51,11 @@ impl Barrier {
             }
             Self::AlwaysInline => "is `alwaysinline`, and may need the constants of its callers",
             Self::RestrictedCalls => "is for a target whose calls cannot pass all that a shared function may need",
+            Self::ReservedRegister => "has reserved a register that a call may need",
+            Self::Realigns => {
+                "must go on making tail calls, which it could not once a wide vector is kept on the stack"
+            }
+            Self::Hook => "is called by instrumentation, which would not spare a shared function",
             Self::Collected => "has a garbage collector, which would miss the pointers that a shared function returns",
         }
     }
@@ -57,6 +67,10 @@ pub(crate) struct HostFacts {
     pub(super) effects: Effects,
     pub(super) convention: CallingConvention,
     pub(super) features: Features,
+    /// Whether the optimiser has yet to inline its calls and fold its constants.
+    pub(super) is_unoptimised: bool,
+    /// Whether it has tail calls, and a value that a new call could spill to an overaligned slot.
+    may_lose_tail_calls: bool,
     /// Whether some call compiles, links or checks what it should only once the optimiser has given it constants.
     awaits_constants: bool,
     /// Whether it makes a call that returns twice.
@@ -71,13 +85,17 @@ pub(crate) struct HostFacts {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Features {
     pub multiplies: bool,
-    pub divides: bool,
+    pub has_call_registers: bool,
+    pub makes_tail_calls: bool,
     pub computes_floats: bool,
     pub passes_floats: bool,
-    pub passes_odd_masks: bool,
+    pub passes_masks: bool,
     pub vector_bits: u64,
     pub hardens_calls: bool,
 }
+
+/// A slot with a greater alignment makes its function realign the stack, and such a function makes no tail calls.
+const STACK_ALIGNMENT: u64 = 16;
 
 /// The starts of the features that replace or fence indirect calls.
 const HARDENING: [&str; 3] = ["+retpoline", "+lvi-", "+harden-sls"];
@@ -95,6 +113,7 @@ impl Rules<'_> {
     pub fn facts_of(&self, function: &Function) -> HostFacts {
         let (pool, header, target) = (&self.document.pool, &function.header, self.target);
         let features = pool.string_attr(header.attrs, "target-features").unwrap_or_default();
+        let processor = pool.string_attr(header.attrs, "target-cpu");
         let has_soft_floats = pool.string_attr(header.attrs, "use-soft-float") == Some("true");
         let is_in_frame = |attrs| Effects::of(pool, attrs).intersects(Effects::COPIED | Effects::IN_FRAME);
         let mut facts = HostFacts {
@@ -102,19 +121,22 @@ impl Rules<'_> {
             convention: CallingConvention::of(pool, header.convention),
             features: Features {
                 multiplies: target.multiplies.holds(features),
-                divides: target.divides.holds(features),
+                has_call_registers: target.has_call_registers.holds(features),
+                makes_tail_calls: target.makes_tail_calls.holds(features),
                 computes_floats: target.computes_floats.holds(features) && !has_soft_floats,
                 passes_floats: target.passes_floats.holds(features),
-                passes_odd_masks: target.passes_odd_masks.holds(features),
+                passes_masks: target.passes_masks.holds(features)
+                    && processor.is_none_or(|it| DEFAULT_PROCESSORS.contains(&it)),
                 vector_bits: if target.has_wide_vectors.holds(features) { 256 } else { 128 },
                 hardens_calls: HARDENING.iter().any(|feature| features.contains(feature)),
             },
+            is_unoptimised: is_unoptimised(function),
+            may_lose_tail_calls: false,
             awaits_constants: false,
             returns_twice: false,
             exposes_frame: header.variadic || header.params.iter().any(|param| is_in_frame(param.attrs)),
             tail_paths: TailPaths::default(),
         };
-        let mut tail_calls = Vec::new();
         for inst in function.all_insts() {
             let data = &function[inst];
             facts.exposes_frame |= matches!(data.op, Op::Alloca { .. });
@@ -122,9 +144,14 @@ impl Rules<'_> {
             facts.awaits_constants |= self.awaits_constants(call, data);
             facts.returns_twice |= call.returns_twice();
             facts.exposes_frame |= call.exposes_frame();
-            tail_calls.extend(self.tail_call(function, inst, call));
         }
-        facts.tail_paths = self.host_with(function, &facts).tail_paths(tail_calls);
+        facts.tail_paths = self.host_with(function, &facts).tail_paths();
+        facts.awaits_constants |=
+            facts.is_unoptimised && self.purpose == Purpose::Outlining && self.inlines_awaiting_code(function);
+        let is_overaligned = |ty| self.document.preferred_align(ty).bytes() > STACK_ALIGNMENT;
+        let mut types =
+            header.params.iter().map(|param| param.ty).chain(function.all_insts().map(|it| function[it].ty));
+        facts.may_lose_tail_calls = !facts.tail_paths.is_empty() && types.any(is_overaligned);
         facts
     }
 }
@@ -146,6 +173,9 @@ impl HostRules<'_> {
             (is_shared && header.gc.is_some(), Barrier::Collected),
             (header.linkage == Linkage::AvailableExternally, Barrier::AvailableExternally),
             (!makes_calls, Barrier::Convention),
+            (!facts.features.has_call_registers, Barrier::ReservedRegister),
+            (facts.may_lose_tail_calls, Barrier::Realigns),
+            (is_shared && KnownName::of(rules.document.pool.stem(header.name)) == KnownName::Hook, Barrier::Hook),
             (is_shared && has(Effects::ALWAYS_INLINE) && !rules.callers(header.name).is_empty(), Barrier::AlwaysInline),
             // An extracted function inherits `alwaysinline`, and so gets the constants.
             (facts.awaits_constants && (is_shared || !has(Effects::ALWAYS_INLINE)), Barrier::AwaitsConstants),

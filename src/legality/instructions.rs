@@ -5,7 +5,8 @@ use super::{HostRules, Purpose, Reason};
 use crate::facts::attributes::Effects;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{CallData, InstData, Op, Tail};
+use crate::facts::targets::FRAME_REGISTERS;
+use crate::ir::{CallData, InstData, Op, Tail, unescape};
 
 /// The operand bundles that describe the caller's frame. LLVM defines a bundle with any other tag by its call alone.
 const FRAME_BUNDLES: [&str; 4] = ["deopt", "gc-live", "gc-transition", "preallocated"];
@@ -38,6 +39,7 @@ impl HostRules<'_> {
             // The bundles of an assumption are its facts.
             Callee::Intrinsic(Intrinsic::Hint) => return None,
             Callee::Intrinsic(intrinsic) => self.intrinsic_obstacle(intrinsic),
+            Callee::Assembly(text) => names_frame_register(&pool[text]).then_some(Reason::OwnFrame),
             _ => None,
         };
         let is_guaranteed = matches!(facts.convention, CallingConvention::TailCalls | CallingConvention::Frameless);
@@ -66,6 +68,13 @@ impl HostRules<'_> {
             Unknown => Reason::UnknownIntrinsic,
         })
     }
+}
+
+/// Whether the code of inline assembly mentions the stack pointer or its kin. `text` is all that follows the word `asm`.
+fn names_frame_register(text: &str) -> bool {
+    let code = unescape(text.split('"').nth(1).unwrap_or_default().as_bytes());
+    let mut words = code.split(|byte| !byte.is_ascii_alphanumeric());
+    words.any(|word| FRAME_REGISTERS.iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes())))
 }
 
 /// What keeps a call that may be extracted from standing for calls in several places.

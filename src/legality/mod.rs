@@ -32,11 +32,11 @@ mod types;
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::attributes::of_child as child_attributes;
 use self::calls::KnownCalls;
-pub(crate) use self::constants::{holds_block_address, names_local_symbol};
+pub(crate) use self::constants::{holds_block_address, names_local_symbol, names_symbol};
 pub use self::hosts::Barrier;
 pub(crate) use self::hosts::{HostClass, HostFacts};
 pub use self::reason::Reason;
@@ -83,6 +83,8 @@ pub(crate) struct Rules<'a> {
     defines_c_library: OnceLock<bool>,
     calls: PerThread<KnownCalls>,
     callers: OnceLock<Callers>,
+    /// The functions that may inline one that awaits constants.
+    awaiting_inliners: OnceLock<FxHashSet<Name>>,
     tail_callees: TailCallees,
     /// For outlining, the facts about each definition, once they are asked for.
     hosts: FxHashMap<Name, OnceLock<HostFacts>>,
@@ -108,6 +110,7 @@ impl<'a> Rules<'a> {
             defines_c_library: OnceLock::new(),
             calls: PerThread::single(),
             callers: OnceLock::new(),
+            awaiting_inliners: OnceLock::new(),
             tail_callees: TailCallees::default(),
             hosts: FxHashMap::default(),
         }

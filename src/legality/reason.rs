@@ -44,8 +44,8 @@ pub enum Reason {
     MustTail,
     #[error("is or completes a tail call that may lead back here, which would then take stack on each trip")]
     TailCall,
-    #[error("would need a realigned stack, and this function must go on making tail calls")]
-    Realigns,
+    #[error("would need a slot, whose guard would come between this function's tail calls and their `ret`s")]
+    GuardedSlot,
     #[error("saves or restores the stack pointer for code outside the region, and that holds for one frame only")]
     StackPointer,
     #[error("is a token that would cross the region's border, and a token cannot be passed")]
@@ -120,10 +120,12 @@ impl Reason {
             Self::OwnFrame => "LLVM 22 extracts this, which then means the new function's frame.",
             Self::SeveralFunclets => "LLVM 22 makes a call that names none, which does not run in a funclet.",
             Self::Host(Barrier::AwaitsConstants) => "LLVM 22 extracts this, and the constants may no longer arrive.",
-            Self::Host(Barrier::Convention) => {
+            Self::Host(Barrier::Convention | Barrier::ReservedRegister) => {
                 "LLVM 22 extracts this, and the back end may not be able to make the call."
             }
-            Self::TailCall | Self::Realigns => "LLVM 22 extracts this, and the stack may then overflow.",
+            Self::TailCall | Self::GuardedSlot | Self::Host(Barrier::Realigns) => {
+                "LLVM 22 extracts this, and the stack may then overflow."
+            }
             Self::CannotPass => "LLVM 22 passes it like any other value, which the back end may reject or convert.",
             Self::UnknownIntrinsic | Self::Bundle => "LLVM 22 extracts this, whatever it then means.",
             Self::TooManyArguments => "LLVM 22 extracts this, and the back end rejects the call.",

@@ -5,14 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::constants::is_made_of_block_address;
 use super::{HostRules, Purpose, Reason, Violation, require};
 use crate::analysis::Site;
+use crate::facts::attributes::Effects;
 use crate::facts::targets::Calls;
 use crate::ir::{Block, Function, Inst, Op, Storage, Type, Value};
 
 /// Each address in an aggregate spells out its type, so the text grows with the square of this.
 const MOST_FIELDS: usize = 2048;
-
-/// A slot with a greater alignment makes its function realign the stack, and such a function makes no tail calls.
-const STACK_ALIGNMENT: u64 = 16;
 
 /// Instructions of one function that are to move together. There is at least one, and one way in.
 pub(crate) trait Code {
@@ -70,10 +68,13 @@ impl HostRules<'_> {
         if self.rules.purpose == Purpose::Extraction {
             self.judge_ties(code)?;
         }
-        match (transfer, border.counted.map_or(0, |values| values.len())) {
-            (Transfer::Aggregate, count) => require(count <= MOST_FIELDS, Reason::TooManyFields, start),
-            (_, count) => require(count <= Calls::FEW_ARGUMENTS, Reason::TooManyArguments, start),
+        let values = border.counted.unwrap_or_default();
+        if transfer == Transfer::Aggregate {
+            return require(values.len() <= MOST_FIELDS, Reason::TooManyFields, start);
         }
+        let registers = values.into_iter().filter_map(|value| self.registers(function.type_of(value)));
+        let count: usize = registers.map(|it| usize::from(it.general) + usize::from(it.vector)).sum();
+        require(count <= Calls::FEW_ARGUMENTS, Reason::TooManyArguments, start)
     }
 }
 
@@ -103,6 +104,10 @@ impl<C: Code> Border<'_, C> {
         if data.op.is_phi() && data.incoming().filter(|edge| !self.leaves_from(edge.1)).count() > 1 {
             self.crossing(inst.into(), Site::Inst(inst))?;
         }
+        // The unwinder stores the exception at an offset in the frame of the pad's function.
+        let is_local =
+            |operand: &Value| operand.inst().is_some_and(|it| matches!(self.host.function[it].op, Op::Alloca { .. }));
+        require(data.op != Op::CatchPad || !data.operands.iter().any(is_local), Reason::OwnFrame, Site::Inst(inst))?;
         // Each `ret` stays behind.
         data.operands.iter().filter(|_| data.op != Op::Ret).try_for_each(|&operand| self.input(operand, inst))
     }
@@ -171,6 +176,7 @@ impl<C: Code> Border<'_, C> {
             return require(self.host.returns(ty), Reason::Unreturnable, site);
         }
         require(self.host.storage(ty) != Storage::Impossible, Reason::Unstorable, site)?;
+        require(self.may_add_slot(), Reason::GuardedSlot, site)?;
         require(!self.is_managed(inst.into()), Reason::Managed, site)
     }
 
@@ -184,7 +190,7 @@ impl<C: Code> Border<'_, C> {
     }
 
     fn judge_type(&self, value: Value, site: Site) -> Result<(), Violation> {
-        let HostRules { rules, function, facts } = self.host;
+        let function = self.host.function;
         let ty = function.type_of(value);
         if !self.host.passes(ty) {
             let reason = match value.inst() {
@@ -194,14 +200,22 @@ impl<C: Code> Border<'_, C> {
             };
             return Err(Violation { reason, site });
         }
-        let keeps_tail_calls =
-            facts.tail_paths.is_empty() || rules.document.preferred_align(ty).bytes() <= STACK_ALIGNMENT;
-        require(keeps_tail_calls, Reason::Realigns, site)?;
+        let allocated = value
+            .inst()
+            .and_then(|inst| if let Op::Alloca { allocated, .. } = function[inst].op { Some(allocated) } else { None });
+        // A local that holds a reference has no address.
+        require(!allocated.is_some_and(|ty| self.host.is_reference(ty)), Reason::CannotPass, site)?;
         if self.transfer == Transfer::Aggregate {
+            require(self.may_add_slot(), Reason::GuardedSlot, site)?;
             require(self.host.storage(ty) == Storage::Fixed, Reason::Unsized, site)?;
             require(!self.is_managed(value), Reason::Managed, site)?;
         }
         Ok(())
+    }
+
+    /// SafeStack and the sanitizers would clean a slot up between a tail call and its `ret`.
+    fn may_add_slot(&self) -> bool {
+        self.host.facts.tail_paths.is_empty() || !self.host.facts.effects.contains(Effects::GUARDS_SLOTS)
     }
 
     /// Whether a collector may move what `value` points to. It would not mend a copy in a slot.

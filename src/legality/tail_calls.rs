@@ -21,7 +21,7 @@ use crate::analysis::Site;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
 use crate::facts::targets::Registers;
-use crate::ir::{Attr, Attrs, Function, Inst, Linkage, Op, Symbol, Type};
+use crate::ir::{Attr, Attrs, Function, Inst, Linkage, Op, Symbol, Tail, Type};
 use crate::syntax::Global;
 
 /// How many functions are followed from one tail call, before it is taken to lead back.
@@ -40,16 +40,19 @@ pub(crate) enum TailRole {
 
 pub(super) type TailPaths = FxHashMap<Inst, TailRole>;
 
-/// Where a tail call goes.
-#[derive(Clone, Copy)]
-struct Jump {
-    callee: Callee,
-    function_type: Type,
+/// Whether a chain of tail calls leads back to where it started.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Recurrence {
+    Never,
+    /// It comes to a function of another module.
+    Unknown,
+    /// It comes back, or to a call through a pointer.
+    Likely,
 }
 
 /// The tail calls of the functions that were followed.
 #[derive(Default)]
-pub(super) struct TailCallees(Mutex<FxHashMap<Global, Arc<[Jump]>>>);
+pub(super) struct TailCallees(Mutex<FxHashMap<Global, Arc<[Callee]>>>);
 
 impl HostRules<'_> {
     /// What `inst` is to a tail call that must remain one.
@@ -96,9 +99,9 @@ impl HostRules<'_> {
     }
 
     /// The roles that the tail calls of this function give to its instructions.
-    pub(super) fn tail_paths(self, calls: Vec<TailCall>) -> TailPaths {
+    pub(super) fn tail_paths(self) -> TailPaths {
         let mut roles = TailPaths::default();
-        for call in calls.into_iter().filter(|call| self.must_remain(call)) {
+        for call in self.rules.tail_calls(self.function).into_iter().filter(|call| self.must_remain(call)) {
             let is_movable = self.rules.purpose == Purpose::Outlining && self.can_remain(&call);
             let path = call.path.iter().map(|&inst| (inst, TailRole::Path));
             for (inst, role) in path.chain([(call.call, TailRole::Call)]) {
@@ -110,9 +113,20 @@ impl HostRules<'_> {
     }
 
     fn must_remain(self, call: &TailCall) -> bool {
-        matches!(call.facts.convention, CallingConvention::TailCalls | CallingConvention::Frameless)
-            || !self.facts.effects.contains(Effects::NO_RECURSE)
-                && self.rules.may_lead_back(self.function, Jump::of(self.function, call))
+        let is_guaranteed = match call.marker {
+            Some(Tail::May) => {
+                matches!(call.facts.convention, CallingConvention::TailCalls | CallingConvention::Frameless)
+            }
+            marker => marker == Some(Tail::Must),
+        };
+        let may_be_jump = self.facts.features.makes_tail_calls || call.marker.is_none();
+        // The outliner chooses its regions itself, so it keeps clear of whatever it cannot rule out.
+        let is_wary = self.rules.purpose == Purpose::Outlining && call.marker.is_some();
+        is_guaranteed
+            || may_be_jump
+                && !self.facts.effects.intersects(Effects::NO_RECURSE | Effects::NO_TAIL_CALLS)
+                && self.rules.recurrence(self.function, call.facts.callee)
+                    >= if is_wary { Recurrence::Unknown } else { Recurrence::Likely }
     }
 
     /// Whether the back end is sure to jump from the host to a shared function, and from there to the callee.
@@ -128,6 +142,7 @@ impl HostRules<'_> {
         let is_one_register = |ty| self.registers(ty) == Some(Registers::ONE);
         let mut arguments = call.arg_attrs.iter().copied().chain(header.params.iter().map(|param| param.attrs));
         tail_call.is_direct
+            && tail_call.marker == Some(Tail::May)
             && !self.facts.exposes_frame
             && is_plain(header.convention)
             && is_plain(call.convention)
@@ -144,14 +159,6 @@ impl HostRules<'_> {
     }
 }
 
-impl Jump {
-    fn of(function: &Function, call: &TailCall) -> Self {
-        let function_type =
-            function[call.call].op.call().map_or(Type::VOID, |call| function.pool()[call].function_type);
-        Self { callee: call.facts.callee, function_type }
-    }
-}
-
 impl Rules<'_> {
     /// Whether a tail call is sure to pass all its arguments in registers. Each says whether it takes one general register.
     pub fn fit_tail_call(&self, mut is_one_register: impl ExactSizeIterator<Item = bool>) -> bool {
@@ -159,43 +166,38 @@ impl Rules<'_> {
         most.is_some_and(|most| is_one_register.len() <= most) && is_one_register.all(|fits| fits)
     }
 
-    /// Whether a chain of tail calls that starts with `first` may come to `host`.
-    fn may_lead_back(&self, host: &Function, first: Jump) -> bool {
-        let document = self.document;
-        let (mut open, mut followed) = (SmallVec::<[Jump; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
+    /// Whether a chain of tail calls that starts with one of `first` may come to `host`.
+    fn recurrence(&self, host: &Function, first: Callee) -> Recurrence {
+        let (document, mut found) = (self.document, Recurrence::Never);
+        let (mut open, mut followed) = (SmallVec::<[Callee; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
         let is_final =
             |global| document.header(global).is_some_and(|it| !matches!(it.linkage, Linkage::Weak | Linkage::Linkonce));
-        while let Some(jump) = open.pop() {
-            match jump.callee {
-                Callee::Defined(global) if document.name(global) == host.header.name => return true,
+        while let Some(callee) = open.pop() {
+            match callee {
+                Callee::Defined(global) if document.name(global) == host.header.name => return Recurrence::Likely,
                 Callee::Defined(global) if followed.contains(&global) => {}
-                Callee::Defined(global) if is_final(global) && followed.len() < MOST_FOLLOWED => {
+                Callee::Defined(_) if followed.len() == MOST_FOLLOWED => return Recurrence::Likely,
+                Callee::Defined(global) if is_final(global) => {
                     followed.push(global);
-                    open.extend_from_slice(&self.jumps_of(global));
+                    open.extend_from_slice(&self.tail_callees(global));
                 }
-                // The outliner chooses its regions itself, so it takes any code that it cannot see to lead back.
-                _ if self.purpose == Purpose::Outlining => return true,
-                // A user has chosen this one. It is refused where the callee may be the host, as in an interpreter.
-                Callee::Pointer if jump.function_type == host.header.function_type(&document.pool) => return true,
-                _ => {}
+                Callee::Pointer => return Recurrence::Likely,
+                _ => found = Recurrence::Unknown,
             }
         }
-        false
+        found
     }
 
-    fn jumps_of(&self, global: Global) -> Arc<[Jump]> {
+    fn tail_callees(&self, global: Global) -> Arc<[Callee]> {
         let known = || self.tail_callees.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(jumps) = known().get(&global) {
-            return jumps.clone();
+        if let Some(callees) = known().get(&global) {
+            return callees.clone();
         }
-        let jumps: Arc<[_]> = match self.document.function(global) {
-            Ok(function) => {
-                let tail_call = |inst| self.tail_call(function, inst, self.call(&function[inst])?);
-                function.all_insts().filter_map(tail_call).map(|call| Jump::of(function, &call)).collect()
-            }
-            Err(_) => Arc::new([Jump { callee: Callee::Other, function_type: Type::VOID }]),
+        let callees: Arc<[_]> = match self.document.function(global) {
+            Ok(function) => self.tail_calls(function).iter().map(|call| call.facts.callee).collect(),
+            Err(_) => Arc::new([Callee::Other]),
         };
-        known().insert(global, jumps.clone());
-        jumps
+        known().insert(global, callees.clone());
+        callees
     }
 }

@@ -5,15 +5,17 @@ use smallvec::SmallVec;
 use super::Rules;
 use super::calls::CallFacts;
 use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{ConstKind, Function, Inst, Op, Tail, Value};
+use crate::ir::{ConstKind, Function, Inst, InstData, Op, Tail, Value};
 
 /// How many instructions may lie between a tail call and its `ret`, phis aside.
 const LONGEST_PATH: usize = 64;
 
-/// A call that is marked `tail`, and whose function returns its result or nothing right after it.
+/// A call whose function returns right after it.
 pub(super) struct TailCall {
     pub call: Inst,
     pub facts: CallFacts,
+    /// `None` if the optimiser has yet to mark it.
+    pub marker: Option<Tail>,
     /// What runs after it, up to the `ret`.
     pub path: SmallVec<[Inst; 4]>,
     /// Whether that is only jumps, and phis that hand its result on.
@@ -21,51 +23,83 @@ pub(super) struct TailCall {
 }
 
 impl Rules<'_> {
-    /// The tail call that `call` is, if it is one that may run more of the program.
-    pub(super) fn tail_call(&self, function: &Function, call: Inst, facts: CallFacts) -> Option<TailCall> {
-        let pool = &self.document.pool;
-        if !matches!(pool[function[call].op.call()?].tail, Some(Tail::May | Tail::Must)) || facts.never_calls_back() {
-            return None;
-        }
-        let mut found = TailCall { call, facts, path: SmallVec::new(), is_direct: true };
-        // A callee such as `strcpy` returns its first argument, and a back end knows that.
-        let first_argument = function[call].arguments(pool).first().copied();
-        let mut results = SmallVec::<[Value; 4]>::from_elem(call.into(), 1);
-        let mut next = function.next_real(call);
-        for _ in 0..LONGEST_PATH {
-            let (here, data) = (next?, &function[next?]);
-            found.path.push(here);
-            next = function.next_real(here);
-            match (data.op, data.operands.as_slice()) {
-                (Op::Ret, []) => return Some(found),
-                (Op::Ret, &[value]) => {
-                    let is_undefined = value
-                        .constant()
-                        .is_some_and(|it| matches!(pool[it].kind, ConstKind::Undef | ConstKind::Poison));
-                    found.is_direct &= results.contains(&value);
-                    return (results.contains(&value) || is_undefined || Some(value) == first_argument)
-                        .then_some(found);
+    /// The tail calls of a function that are guaranteed or may run more of the program.
+    pub(super) fn tail_calls(&self, function: &Function) -> Vec<TailCall> {
+        let is_unoptimised = is_unoptimised(function);
+        let tail_call = |call: Inst| {
+            let marker = self.document.pool[function[call].op.call()?].tail;
+            let is_candidate = marker.map_or(is_unoptimised, |marker| marker != Tail::Never);
+            let facts = is_candidate.then(|| self.call(&function[call]))??;
+            let found = TailCall { call, facts, marker, path: SmallVec::new(), is_direct: marker.is_some() };
+            (marker == Some(Tail::Must) || !facts.never_calls_back()).then(|| follow(function, found))?
+        };
+        function.all_insts().filter_map(tail_call).collect()
+    }
+}
+
+/// Whether a function looks as a C front end writes it for the optimiser: with its parameters in memory, and without
+/// the marks that the first passes leave.
+pub(super) fn is_unoptimised(function: &Function) -> bool {
+    let (pool, header) = (function.pool(), &function.header);
+    let spills_parameter = |inst: Inst| {
+        matches!(function[inst].op, Op::Store(_))
+            && function[inst].operands[0].param().is_some()
+            && accesses_local(function, &function[inst])
+    };
+    let is_marked = |inst: Inst| function[inst].op.call().is_some_and(|call| pool[call].tail == Some(Tail::May));
+    header.unnamed_addr.is_none()
+        && !pool.has_attr(header.attrs, "optnone")
+        && (header.params.is_empty() || function.entry().is_some_and(|it| function.insts(it).any(spills_parameter)))
+        && !function.all_insts().any(is_marked)
+}
+
+fn accesses_local(function: &Function, data: &InstData) -> bool {
+    data.operands
+        .last()
+        .and_then(|address| address.inst())
+        .is_some_and(|it| matches!(function[it].op, Op::Alloca { .. }))
+}
+
+/// Follows a call to its `ret`. Only what surely has an effect takes it out of tail position.
+fn follow(function: &Function, mut found: TailCall) -> Option<TailCall> {
+    let pool = function.pool();
+    // A callee such as `strcpy` returns its first argument, and a back end knows that.
+    let first_argument = function[found.call].arguments(pool).first().copied();
+    let mut results = SmallVec::<[Value; 4]>::from_elem(found.call.into(), 1);
+    let mut next = function.next_real(found.call);
+    for _ in 0..LONGEST_PATH {
+        let (here, data) = (next?, &function[next?]);
+        found.path.push(here);
+        next = function.next_real(here);
+        match (data.op, data.operands.as_slice()) {
+            (Op::Ret, []) => return Some(found),
+            (Op::Ret, &[value]) => {
+                let is_undefined =
+                    value.constant().is_some_and(|it| matches!(pool[it].kind, ConstKind::Undef | ConstKind::Poison));
+                found.is_direct &= results.contains(&value);
+                // The optimiser also makes a loop of `return n + f(n - 1)`.
+                let is_returned = found.marker.is_none() || results.contains(&value) || Some(value) == first_argument;
+                return (is_returned || is_undefined).then_some(found);
+            }
+            (Op::Br, &[Value::Block(target)]) => {
+                next = function.first_non_phi(target);
+                for (index, phi) in function.phis(target).enumerate() {
+                    let (value, _) = function[phi].incoming().find(|edge| edge.1 == function.block_of(here))?;
+                    found.is_direct &= index == 0 && results.contains(&value);
+                    results.extend((results.contains(&value) || Some(value) == first_argument).then_some(phi.into()));
+                    found.path.push(phi);
                 }
-                (Op::Br, &[Value::Block(target)]) => {
-                    next = function.first_non_phi(target);
-                    for (index, phi) in function.phis(target).enumerate() {
-                        let (value, _) = function[phi].incoming().find(|edge| edge.1 == function.block_of(here))?;
-                        found.is_direct &= index == 0 && results.contains(&value);
-                        results
-                            .extend((results.contains(&value) || Some(value) == first_argument).then_some(phi.into()));
-                        found.path.push(phi);
-                    }
-                }
-                (Op::Cast(_) | Op::ExtractValue(_) | Op::InsertValue(_) | Op::Freeze, operands) => {
-                    found.is_direct = false;
-                    results.extend(operands.iter().any(|it| results.contains(it)).then_some(here.into()));
-                }
-                // A back end passes over what has no effect.
-                (Op::Binary(_) | Op::ICmp(_) | Op::GetElementPtr { .. } | Op::Select, _) => found.is_direct = false,
-                _ if Intrinsic::of(pool, data) == Some(Intrinsic::Hint) => found.is_direct = false,
-                _ => return None,
+            }
+            (Op::Load(_) | Op::Store(_), _) if found.marker.is_none() && accesses_local(function, data) => {}
+            (Op::Load(_) | Op::Store(_) | Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. }, _) => return None,
+            (Op::Call(_), _) if Intrinsic::of(pool, data).is_none_or(|kind| kind == Intrinsic::Memory) => return None,
+            (op, _) if op.is_terminator() => return None,
+            (op, operands) => {
+                found.is_direct = false;
+                let hands_on = matches!(op, Op::Cast(_) | Op::ExtractValue(_) | Op::InsertValue(_) | Op::Freeze);
+                results.extend((hands_on && operands.iter().any(|it| results.contains(it))).then_some(here.into()));
             }
         }
-        None
     }
+    None
 }

@@ -29,7 +29,8 @@ impl HostRules<'_> {
         match ty {
             Type::I1 | Type::I8 => Some(Registers::ONE),
             Type::PTR | Type::I32 | Type::I64 if self.rules.target.word_bits == 64 => Some(Registers::ONE),
-            _ => self.count(ty, &mut { MOST_PARTS }),
+            // NVPTX cannot pass what has no size.
+            _ => self.count(ty, &mut { MOST_PARTS }).filter(|&registers| registers != Registers::default()),
         }
     }
 
@@ -38,8 +39,12 @@ impl HostRules<'_> {
         if self.is_reference(ty) { Storage::Impossible } else { self.rules.document.storage(ty) }
     }
 
-    fn is_reference(self, ty: Type) -> bool {
-        self.rules.document.pool.address_space(ty).is_some_and(|space| self.rules.target.reference_spaces.contains(&space))
+    pub(super) fn is_reference(self, ty: Type) -> bool {
+        self.rules
+            .document
+            .pool
+            .address_space(ty)
+            .is_some_and(|space| self.rules.target.reference_spaces.contains(&space))
     }
 
     fn count(self, ty: Type, parts_left: &mut usize) -> Option<Registers> {
@@ -58,9 +63,8 @@ impl HostRules<'_> {
             TypeKind::Vector { len, element, .. } if features.passes_floats && target.vectors >= Vectors::Fixed => {
                 // A vector of an odd length is taken apart.
                 let is_whole = len > 1 && len.is_power_of_two();
-                // With AVX-512, the back end fails on a mask that is returned or taken apart.
                 if element == Type::I1 {
-                    return (is_whole || features.passes_odd_masks).then_some(UNCOUNTED);
+                    return features.passes_masks.then_some(UNCOUNTED);
                 }
                 let lane = self
                     .count(element, parts_left)

@@ -34,7 +34,7 @@ impl Hazard {
         Some(match reason {
             Reason::CannotCross | Reason::CannotPass => Self::Crossing,
             Reason::Unmergeable => Self::PinnedCall,
-            Reason::TailCall | Reason::MustTail | Reason::Realigns => Self::TailCall,
+            Reason::TailCall | Reason::MustTail | Reason::GuardedSlot => Self::TailCall,
             Reason::BlockAddress | Reason::PhiConstant => Self::LocalConstant,
             Reason::OwnFrame
             | Reason::StackPointer

@@ -40,6 +40,8 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let header = &mut child.header;
     (header.linkage, header.ret, header.attrs) = (Linkage::Internal, returned, pool.attrs_of(attrs));
     (header.space, header.personality) = (parent.header.space, parent.header.personality);
+    (header.section, header.partition) = (parent.header.section, parent.header.partition);
+    departures.extend(header.section.map(|_| Departure::Section));
     header.gc = parent.header.gc.filter(|_| region.insts(parent).any(collects));
     header.origin = parent[region.header].origin.derived();
     departures.extend(header.gc.map(|_| Departure::Collector));

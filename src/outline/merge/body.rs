@@ -13,9 +13,8 @@ const LOCAL_METADATA: &[&str] =
 /// Gives the function its header, and leaves each instruction only the promises that all members make.
 pub(super) fn build(shared: &mut Shared, document: &Document) {
     let (pool, first) = (&document.pool, shared.parts[0]);
-    let host = document.header(first.host).expect("a host has a header");
     let header = &mut shared.function.header;
-    (header.section, header.partition, header.personality) = (host.section, host.partition, None);
+    header.personality = None;
     // Between hosts of different comdats, what is local to one is passed as an argument.
     header.comdat = header.comdat.filter(|_| shared.parts.iter().all(|part| part.child.header.comdat == header.comdat));
     header.convention = match shared.merge.convention {

@@ -9,6 +9,7 @@ use super::prices::{BYTE, Item, Prices};
 use super::strip::{Cell, Kind, Marks, Stretch, Strip};
 use crate::facts::targets::Registers;
 use crate::ir::{Inst, Op, Value};
+use crate::legality::names_symbol;
 use crate::outline::Cost;
 use crate::outline::plan::Saves;
 use crate::outline::survey::Search;
@@ -46,6 +47,8 @@ pub(super) struct Outline {
 pub(super) struct Output {
     value: Returned,
     pub registers: Registers,
+    /// Whether it is a phi that names a symbol. Then every member must need it, or the linker could not drop that.
+    pub names_symbol: bool,
 }
 
 /// The value of a head, or an exit phi by the hash of its edges.
@@ -166,7 +169,7 @@ impl Appraiser<'_> {
                 let is_wide = cell.marks.contains(Marks::WIDE);
                 let registers =
                     if is_wide { self.registers(window, self.inst(window, start + depth)) } else { Registers::ONE };
-                site.outputs.push(Output { value: Returned::Head(depth), registers });
+                site.outputs.push(Output { value: Returned::Head(depth), registers, names_symbol: false });
             }
         }
         let mut inputs = outline.inputs.len();
@@ -260,8 +263,10 @@ impl Appraiser<'_> {
                 // A sum of the edges' hashes would collide for some ids of constants, which race between threads.
                 let mut incoming: SmallVec<[_; 8]> = function[phi].incoming().filter_map(edge).collect();
                 incoming.sort_unstable_by_key(|edge| edge.0);
+                let names_symbol =
+                    incoming.iter().any(|edge| edge.2.is_some_and(|it| names_symbol(function.pool(), it)));
                 let value = Returned::Phi(FxBuildHasher.hash_one((edges[0], function[phi].ty, incoming)));
-                site.outputs.push(Output { value, registers: self.registers(window, phi) });
+                site.outputs.push(Output { value, registers: self.registers(window, phi), names_symbol });
                 severed.push(phi);
             }
         }

@@ -248,6 +248,7 @@ impl Auction<'_> {
             // After a tail call, the shared function can return nothing but its result.
             let fits = |site: &Site| {
                 site.outputs.iter().all(|output| outputs.contains(output))
+                    && outputs.iter().all(|output| !output.names_symbol || site.outputs.contains(output))
                     && (site.tail_call.is_none() || site.outputs.len() == outputs.len())
             };
             dropped.extend(sites.iter().filter(|site| !fits(site)).map(|site| (site.start, Fate::OtherOutputs)));
@@ -345,10 +346,10 @@ fn best_outputs(sites: &[Site], gains: &[i32], fit: impl Fn(&[Output]) -> bool) 
     }
     wanted.sort_by_key(|&(_, gain)| Reverse(gain));
     let mut chosen = SmallVec::<[Output; 4]>::new();
-    for (outputs, _) in wanted {
+    for (rank, (outputs, _)) in wanted.into_iter().enumerate() {
         let new = outputs.iter().filter(|output| !chosen.contains(output));
         let more: SmallVec<[Output; 4]> = chosen.iter().chain(new).copied().collect();
-        if fit(&more) {
+        if fit(&more) && (rank == 0 || !more[chosen.len()..].iter().any(|output| output.names_symbol)) {
             chosen = more;
         }
     }
