@@ -2,7 +2,7 @@
 
 use super::{Const, Flags, Name, Op, Pool, Symbol, Type, TypeKind};
 
-/// A constant. Equal values have equal ids, however they were spelled.
+/// A constant. Equal ids mean equal values, and the reverse holds but for wide integers and a float's [`Notation`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 #[allow(missing_docs)]
 pub struct Constant {
@@ -54,14 +54,28 @@ pub enum ConstKind {
 
 /// A floating-point number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum FloatLiteral {
-    /// The bits of a `double`, which is also how a `float` is written.
-    Bits(u64),
-    /// Another format, as spelled.
-    Spelled(Symbol),
+pub struct FloatLiteral {
+    /// Its bits, in the format of its type.
+    pub bits: u128,
+    /// How it is written back.
+    pub notation: Notation,
+}
+
+/// The two ways to write floating-point numbers. Each number keeps its own, since a file need not show its release.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Notation {
+    /// An exact decimal or `0x..`, which every release reads.
+    Llvm22,
+    /// A rounded decimal, `f0x..`, `+inf` or `+qnan`.
+    Llvm23,
 }
 
 impl ConstKind {
+    /// Whether it is written in a way that LLVM may fold to a plain number as it reads.
+    pub fn may_fold(&self) -> bool {
+        matches!(self, Self::WideInt(_) | Self::Expression { .. })
+    }
+
     /// The constants that this one is made of.
     pub fn parts(&self) -> &[Const] {
         match self {
@@ -85,7 +99,7 @@ impl Pool {
     pub fn int(&self, ty: Type, value: i128) -> Const {
         self.remembered_int(ty, value, || {
             let spare = match self[ty] {
-                TypeKind::Int(bits) => 128_u32.saturating_sub(bits.max(1)),
+                TypeKind::Int(bits) | TypeKind::Byte(bits) => 128_u32.saturating_sub(bits.max(1)),
                 _ => 0,
             };
             self.constant(ty, ConstKind::Int((value << spare) >> spare))
@@ -95,20 +109,23 @@ impl Pool {
     /// The constant of type `ty` whose bits are all zero.
     pub fn zero(&self, ty: Type) -> Const {
         match self[ty] {
-            TypeKind::Int(_) => self.int(ty, 0),
+            TypeKind::Int(_) | TypeKind::Byte(_) => self.int(ty, 0),
             TypeKind::Float(super::FloatKind::Float | super::FloatKind::Double) => {
-                self.constant(ty, ConstKind::Float(FloatLiteral::Bits(0)))
+                self.constant(ty, ConstKind::Float(FloatLiteral { bits: 0, notation: Notation::Llvm22 }))
             }
             _ => self.constant(ty, ConstKind::Zero),
         }
     }
 
-    /// The number that `constant` is, or that the first lane of a vector is, as in the index of a struct's field.
+    /// The number that `constant` is, or that all lanes of a vector are, as in the index of a struct's field.
     pub fn uniform_int(&self, constant: Const) -> Option<i128> {
         match &self[constant].kind {
             ConstKind::Int(number) => Some(*number),
             ConstKind::Zero => Some(0),
-            kind @ (ConstKind::Aggregate(_) | ConstKind::Splat(_)) => self.uniform_int(*kind.parts().first()?),
+            kind @ (ConstKind::Aggregate(_) | ConstKind::Splat(_) | ConstKind::InRange(_)) => {
+                let (&first, others) = kind.parts().split_first()?;
+                self.uniform_int(first).filter(|_| others.iter().all(|&other| other == first))
+            }
             _ => None,
         }
     }

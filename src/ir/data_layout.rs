@@ -212,7 +212,7 @@ impl Module {
         let by_rule = |class, bits| layout.rule(class, bits).unwrap_or(Shape::natural(bits));
         match *self.structure(ty) {
             _ if depth > DEEPEST => Shape::natural(0),
-            TypeKind::Int(bits) => layout.integer(bits.into()),
+            TypeKind::Int(bits) | TypeKind::Byte(bits) => layout.integer(bits.into()),
             TypeKind::Float(kind) => by_rule('f', kind.bits().into()),
             // WebAssembly's references live in tables, never in memory.
             TypeKind::Pointer { space: 10 | 20, .. } if self.triple.starts_with("wasm") => {

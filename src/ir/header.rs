@@ -27,6 +27,8 @@ pub struct Header {
     /// The comdat's name, which is the function's own if none is written.
     pub comdat: Option<Name>,
     pub align: Option<Align>,
+    /// `prefalign`, from LLVM 23.
+    pub preferred_align: Option<Align>,
     pub gc: Option<Symbol>,
     pub prefix: Option<Const>,
     pub prologue: Option<Const>,
@@ -72,6 +74,7 @@ impl Header {
             partition: None,
             comdat: None,
             align: None,
+            preferred_align: None,
             gc: None,
             prefix: None,
             prologue: None,

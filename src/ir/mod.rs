@@ -17,10 +17,11 @@ mod op;
 mod order;
 mod pool;
 mod types;
+mod typing;
 mod uses;
 
 pub use attributes::{Attr, AttrValue};
-pub use constant::{ConstKind, Constant, FloatLiteral};
+pub use constant::{ConstKind, Constant, FloatLiteral, Notation};
 pub use data_layout::{Align, DataLayout, Storage};
 pub use edit::Position;
 pub use function::{Block, BlockData, Function, Inst, Param, Value};
@@ -30,8 +31,9 @@ pub use metadata::{Attachment, Field, Md, Node};
 pub use module::{Arch, Dialect, Markers, Module, Newline, Pointers};
 pub use name::{Name, escape, printable, unescape};
 pub use op::{
-    Access, BinaryOp, Bundle, CallData, CastOp, DebugKind, DebugRecord, Flags, Op, Ordering, Predicate, Tail,
+    Access, BinaryOp, Bundle, CallData, CastOp, DebugKind, DebugRecord, Flags, Op, Ordering, Predicate, RmwOp, Tail,
 };
 pub use pool::{Attachments, Attrs, Call, Const, Indices, Intern, Pool, Symbol, Type};
-pub use types::{FloatKind, TypeKind};
+pub use types::{Class, FloatKind, Lanes, TypeKind};
+pub use typing::BadAddress;
 pub use uses::Use;

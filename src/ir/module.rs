@@ -1,8 +1,8 @@
 //! What all functions of a module share: the target, the dialect and the named types.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Const, ConstKind, DataLayout, Header, Name, Pool, Type, TypeKind};
 
@@ -17,6 +17,8 @@ pub struct Module {
     pub dialect: Dialect,
     /// The body of each named type; `None` if it is opaque.
     pub(crate) named_types: FxHashMap<Name, Option<Type>>,
+    /// The named types without a size, found when one is first asked for.
+    pub(super) unsized_types: OnceLock<FxHashSet<Name>>,
 }
 
 /// The spellings that differ between LLVM's releases and between editors. We write what we read.

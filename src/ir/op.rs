@@ -60,7 +60,9 @@ pub enum Op {
     /// The address and the value.
     AtomicRmw {
         access: Access,
-        operation: Symbol,
+        operation: RmwOp,
+        /// Whether each lane of a vector is atomic on its own, from LLVM 23.
+        elementwise: bool,
     },
     /// The base, then the indices.
     GetElementPtr {
@@ -176,6 +178,24 @@ pub enum CastOp {
     AddrSpaceCast,
 }
 
+/// What an `atomicrmw` does.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs)]
+#[rustfmt::skip]
+pub enum RmwOp {
+    Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, Umax, Umin, UincWrap, UdecWrap, UsubCond, UsubSat,
+    Fadd, Fsub, Fmax, Fmin, Fmaximum, Fminimum, Fmaximumnum, Fminimumnum,
+}
+
+impl RmwOp {
+    /// Whether it works on floating-point numbers.
+    pub fn is_float(self) -> bool {
+        use RmwOp::*;
+        matches!(self, Fadd | Fsub | Fmax | Fmin | Fmaximum | Fminimum | Fmaximumnum | Fminimumnum)
+    }
+}
+
 /// The predicate of an `icmp` or `fcmp`. The unsigned and the unordered forms share their names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -254,7 +274,6 @@ impl Flags {
         (Self::NSW, "nsw"),
         (Self::EXACT, "exact"),
         (Self::DISJOINT, "disjoint"),
-        (Self::NNEG, "nneg"),
         (Self::SAMESIGN, "samesign"),
         (Self::FAST, "fast"),
         (Self::REASSOC, "reassoc"),
@@ -264,6 +283,7 @@ impl Flags {
         (Self::ARCP, "arcp"),
         (Self::CONTRACT, "contract"),
         (Self::AFN, "afn"),
+        (Self::NNEG, "nneg"),
     ];
 
     /// The flag that `word` spells.

@@ -13,6 +13,8 @@ pub enum TypeKind {
     Metadata,
     Token,
     Int(u32),
+    /// Raw bits of memory, which may hold a pointer: `b8`, from LLVM 23.
+    Byte(u32),
     Float(FloatKind),
     /// Has a pointee only in a module with typed pointers.
     Pointer {
@@ -70,12 +72,87 @@ impl FloatKind {
     }
 }
 
+/// What a scalar is, or each lane of a vector.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Class {
+    Int,
+    Byte,
+    Float,
+    Pointer,
+    Other,
+}
+
+/// The length of a vector. The default is one lane.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub struct Lanes {
+    pub len: u32,
+    pub scalable: bool,
+}
+
+impl Default for Lanes {
+    fn default() -> Self {
+        Self { len: 1, scalable: false }
+    }
+}
+
+impl Type {
+    /// Whether it is one of the integer types that most code uses, which need no look into the pool.
+    #[inline]
+    fn is_common_int(self) -> bool {
+        matches!(self, Self::I1 | Self::I8 | Self::I16 | Self::I32 | Self::I64)
+    }
+}
+
 impl Pool {
     /// A vector's element type, or the type itself.
+    #[inline]
     pub fn scalar(&self, ty: Type) -> Type {
-        match self[ty] {
-            TypeKind::Vector { element, .. } => element,
+        match ty {
+            _ if ty.is_common_int() => ty,
+            _ if let TypeKind::Vector { element, .. } = self[ty] => element,
             _ => ty,
+        }
+    }
+
+    /// The length of `ty`, if it is a vector.
+    #[inline]
+    pub fn lanes(&self, ty: Type) -> Option<Lanes> {
+        match ty {
+            _ if ty.is_common_int() => None,
+            _ if let TypeKind::Vector { len, scalable, .. } = self[ty] => Some(Lanes { len, scalable }),
+            _ => None,
+        }
+    }
+
+    /// The class of a scalar, or of a vector's lanes.
+    #[inline]
+    pub fn class(&self, ty: Type) -> Class {
+        match ty {
+            Type::PTR => Class::Pointer,
+            _ if ty.is_common_int() => Class::Int,
+            _ => match self[self.scalar(ty)] {
+                TypeKind::Int(_) => Class::Int,
+                TypeKind::Byte(_) => Class::Byte,
+                TypeKind::Float(_) => Class::Float,
+                TypeKind::Pointer { .. } => Class::Pointer,
+                _ => Class::Other,
+            },
+        }
+    }
+
+    /// Whether `ty` is of this class, and no vector.
+    pub fn is_scalar(&self, ty: Type, class: Class) -> bool {
+        self.class(ty) == class && self.lanes(ty).is_none()
+    }
+
+    /// The width of a number, or of each lane of a vector of numbers; 0 for other types.
+    pub fn scalar_bits(&self, ty: Type) -> u64 {
+        match self[self.scalar(ty)] {
+            TypeKind::Int(bits) | TypeKind::Byte(bits) => bits.into(),
+            TypeKind::Float(kind) => kind.bits().into(),
+            _ => 0,
         }
     }
 

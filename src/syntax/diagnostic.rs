@@ -25,9 +25,9 @@ impl Diagnostic {
         Self { span, message: message.into(), help: None }
     }
 
-    /// The same fault with this advice.
+    /// The same fault with this advice, unless it has some already.
     pub fn with_help(self, help: Option<String>) -> Self {
-        Self { help, ..self }
+        Self { help: self.help.or(help), ..self }
     }
 
     /// `FILE:LINE:COLUMN`, the message, and the line with a caret.

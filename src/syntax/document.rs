@@ -5,14 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_address::{self, BlockAddress};
 use super::edits::Edits;
 use super::index::{Global, GlobalKind, Index, ItemKind};
 use super::parser::{Context, Parser, Patterns};
 use super::{Diagnostic, dialect};
-use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Span, Variable};
+use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Span, Type, Variable};
 use crate::parallel::largest_first;
 
 /// A module: its text, and the edits made since. A clone shares the text and all that was parsed from it.
@@ -32,12 +32,14 @@ pub(super) struct Source {
     pub parsed: PrimaryMap<Global, Cache>,
     pub line_starts: OnceLock<Vec<u32>>,
     block_addresses: OnceLock<BlockAddresses>,
+    comdats: OnceLock<FxHashSet<Name>>,
 }
 
 #[derive(Default)]
 pub(super) struct Cache {
     header: OnceLock<Option<Box<Header>>>,
     variable: OnceLock<Option<Box<Variable>>>,
+    address_type: OnceLock<Option<Type>>,
     function: OnceLock<Result<Arc<Function>, Vec<Diagnostic>>>,
 }
 
@@ -51,7 +53,7 @@ pub(super) struct BlockAddresses {
 pub struct Parsed {
     /// The function, unless it does not parse.
     pub function: Option<Function>,
-    /// Why it does not parse; or else the globals, types and metadata that it names and the module lacks.
+    /// Why it does not parse; or else what it names that the module lacks, or has with another type.
     pub errors: Vec<Diagnostic>,
 }
 
@@ -72,8 +74,8 @@ impl Document {
             }
         }
         let parsed = index.globals.values().map(|_| Cache::default()).collect();
-        let (line_starts, block_addresses) = Default::default();
-        let source = Source { text, index, context, by_name, errors, parsed, line_starts, block_addresses };
+        let (line_starts, block_addresses, comdats) = Default::default();
+        let source = Source { text, index, context, by_name, errors, parsed, line_starts, block_addresses, comdats };
         Self { source: Arc::new(source), edits: Edits::default() }
     }
 
@@ -146,6 +148,26 @@ impl Document {
         self.source.parsed.get(global)?.variable.get_or_init(read).as_deref()
     }
 
+    /// The type that `@global` has, if its first line parses. A variable's initializer is not read for this.
+    pub(super) fn address_type(&self, global: Global) -> Option<Type> {
+        let of_function = || Some(self.pool[self.address_of(self.header(global)?)].ty);
+        let of_variable = || {
+            let variable = self.parser(self.span(global)).variable_head().ok()?.variable;
+            Some(self.pointer_to(variable.value_type, variable.space))
+        };
+        match self.source.parsed.get(global).filter(|_| self.edits.get(global).is_none()) {
+            Some(cache) if self.kind(global) == GlobalKind::Variable => *cache.address_type.get_or_init(of_variable),
+            Some(cache) => *cache.address_type.get_or_init(of_function),
+            None => of_function(),
+        }
+    }
+
+    /// The names of the comdats.
+    pub(super) fn comdats(&self) -> &FxHashSet<Name> {
+        let names = self.source.index.items(ItemKind::Comdat).filter_map(|span| self.parser(span).comdat_name().ok());
+        self.source.comdats.get_or_init(|| names.collect())
+    }
+
     /// A function as it stands now, or why it does not parse. It is parsed once.
     pub fn function(&self, global: Global) -> Result<&Arc<Function>, &[Diagnostic]> {
         self.edits.get(global).map_or_else(|| self.original(global), |edited| Ok(&edited.function))
@@ -180,7 +202,7 @@ impl Document {
     fn parse_with(&self, parser: Parser) -> Parsed {
         let mut parser = parser.noting_mentions();
         match parser.function() {
-            Ok(function) => Parsed { function: Some(function), errors: self.undefined(parser.mentions()) },
+            Ok(function) => Parsed { function: Some(function), errors: self.misuses(parser.mentions()) },
             Err(errors) => Parsed { function: None, errors },
         }
     }

@@ -1,5 +1,7 @@
 //! Tokens. The lexer works on bytes, since strings and comments need not be UTF-8.
 
+use std::borrow::Cow;
+
 use memchr::{memchr, memchr2, memmem, memrchr};
 
 use crate::ir::{Name, Pool, Span, Symbol, escape, unescape};
@@ -56,15 +58,24 @@ pub(super) struct Lexer<'a> {
     pub position: usize,
 }
 
-static NAME_BYTES: [bool; 256] = {
+/// By byte: whether it is a letter, a digit or one of `others`.
+const fn alphanumeric_or(others: &[u8]) -> [bool; 256] {
     let mut table = [false; 256];
-    let mut byte = 0_u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
-        byte += 1;
+    let mut index = 0;
+    while index < 128 {
+        table[index] = (index as u8).is_ascii_alphanumeric();
+        index += 1;
+    }
+    index = 0;
+    while index < others.len() {
+        table[others[index] as usize] = true;
+        index += 1;
     }
     table
-};
+}
+
+static NAME_BYTES: [bool; 256] = alphanumeric_or(b"-$._");
+static KEYWORD_BYTES: [bool; 256] = alphanumeric_or(b"_");
 
 #[inline]
 pub(super) fn is_name_byte(byte: u8) -> bool {
@@ -133,6 +144,7 @@ impl<'a> Lexer<'a> {
             b'"' if self.eat(b':') => Kind::Label,
             b'"' => Kind::String,
             b'+' => self.number(start),
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
             _ if is_name_byte(first) => self.bare(first, start),
             _ => {
                 self.skip(|byte| byte >= 0x80);
@@ -141,44 +153,102 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// A label may hold any byte of a name, but a keyword ends sooner: `i64-1` and `i1true` are two tokens each.
+    #[inline]
+    fn word(&mut self, start: usize) -> Kind {
+        self.skip(|byte| KEYWORD_BYTES[usize::from(byte)]);
+        let end = self.position;
+        if self.text.get(end) != Some(&b' ') {
+            self.skip(is_name_byte);
+            if self.eat(b':') {
+                return Kind::Label;
+            }
+            self.position = end;
+        }
+        match self.text[start..end] {
+            [first, b'0'..=b'9', .., last] if first == b'f' || !last.is_ascii_digit() => self.word_with_digit(start),
+            _ => Kind::Word,
+        }
+    }
+
+    #[cold]
+    fn word_with_digit(&mut self, start: usize) -> Kind {
+        match self.text[start..] {
+            [b'f', b'0', b'x', ..] => return Kind::Float,
+            [b'i' | b'b', ..] => {
+                self.position = start + 1;
+                self.skip(|byte| byte.is_ascii_digit());
+            }
+            _ => {}
+        }
+        Kind::Word
+    }
+
     #[inline]
     fn bare(&mut self, first: u8, start: usize) -> Kind {
         self.skip(is_name_byte);
         match first {
             _ if self.eat(b':') => Kind::Label,
-            b'0'..=b'9' | b'-' => self.number(start),
             b'$' => {
                 self.position = start + 1;
                 self.name(Kind::Comdat)
             }
             b'.' if &self.text[start..self.position] == b"..." => Kind::Dots,
-            _ => Kind::Word,
+            b'.' => Kind::Unknown,
+            _ => self.number(start),
         }
     }
 
     fn number(&mut self, start: usize) -> Kind {
-        self.position = start + 1;
-        if self.text[start] == b'0' && self.eat(b'x') {
-            self.skip(|byte| byte.is_ascii_alphanumeric());
-            return Kind::Float;
+        self.position = start + usize::from(!self.text[start].is_ascii_digit());
+        let has_digits = self.skip(|byte| byte.is_ascii_digit());
+        match self.text.get(self.position) {
+            _ if !has_digits => self.infinity_or_nan(),
+            Some(b'.') => self.fraction(u8::is_ascii_digit, b'e'),
+            Some(b'x') if matches!(self.text[start..self.position], [b'0'] | [b'+' | b'-', b'0']) => {
+                self.skip(|byte| byte.is_ascii_alphanumeric());
+                self.fraction(u8::is_ascii_hexdigit, b'p')
+            }
+            _ => Kind::Int,
         }
-        if !self.skip(|byte| byte.is_ascii_digit()) && !self.text[start].is_ascii_digit() {
-            return Kind::Unknown;
-        }
-        if !self.eat(b'.') {
-            return Kind::Int;
-        }
-        self.skip(|byte| byte.is_ascii_digit());
-        if self.eat(b'e') || self.eat(b'E') {
-            _ = self.eat(b'+') || self.eat(b'-');
-            self.skip(|byte| byte.is_ascii_digit());
+    }
+
+    /// The point, if there is one, with its digits and the exponent.
+    fn fraction(&mut self, is_digit: fn(&u8) -> bool, exponent: u8) -> Kind {
+        if self.eat(b'.') {
+            self.skip(|byte| is_digit(&byte));
+            if self.eat(exponent) || self.eat(exponent.to_ascii_uppercase()) {
+                _ = self.eat(b'+') || self.eat(b'-');
+                self.skip(|byte| byte.is_ascii_digit());
+            }
         }
         Kind::Float
     }
 
-    #[inline]
+    /// What follows the sign of `+inf`, `-qnan`, `+nan(0x1)` or `+snan(0x1)`.
+    fn infinity_or_nan(&mut self) -> Kind {
+        let start = self.position;
+        self.skip(|byte| byte.is_ascii_lowercase());
+        let is_whole = match &self.text[start..self.position] {
+            b"inf" | b"qnan" => true,
+            b"nan" | b"snan" => {
+                b"(0x".iter().all(|&byte| self.eat(byte))
+                    && self.skip(|byte| byte.is_ascii_hexdigit())
+                    && self.eat(b')')
+            }
+            _ => false,
+        };
+        if is_whole { Kind::Float } else { Kind::Unknown }
+    }
+
+    /// A number ends with its digits, so `%5to` is two tokens.
+    #[inline(always)]
     fn name(&mut self, kind: Kind) -> Kind {
-        if self.skip(is_name_byte) || self.eat(b'"') && self.close_string() { kind } else { Kind::Unknown }
+        let is_bare = match self.text.get(self.position) {
+            Some(b'0'..=b'9') => self.skip(|byte| byte.is_ascii_digit()),
+            _ => self.skip(is_name_byte),
+        };
+        if is_bare || self.eat(b'"') && self.close_string() { kind } else { Kind::Unknown }
     }
 
     fn close_string(&mut self) -> bool {
@@ -243,7 +313,18 @@ pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
 
 /// The string between the quotes of `quoted`.
 pub(super) fn string(pool: &Pool, quoted: &[u8]) -> Symbol {
-    pool.intern(&*escape(&unescape(&quoted[1..quoted.len() - 1])))
+    pool.intern(&*canonical_string(quoted))
+}
+
+/// The inside of `quoted`, in the one spelling that [`escape`] gives.
+pub(super) fn canonical_string(quoted: &[u8]) -> Cow<'_, str> {
+    let inside = &quoted[1..quoted.len() - 1];
+    // Without an early exit, this test takes many bytes at once.
+    let is_plain = inside.iter().fold(true, |plain, &byte| plain & (b' '..=b'~').contains(&byte) & (byte != b'\\'));
+    match str::from_utf8(inside) {
+        Ok(text) if is_plain => text.into(),
+        _ => escape(&unescape(inside)).into_owned().into(),
+    }
 }
 
 /// The name that `spelling` gives, without its sigil or colon.

@@ -59,14 +59,14 @@ pub(super) fn is_bitcode(bytes: &[u8]) -> bool {
 
 /// What `bytes` are, if they are plainly not IR. In doubt they are IR, and the parser says what is wrong.
 pub(super) fn foreign(bytes: &[u8]) -> Option<Foreign> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
+    let bytes = content_of(bytes);
     if bytes.is_empty() {
         return Some(Foreign::Empty);
     }
     if let Some((kind, _)) = MAGIC_NUMBERS.iter().find(|(_, all)| all.iter().any(|magic| bytes.starts_with(magic))) {
         return Some(*kind);
     }
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    let sample = sample(bytes);
     // One banner is a function pasted from a dump. Only a file that starts with one is searched to its end.
     if banners(sample).next().is_some() && banners(bytes).nth(1).is_some() && !defines_each_once(bytes) {
         return Some(Foreign::DumpLog);
@@ -75,6 +75,33 @@ pub(super) fn foreign(bytes: &[u8]) -> Option<Foreign> {
     let is_text = |line: &&str| line.starts_with([';', '@', '!']) || !line.contains('\0');
     let lines = without_block_comments(&text).flat_map(str::lines).map(str::trim_start);
     lines.filter_map(|line| if is_text(&line) { language(line) } else { Some(Some(Foreign::Binary)) }).next()?
+}
+
+/// `text` with a `;` before each banner of a dump that lacks one, as some releases and passes print them.
+pub(super) fn with_banners_as_comments(text: Vec<u8>) -> Vec<u8> {
+    if banners(sample(&text)).next().is_none() {
+        return text;
+    }
+    let mut commented = Vec::with_capacity(text.len() + 2);
+    let mut copied = 0;
+    for at in banners(&text) {
+        let before = text[..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        if content_of(before).is_empty() {
+            commented.extend([&text[copied..at], b"; "].concat());
+            copied = at;
+        }
+    }
+    commented.extend(&text[copied..]);
+    commented
+}
+
+/// `bytes` without a byte-order mark or white space at their start.
+fn content_of(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start()
+}
+
+fn sample(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(SAMPLE)]
 }
 
 fn language(line: &str) -> Option<Option<Foreign>> {

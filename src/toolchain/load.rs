@@ -16,7 +16,7 @@ pub const LARGEST_FILE: u64 = 2 << 30;
 /// A module's text.
 #[derive(Debug)]
 pub struct Loaded {
-    /// The bytes of the file, unless it was not [stored](Stored) as plain text.
+    /// The bytes of the file, unless it was not [stored](Stored) as plain text. A dump's bare banner is made a comment.
     pub text: Vec<u8>,
     /// How the file holds the text.
     pub stored: Stored,
@@ -145,6 +145,6 @@ fn decode(bytes: Vec<u8>, llvm: &Llvm) -> Result<(Vec<u8>, Stored), LoadProblem>
     match content::foreign(&text) {
         Some(foreign) => Err(LoadProblem::Foreign(foreign)),
         None if text.len() as u64 > LARGEST_FILE => Err(LoadProblem::TooLarge),
-        None => Ok((text, stored)),
+        None => Ok((content::with_banners_as_comments(text), stored)),
     }
 }

@@ -96,7 +96,7 @@ impl Parser<'_> {
             (Place::Value, _) => true,
             // A word before a type is a misspelt opcode.
             (Place::Call, _) => !is_type_word(self.lexer.slice(self.lexer.peek())),
-            (Place::Header, b"section" | b"partition" | b"comdat" | b"align" | b"gc") => false,
+            (Place::Header, b"section" | b"partition" | b"comdat" | b"align" | b"prefalign" | b"gc") => false,
             (Place::Header, _) => !matches!(word, b"prefix" | b"prologue" | b"personality"),
         }
     }

@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::attributes::Place;
+use super::constant::Literal;
 use super::instruction::CallKind;
 use super::locals::LocalUse;
+use super::types::Role;
 use super::{Kind, Outcome, Parser, ascii, error};
 use crate::ir::{
     Bundle, CallData, ConstKind, DebugKind, DebugRecord, InstData, Op, Operands, Span, Tail, Type, TypeKind, Value,
@@ -29,9 +31,9 @@ impl Arguments {
 }
 
 /// A callee comes before the arguments that decide its type.
-enum Callee {
+enum Callee<'a> {
     Local(crate::ir::Name),
-    Constant(ConstKind),
+    Constant(Literal<'a>),
 }
 
 impl Parser<'_> {
@@ -44,7 +46,8 @@ impl Parser<'_> {
         let span = self.token.span;
         let callee = match self.token.kind {
             Kind::Local => Callee::Local(self.name(Kind::Local, "a callee")?),
-            _ => Callee::Constant(self.constant_kind()?),
+            _ if self.word() == b"asm" => Callee::Constant(Literal::Untyped(self.inline_assembly()?)),
+            _ => Callee::Constant(self.literal()?),
         };
         let mut arguments = Arguments::default();
         self.list(b"()", |parser| parser.argument(&mut arguments, &mut call))?;
@@ -52,8 +55,9 @@ impl Parser<'_> {
         call.function_type = function_type;
         call.fn_attrs = self.attrs(Place::Call)?;
 
-        if let Some(debug) =
-            self.debug_intrinsic(&callee).filter(|&debug| kind == CallKind::Call && arguments.fit(debug))
+        if let Some(debug) = self
+            .debug_intrinsic(&callee)
+            .filter(|&debug| kind == CallKind::Call && ty == Type::VOID && arguments.fit(debug))
         {
             let record =
                 DebugRecord { kind: debug, arg_list: arguments.arg_list, intrinsic: Some(self.pool.intern(&call)) };
@@ -70,8 +74,11 @@ impl Parser<'_> {
         let pointer = self.context.module.pointer_to(function_type, space);
         operands.push(match callee {
             Callee::Local(name) => self.use_local(LocalUse { name, ty: pointer, span }),
-            Callee::Constant(kind) => {
-                self.give_type(kind, pointer).ok_or_else(|| error(span, "this cannot be called"))?.into()
+            Callee::Constant(literal) => {
+                let callee = self.give_type(literal, pointer, span);
+                callee
+                    .ok_or_else(|| error(span, format!("this cannot be called as {}", self.type_text(pointer))))?
+                    .into()
             }
         });
         Ok(InstData { flags, operands, ..InstData::new(op, ty, []) })
@@ -108,6 +115,7 @@ impl Parser<'_> {
     /// The result type and the function type, of which a call gives either.
     fn call_types(&self, written: Type, arguments: &[Type], span: Span) -> Outcome<(Type, Type)> {
         let Some((ret, params, variadic)) = self.pool.signature(written) else {
+            self.allow(written, Role::Result, span)?;
             let function_type = TypeKind::Function { ret: written, params: arguments.to_vec(), variadic: false };
             return Ok((written, self.pool.intern(&function_type)));
         };
@@ -118,7 +126,7 @@ impl Parser<'_> {
     }
 
     fn debug_intrinsic(&self, callee: &Callee) -> Option<DebugKind> {
-        let &Callee::Constant(ConstKind::Global(name)) = callee else { return None };
+        let &Callee::Constant(Literal::Untyped(ConstKind::Global(name))) = callee else { return None };
         self.pool.stem(name).strip_prefix("llvm.dbg.")?.parse().ok()
     }
 

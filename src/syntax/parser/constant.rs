@@ -1,8 +1,9 @@
 //! Constants.
 
 use super::instruction::Opcode;
-use super::{Kind, Outcome, Parser, ascii, decimal, error};
-use crate::ir::{Const, ConstKind, FloatKind, FloatLiteral, Op, Type, TypeKind};
+use super::{Kind, Mention, Outcome, Parser, ascii, decimal, error};
+use crate::ir::{Const, ConstKind, Constant, Pointers, Span, Type, TypeKind, unescape};
+use crate::syntax::float;
 
 pub(super) fn is_constant_word(word: &[u8]) -> bool {
     match word {
@@ -13,7 +14,20 @@ pub(super) fn is_constant_word(word: &[u8]) -> bool {
     }
 }
 
-impl Parser<'_> {
+/// A constant as it is written, before it meets its type. A callee's type is known only after the arguments.
+pub(super) enum Literal<'a> {
+    /// One whose kind tells which types it can have.
+    Untyped(ConstKind),
+    /// One that has a type of its own, such as `true` or an expression.
+    Typed(Constant),
+    Float(&'a str),
+    Null,
+    Array(Vec<Const>),
+    Vector(Vec<Const>),
+    Struct(Vec<Const>),
+}
+
+impl<'a> Parser<'a> {
     pub(super) fn typed_constant(&mut self) -> Outcome<Const> {
         let ty = self.ty()?;
         self.constant(ty)
@@ -27,109 +41,139 @@ impl Parser<'_> {
             self.advance();
             return Ok(self.pool.int(ty, number.into()));
         }
-        let kind = self.constant_kind()?;
-        self.give_type(kind, ty)
-            .ok_or_else(|| error(self.since(first), format!("this is not a constant of type {}", self.type_text(ty))))
+        let literal = self.literal()?;
+        let span = self.since(first);
+        self.give_type(literal, ty, span)
+            .ok_or_else(|| error(span, format!("this is not a constant of type {}", self.type_text(ty))))
     }
 
-    /// The one form of `kind` as a constant of type `ty`, if it can be one.
-    pub(super) fn give_type(&self, kind: ConstKind, ty: Type) -> Option<Const> {
+    /// The one form of the `literal` at `span` as a constant of type `ty`, if it can be one.
+    pub(super) fn give_type(&mut self, literal: Literal, ty: Type, span: Span) -> Option<Const> {
         let module = &self.context.module;
-        let fit = |parts: &[Const]| {
-            let fits = |(index, &part): (usize, &Const)| module.member(ty, Some(index)) == Some(self.pool[part].ty);
-            parts.iter().enumerate().all(fits)
+        let kind = match (literal, module.structure(ty)) {
+            (_, TypeKind::Void | TypeKind::Label | TypeKind::Metadata | TypeKind::Function { .. }) => return None,
+            (Literal::Untyped(kind), _) => self.can_have_type(&kind, ty).then_some(kind)?,
+            (Literal::Typed(constant), _) => self.may_be_same(constant.ty, ty).then_some(constant.kind)?,
+            (Literal::Null, TypeKind::Pointer { .. }) => ConstKind::Zero,
+            (Literal::Float(text), &TypeKind::Float(kind)) => {
+                // Typed pointers were gone long before LLVM 23.
+                let rounded = || float::read_llvm23(text, kind).filter(|_| module.dialect.pointers != Pointers::Typed);
+                ConstKind::Float(float::read_llvm22(text, kind).or_else(rounded)?)
+            }
+            (Literal::Array(parts), &TypeKind::Array { len, .. }) => {
+                self.fill(&parts, ty, len).then_some(ConstKind::Aggregate(parts))?
+            }
+            (Literal::Vector(parts), &TypeKind::Vector { len, scalable: false, .. }) => {
+                self.fill(&parts, ty, len.into()).then_some(ConstKind::Aggregate(parts))?
+            }
+            (Literal::Struct(parts), TypeKind::Struct { fields, packed: false }) => {
+                self.fill(&parts, ty, fields.len() as u64).then_some(ConstKind::Aggregate(parts))?
+            }
+            // A type that is never defined is reported where it is named.
+            (Literal::Struct(parts), TypeKind::Named(_)) => ConstKind::Aggregate(parts),
+            _ => return None,
         };
-        let valid = match (&kind, module.structure(ty)) {
-            (_, TypeKind::Void | TypeKind::Label | TypeKind::Metadata | TypeKind::Function { .. }) => false,
-            (&ConstKind::Int(value), TypeKind::Int(_)) => return Some(self.pool.int(ty, value)),
-            (ConstKind::Zero, _) => return Some(self.pool.zero(ty)),
-            (ConstKind::Int(_) | ConstKind::WideInt(_), shape) => matches!(shape, TypeKind::Int(_)),
-            (&ConstKind::Float(FloatLiteral::Bits(bits)), TypeKind::Float(FloatKind::Float)) => {
-                let value = f64::from_bits(bits);
-                value.is_nan() || f64::from(value as f32) == value
+        Some(match kind {
+            ConstKind::Int(value) => self.pool.int(ty, value),
+            ConstKind::Zero => self.pool.zero(ty),
+            ConstKind::Global(name) | ConstKind::DsoLocalEquivalent(name) | ConstKind::NoCfi(name) => {
+                self.mention(Mention::Global(name, Some(ty)), span);
+                self.pool.constant(ty, kind)
             }
-            (ConstKind::Float(_), shape) => matches!(shape, TypeKind::Float(_)),
-            (ConstKind::Global(_) | ConstKind::BlockAddress { .. }, shape) => matches!(shape, TypeKind::Pointer { .. }),
-            (ConstKind::Aggregate(parts), &TypeKind::Array { len, .. }) => parts.len() as u64 == len && fit(parts),
-            (ConstKind::Aggregate(parts), &TypeKind::Vector { len, .. }) => parts.len() == len as usize && fit(parts),
-            (ConstKind::Aggregate(parts), TypeKind::Struct { fields, packed: false })
-            | (ConstKind::Packed(parts), TypeKind::Struct { fields, packed: true }) => {
-                parts.len() == fields.len() && fit(parts)
-            }
-            (ConstKind::Aggregate(_) | ConstKind::Packed(_), shape) => matches!(shape, TypeKind::Named(_)),
-            (&ConstKind::Bytes(text), &TypeKind::Array { len, element }) => {
-                element == Type::I8 && crate::ir::unescape(self.pool[text].as_bytes()).len() as u64 == len
-            }
-            (ConstKind::Bytes(_), _) => false,
-            _ => true,
-        };
-        valid.then(|| self.pool.constant(ty, kind))
+            _ => self.pool.constant(ty, kind),
+        })
     }
 
-    pub(super) fn constant_kind(&mut self) -> Outcome<ConstKind> {
-        let text = self.slice();
-        let spelled = || self.pool.intern(ascii(text));
-        let simple = match (self.token.kind, text) {
-            (Kind::Int, _) => ascii(text).parse().map_or_else(|_| ConstKind::WideInt(spelled()), ConstKind::Int),
-            (Kind::Global, _) => return self.global_name().map(ConstKind::Global),
-            (Kind::Float, _) => {
-                let bits = match ascii(text).strip_prefix("0x") {
-                    Some(hex) => u64::from_str_radix(hex, 16).ok(),
-                    None => ascii(text).parse().ok().map(f64::to_bits),
-                };
-                ConstKind::Float(bits.map_or_else(|| FloatLiteral::Spelled(spelled()), FloatLiteral::Bits))
+    fn can_have_type(&self, kind: &ConstKind, ty: Type) -> bool {
+        match (kind, self.context.module.structure(ty)) {
+            (ConstKind::Zero | ConstKind::Undef | ConstKind::Poison, _) => true,
+            (ConstKind::Int(_) | ConstKind::WideInt(_), shape) => matches!(shape, TypeKind::Int(_) | TypeKind::Byte(_)),
+            (ConstKind::Packed(parts), TypeKind::Struct { fields, packed: true }) => {
+                self.fill(parts, ty, fields.len() as u64)
             }
-            (Kind::Word, b"true") => ConstKind::Int(1),
-            (Kind::Word, b"false") => ConstKind::Int(0),
-            (Kind::Word, b"null" | b"none" | b"zeroinitializer") => ConstKind::Zero,
-            (Kind::Word, b"undef") => ConstKind::Undef,
-            (Kind::Word, b"poison") => ConstKind::Poison,
-            (Kind::Word, [b'u' | b's', b'0', b'x', ..]) => ConstKind::WideInt(spelled()),
+            (ConstKind::Packed(_), shape) => matches!(shape, TypeKind::Named(_)),
+            (&ConstKind::Bytes(text), &TypeKind::Array { len, element }) => {
+                matches!(self.pool[element], TypeKind::Int(8) | TypeKind::Byte(8))
+                    && unescape(self.pool[text].as_bytes()).len() as u64 == len
+            }
+            (&ConstKind::Splat(lane), &TypeKind::Vector { element, .. }) => self.pool[lane].ty == element,
+            (ConstKind::Bytes(_) | ConstKind::Splat(_), _) => false,
+            // All others are addresses.
+            (_, shape) => matches!(shape, TypeKind::Pointer { .. }),
+        }
+    }
+
+    /// Whether `parts` are the `len` members of the aggregate or vector `ty`.
+    fn fill(&self, parts: &[Const], ty: Type, len: u64) -> bool {
+        let fits =
+            |(index, &part): (usize, &Const)| self.context.module.member(ty, Some(index)) == Some(self.pool[part].ty);
+        parts.len() as u64 == len && parts.iter().enumerate().all(fits)
+    }
+
+    pub(super) fn literal(&mut self) -> Outcome<Literal<'a>> {
+        let text = self.slice();
+        let wide = || ConstKind::WideInt(self.pool.intern(ascii(text)));
+        let typed = |ty, kind| Literal::Typed(Constant { ty, kind });
+        let simple = match (self.token.kind, text) {
+            (Kind::Int, _) => Literal::Untyped(ascii(text).parse().map_or_else(|_| wide(), ConstKind::Int)),
+            (Kind::Global, _) => return self.global_name().map(|name| Literal::Untyped(ConstKind::Global(name))),
+            (Kind::Float, _) => Literal::Float(ascii(text)),
+            (Kind::Word, b"true") => typed(Type::I1, ConstKind::Int(1)),
+            (Kind::Word, b"false") => typed(Type::I1, ConstKind::Int(0)),
+            (Kind::Word, b"none") => typed(Type::TOKEN, ConstKind::Zero),
+            (Kind::Word, b"null") => Literal::Null,
+            (Kind::Word, b"zeroinitializer") => Literal::Untyped(ConstKind::Zero),
+            (Kind::Word, b"undef") => Literal::Untyped(ConstKind::Undef),
+            (Kind::Word, b"poison") => Literal::Untyped(ConstKind::Poison),
+            (Kind::Word, [b'u' | b's', b'0', b'x', ..]) => Literal::Untyped(wide()),
             (Kind::Local, _) => return Err(error(self.token.span, "a register cannot be part of a constant")),
-            _ => return self.nested(Self::compound_constant),
+            _ => return self.nested(Self::compound_literal),
         };
         self.advance();
         Ok(simple)
     }
 
-    fn compound_constant(&mut self) -> Outcome<ConstKind> {
-        let aggregate =
-            |parser: &mut Self, brackets| parser.collect(brackets, Self::typed_constant).map(ConstKind::Aggregate);
+    fn compound_literal(&mut self) -> Outcome<Literal<'a>> {
+        let parts = |parser: &mut Self, brackets| parser.collect(brackets, Self::typed_constant);
         let word = self.word();
         match self.token.kind {
-            Kind::Mark(b'[') => return aggregate(self, b"[]"),
-            Kind::Mark(b'{') => return aggregate(self, b"{}"),
-            Kind::Mark(b'<') if self.lexer.peek().kind != Kind::Mark(b'{') => return aggregate(self, b"<>"),
+            Kind::Mark(b'[') => return parts(self, b"[]").map(Literal::Array),
+            Kind::Mark(b'{') => return parts(self, b"{}").map(Literal::Struct),
+            Kind::Mark(b'<') if self.lexer.peek().kind != Kind::Mark(b'{') => {
+                return parts(self, b"<>").map(Literal::Vector);
+            }
             Kind::Mark(b'<') => {}
-            _ if is_constant_word(word) => {}
+            _ if let Some(opcode) = Opcode::of(word) => return self.expression(opcode).map(Literal::Typed),
+            _ if is_constant_word(word) && word != b"asm" => {}
             _ => return Err(self.expected("a value")),
         }
-        let first = self.advance();
-        match word {
-            b"" => {
-                let fields = self.collect(b"{}", Self::typed_constant)?;
-                self.expect(b'>').map(|()| ConstKind::Packed(fields))
+        self.advance();
+        Ok(Literal::Untyped(match word {
+            b"c" => ConstKind::Bytes(self.string()?),
+            b"splat" => ConstKind::Splat(self.parenthesised(Self::typed_constant)?),
+            b"ptrauth" => ConstKind::PtrAuth(parts(self, b"()")?),
+            b"dso_local_equivalent" => ConstKind::DsoLocalEquivalent(self.global_name()?),
+            b"no_cfi" => ConstKind::NoCfi(self.global_name()?),
+            b"blockaddress" => self.parenthesised(Self::block_address)?,
+            _ => {
+                let fields = parts(self, b"{}")?;
+                self.expect(b'>').map(|()| ConstKind::Packed(fields))?
             }
-            b"c" => self.string().map(ConstKind::Bytes),
-            b"asm" => self.inline_assembly(),
-            b"splat" => self.parenthesised(Self::typed_constant).map(ConstKind::Splat),
-            b"ptrauth" => self.collect(b"()", Self::typed_constant).map(ConstKind::PtrAuth),
-            b"dso_local_equivalent" => self.global_name().map(ConstKind::DsoLocalEquivalent),
-            b"no_cfi" => self.global_name().map(ConstKind::NoCfi),
-            b"blockaddress" => self.parenthesised(|parser| {
-                let function = parser.global_name()?;
-                parser.expect(b',')?;
-                Ok(ConstKind::BlockAddress { function, block: parser.name(Kind::Local, "a block")? })
-            }),
-            _ => self
-                .expression(Opcode::of(word))?
-                .ok_or_else(|| error(first.span, "expected a value, found an instruction")),
-        }
+        }))
     }
 
-    fn inline_assembly(&mut self) -> Outcome<ConstKind> {
+    fn block_address(&mut self) -> Outcome<ConstKind> {
+        let span = self.token.span;
+        let function = self.global_name()?;
+        self.mention(Mention::Global(function, None), span);
+        self.expect(b',')?;
+        Ok(ConstKind::BlockAddress { function, block: self.name(Kind::Local, "a block")? })
+    }
+
+    pub(super) fn inline_assembly(&mut self) -> Outcome<ConstKind> {
+        self.expect_word("asm")?;
         let mut text = String::new();
-        while self.token.kind == Kind::Word {
+        while let b"sideeffect" | b"alignstack" | b"inteldialect" | b"unwind" = self.word() {
             text.extend([ascii(self.word()), " "]);
             self.advance();
         }
@@ -138,44 +182,5 @@ impl Parser<'_> {
         let constraints = self.string()?;
         text.extend(["\"", &self.pool[code], "\", \"", &self.pool[constraints], "\""]);
         Ok(ConstKind::Asm(self.pool.intern(text.as_str())))
-    }
-
-    fn expression(&mut self, opcode: Option<Opcode>) -> Outcome<Option<ConstKind>> {
-        let flags = self.flags();
-        let in_range = (self.word() == b"inrange").then(|| self.spelled()).transpose()?;
-        let no_indices = self.pool.intern(&[0_u32; 0][..]);
-        let mut op = match opcode {
-            Some(Opcode::Plain(op @ (Op::Binary(_) | Op::Cast(_) | Op::FNeg | Op::Select))) => op,
-            Some(Opcode::Plain(op @ (Op::ExtractElement | Op::InsertElement | Op::ShuffleVector))) => op,
-            Some(Opcode::ICmp) => Op::ICmp(self.keyword("a predicate")?),
-            Some(Opcode::FCmp) => Op::FCmp(self.keyword("a predicate")?),
-            Some(Opcode::GetElementPtr) => Op::GetElementPtr { source: Type::VOID },
-            Some(Opcode::ExtractValue) => Op::ExtractValue(no_indices),
-            Some(Opcode::InsertValue) => Op::InsertValue(no_indices),
-            _ => return Ok(None),
-        };
-        let (mut operands, mut indices) = (Vec::new(), Vec::<u32>::new());
-        self.list(b"()", |parser| {
-            match &mut op {
-                Op::GetElementPtr { source } if *source == Type::VOID => *source = parser.ty()?,
-                Op::ExtractValue(_) | Op::InsertValue(_) if parser.token.kind == Kind::Int => {
-                    indices.push(parser.number()?)
-                }
-                _ if parser.eat_word("inrange") => {
-                    let index = parser.typed_constant()?;
-                    operands.push(parser.pool.constant(parser.pool[index].ty, ConstKind::InRange(index)));
-                }
-                _ => operands.push(parser.typed_constant()?),
-            }
-            if matches!(op, Op::Cast(_)) {
-                parser.expect_word("to")?;
-                parser.ty()?;
-            }
-            Ok(())
-        })?;
-        if let Op::ExtractValue(list) | Op::InsertValue(list) = &mut op {
-            *list = self.pool.intern(indices.as_slice());
-        }
-        Ok(Some(ConstKind::Expression { op, flags, in_range, operands }))
     }
 }

@@ -1,8 +1,8 @@
-//! Instructions other than calls.
+//! Instructions other than calls and those on memory.
 
 use super::spelling::misspelt_opcode;
 use super::{Outcome, Parser, ascii, error};
-use crate::ir::{Access, Flags, Indices, InstData, Op, Operands, Span, Tail, Type, TypeKind};
+use crate::ir::{Flags, Indices, InstData, Op, Operands, Span, Tail, Type, TypeKind};
 
 /// What an instruction's first word says. The details that its [`Op`] holds come later in the text.
 #[derive(Clone, Copy)]
@@ -124,7 +124,7 @@ impl Parser<'_> {
 
     /// Reads typed operands with commas between them, and gives their types.
     #[inline]
-    fn operands<const N: usize>(&mut self, operands: &mut Operands) -> Outcome<[Type; N]> {
+    pub(super) fn operands<const N: usize>(&mut self, operands: &mut Operands) -> Outcome<[Type; N]> {
         let mut types = [Type::VOID; N];
         for (index, ty) in types.iter_mut().enumerate() {
             if index > 0 {
@@ -163,8 +163,7 @@ impl Parser<'_> {
             Opcode::ExtractValue => {
                 let aggregate = self.operand(operands)?;
                 let indices = self.indices()?;
-                let step = |ty, &index: &u32| self.context.module.member(ty, Some(index as usize));
-                let ty = self.pool[indices].iter().try_fold(aggregate, step);
+                let ty = self.context.module.nested_member(aggregate, indices);
                 (
                     Op::ExtractValue(indices),
                     ty.ok_or_else(|| error(span, format!("{} has no such member", self.type_text(aggregate))))?,
@@ -176,8 +175,8 @@ impl Parser<'_> {
             }
             Opcode::LandingPad => {
                 let (ty, cleanup) = (self.ty()?, self.eat_word("cleanup"));
-                while self.eat_word("catch") || self.eat_word("filter") {
-                    self.operand(operands)?;
+                while let clause @ (b"catch" | b"filter") = self.word() {
+                    self.clause(clause == b"filter", operands)?;
                 }
                 (Op::LandingPad { cleanup }, ty)
             }
@@ -188,6 +187,17 @@ impl Parser<'_> {
             }
             _ => self.memory_access(opcode, operands)?,
         })
+    }
+
+    /// A clause of a `landingpad`. Its keyword is not kept, since its type tells it.
+    fn clause(&mut self, is_filter: bool, operands: &mut Operands) -> Outcome<()> {
+        let first = self.advance();
+        let clause = self.typed_constant()?;
+        operands.push(clause.into());
+        match (is_filter, &self.pool[self.pool[clause].ty]) {
+            (true, TypeKind::Array { .. }) | (false, TypeKind::Pointer { .. }) => Ok(()),
+            _ => Err(error(self.since(first), "`catch` takes a pointer, and `filter` an array")),
+        }
     }
 
     fn terminator(&mut self, op: Op, operands: &mut Operands) -> Outcome<()> {
@@ -295,83 +305,5 @@ impl Parser<'_> {
             indices.push(self.number()?);
         }
         Ok(self.pool.intern(indices.as_slice()))
-    }
-
-    #[inline]
-    fn element_pointer(&mut self, operands: &mut Operands) -> Outcome<(Op, Type)> {
-        let source = self.ty()?;
-        self.expect(b',')?;
-        let base = self.operand(operands)?;
-        let mut shape = base;
-        while self.eat_inner_comma() {
-            let index = self.operand(operands)?;
-            if index != Type::I64 && matches!(self.pool[index], TypeKind::Vector { .. }) {
-                shape = index;
-            }
-        }
-        let mut pointer = self.pool.scalar(base);
-        if let TypeKind::Pointer { space, pointee: Some(_) } = self.pool[pointer] {
-            let step = |ty, index: &crate::ir::Value| {
-                let field = index.constant().and_then(|index| self.pool.uniform_int(index));
-                self.context.module.member(ty, field.and_then(|field| field.try_into().ok()))
-            };
-            let pointee = operands.iter().skip(2).try_fold(source, step);
-            pointer = self.pool.intern(&TypeKind::Pointer { space, pointee });
-        }
-        Ok((Op::GetElementPtr { source }, self.pool.shaped_like(shape, pointer)))
-    }
-
-    fn alloca(&mut self, operands: &mut Operands) -> Outcome<(Op, Type)> {
-        let (inalloca, swifterror) = (self.eat_word("inalloca"), self.eat_word("swifterror"));
-        let allocated = self.ty()?;
-        let (mut align, mut space) = (None, 0);
-        while self.eat_inner_comma() {
-            if self.eat_word("align") {
-                align = Some(self.align()?);
-            } else if let Some(written) = self.address_space()? {
-                space = written;
-            } else {
-                self.operand(operands)?;
-            }
-        }
-        Ok((Op::Alloca { allocated, align, inalloca, swifterror }, self.context.module.pointer_to(allocated, space)))
-    }
-
-    #[inline]
-    fn memory_access(&mut self, opcode: Opcode, operands: &mut Operands) -> Outcome<(Op, Type)> {
-        let (atomic, weak) = (self.eat_word("atomic"), self.eat_word("weak"));
-        let mut access = Access { volatile: self.eat_word("volatile"), ..Access::default() };
-        let operation = matches!(opcode, Opcode::AtomicRmw).then(|| self.take_word()).transpose()?;
-        let ty = match opcode {
-            Opcode::Load => {
-                let ty = self.ty()?;
-                self.expect(b',')?;
-                self.operand(operands).map(|_| ty)?
-            }
-            Opcode::Store => self.operands::<2>(operands).map(|_| Type::VOID)?,
-            Opcode::AtomicRmw => self.operands::<2>(operands)?[1],
-            Opcode::CmpXchg => {
-                let fields = vec![self.operands::<3>(operands)?[1], Type::I1];
-                self.pool.intern(&TypeKind::Struct { fields, packed: false })
-            }
-            _ => Type::VOID,
-        };
-        if atomic || !matches!(opcode, Opcode::Load | Opcode::Store) {
-            access.sync_scope = self.eat_word("syncscope").then(|| self.parenthesised(Self::string)).transpose()?;
-            access.ordering = Some(self.keyword("an atomic ordering")?);
-        }
-        let failure = matches!(opcode, Opcode::CmpXchg).then(|| self.keyword("an atomic ordering")).transpose()?;
-        if self.eat_inner_comma() {
-            self.expect_word("align")?;
-            access.align = Some(self.align()?);
-        }
-        let op = match (opcode, operation, failure) {
-            (_, Some(operation), _) => Op::AtomicRmw { access, operation },
-            (_, _, Some(failure)) => Op::CmpXchg { access, failure, weak },
-            (Opcode::Load, ..) => Op::Load(access),
-            (Opcode::Store, ..) => Op::Store(access),
-            _ => Op::Fence(access),
-        };
-        Ok((op, ty))
     }
 }

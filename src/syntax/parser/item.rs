@@ -1,8 +1,17 @@
 //! Top-level items other than function bodies and metadata.
 
 use super::attributes::Place;
-use super::{Kind, Outcome, Parser, error};
-use crate::ir::{Attrs, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable};
+use super::constant::Literal;
+use super::types::Role;
+use super::{Kind, Mention, Outcome, Parser, error};
+use crate::ir::{Attrs, Const, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable};
+
+/// What stands before a variable's initializer.
+pub(in crate::syntax) struct VariableHead {
+    name: Name,
+    pub variable: Variable,
+    has_initializer: bool,
+}
 
 impl<'a> Parser<'a> {
     /// The keyword and the string of `target triple = ".."` and its kin.
@@ -14,8 +23,12 @@ impl<'a> Parser<'a> {
         }
         if key != b"asm" {
             self.expect(b'=')?;
+        } else if self.at(b'(') {
+            self.parenthesised(Self::spelled_inside)?;
         }
         let value = self.string()?;
+        // From LLVM 23, one `module asm` has all the lines.
+        while self.take_if(key == b"asm" && self.token.kind == Kind::String) {}
         self.finish().map(|()| (key, value))
     }
 
@@ -41,7 +54,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn comdat(&mut self) -> Outcome<()> {
-        self.name(Kind::Comdat, "a comdat name")?;
+        self.comdat_name()?;
         self.expect(b'=')?;
         self.expect_word("comdat")?;
         self.take_word()?;
@@ -76,7 +89,7 @@ impl<'a> Parser<'a> {
         header.qualifiers = self.qualifiers()?;
         header.convention = self.convention()?;
         header.ret_attrs = self.attrs(Place::Value)?;
-        header.ret = self.ty()?;
+        header.ret = self.type_as(Role::Result)?;
         header.name = self.name(Kind::Global, "the function's name")?;
         self.list(b"()", |parser| {
             header.variadic = parser.take_if(parser.token.kind == Kind::Dots);
@@ -107,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn param(&mut self) -> Outcome<ParamData> {
-        let (ty, attrs) = (self.ty()?, self.attrs(Place::Value)?);
+        let (ty, attrs) = (self.type_as(Role::Parameter)?, self.attrs(Place::Value)?);
         let named = self.token.kind == Kind::Local;
         Ok(ParamData { ty, attrs, name: if named { self.name(Kind::Local, "a name")? } else { Name::None } })
     }
@@ -116,8 +129,9 @@ impl<'a> Parser<'a> {
         match () {
             () if self.eat_word("section") => header.section = Some(self.string()?),
             () if self.eat_word("partition") => header.partition = Some(self.string()?),
-            () if self.eat_word("comdat") => header.comdat = Some(self.comdat_name()?.unwrap_or(header.name)),
+            () if self.word() == b"comdat" => header.comdat = Some(self.comdat_of(header.name)?),
             () if self.eat_word("align") => header.align = Some(self.align()?),
+            () if self.eat_word("prefalign") => header.preferred_align = Some(self.parenthesised(Self::align)?),
             () if self.eat_word("gc") => header.gc = Some(self.string()?),
             () if self.eat_word("prefix") => header.prefix = Some(self.typed_constant()?),
             () if self.eat_word("prologue") => header.prologue = Some(self.typed_constant()?),
@@ -132,12 +146,21 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn comdat_name(&mut self) -> Outcome<Option<Name>> {
-        self.at(b'(').then(|| self.parenthesised(|parser| parser.name(Kind::Comdat, "a comdat name"))).transpose()
+    /// `comdat($name)`, or a bare `comdat`, which has the name of its `owner`.
+    fn comdat_of(&mut self, owner: Name) -> Outcome<Name> {
+        let first = self.advance();
+        let name = if self.at(b'(') { self.parenthesised(Self::comdat_name)? } else { owner };
+        self.mention(Mention::Comdat(name), self.since(first));
+        Ok(name)
     }
 
-    pub fn variable(&mut self) -> Outcome<Variable> {
-        let name = self.name(Kind::Global, "a global name")?;
+    pub fn comdat_name(&mut self) -> Outcome<Name> {
+        self.name(Kind::Comdat, "a comdat name")
+    }
+
+    /// A variable up to its initializer, which may be long; or an alias or an ifunc with what it stands for.
+    pub fn variable_head(&mut self) -> Outcome<VariableHead> {
+        let name = self.global_name()?;
         self.expect(b'=')?;
         let linkage = self.eat_keyword();
         let qualifiers = self.qualifiers()?;
@@ -146,24 +169,34 @@ impl<'a> Parser<'a> {
             self.spelled()?;
         }
         self.eat_keyword::<crate::ir::UnnamedAddr>();
-        let space = self.address_space()?.unwrap_or(0);
+        let mut space = self.address_space()?.unwrap_or(0);
         self.eat_word("externally_initialized");
         let indirect = self.eat_word("alias") || self.eat_word("ifunc");
         if !indirect && !self.eat_word("constant") && !self.eat_word("global") {
             return Err(self.expected("`global`, `constant`, `alias` or `ifunc`"));
         }
-        let value_type = self.ty()?;
-        let value = match linkage {
-            _ if indirect => Some(self.aliasee(value_type)?),
-            Some(Linkage::External | Linkage::ExternWeak) => None,
-            _ => Some(self.constant(value_type)?),
-        };
-        let (mut align, mut comdat) = (None, None);
+        let value_type = self.type_as(if indirect { Role::Pointee } else { Role::Variable })?;
+        let value = indirect.then(|| self.aliasee()).transpose()?;
+        if let Some(aliasee) = value {
+            space = self.pool.address_space(self.pool[aliasee].ty).unwrap_or(space);
+        }
+        let has_initializer = !indirect && !matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
+        let linkage = linkage.unwrap_or(Linkage::External);
+        let variable =
+            Variable { linkage, qualifiers, thread_local, space, value_type, value, comdat: None, align: None };
+        Ok(VariableHead { name, variable, has_initializer })
+    }
+
+    pub fn variable(&mut self) -> Outcome<Variable> {
+        let VariableHead { name, mut variable, has_initializer } = self.variable_head()?;
+        if has_initializer {
+            variable.value = Some(self.constant(variable.value_type)?);
+        }
         while self.eat(b',') {
             match self.word() {
                 b"" => _ = self.attachments(None)?,
-                _ if self.eat_word("align") => align = Some(self.align()?),
-                _ if self.eat_word("comdat") => comdat = Some(self.comdat_name()?.unwrap_or(name)),
+                _ if self.eat_word("align") => variable.align = Some(self.align()?),
+                b"comdat" => variable.comdat = Some(self.comdat_of(name)?),
                 _ => {
                     self.advance();
                     self.take_if(self.token.kind == Kind::String);
@@ -171,18 +204,19 @@ impl<'a> Parser<'a> {
             }
         }
         self.attrs(Place::Value)?;
-        self.finish()?;
-        let linkage = linkage.unwrap_or(Linkage::External);
-        Ok(Variable { linkage, qualifiers, thread_local, space, value_type, value, comdat, align })
+        self.finish().map(|()| variable)
     }
 
     /// An expression here is written without its type.
-    fn aliasee(&mut self, value_type: Type) -> Outcome<crate::ir::Const> {
+    fn aliasee(&mut self) -> Outcome<Const> {
         self.expect(b',')?;
         if self.at_type() {
-            self.typed_constant()
-        } else {
-            self.constant(self.context.module.pointer_to(value_type, 0))
+            return self.typed_constant();
+        }
+        let first = self.token;
+        match self.literal()? {
+            Literal::Typed(constant) => Ok(self.pool.intern(&constant)),
+            _ => Err(error(first.span, "this needs its type before it")),
         }
     }
 }

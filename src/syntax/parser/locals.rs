@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, Outcome, Parser, error};
-use crate::ir::{Block, Function, Inst, Name, Param, Span, Type, TypeKind, Value};
+use crate::ir::{Block, Function, Inst, Name, Param, Span, Type, Value};
 use crate::syntax::{Diagnostic, likely_meant};
 
 /// A use that comes too early stands for the time being as a parameter with this number, or a higher one.
@@ -123,7 +123,7 @@ impl Parser<'_> {
     pub(super) fn settle_forward_uses(&mut self, function: &mut Function) -> Result<(), Vec<Diagnostic>> {
         let (mut errors, mut reported) = (Vec::new(), FxHashSet::default());
         let resolve = |&local: &LocalUse| match self.locals.get(local.name) {
-            Some(&(value, ty)) if ty == local.ty || self.has_unknown_pointee(ty, local.ty) => value,
+            Some(&(value, ty)) if self.may_be_same(ty, local.ty) => value,
             found => {
                 if reported.insert(local.name) {
                     errors.push(self.misuse(local, found.map(|found| found.1), errors.len() < SUGGESTIONS));
@@ -141,11 +141,6 @@ impl Parser<'_> {
             });
         }
         if errors.is_empty() { Ok(()) } else { Err(errors) }
-    }
-
-    /// With typed pointers, an address inside a struct that the file never defines has no known pointee.
-    fn has_unknown_pointee(&self, defined: Type, used: Type) -> bool {
-        matches!(self.pool[defined], TypeKind::Pointer { space, pointee: None } if self.pool.address_space(used) == Some(space))
     }
 
     fn misuse(&self, local: LocalUse, defined: Option<Type>, suggest: bool) -> Diagnostic {

@@ -1,11 +1,10 @@
 //! Metadata, and other text that is kept as it is spelled.
 
-use std::borrow::Cow;
-
 use smallvec::SmallVec;
 
 use super::{Kind, Mention, Outcome, Parser, ascii, decimal};
-use crate::ir::{Attachment, Attachments, Field, Md, Node, Symbol, escape, unescape};
+use crate::ir::{Attachment, Attachments, Field, Md, Node, Symbol};
+use crate::syntax::lexer::canonical_string;
 
 /// Most debug records have this, so it is taken in one piece.
 const PLAIN_EXPRESSION: &str = "!DIExpression()";
@@ -13,9 +12,17 @@ const PLAIN_EXPRESSION: &str = "!DIExpression()";
 impl<'a> Parser<'a> {
     /// `!12 = ...`.
     pub fn numbered_node(&mut self) -> Outcome<Node<'a>> {
+        self.node_number().and_then(|()| self.node())
+    }
+
+    /// The same, only for its faults and for what it names.
+    pub fn skip_numbered_node(&mut self) -> Outcome<()> {
+        self.node_number().and_then(|()| self.read_node(|_, _| {})).map(drop)
+    }
+
+    fn node_number(&mut self) -> Outcome<()> {
         self.take(Kind::MdNumber, "a metadata number")?;
-        self.expect(b'=')?;
-        self.node()
+        self.expect(b'=')
     }
 
     /// `!name = !{...}`.
@@ -27,25 +34,31 @@ impl<'a> Parser<'a> {
 
     /// A node that fills the rest of the text.
     pub fn node(&mut self) -> Outcome<Node<'a>> {
-        let distinct = self.eat_word("distinct");
+        let mut fields = Vec::with_capacity(8);
+        let distinct = self.word() == b"distinct";
+        let kind = self.read_node(|label, field| fields.push((ascii(label), field)))?;
+        Ok(Node { distinct, kind: ascii(kind), fields })
+    }
+
+    /// Hands each label and field to `found`, and gives the node's kind.
+    fn read_node(&mut self, mut found: impl FnMut(&'a [u8], Field<'a>)) -> Outcome<&'a [u8]> {
+        self.eat_word("distinct");
         let (kind, brackets) = match self.token.kind {
-            Kind::Bang => ("", b"{}"),
-            Kind::MdName => (ascii(&self.slice()[1..]), b"()"),
+            Kind::Bang => (&b""[..], b"{}"),
+            Kind::MdName => (&self.slice()[1..], b"()"),
             _ => return Err(self.expected("a metadata node")),
         };
         self.advance();
-        let mut fields = Vec::with_capacity(8);
         self.list(brackets, |parser| {
             let text = parser.slice();
-            let label =
-                if parser.take_if(parser.token.kind == Kind::Label) { ascii(&text[..text.len() - 1]) } else { "" };
-            parser.field(label).map(|field| fields.push((label, field)))
+            let label = if parser.take_if(parser.token.kind == Kind::Label) { &text[..text.len() - 1] } else { b"" };
+            parser.field(label).map(|field| found(label, field))
         })?;
-        self.finish().map(|()| Node { distinct, kind, fields })
+        self.finish().map(|()| kind)
     }
 
-    #[inline]
-    fn field(&mut self, label: &str) -> Outcome<Field<'a>> {
+    #[inline(always)]
+    fn field(&mut self, label: &[u8]) -> Outcome<Field<'a>> {
         if self.token.kind == Kind::Bang && self.lexer.skip_trivia() == Some(b'"') {
             self.advance();
         }
@@ -167,12 +180,5 @@ impl<'a> Parser<'a> {
             last = Some(self.advance().kind);
         }
         Ok(self.pool.intern(self.scratch.as_str()))
-    }
-}
-
-fn canonical_string(quoted: &[u8]) -> Cow<'_, str> {
-    match unescape(&quoted[1..quoted.len() - 1]) {
-        Cow::Borrowed(bytes) => escape(bytes),
-        Cow::Owned(bytes) => escape(&bytes).into_owned().into(),
     }
 }

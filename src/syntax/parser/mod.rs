@@ -4,9 +4,12 @@ mod attributes;
 mod body;
 mod call;
 mod constant;
+mod expression;
+mod foreign;
 mod instruction;
 mod item;
 mod locals;
+mod memory;
 mod metadata;
 mod patterns;
 mod spelling;
@@ -55,7 +58,9 @@ impl Context {
 /// A name that another item must define.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Mention {
-    Global(Name),
+    /// With the type that its address is used as, if it is used as a value.
+    Global(Name, Option<Type>),
+    Comdat(Name),
     Type(Name),
     Node(u32),
 }
@@ -206,6 +211,7 @@ impl<'a> Parser<'a> {
     fn expected(&self, what: &str) -> Box<Diagnostic> {
         let text = self.slice();
         match self.token.kind {
+            _ if let Some(foreign) = foreign::recognise(self.lexer.text, self.token.span) => foreign.into(),
             Kind::End => error(Span::new(self.taken, self.taken), format!("expected {what}, but the text ends here")),
             Kind::Unknown if text.ends_with(b"\"") => error(self.token.span, "this string is never closed"),
             _ => error(self.token.span, format!("expected {what}, found `{}`", printable(&text[..text.len().min(60)]))),
@@ -286,15 +292,18 @@ impl<'a> Parser<'a> {
     }
 
     fn global_name(&mut self) -> Outcome<Name> {
-        let span = self.token.span;
-        let name = self.name(Kind::Global, "a global name")?;
-        self.mention(Mention::Global(name), span);
-        Ok(name)
+        self.name(Kind::Global, "a global name")
     }
 
     /// Takes the current word as a string.
     fn take_word(&mut self) -> Outcome<Symbol> {
         self.take(Kind::Word, "a keyword").map(|word| self.pool.intern(ascii(word)))
+    }
+
+    /// With typed pointers, an address inside a struct that the file never defines has no known pointee.
+    fn may_be_same(&self, found: Type, wanted: Type) -> bool {
+        found == wanted
+            || matches!(self.pool[found], TypeKind::Pointer { space, pointee: None } if self.pool.address_space(wanted) == Some(space))
     }
 
     fn type_text(&self, ty: Type) -> String {

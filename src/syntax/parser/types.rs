@@ -1,19 +1,76 @@
 //! Types.
 
 use super::{Kind, Mention, Outcome, Parser, ascii, decimal, error};
-use crate::ir::{FloatKind, Type, TypeKind};
+use crate::ir::{FloatKind, Span, Type, TypeKind};
 
 const WIDEST_INTEGER: u64 = 1 << 23;
 
 pub(super) fn is_type_word(word: &[u8]) -> bool {
     match word {
-        [b'i', digits @ ..] => decimal(digits).is_some(),
+        [b'i' | b'b', b'0'..=b'9', ..] => true,
         b"ptr" | b"void" | b"label" | b"metadata" | b"token" | b"target" | b"x86_amx" | b"x86_mmx" => true,
         _ => ascii(word).parse::<FloatKind>().is_ok(),
     }
 }
 
+/// A place that not every type may stand in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Result,
+    Parameter,
+    /// Of an array or a struct.
+    Member,
+    Lane,
+    Pointee,
+    Variable,
+}
+
+impl Role {
+    fn admits(self, kind: &TypeKind) -> bool {
+        match kind {
+            TypeKind::Int(_)
+            | TypeKind::Byte(_)
+            | TypeKind::Float(_)
+            | TypeKind::Pointer { .. }
+            | TypeKind::Target(_) => true,
+            TypeKind::Array { .. } | TypeKind::Vector { .. } | TypeKind::Struct { .. } | TypeKind::Named(_) => {
+                self != Self::Lane
+            }
+            TypeKind::Void => self == Self::Result,
+            TypeKind::Token => matches!(self, Self::Result | Self::Parameter),
+            TypeKind::Label | TypeKind::Metadata => self == Self::Parameter,
+            TypeKind::Function { .. } => self == Self::Pointee,
+        }
+    }
+
+    fn description(self) -> &'static str {
+        match self {
+            Self::Result => "be returned",
+            Self::Parameter => "be a parameter",
+            Self::Member => "be a member of an array or a struct",
+            Self::Lane => "be an element of a vector",
+            Self::Pointee => "be pointed to; use i8* or ptr",
+            Self::Variable => "be the type of a variable",
+        }
+    }
+}
+
 impl Parser<'_> {
+    /// A type that may stand in this place.
+    pub(super) fn type_as(&mut self, role: Role) -> Outcome<Type> {
+        let first = self.token;
+        let ty = self.ty()?;
+        self.allow(ty, role, self.since(first)).map(|()| ty)
+    }
+
+    #[inline]
+    pub(super) fn allow(&self, ty: Type, role: Role, span: Span) -> Outcome<()> {
+        if matches!(ty, Type::I32 | Type::I64 | Type::PTR) || role.admits(&self.pool[ty]) {
+            return Ok(());
+        }
+        Err(error(span, format!("{} cannot {}", self.type_text(ty), role.description())))
+    }
+
     pub(super) fn at_type(&self) -> bool {
         matches!(self.token.kind, Kind::Local | Kind::Mark(b'[' | b'<' | b'{')) || is_type_word(self.word())
     }
@@ -43,14 +100,23 @@ impl Parser<'_> {
     fn with_suffixes(&mut self, mut ty: Type) -> Outcome<Type> {
         while self.at_suffix() {
             self.descend()?;
+            let span = self.token.span;
             if self.at(b'(') {
+                self.allow(ty, Role::Result, span)?;
                 ty = self.function_type(ty)?;
                 continue;
             }
             let space = self.address_space()?;
             ty = match space {
                 Some(space) if ty == Type::PTR => self.pool.intern(&TypeKind::Pointer { space, pointee: None }),
-                _ => self.expect(b'*').map(|()| self.context.module.pointer_to(ty, space.unwrap_or(0)))?,
+                None if ty == Type::PTR && self.lexer.text[..self.taken].ends_with(b"ptr") => {
+                    return Err(error(span, "ptr takes no `*`: it may point to a pointer as it is"));
+                }
+                _ => {
+                    self.expect(b'*')?;
+                    self.allow(ty, Role::Pointee, span)?;
+                    self.context.module.pointer_to(ty, space.unwrap_or(0))
+                }
             };
         }
         Ok(ty)
@@ -60,7 +126,7 @@ impl Parser<'_> {
         let (mut params, mut variadic) = (Vec::new(), false);
         self.list(b"()", |parser| {
             variadic = parser.take_if(parser.token.kind == Kind::Dots);
-            if variadic { Ok(()) } else { parser.ty().map(|ty| params.push(ty)) }
+            if variadic { Ok(()) } else { parser.type_as(Role::Parameter).map(|ty| params.push(ty)) }
         })?;
         Ok(self.pool.intern(&TypeKind::Function { ret, params, variadic }))
     }
@@ -77,44 +143,53 @@ impl Parser<'_> {
                 self.mention(Mention::Type(name), span);
                 TypeKind::Named(name)
             }
-            b"{" => TypeKind::Struct { fields: self.collect(b"{}", Self::ty)?, packed: false },
+            b"{" => TypeKind::Struct { fields: self.fields()?, packed: false },
             b"[" => {
                 self.advance();
-                let (len, element) = self.length_and_element(b']')?;
+                let (len, element) = self.length_and_element(Role::Member, b']')?;
                 TypeKind::Array { len, element }
             }
             b"<" => self.vector_or_packed()?,
             b"target" | b"x86_amx" | b"x86_mmx" => TypeKind::Target(self.spelled()?),
             b"metadata" => return self.expect_word("metadata").map(|()| Type::METADATA),
             b"token" => return self.expect_word("token").map(|()| Type::TOKEN),
-            [b'i', digits @ ..] => {
+            [letter @ (b'i' | b'b'), digits @ ..] if decimal(digits).is_some() => {
                 self.advance();
                 let bits = decimal(digits).filter(|bits| (1..=WIDEST_INTEGER).contains(bits));
-                TypeKind::Int(bits.ok_or_else(|| error(span, "no integer has this width"))? as u32)
+                let bits = bits.ok_or_else(|| error(span, "no integer has this width"))? as u32;
+                if *letter == b'i' { TypeKind::Int(bits) } else { TypeKind::Byte(bits) }
             }
             _ => TypeKind::Float(self.keyword("a type")?),
         };
         Ok(self.pool.intern(&kind))
     }
 
+    fn fields(&mut self) -> Outcome<Vec<Type>> {
+        self.collect(b"{}", |parser| parser.type_as(Role::Member))
+    }
+
     fn vector_or_packed(&mut self) -> Outcome<TypeKind> {
         self.advance();
         if self.at(b'{') {
-            let fields = self.collect(b"{}", Self::ty)?;
+            let fields = self.fields()?;
             return self.expect(b'>').map(|()| TypeKind::Struct { fields, packed: true });
         }
         let scalable = self.eat_word("vscale");
         if scalable {
             self.expect_word("x")?;
         }
-        let (len, element) = self.length_and_element(b'>')?;
+        let span = self.token.span;
+        let (len, element) = self.length_and_element(Role::Lane, b'>')?;
+        if len == 0 {
+            return Err(error(span, "a vector needs at least one element"));
+        }
         Ok(TypeKind::Vector { len, element, scalable })
     }
 
-    fn length_and_element<T: TryFrom<u64>>(&mut self, close: u8) -> Outcome<(T, Type)> {
+    fn length_and_element<T: TryFrom<u64>>(&mut self, role: Role, close: u8) -> Outcome<(T, Type)> {
         let len = self.number()?;
         self.expect_word("x")?;
-        let element = self.ty()?;
+        let element = self.type_as(role)?;
         self.expect(close).map(|()| (len, element))
     }
 

@@ -120,6 +120,9 @@ impl Printer<'_> {
         if let Some(align) = header.align {
             out.put(" align ").number(align.bytes());
         }
+        if let Some(align) = header.preferred_align {
+            out.put(" prefalign(").number(align.bytes()).put(")");
+        }
         if let Some(strategy) = header.gc {
             out.put(" gc ").quoted(strategy);
         }

@@ -100,7 +100,9 @@ impl Printer<'_> {
         out.put_if(matches!(data.op, Op::CmpXchg { weak: true, .. }), " weak").put_if(access.volatile, " volatile");
         match data.op {
             Op::Load(_) => out.put(" ").ty(data.ty).put(", "),
-            Op::AtomicRmw { operation, .. } => out.put(" ").symbol(operation).put(" "),
+            Op::AtomicRmw { operation, elementwise, .. } => {
+                out.put_if(elementwise, " elementwise").put(" ").put(operation.into()).put(" ")
+            }
             _ => out.put_if(!data.operands.is_empty(), " "),
         };
         self.write_all(out, &data.operands);

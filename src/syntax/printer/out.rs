@@ -1,9 +1,9 @@
 //! The text of all that means the same in every function: names, types, constants, attributes and metadata.
 
 use crate::ir::{
-    Attr, AttrValue, Attrs, Const, ConstKind, Field, Flags, FloatLiteral, Md, Module, Name, Node, Op, Pool, Symbol,
-    Type, TypeKind,
+    Attr, AttrValue, Attrs, Const, ConstKind, Field, Flags, Md, Module, Name, Node, Op, Pool, Symbol, Type, TypeKind,
 };
+use crate::syntax::float;
 use crate::syntax::lexer::is_name_byte;
 
 /// Text under construction. It is bytes, since comments are copied into it as they are.
@@ -155,6 +155,7 @@ impl<'a> Out<'a> {
             TypeKind::Metadata => self.put("metadata"),
             TypeKind::Token => self.put("token"),
             TypeKind::Int(bits) => self.put("i").number(bits),
+            TypeKind::Byte(bits) => self.put("b").number(bits),
             TypeKind::Float(kind) => self.put(kind.into()),
             TypeKind::Pointer { space, pointee: None } => self.put("ptr").space(space, 0),
             TypeKind::Pointer { space, pointee: Some(pointee) } => self.ty(pointee).space(space, 0).put("*"),
@@ -192,8 +193,11 @@ impl<'a> Out<'a> {
             ConstKind::Int(value) if ty == Type::I1 => self.put(if value == 0 { "false" } else { "true" }),
             ConstKind::Int(value) if let Ok(small) = i64::try_from(value) => self.number(small),
             ConstKind::Int(value) => self.number(value),
-            ConstKind::WideInt(spelled) | ConstKind::Float(FloatLiteral::Spelled(spelled)) => self.symbol(spelled),
-            ConstKind::Float(FloatLiteral::Bits(bits)) => self.put(&float_text(bits)),
+            ConstKind::WideInt(spelled) => self.symbol(spelled),
+            ConstKind::Float(literal) => match self.pool[ty] {
+                TypeKind::Float(kind) => self.put(&float::text(literal, kind)),
+                _ => unreachable!("a floating-point constant has a floating-point type"),
+            },
             ConstKind::Zero => self.put(match self.pool[ty] {
                 TypeKind::Pointer { .. } => "null",
                 TypeKind::Token => "none",
@@ -311,14 +315,5 @@ impl<'a> Out<'a> {
             };
         });
         self.put(if tuple { "}" } else { ")" })
-    }
-}
-
-/// Six decimals where they give the number exactly, and otherwise its bits.
-fn float_text(bits: u64) -> String {
-    let short = format!("{:.6e}", f64::from_bits(bits));
-    match short.split_once('e').filter(|_| short.parse().map(f64::to_bits) == Ok(bits)) {
-        Some((digits, exponent)) => format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0)),
-        None => format!("0x{bits:X}"),
     }
 }
