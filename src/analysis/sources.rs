@@ -9,7 +9,7 @@ use crate::ir::{Md, Node, unescape};
 use crate::syntax::Document;
 
 /// Broken debug info may have cycles, so chains of scopes and of inlined calls are followed no further than this.
-const LONGEST_CHAIN: usize = 256;
+pub(super) const LONGEST_CHAIN: usize = 256;
 
 /// A place in a source file.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]

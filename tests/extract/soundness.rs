@@ -129,7 +129,8 @@ fn what_cannot_move_is_refused_with_what_llvm_would_do() {
         |inst: &str| refusal(&format!("br label %r\nr: {inst}\n br label %x\nx: ret i32 0"), "r", Passing::Aggregate);
     assert_eq!(simple("%j = call i32 @setjmp(ptr %p)"), Reason::ReturnsTwice);
     assert_eq!(simple("%j = call ptr @llvm.returnaddress(i32 0)"), Reason::OwnFrame);
-    assert_eq!(simple("call void @llvm.gcroot(ptr %p, ptr null)"), Reason::OwnFrame);
+    let root = "%a = alloca ptr\n br label %r\nr: call void @llvm.gcroot(ptr %a, ptr null)\n br label %x\nx: ret i32 0";
+    assert_eq!(refusal(root, "r", Passing::Aggregate), Reason::OwnFrame);
     assert_eq!(simple("call void @fail(ptr swifterror %e)"), Reason::SwiftError);
     let whole = |body| refusal(body, "r", Passing::Pointers);
     assert_eq!(whole("br label %r\nr: indirectbr ptr %p, [label %x]\nx: ret i32 0"), Reason::IndirectBranch);

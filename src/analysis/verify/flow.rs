@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 
 use super::Site;
 use crate::analysis::{Cfg, Dominators};
-use crate::ir::{Block, Function, Inst, Op, Value};
+use crate::ir::{Block, Function, Inst, Op, Type, Value};
 
 pub(super) fn verify(function: &Function, report: &mut dyn FnMut(Site, String)) {
     let cfg = Cfg::of(function);
     let passed = vec![false; function.inst_capacity()];
-    let mut flow = Flow { function, dominators: Dominators::of(&cfg), cfg: &cfg, passed, report };
+    let mut flow = Flow { function, dominators: Dominators::of(&cfg), cfg: &cfg, passed, exception: None, report };
     for block in function.blocks() {
         flow.instructions(block);
         flow.edges(block);
@@ -24,6 +24,8 @@ struct Flow<'a> {
     dominators: Dominators,
     /// By instruction: whether it stands above the one in hand.
     passed: Vec<bool>,
+    /// The type that the first `landingpad` gives or the first `resume` takes.
+    exception: Option<Type>,
     report: &'a mut dyn FnMut(Site, String),
 }
 
@@ -48,6 +50,9 @@ impl Flow<'_> {
                 _ if op.is_pad() && function.header.personality.is_none() => {
                     "a function with a pad needs a personality"
                 }
+                Op::LandingPad { .. } | Op::Resume if !self.has_exception_type(inst) => {
+                    "each landingpad and resume of a function must have the same type"
+                }
                 _ if op.is_terminator() && Some(inst) != terminator => "a terminator must end its block",
                 _ => "",
             };
@@ -60,16 +65,33 @@ impl Flow<'_> {
         }
     }
 
+    fn has_exception_type(&mut self, inst: Inst) -> bool {
+        let data = &self.function[inst];
+        let ty = if data.op == Op::Resume { self.function.type_of(data.operands[0]) } else { data.ty };
+        *self.exception.get_or_insert(ty) == ty
+    }
+
     fn edges(&mut self, from: Block) {
         let function = self.function;
-        let Some(data) = function.terminator(from).map(|inst| &function[inst]) else { return };
+        let Some((branch, data)) = function.terminator(from).map(|inst| (inst, &function[inst])) else { return };
         let unwind_target = data.unwind_target();
+        let normal_target = data.targets().next().filter(|_| matches!(data.op, Op::Invoke(_)));
         for &to in self.cfg.successors(from) {
             let unwinds = unwind_target == Some(to) || matches!(data.op, Op::CatchSwitch { .. });
             let fault = match (unwinds, function.pad(to)) {
                 _ if Some(to) == function.entry() => "is the entry block, which nothing may branch to",
+                (true, _) if normal_target == Some(to) => "cannot be both the normal and the unwind target",
                 (true, None) => "is reached by unwinding, so it must start with a pad",
                 (false, Some(_)) => "starts with a pad, so only unwinding may reach it",
+                (true, Some(pad)) => match (function[pad].op, unwind_target == Some(to)) {
+                    (Op::CatchPad, false) if function[pad].operands[0] == branch.into() => continue,
+                    (Op::CatchPad, _) => "starts with a catchpad, so only its catchswitch may reach it",
+                    (_, false) => "is a handler, so it must start with a catchpad",
+                    (Op::LandingPad { .. }, _) if !matches!(data.op, Op::Invoke(_)) => {
+                        "starts with a landingpad, so only an invoke may reach it"
+                    }
+                    _ => continue,
+                },
                 _ => continue,
             };
             (self.report)(Site::Edge(from, to), format!("{} {fault}", function.local_text(to)));
@@ -127,7 +149,7 @@ impl Flow<'_> {
     fn is_metadata_argument(&self, user: Inst, index: usize) -> bool {
         let pool = self.function.pool();
         let params = self.function[user].op.call().and_then(|call| pool.signature(pool[call].function_type));
-        params.is_some_and(|(_, params, _)| params.get(index) == Some(&crate::ir::Type::METADATA))
+        params.is_some_and(|(_, params, _)| params.get(index) == Some(&Type::METADATA))
     }
 
     /// Whether `definition` dominates its use in `block`; a phi uses it on the edge `from` a predecessor.

@@ -1,15 +1,42 @@
 //! The verifier. It trusts no cache, gathers every problem, and ties each to an instruction or a block.
 //!
-//! The rules: terminators, phis against predecessors, dominance and pads ([`flow`]); operand and return types,
-//! `immarg` and block addresses ([`types`]). The parser has already matched each operand with its definition.
+//! It has two levels, since the outliner verifies every function before and after it changes it:
+//!
+//! - [`verify`] takes a function in any state, and has the rules that a rewrite relies on or could break. Those are
+//!   terminators, phis and dominance ([`flow`]), and the types of each instruction ([`operations`], [`memory`],
+//!   [`exceptions`], [`calls`]).
+//! - [`verify_function`] and [`verify_module`] take text, and add the rules that look into the rest of the module
+//!   ([`written`]). Those are [`headers`], [`attributes`], [`callees`] with [`intrinsics`], [`references`],
+//!   [`attachments`] and [`debug`] info.
+//!
+//! The parser has already matched each operand with its definition, and each constant with its type. Where the
+//! releases of LLVM differ, whatever one of them accepts is right.
 
+mod attachments;
+mod attributes;
+mod callees;
+mod calls;
+mod debug;
+mod exceptions;
 mod flow;
-mod types;
+mod headers;
+mod intrinsics;
+mod memory;
+mod operations;
+mod references;
+mod written;
 
-use rayon::prelude::*;
-
+pub use self::written::{verify_function, verify_module};
 use crate::ir::{Block, Function, Inst};
-use crate::syntax::{Diagnostic, Document, Global};
+use crate::syntax::{Diagnostic, Document};
+
+/// Nothing, or what is wrong.
+type Outcome = Result<(), String>;
+
+#[inline]
+fn require(holds: bool, message: &str) -> Outcome {
+    if holds { Ok(()) } else { Err(message.into()) }
+}
 
 /// A broken rule.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -54,36 +81,15 @@ impl Site {
     }
 }
 
-/// All that is wrong with `function`.
+/// All that is wrong with the control flow and the types of `function`.
 pub fn verify(document: &Document, function: &Function) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut report = |site, message| problems.push(Problem { site, message });
     flow::verify(function, &mut report);
     for inst in function.all_insts() {
-        if let Err(message) = types::verify(document, function, &function[inst]) {
+        if let Err(message) = operations::verify(document, function, inst) {
             report(Site::Inst(inst), message);
         }
     }
     problems
-}
-
-/// All that is wrong with the text of one function in the file.
-pub fn verify_function(document: &Document, global: Global) -> Vec<Diagnostic> {
-    let mut parsed = document.parse(global);
-    if let Some(function) = &parsed.function {
-        let problems = verify(document, function).into_iter();
-        parsed.errors.extend(problems.map(|problem| problem.site.diagnostic(function, problem.message)));
-    }
-    parsed.errors
-}
-
-/// All that is wrong with a module's text, in file order.
-pub fn verify_module(document: &Document) -> Vec<Diagnostic> {
-    let of_function = |global| verify_function(document, global);
-    let definitions = document.by_size(document.definitions());
-    let (mut errors, others): (Vec<_>, _) =
-        rayon::join(|| definitions.flat_map_iter(of_function).collect(), || document.check_items());
-    errors.extend(others);
-    errors.sort_by_key(|error| error.span);
-    errors
 }
