@@ -1,12 +1,12 @@
 //! Checking that what an item names is defined and has the type that it is used as, and reading every item to that end.
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::index::{GlobalKind, ItemKind};
 use super::parser::{Mention, Outcome, Parser};
 use super::{Diagnostic, Document, Global, likely_meant};
-use crate::ir::{Name, Pointers, Span, Type};
+use crate::ir::{Function, Name, Pointers, Span, Type};
 
 /// How many undefined names in one item get a suggestion, which costs a search through all names.
 const SUGGESTIONS: usize = 3;
@@ -15,7 +15,7 @@ const SUGGESTIONS: usize = 3;
 const MOST_CANDIDATES: usize = 20_000;
 
 impl Document {
-    /// The faults in everything but the functions that have a body, and in each `blockaddress`, in file order.
+    /// The faults in everything but the functions that have a body, in file order.
     pub fn check_items(&self) -> Vec<Diagnostic> {
         let index = &self.source.index;
         let globals = index.globals.values().as_slice().par_iter().flat_map_iter(|item| match item.kind {
@@ -38,26 +38,28 @@ impl Document {
                 ItemKind::Group | ItemKind::Setting | ItemKind::UseListOrder | ItemKind::Summary => Ok(()),
             }));
         }
-        errors.extend(self.wrong_block_addresses());
+        errors.extend(self.addresses_without_body());
         errors.extend_from_slice(&self.source.errors);
         errors.sort_by_key(|error| error.span);
         errors
     }
 
-    fn wrong_block_addresses(&self) -> impl Iterator<Item = Diagnostic> {
-        let mut blocks = FxHashMap::<Global, FxHashSet<Name>>::default();
-        self.block_addresses().all.iter().filter_map(move |address| {
-            let global = self.lookup(address.function)?;
-            let message = if self.kind(global) == GlobalKind::Definition {
-                let function = self.original(global).ok()?;
-                let names = || function.blocks().skip(1).map(|block| function[block].name).collect();
-                let has_block = blocks.entry(global).or_insert_with(names).contains(&address.block);
-                (!has_block).then_some("a blockaddress must name a block of its function, other than the entry")?
-            } else {
-                "a blockaddress must name a function with a body"
-            };
-            Some(Diagnostic::new(address.span, message))
-        })
+    fn addresses_without_body(&self) -> impl Iterator<Item = Diagnostic> {
+        let lacks_body = |name| self.lookup(name).is_some_and(|global| self.kind(global) != GlobalKind::Definition);
+        let wrong = self.block_addresses().all.iter().filter(move |address| lacks_body(address.function));
+        wrong.map(|address| Diagnostic::new(address.span, "a blockaddress must name a function with a body"))
+    }
+
+    /// Each `blockaddress` in the file that names a block which `function`, as parsed from `global`, lacks.
+    pub(crate) fn missing_blocks(&self, global: Global, function: &Function) -> Vec<Diagnostic> {
+        let mut missing: FxHashSet<_> = self.address_taken(global).iter().collect();
+        if !missing.is_empty() {
+            function.blocks().skip(1).for_each(|block| _ = missing.remove(&function[block].name));
+        }
+        let addresses = if missing.is_empty() { &[][..] } else { &self.block_addresses().all };
+        let wrong = addresses.iter().filter(|it| it.function == function.header.name && missing.contains(&it.block));
+        let message = "a blockaddress must name a block of its function, other than the entry";
+        wrong.map(|address| Diagnostic::new(address.span, message)).collect()
     }
 
     fn check_item(&self, span: Span, read: impl FnOnce(&mut Parser) -> Outcome<()>) -> Vec<Diagnostic> {

@@ -59,6 +59,7 @@ impl<'a> Verifier<'a> {
         let Some(function) = &function else { return errors };
         let header = &function.header;
         errors.extend(at_header(header, headers::verify(document, header, document.kind(global))));
+        errors.extend(document.missing_blocks(global, function));
         let mut problems = verify(document, function);
         let mut debug_problems = Vec::new();
         let (mut scopes, has_swift_error) = (Scopes::new(document, function), references::has_swift_error(function));
