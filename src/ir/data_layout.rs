@@ -206,7 +206,7 @@ impl Module {
         let by_rule = |class, bits| layout.rule(class, bits).unwrap_or(Shape::natural(bits));
         match *self.structure(ty) {
             _ if depth > DEEPEST => Shape::natural(0),
-            TypeKind::Int(bits) => layout.integer(bits.into()),
+            TypeKind::Int(bits) | TypeKind::Byte(bits) => layout.integer(bits.into()),
             TypeKind::Float(kind) => by_rule('f', kind.bits().into()),
             TypeKind::Pointer { space, .. } => layout.rule('p', space.into()).unwrap_or_else(|| by_rule('p', 0)),
             TypeKind::Vector { len, element, scalable } => Shape {

@@ -1,11 +1,12 @@
-//! Checking that what an item names is defined, and reading every item to that end.
+//! Checking that what an item names is defined and has the type that it is used as, and reading every item to that end.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::index::{GlobalKind, ItemKind};
 use super::parser::{Mention, Outcome, Parser};
-use super::{Diagnostic, Document, likely_meant};
-use crate::ir::{Name, Span};
+use super::{Diagnostic, Document, Global, likely_meant};
+use crate::ir::{Function, Name, Pointers, Span, Type};
 
 /// How many undefined names in one item get a suggestion, which costs a search through all names.
 const SUGGESTIONS: usize = 3;
@@ -22,10 +23,8 @@ impl Document {
             GlobalKind::Declaration => self.check_item(item.span, |parser| parser.declaration().map(drop)),
             GlobalKind::Variable => self.check_item(item.span, |parser| parser.variable().map(drop)),
         });
-        let nodes = index
-            .nodes
-            .par_iter()
-            .flat_map_iter(|node| self.check_item(node.1, |parser| parser.numbered_node().map(drop)));
+        let nodes =
+            index.nodes.par_iter().flat_map_iter(|node| self.check_item(node.1, |parser| parser.skip_numbered_node()));
         let repeats = index.nodes.windows(2).filter(|pair| pair[0].0 == pair[1].0);
         let mut errors: Vec<_> = globals.chain(nodes).collect();
         errors.extend(repeats.map(|pair| Diagnostic::new(pair[1].1, format!("!{} is defined twice", pair[1].0))));
@@ -39,29 +38,61 @@ impl Document {
                 ItemKind::Group | ItemKind::Setting | ItemKind::UseListOrder | ItemKind::Summary => Ok(()),
             }));
         }
+        errors.extend(self.addresses_without_body());
         errors.extend_from_slice(&self.source.errors);
         errors.sort_by_key(|error| error.span);
         errors
     }
 
-    fn check_item(&self, span: Span, read: impl FnOnce(&mut Parser) -> Outcome<()>) -> Vec<Diagnostic> {
-        let mut parser = self.parser(span).noting_mentions();
-        read(&mut parser).map_or_else(|error| vec![*error], |()| self.undefined(parser.mentions()))
+    fn addresses_without_body(&self) -> impl Iterator<Item = Diagnostic> {
+        let lacks_body = |name| self.lookup(name).is_some_and(|global| self.kind(global) != GlobalKind::Definition);
+        let wrong = self.block_addresses().all.iter().filter(move |address| lacks_body(address.function));
+        wrong.map(|address| Diagnostic::new(address.span, "a blockaddress must name a function with a body"))
     }
 
-    /// One error for each name that is not defined, at its first mention.
-    pub(super) fn undefined(&self, mentions: &[(Mention, Span)]) -> Vec<Diagnostic> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let missing = mentions.iter().filter(|(mention, _)| !self.defines(*mention) && seen.insert(*mention));
-        let describe = |(earlier, &(mention, span)): (usize, &(Mention, Span))| match mention {
-            Mention::Node(number) => Diagnostic::new(span, format!("!{number} is not defined")),
-            Mention::Type(name) => {
-                Diagnostic::new(span, format!("the type %{} is not defined", self.pool.spelling(name)))
+    /// Each `blockaddress` in the file that names a block which `function`, as parsed from `global`, lacks.
+    pub(crate) fn missing_blocks(&self, global: Global, function: &Function) -> Vec<Diagnostic> {
+        let mut missing: FxHashSet<_> = self.address_taken(global).iter().collect();
+        if !missing.is_empty() {
+            function.blocks().skip(1).for_each(|block| _ = missing.remove(&function[block].name));
+        }
+        let addresses = if missing.is_empty() { &[][..] } else { &self.block_addresses().all };
+        let wrong = addresses.iter().filter(|it| it.function == function.header.name && missing.contains(&it.block));
+        let message = "a blockaddress must name a block of its function, other than the entry";
+        wrong.map(|address| Diagnostic::new(address.span, message)).collect()
+    }
+
+    fn check_item(&self, span: Span, read: impl FnOnce(&mut Parser) -> Outcome<()>) -> Vec<Diagnostic> {
+        let mut parser = self.parser(span).noting_mentions();
+        read(&mut parser).map_or_else(|error| vec![*error], |()| self.misuses(parser.mentions()))
+    }
+
+    /// One error for each name that is not defined or has another type, at its first mention.
+    pub(super) fn misuses(&self, mentions: &[(Mention, Span)]) -> Vec<Diagnostic> {
+        let mut seen = FxHashSet::default();
+        let subject =
+            |mention| if let Mention::Global(name, _) = mention { Mention::Global(name, None) } else { mention };
+        let wrong = mentions.iter().filter(|&&(mention, _)| !self.is_right(mention) && seen.insert(subject(mention)));
+        wrong.enumerate().map(|(earlier, &(mention, span))| self.misuse(mention, span, earlier < SUGGESTIONS)).collect()
+    }
+
+    fn misuse(&self, mention: Mention, span: Span, suggest: bool) -> Diagnostic {
+        let undefined =
+            |what: &str, name| Diagnostic::new(span, format!("{what}{} is not defined", self.pool.spelling(name)));
+        match mention {
+            Mention::Node(number) => undefined("!", Name::Number(number)),
+            Mention::Type(name) => undefined("the type %", name),
+            Mention::Comdat(name) => undefined("the comdat $", name),
+            Mention::Global(name, Some(used))
+                if let Some(ty) = self.lookup(name).and_then(|it| self.address_type(it)) =>
+            {
+                let (name, ty, used) = (self.pool.spelling(name), self.type_text(ty), self.type_text(used));
+                Diagnostic::new(span, format!("@{name} has type {ty}, but is used as {used}"))
             }
-            Mention::Global(name) => Diagnostic::new(span, format!("@{} is not defined", self.pool.spelling(name)))
-                .with_help((earlier < SUGGESTIONS).then(|| self.suggestion(name)).flatten()),
-        };
-        missing.enumerate().map(describe).collect()
+            Mention::Global(name, _) => {
+                undefined("@", name).with_help(suggest.then(|| self.suggestion(name)).flatten())
+            }
+        }
     }
 
     fn suggestion(&self, name: Name) -> Option<String> {
@@ -70,12 +101,23 @@ impl Document {
     }
 
     #[inline]
-    fn defines(&self, mention: Mention) -> bool {
+    fn is_right(&self, mention: Mention) -> bool {
         match mention {
             Mention::Node(number) => self.source.index.node(number).is_some() || self.added_node(number).is_some(),
             Mention::Type(name) => self.named_types.contains_key(&name),
-            // LLVM declares intrinsics itself.
-            Mention::Global(name) => self.lookup(name).is_some() || self.pool.stem(name).starts_with("llvm."),
+            Mention::Comdat(name) => self.comdats().contains(&name),
+            Mention::Global(name, used) => match self.lookup(name) {
+                Some(global) => used.zip(self.address_type(global)).is_none_or(|(used, ty)| self.may_use_as(ty, used)),
+                // LLVM declares intrinsics itself.
+                None => self.pool.stem(name).starts_with("llvm."),
+            },
         }
+    }
+
+    /// A file that spells no pointer may be meant for a release that has no pointees.
+    fn may_use_as(&self, address: Type, used: Type) -> bool {
+        address == used
+            || self.dialect.pointers == Pointers::Unstated
+                && self.pool.address_space(address) == self.pool.address_space(used)
     }
 }
