@@ -4,7 +4,7 @@
     assets/intrinsics.py /usr/include/llvm-22 /usr/include/llvm-14 ... > assets/intrinsics.txt
 
 The newest release gives the names, and each release adds its form of them, since LLVM upgrades old forms as it reads.
-Needs llvm-tblgen-22. src/analysis/verify/intrinsics.rs describes the format.
+Needs llvm-tblgen-22. src/facts/signatures.rs describes the format.
 """
 import json
 import re

@@ -6,7 +6,7 @@ use super::phases::{Allocas, declares_scopes};
 use super::region::reached;
 use super::{Passing, Plan, Refusal, Selection};
 use crate::ir::{Block, Function};
-use crate::legality::{HostFacts, Rules};
+use crate::legality::{HostFacts, Legality};
 use crate::syntax::{Document, Global};
 
 /// Plans one extraction after another, each in time that depends on its region, not on its function.
@@ -42,7 +42,7 @@ pub(super) struct ParentFacts {
 impl ParentFacts {
     fn of(document: &Document, parent: &Function) -> Self {
         Self {
-            host: Rules::for_extraction(document).facts_of(parent),
+            host: Legality::for_extraction(document).facts_of(parent),
             allocas: Allocas::of(parent),
             may_declare_scopes: parent.all_insts().any(|inst| declares_scopes(parent, inst)),
             reachable: reached(parent.entry(), |block| parent.successors(block)),

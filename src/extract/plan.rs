@@ -12,7 +12,7 @@ use super::region::reached;
 use super::{Batch, Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
 use crate::ir::{Block, Function, Inst};
-use crate::legality::{HostRules, Rules, Violation, require};
+use crate::legality::{HostRules, Legality, Violation, require};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
@@ -92,7 +92,7 @@ impl Plan {
         passing: Passing,
     ) -> Result<Self, Refusal> {
         let refuse = |violation| Refusal::new(original, violation);
-        let rules = Rules::for_extraction(document);
+        let rules = Legality::for_extraction(document);
         let mut parent = Arc::clone(original);
         let (region, implied) = match selection {
             Selection::Blocks(ref listed) if listed.is_empty() => {

@@ -9,4 +9,5 @@ pub mod intrinsics;
 pub mod library;
 pub mod module_flags;
 mod names;
+pub mod signatures;
 pub mod targets;

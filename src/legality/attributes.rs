@@ -1,6 +1,6 @@
 //! The attributes of a new function.
 
-use super::Rules;
+use super::Legality;
 use crate::facts::attributes::{Attribute, Inheritance};
 use crate::facts::library::KnownName;
 use crate::ir::{Attr, AttrValue, Attrs, Function, Header, Inst, Pool, Symbol};
@@ -24,7 +24,7 @@ fn recursion_guard(pool: &Pool, function: &Header) -> Option<Attr> {
     Some(Attr::String(pool.intern(format!("no-builtin-{name}").as_str()), None))
 }
 
-impl Rules<'_> {
+impl Legality<'_> {
     /// Whether these instructions may be compiled for size where their function is not.
     pub fn may_shrink(&self, host: &Function, insts: &[Inst]) -> bool {
         let rules = self.host(host);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HostRules, Rules};
+use super::{HostRules, Legality};
 use crate::analysis::module_flags;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
@@ -75,7 +75,7 @@ impl CallFacts {
     }
 }
 
-impl Rules<'_> {
+impl Legality<'_> {
     /// The facts about `data`, if it is a call.
     #[inline]
     pub(super) fn call(&self, data: &InstData) -> Option<CallFacts> {

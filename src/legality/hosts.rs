@@ -2,7 +2,7 @@
 
 use super::tail_calls::TailPaths;
 use super::tail_position::is_unoptimised;
-use super::{HostRules, Purpose, Rules};
+use super::{HostRules, Legality, Purpose};
 use crate::facts::attributes::{Attribute, Effects, Inheritance};
 use crate::facts::conventions::CallingConvention;
 use crate::facts::library::KnownName;
@@ -100,7 +100,7 @@ const STACK_ALIGNMENT: u64 = 16;
 /// The starts of the features that replace or fence indirect calls.
 const HARDENING: [&str; 3] = ["+retpoline", "+lvi-", "+harden-sls"];
 
-impl Rules<'_> {
+impl Legality<'_> {
     /// Whether `preserve_mostcc` works here. Before LLVM 17, it also restored the register of the result, and bare
     /// lifetime markers show a later release.
     pub fn has_preserve_most(&self) -> bool {

@@ -72,7 +72,7 @@ enum Purpose {
 }
 
 /// The rules for one module.
-pub(crate) struct Rules<'a> {
+pub(crate) struct Legality<'a> {
     pub document: &'a Document,
     purpose: Purpose,
     pub target: &'static Target,
@@ -93,12 +93,12 @@ pub(crate) struct Rules<'a> {
 /// The rules for the code of one function.
 #[derive(Clone, Copy)]
 pub(crate) struct HostRules<'a> {
-    rules: &'a Rules<'a>,
+    rules: &'a Legality<'a>,
     pub function: &'a Function,
     pub facts: &'a HostFacts,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> Legality<'a> {
     /// The rules for extraction. They read only what they are asked about.
     pub fn for_extraction(document: &'a Document) -> Self {
         Self {

@@ -6,14 +6,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Rules;
+use super::Legality;
 use crate::ir::{Function, Inst, Name};
 use crate::syntax::Global;
 
 /// For each function, those that call it directly.
 pub(super) type Callers = FxHashMap<Name, Vec<Global>>;
 
-impl Rules<'_> {
+impl Legality<'_> {
     /// Whether a function that holds these instructions may be entered again before it returns.
     pub fn may_be_reentered(&self, host: &Function, insts: &[Inst]) -> bool {
         insts.iter().filter_map(|&inst| self.call(&host[inst])).any(|call| !call.never_calls_back())

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::calls::Callee;
 use super::tail_position::TailCall;
-use super::{Code, HostRules, Purpose, Reason, Rules, Violation, require};
+use super::{Code, HostRules, Legality, Purpose, Reason, Violation, require};
 use crate::analysis::Site;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
@@ -67,7 +67,7 @@ impl HostRules<'_> {
     }
 
     /// Whether a call in place of `code` can be a tail call, as far as that does not depend on the rest of its group.
-    /// The group must also have arguments that [fit](Rules::fit_tail_call), and no outputs beyond those of `code`.
+    /// The group must also have arguments that [fit](Legality::fit_tail_call), and no outputs beyond those of `code`.
     pub(super) fn judge_tail_calls(self, code: &impl Code) -> Result<(), Violation> {
         let Some(first) = self.first_tail_call(code) else { return Ok(()) };
         let pinned = code.insts().find(|&inst| self.tail_role(inst) == Some(TailRole::Pinned));
@@ -159,7 +159,7 @@ impl HostRules<'_> {
     }
 }
 
-impl Rules<'_> {
+impl Legality<'_> {
     /// Whether a tail call is sure to pass all its arguments in registers. Each says whether it takes one general register.
     pub fn fit_tail_call(&self, mut is_one_register: impl ExactSizeIterator<Item = bool>) -> bool {
         let most = self.target.tail_call_arguments.filter(|_| !self.system.has_microsoft_abi);

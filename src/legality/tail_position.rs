@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Rules;
+use super::Legality;
 use super::calls::CallFacts;
 use crate::facts::intrinsics::Intrinsic;
 use crate::ir::{ConstKind, Function, Inst, InstData, Op, Tail, Value};
@@ -22,7 +22,7 @@ pub(super) struct TailCall {
     pub is_direct: bool,
 }
 
-impl Rules<'_> {
+impl Legality<'_> {
     /// The tail calls of a function that are guaranteed or may run more of the program.
     pub(super) fn tail_calls(&self, function: &Function) -> Vec<TailCall> {
         let is_unoptimised = is_unoptimised(function);

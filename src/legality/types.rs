@@ -53,7 +53,7 @@ impl HostRules<'_> {
         let one_vector = Registers { general: 0, vector: 1 };
         match *document.structure(ty) {
             TypeKind::Pointer { .. } if self.is_reference(ty) => Some(UNCOUNTED),
-            TypeKind::Int(_) | TypeKind::Pointer { .. } => {
+            TypeKind::Int(_) | TypeKind::Byte(_) | TypeKind::Pointer { .. } => {
                 Some(Registers::ONE.times(document.bits_of(ty).div_ceil(target.word_bits.into())))
             }
             TypeKind::Float(kind) if features.passes_floats && target.floats.contains(&kind) => Some(one_vector),

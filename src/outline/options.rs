@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Choices;
-use crate::legality::Rules;
+use crate::legality::Legality;
 use crate::similar::{LlvmTokens, Matching, Tokens};
 use crate::syntax::Document;
 use crate::trace::counted;
@@ -75,13 +75,13 @@ pub struct Options {
 impl Options {
     /// How the policy sees the instructions of `document`.
     pub fn tokens<'a>(&self, document: &'a Document) -> Box<dyn Tokens + 'a> {
-        self.tokens_under(document, || Arc::new(Rules::for_outlining(document)))
+        self.tokens_under(document, || Arc::new(Legality::for_outlining(document)))
     }
 
     pub(super) fn tokens_under<'a>(
         &self,
         document: &'a Document,
-        rules: impl FnOnce() -> Arc<Rules<'a>>,
+        rules: impl FnOnce() -> Arc<Legality<'a>>,
     ) -> Box<dyn Tokens + 'a> {
         match self.policy {
             Policy::Size => Box::new(super::size::SizeTokens::new(rules(), self.matching)),

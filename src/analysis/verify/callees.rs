@@ -5,9 +5,9 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::calls::{immediates, not_immediate};
-use super::intrinsics::Intrinsic;
 use super::{Outcome, attributes};
 use crate::analysis::strip_casts;
+use crate::facts::signatures::Signatures;
 use crate::ir::{Call, Const, ConstKind, Function, InstData, Name, Op, Type, TypeKind, Value};
 use crate::syntax::Document;
 
@@ -58,7 +58,7 @@ fn demands(document: &Document, function: &Function, data: &InstData, call: Call
         Some(&ConstKind::Global(name)) if let Some(intrinsic) = pool.stem(name).strip_prefix("llvm.") => {
             is_called_as_declared(document, name, call.function_type)?;
             demands.extend(immediates(document, data).map(|index| (index, Demand::Immediate)));
-            if let Some(intrinsic) = Intrinsic::named(intrinsic) {
+            if let Some(intrinsic) = Signatures::named(intrinsic) {
                 demands.extend(of_intrinsic(document, intrinsic, call.function_type)?);
             }
         }
@@ -78,7 +78,7 @@ fn is_called_as_declared(document: &Document, name: Name, called: Type) -> Outco
     }
 }
 
-fn of_intrinsic(document: &Document, intrinsic: Intrinsic, called: Type) -> Result<Demands, String> {
+fn of_intrinsic(document: &Document, intrinsic: Signatures, called: Type) -> Result<Demands, String> {
     let form = intrinsic.form(document, called).ok_or_else(|| {
         format!("llvm.{} is called as {}, but is {}", intrinsic.name, document.type_text(called), intrinsic.signature())
     })?;

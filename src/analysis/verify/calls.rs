@@ -3,6 +3,7 @@
 use super::operations::Rules;
 use super::{Outcome, require};
 use crate::analysis::callee_header;
+use crate::facts::conventions::CallingConvention;
 use crate::ir::{Attrs, CallData, CastOp, Inst, InstData, Op, Tail, Type, Value};
 use crate::syntax::Document;
 
@@ -57,7 +58,7 @@ impl Rules<'_> {
         let is_numbered = [call.convention, caller.convention].map(|it| it.map(|it| pool[it].starts_with("cc ")));
         let may_be_same = matches!(is_numbered, [Some(one), Some(other)] if one != other);
         shares(call.convention == caller.convention || may_be_same, "calling convention")?;
-        if is_intrinsic || call.has_tail_convention(pool) {
+        if is_intrinsic || CallingConvention::of(pool, call.convention) == CallingConvention::TailCalls {
             return Ok(());
         }
         let own = || caller.params.iter();

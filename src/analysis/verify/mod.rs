@@ -20,7 +20,6 @@ mod debug;
 mod exceptions;
 mod flow;
 mod headers;
-mod intrinsics;
 mod memory;
 mod operations;
 mod references;

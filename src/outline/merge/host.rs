@@ -6,7 +6,7 @@ use crate::analysis::{Marker, marker, strip_casts};
 use crate::extract::Region;
 use crate::extract::phases::{CallSite, Extraction, Purpose, Slots, glue};
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
-use crate::legality::Rules;
+use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -62,7 +62,7 @@ pub(super) struct Part {
 
 impl<'a> Host<'a> {
     /// A copy of `global`, with its regions as indices of a merge and of its member.
-    pub fn new(rules: &Rules, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
+    pub fn new(rules: &Legality, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
         let function = rules.document.function(global).expect("a region is in a function that parses");
         let host = rules.host(function);
         let function = function.clone_with_room(16 * regions.len());

@@ -17,7 +17,7 @@ use self::narration::{Scene, Stage};
 use self::shared::Shared;
 use super::plan::Merge;
 use crate::extract::phases::glue;
-use crate::legality::Rules;
+use crate::legality::Legality;
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -30,7 +30,7 @@ type PhaseFn = fn(&mut Shared, &Document);
 /// Carries out `merges`, and gives the function that each one made. A trace tells of the first.
 pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> Vec<Global> {
     let original = document.clone();
-    let rules = &Rules::for_outlining(&original);
+    let rules = &Legality::for_outlining(&original);
     let mut hosts = hosts(rules, merges);
     let tell = |trace: &mut Trace, document: &Document, hosts: &[Host], shared: Option<&Shared>, stage| {
         merges.iter().take(1).for_each(|merge| trace.record(|| Scene { document, merge, hosts, shared }.step(stage)));
@@ -80,7 +80,7 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
     made
 }
 
-fn drop_stale_norecurse(document: &mut Document, rules: &Rules, merges: &[Merge]) {
+fn drop_stale_norecurse(document: &mut Document, rules: &Legality, merges: &[Merge]) {
     let may_be_reentered = |merge: &&Merge| {
         let first = &merge.members[0];
         rules.document.function(first.host).is_ok_and(|host| rules.may_be_reentered(host, &first.insts))
@@ -96,7 +96,7 @@ fn drop_stale_norecurse(document: &mut Document, rules: &Rules, merges: &[Merge]
 }
 
 /// The functions that give up regions, in module order, each a copy.
-fn hosts<'a>(rules: &Rules, merges: &'a [Merge]) -> Vec<Host<'a>> {
+fn hosts<'a>(rules: &Legality, merges: &'a [Merge]) -> Vec<Host<'a>> {
     let mut regions = FxHashMap::<Global, Vec<_>>::default();
     for (index, merge) in merges.iter().enumerate() {
         for (member, occurrence) in merge.members.iter().enumerate() {

@@ -7,7 +7,7 @@ use super::host::Part;
 use super::{NAME, memory, registers};
 use crate::extract::new_subprogram;
 use crate::ir::{Block, Const, Field, Function, Inst, InstData, Md, Origin, Param, ParamData, Position, Value};
-use crate::legality::Rules;
+use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge};
 use crate::syntax::Document;
 
@@ -53,7 +53,13 @@ impl Argument {
 
 impl<'a> Shared<'a> {
     /// Settles what needs the whole document: the name, the attributes, and a subprogram if a host has one.
-    pub fn new(document: &mut Document, rules: &Rules, index: usize, merge: &'a Merge, parts: Vec<&'a Part>) -> Self {
+    pub fn new(
+        document: &mut Document,
+        rules: &Legality,
+        index: usize,
+        merge: &'a Merge,
+        parts: Vec<&'a Part>,
+    ) -> Self {
         let mut function = parts[0].child.clone();
         function.header.name = document.unique_name(&format!("{NAME}{index}"));
         let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();

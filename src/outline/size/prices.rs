@@ -5,7 +5,7 @@ use std::ops::Index;
 use strum::{EnumCount, VariantArray};
 
 use crate::facts::targets::Arch;
-use crate::legality::Rules;
+use crate::legality::Legality;
 
 /// Prices are in parts of a byte, since most are averages.
 pub(super) const BYTE: i32 = 16;
@@ -140,7 +140,7 @@ pub(super) struct Prices {
 }
 
 impl Prices {
-    pub fn for_target(rules: &Rules) -> Self {
+    pub fn for_target(rules: &Legality) -> Self {
         let scaled = |bytes: [f32; Item::COUNT]| bytes.map(|bytes| (bytes * BYTE as f32).round() as i32);
         let margins = (BYTE, 8 * BYTE);
         let may_spare = rules.has_preserve_most();

@@ -11,7 +11,7 @@ use crate::ir::{
     Access, Align, Attr, Attrs, Call, CallData, Const, Function, Header, InstData, Name, Op, Pool, Storage, Tail, Type,
     Value,
 };
-use crate::legality::{HostClass, HostRules, Rules};
+use crate::legality::{HostClass, HostRules, Legality};
 use crate::outline::essentials::essentials;
 use crate::parallel::PerThread;
 use crate::similar::{Feature, Illegal, Key, Matching, Tokens};
@@ -25,7 +25,7 @@ type KnownCalls = FxHashMap<(Call, Option<Const>), Result<Key, Illegal>>;
 
 pub(crate) struct SizeTokens<'a> {
     document: &'a Document,
-    rules: Arc<Rules<'a>>,
+    rules: Arc<Legality<'a>>,
     matching: Matching,
     /// The number of each function's class.
     classes: FxHashMap<Name, u32>,
@@ -43,7 +43,7 @@ pub(super) fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool
 }
 
 impl<'a> SizeTokens<'a> {
-    pub fn new(rules: Arc<Rules<'a>>, matching: Matching) -> Self {
+    pub fn new(rules: Arc<Legality<'a>>, matching: Matching) -> Self {
         let document = rules.document;
         let (mut numbers, mut known) = (FxHashMap::default(), FxHashMap::default());
         let classify = |header: &Header| {

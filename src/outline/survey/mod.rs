@@ -27,7 +27,7 @@ pub use self::why::{AlignedRow, Comparison};
 use super::plan::Merge;
 use super::{Barrier, Hazard, Options, llvm};
 use crate::ir::{Function, Linkage};
-use crate::legality::Rules;
+use crate::legality::Legality;
 use crate::similar::{Candidate, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
 use crate::trace::counted;
@@ -37,7 +37,7 @@ use crate::trace::counted;
 pub(super) struct Search<'a> {
     pub document: &'a Document,
     pub options: &'a Options,
-    pub rules: &'a Rules<'a>,
+    pub rules: &'a Legality<'a>,
     pub tokens: &'a dyn Tokens,
     pub sequence: &'a Sequence,
     pub progress: &'a Progress<'a>,
@@ -143,7 +143,7 @@ impl Survey {
     /// Finds the groups of `document` and decides on each. Functions that do not parse are passed over.
     pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
         progress.begin("reading functions", 0)?;
-        let rules = Arc::new(Rules::for_outlining(document));
+        let rules = Arc::new(Legality::for_outlining(document));
         let tokens = options.tokens_under(document, || rules.clone());
         let sequence = Sequence::new(document, &*tokens);
         progress.begin("finding repeats", 0)?;
@@ -162,7 +162,7 @@ impl Survey {
     #[doc(hidden)]
     pub fn tally(&self) -> Result<super::Tally, Cancelled> {
         let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
-        let (rules, progress) = (&Arc::new(Rules::for_outlining(document)), &Progress::default());
+        let (rules, progress) = (&Arc::new(Legality::for_outlining(document)), &Progress::default());
         let tokens = &*options.tokens_under(document, || rules.clone());
         super::size::tally(Search { document, options, rules, tokens, sequence, progress })
     }

@@ -22,11 +22,11 @@ use std::cmp::Ordering;
 
 use crate::ir::{Class, FloatKind, Module, Pool, Type, TypeKind};
 
-const TABLE: &str = include_str!("../../../assets/intrinsics.txt");
+const TABLE: &str = include_str!("../../assets/intrinsics.txt");
 
-/// An intrinsic that the table has.
+/// Those of one intrinsic that the table has.
 #[derive(Clone, Copy)]
-pub(super) struct Intrinsic<'a> {
+pub struct Signatures<'a> {
     /// Without `llvm.` and the types at its end.
     pub name: &'a str,
     forms: &'static str,
@@ -34,12 +34,12 @@ pub(super) struct Intrinsic<'a> {
 
 /// One signature of an intrinsic.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
+pub struct Form {
     results: &'static str,
     params: &'static str,
 }
 
-impl<'a> Intrinsic<'a> {
+impl<'a> Signatures<'a> {
     /// The intrinsic that a name such as `memcpy.p0.p0.i64` stands for. Only types may follow the table's name, since
     /// a longer name may be another intrinsic, which is older or newer than the table.
     pub fn named(full_name: &'a str) -> Option<Self> {
@@ -189,7 +189,7 @@ mod tests {
     #[test]
     fn every_line_is_found_and_refers_only_to_its_own_types() {
         for (name, forms) in TABLE.lines().skip(1).filter_map(|line| line.split_once(' ')) {
-            let intrinsic = Intrinsic::named(name).unwrap();
+            let intrinsic = Signatures::named(name).unwrap();
             assert_eq!((intrinsic.forms, intrinsic.forms().count()), (forms, forms.split(' ').count()));
             for form in intrinsic.forms() {
                 let count = form.patterns().filter(|&pattern| pattern != "...").count();
@@ -200,7 +200,7 @@ mod tests {
 
     #[test]
     fn only_types_may_follow_a_name() {
-        let name = |text| Intrinsic::named(text).map(|intrinsic| intrinsic.name);
+        let name = |text| Signatures::named(text).map(|intrinsic| intrinsic.name);
         assert_eq!(name("memcpy.p0i8.p0i8.i64"), Some("memcpy"));
         assert_eq!(name("memcpy.inline.p0.p0.i64"), Some("memcpy.inline"));
         assert_eq!(name("memcpy.of.the.future.p0"), None);
