@@ -62,6 +62,7 @@ pub struct Plan {
     slots: Slots,
     may_sink: Vec<Inst>,
     may_part_scopes: bool,
+    keeps_section: bool,
 }
 
 /// What an extraction made.
@@ -110,10 +111,11 @@ impl Plan {
         };
         let (slots, may_part_scopes) = (Slots::of(&facts.host), facts.may_declare_scopes);
         let may_sink = facts.allocas.candidates(&parent, &region);
-        let plan = Self { function, selection, passing, implied, slots, may_sink, may_part_scopes };
+        let host = rules.host_with(&parent, &facts.host);
+        let keeps_section = host.binds_section();
+        let plan = Self { function, selection, passing, implied, slots, may_sink, may_part_scopes, keeps_section };
         let locate = |it: Violation| refuse(Violation { site: site_before_cuts(it.site, original, &parent), ..it });
-        eligibility::judge(document, function, rules.host_with(&parent, &facts.host), &region, passing)
-            .map_err(locate)?;
+        eligibility::judge(document, function, host, &region, passing).map_err(locate)?;
         match dead_block(&parent, facts, &region) {
             Some(dead) if !plan.gives_valid_ir(document) => {
                 Err(locate(Violation { reason: Reason::DeadCode, site: Site::Block(dead) }))
@@ -155,6 +157,7 @@ impl Plan {
         };
         let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing), self.slots);
         (extraction.may_sink, extraction.may_part_scopes) = (self.may_sink.clone(), self.may_part_scopes);
+        extraction.keeps_section = self.keeps_section;
         let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
         extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
         if let Selection::Range { first, last } = self.selection {

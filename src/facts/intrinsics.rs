@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use super::names::Names;
+use super::signatures::Signatures;
 use crate::ir::{InstData, Pool};
 
 /// The kind of an intrinsic.
@@ -123,6 +124,33 @@ const TABLE: &[(&str, Intrinsic)] = {
 };
 
 static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| Names::new(TABLE.iter().copied()));
+
+/// The first parts of the names of targets' intrinsics.
+const TARGETS: [&str; 18] = [
+    "aarch64",
+    "amdgcn",
+    "arm",
+    "bpf",
+    "dx",
+    "hexagon",
+    "loongarch",
+    "mips",
+    "nvvm",
+    "ppc",
+    "r600",
+    "riscv",
+    "s390",
+    "spv",
+    "ve",
+    "wasm",
+    "x86",
+    "xcore",
+];
+
+/// Whether LLVM 23 or an earlier release has an intrinsic of this name, which is without `llvm.`, or a target may have.
+pub fn may_exist(name: &str) -> bool {
+    name.split('.').next().is_some_and(|first| TARGETS.contains(&first)) || Signatures::named(name).is_some()
+}
 
 impl Intrinsic {
     /// The kind of what `data` calls, if that is an intrinsic.

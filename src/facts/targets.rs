@@ -33,7 +33,7 @@ pub struct Target {
     pub floats: &'static [FloatKind],
     /// Which vectors it passes then.
     pub vectors: Vectors,
-    /// When it passes vectors of `i1` on its default processor.
+    /// When it passes vectors of `i1` and other odd lanes, on its default processor.
     pub passes_masks: When,
     /// When its vector registers have 256 bits, and not 128.
     pub has_wide_vectors: When,

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HostRules, Legality};
+use super::{HostRules, Legality, Purpose};
 use crate::analysis::module_flags;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
-use crate::facts::intrinsics::Intrinsic;
+use crate::facts::intrinsics::{Intrinsic, may_exist};
 use crate::facts::library::KnownName;
 use crate::facts::module_flags::leaves_calls_alone;
 use crate::facts::targets::Calls;
@@ -91,10 +91,18 @@ impl Legality<'_> {
         let global = name.and_then(|name| document.lookup(name));
         let header = global.and_then(|global| document.header(global));
         let has_code = header.is_some_and(|header| header.linkage != Linkage::AvailableExternally);
+        // LLVM calls a name that it has no intrinsic for like any other. A later release would have declared attributes.
+        let is_made_up = |&kind: &Intrinsic| {
+            kind == Intrinsic::Unknown
+                && header.is_some_and(|header| header.attrs == Attrs::NONE)
+                && !data.intrinsic(pool).is_some_and(may_exist)
+        };
+        let intrinsic =
+            Intrinsic::of(pool, data).filter(|kind| self.purpose == Purpose::Outlining || !is_made_up(kind));
         let callee = match (data.callee().and_then(Value::constant).map(|it| &pool[it].kind), global) {
             (None, _) => Callee::Pointer,
             (Some(&ConstKind::Asm(text)), _) => Callee::Assembly(text),
-            _ if let Some(intrinsic) = Intrinsic::of(pool, data) => Callee::Intrinsic(intrinsic),
+            _ if let Some(intrinsic) = intrinsic => Callee::Intrinsic(intrinsic),
             (_, Some(global)) if document.kind(global) == GlobalKind::Variable => Callee::Other,
             (_, Some(global)) if document.kind(global) == GlobalKind::Definition && has_code => Callee::Defined(global),
             _ => known.map_or(Callee::Other, Callee::Declared),

@@ -184,6 +184,14 @@ impl HostRules<'_> {
         .find_map(|(applies, barrier)| applies.then_some(barrier))
     }
 
+    /// Whether an extracted function must stay in its parent's section. In firmware or a kernel, that may be all the
+    /// code that can run at some time.
+    pub fn binds_section(self) -> bool {
+        !self.rules.system.has_c_library
+            || self.facts.effects.contains(Effects::NO_BUILTINS)
+            || self.rules.document.pool.has_attr(self.function.header.attrs, "noredzone")
+    }
+
     /// Whether the function must save every register around a call.
     pub fn saves_all_registers(self) -> bool {
         self.facts.convention == CallingConvention::SavesAll || self.facts.effects.contains(Effects::SAVES_ALL)

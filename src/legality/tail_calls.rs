@@ -9,13 +9,13 @@
 //! ...; tail call %next(%vm); ret void        moves with a region that ends here and has no other exit
 //! ```
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::calls::Callee;
-use super::tail_position::TailCall;
+use super::tail_position::{Jump, TailCall};
 use super::{Code, HostRules, Legality, Purpose, Reason, Violation, require};
 use crate::analysis::Site;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
@@ -40,19 +40,19 @@ pub(crate) enum TailRole {
 
 pub(super) type TailPaths = FxHashMap<Inst, TailRole>;
 
-/// Whether a chain of tail calls leads back to where it started.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Recurrence {
-    Never,
-    /// It comes to a function of another module.
-    Unknown,
-    /// It comes back, or to a call through a pointer.
-    Likely,
+/// What is taken for granted of a tail call to code that is not in the module.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum UnseenCode {
+    LeadsBack,
+    Returns,
 }
 
-/// The tail calls of the functions that were followed.
+/// What following tail calls has found out so far.
 #[derive(Default)]
-pub(super) struct TailCallees(Mutex<FxHashMap<Global, Arc<[Callee]>>>);
+pub(super) struct TailCallees {
+    jumps: Mutex<FxHashMap<Global, Arc<[Jump]>>>,
+    by_type: OnceLock<FxHashMap<Type, Vec<Global>>>,
+}
 
 impl HostRules<'_> {
     /// What `inst` is to a tail call that must remain one.
@@ -115,18 +115,18 @@ impl HostRules<'_> {
     fn must_remain(self, call: &TailCall) -> bool {
         let is_guaranteed = match call.marker {
             Some(Tail::May) => {
-                matches!(call.facts.convention, CallingConvention::TailCalls | CallingConvention::Frameless)
+                matches!(call.convention, CallingConvention::TailCalls | CallingConvention::Frameless)
             }
             marker => marker == Some(Tail::Must),
         };
         let may_be_jump = self.facts.features.makes_tail_calls || call.marker.is_none();
         // The outliner chooses its regions itself, so it keeps clear of whatever it cannot rule out.
         let is_wary = self.rules.purpose == Purpose::Outlining && call.marker.is_some();
+        let unseen = if is_wary { UnseenCode::LeadsBack } else { UnseenCode::Returns };
         is_guaranteed
             || may_be_jump
                 && !self.facts.effects.intersects(Effects::NO_RECURSE | Effects::NO_TAIL_CALLS)
-                && self.rules.recurrence(self.function, call.facts.callee)
-                    >= if is_wary { Recurrence::Unknown } else { Recurrence::Likely }
+                && self.rules.may_lead_back(self.function, call.jump, unseen)
     }
 
     /// Whether the back end is sure to jump from the host to a shared function, and from there to the callee.
@@ -166,38 +166,56 @@ impl Legality<'_> {
         most.is_some_and(|most| is_one_register.len() <= most) && is_one_register.all(|fits| fits)
     }
 
-    /// Whether a chain of tail calls that starts with one of `first` may come to `host`.
-    fn recurrence(&self, host: &Function, first: Callee) -> Recurrence {
-        let (document, mut found) = (self.document, Recurrence::Never);
-        let (mut open, mut followed) = (SmallVec::<[Callee; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
+    /// Whether a chain of tail calls that starts with `first` may come to `host`.
+    fn may_lead_back(&self, host: &Function, first: Jump, unseen: UnseenCode) -> bool {
+        let document = self.document;
+        let (mut open, mut followed) = (SmallVec::<[Jump; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
         let is_final =
             |global| document.header(global).is_some_and(|it| !matches!(it.linkage, Linkage::Weak | Linkage::Linkonce));
-        while let Some(callee) = open.pop() {
-            match callee {
-                Callee::Defined(global) if document.name(global) == host.header.name => return Recurrence::Likely,
-                Callee::Defined(global) if followed.contains(&global) => {}
-                Callee::Defined(_) if followed.len() == MOST_FOLLOWED => return Recurrence::Likely,
-                Callee::Defined(global) if is_final(global) => {
-                    followed.push(global);
-                    open.extend_from_slice(&self.tail_callees(global));
+        while let Some(Jump { callee, function_type }) = open.pop() {
+            let targets = match callee {
+                Callee::Defined(ref global) if is_final(*global) => std::slice::from_ref(global),
+                _ if unseen == UnseenCode::LeadsBack => return true,
+                Callee::Defined(ref global) => std::slice::from_ref(global),
+                Callee::Pointer => self.definitions_of_type(function_type),
+                _ => &[],
+            };
+            for &target in targets {
+                if document.name(target) == host.header.name || followed.len() == MOST_FOLLOWED {
+                    return true;
                 }
-                Callee::Pointer => return Recurrence::Likely,
-                _ => found = Recurrence::Unknown,
+                if !followed.contains(&target) {
+                    followed.push(target);
+                    open.extend_from_slice(&self.jumps(target));
+                }
             }
         }
-        found
+        false
     }
 
-    fn tail_callees(&self, global: Global) -> Arc<[Callee]> {
-        let known = || self.tail_callees.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(callees) = known().get(&global) {
-            return callees.clone();
+    /// The functions that a pointer of this type may point to.
+    fn definitions_of_type(&self, function_type: Type) -> &[Global] {
+        let by_type = self.tail_callees.by_type.get_or_init(|| {
+            let mut by_type = FxHashMap::<_, Vec<_>>::default();
+            for global in self.document.definitions() {
+                let Some(header) = self.document.header(global) else { continue };
+                by_type.entry(header.function_type(&self.document.pool)).or_default().push(global);
+            }
+            by_type
+        });
+        by_type.get(&function_type).map_or(&[], Vec::as_slice)
+    }
+
+    fn jumps(&self, global: Global) -> Arc<[Jump]> {
+        let known = || self.tail_callees.jumps.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(jumps) = known().get(&global) {
+            return jumps.clone();
         }
-        let callees: Arc<[_]> = match self.document.function(global) {
-            Ok(function) => self.tail_calls(function).iter().map(|call| call.facts.callee).collect(),
-            Err(_) => Arc::new([Callee::Other]),
+        let jumps: Arc<[_]> = match self.document.function(global) {
+            Ok(function) => self.tail_calls(function).iter().map(|call| call.jump).collect(),
+            Err(_) => Arc::new([Jump { callee: Callee::Other, function_type: Type::VOID }]),
         };
-        known().insert(global, callees.clone());
-        callees
+        known().insert(global, jumps.clone());
+        jumps
     }
 }

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::Legality;
-use super::calls::CallFacts;
+use super::calls::Callee;
+use super::{Legality, Purpose};
+use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{ConstKind, Function, Inst, InstData, Op, Tail, Value};
+use crate::ir::{CallData, ConstKind, Function, Inst, InstData, Op, Tail, Type, Value};
 
 /// How many instructions may lie between a tail call and its `ret`, phis aside.
 const LONGEST_PATH: usize = 64;
@@ -13,7 +14,8 @@ const LONGEST_PATH: usize = 64;
 /// A call whose function returns right after it.
 pub(super) struct TailCall {
     pub call: Inst,
-    pub facts: CallFacts,
+    pub jump: Jump,
+    pub convention: CallingConvention,
     /// `None` if the optimiser has yet to mark it.
     pub marker: Option<Tail>,
     /// What runs after it, up to the `ret`.
@@ -22,15 +24,24 @@ pub(super) struct TailCall {
     pub is_direct: bool,
 }
 
+/// Where a tail call goes.
+#[derive(Clone, Copy)]
+pub(super) struct Jump {
+    pub callee: Callee,
+    pub function_type: Type,
+}
+
 impl Legality<'_> {
     /// The tail calls of a function that are guaranteed or may run more of the program.
     pub(super) fn tail_calls(&self, function: &Function) -> Vec<TailCall> {
-        let is_unoptimised = is_unoptimised(function);
+        // A user who picks a region of unoptimised code gets it, since nothing there says that it is a tail call.
+        let takes_unmarked = self.purpose == Purpose::Outlining && is_unoptimised(function);
         let tail_call = |call: Inst| {
-            let marker = self.document.pool[function[call].op.call()?].tail;
-            let is_candidate = marker.map_or(is_unoptimised, |marker| marker != Tail::Never);
+            let CallData { tail: marker, function_type, .. } = self.document.pool[function[call].op.call()?];
+            let is_candidate = marker.map_or(takes_unmarked, |marker| marker != Tail::Never);
             let facts = is_candidate.then(|| self.call(&function[call]))??;
-            let found = TailCall { call, facts, marker, path: SmallVec::new(), is_direct: marker.is_some() };
+            let (jump, convention) = (Jump { callee: facts.callee, function_type }, facts.convention);
+            let found = TailCall { call, jump, convention, marker, path: SmallVec::new(), is_direct: marker.is_some() };
             (marker == Some(Tail::Must) || !facts.never_calls_back()).then(|| follow(function, found))?
         };
         function.all_insts().filter_map(tail_call).collect()
@@ -48,7 +59,6 @@ pub(super) fn is_unoptimised(function: &Function) -> bool {
     };
     let is_marked = |inst: Inst| function[inst].op.call().is_some_and(|call| pool[call].tail == Some(Tail::May));
     header.unnamed_addr.is_none()
-        && !pool.has_attr(header.attrs, "optnone")
         && (header.params.is_empty() || function.entry().is_some_and(|it| function.insts(it).any(spills_parameter)))
         && !function.all_insts().any(is_marked)
 }

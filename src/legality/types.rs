@@ -63,7 +63,8 @@ impl HostRules<'_> {
             TypeKind::Vector { len, element, .. } if features.passes_floats && target.vectors >= Vectors::Fixed => {
                 // A vector of an odd length is taken apart.
                 let is_whole = len > 1 && len.is_power_of_two();
-                if element == Type::I1 {
+                // Masks and other odd lanes are widened on the way.
+                if matches!(document.pool[element], TypeKind::Int(bits @ ..64) if !matches!(bits, 8 | 16 | 32)) {
                     return features.passes_masks.then_some(UNCOUNTED);
                 }
                 let lane = self

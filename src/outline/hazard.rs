@@ -85,7 +85,7 @@ impl Hazard {
             Self::TailCall => "let a tail call take stack, although it may lead back to its function",
             Self::Crossing => "pass a value of a type that the target does not pass intact",
             Self::LocalConstant => "move a phi whose constant other functions cannot compute",
-            Self::Helper => "force `minsize` on code that may then need a helper from a library",
+            Self::Helper => "force `minsize` on code that may then need a helper from a library, or a division",
             Self::Recursion => "leave `norecurse` on functions that the shared one may call",
         }
     }

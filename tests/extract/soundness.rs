@@ -385,11 +385,13 @@ fn only_what_is_known_to_be_harmless_is_extracted() {
     };
     let plain = |code| reason("declare void @g()\ndeclare i32 @sigsetjmp(ptr)", "void @f(ptr %p)", code);
     assert_eq!(
-        ["call void @llvm.x86.sse2.pause()", "tail call void @g()", "tail call void %p()"].map(plain),
+        ["call void @llvm.x86.sse2.pause()", "tail call void @g()", "tail call void %p(i8 0)"].map(plain),
         [None; 3]
     );
     assert_eq!(["tail call void @f(ptr %p)", "tail call void %p(ptr %p)"].map(plain), [Some(Reason::TailCall); 2]);
     assert_eq!(plain("%t = call ptr @llvm.wasm.tls.base()"), Some(Reason::UnknownIntrinsic));
+    let declared = |attrs| reason(&format!("declare void @llvm.mine() {attrs}"), "void @f()", "call void @llvm.mine()");
+    assert_eq!(["", "nounwind"].map(declared), [None, Some(Reason::UnknownIntrinsic)]);
     assert_eq!(plain("%j = call i32 @sigsetjmp(ptr %p)"), Some(Reason::ReturnsTwice));
     assert_eq!(plain("call void @g() [\"deopt\"()]"), Some(Reason::Bundle));
     let size = "%n = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 true, i1 false)";

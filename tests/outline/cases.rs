@@ -34,7 +34,6 @@ fn what_llvm_gets_wrong_is_told_with_its_phase() {
         ("function-target-features", Hazard::HostClass),
         ("immarg-class-mask", Hazard::FixedOperand),
         ("metadata-operand", Hazard::MetadataOperand),
-        ("metadata-range", Hazard::Promises),
         ("metadata-tbaa", Hazard::Promises),
         ("optnone-convergent", Hazard::PinnedCall),
         ("outputs-on-one-exit", Hazard::SelectorNumbers),
@@ -47,6 +46,7 @@ fn what_llvm_gets_wrong_is_told_with_its_phase() {
         assert_eq!(told, [hazard].into(), "{name}");
         assert!(phases().iter().any(|phase| phase.name == hazard.phase()), "{hazard:?}");
     }
+    assert_eq!(survey(&case("metadata-range"), Policy::Llvm).winners()[0].hazards, [Hazard::Promises, Hazard::Helper]);
 }
 
 #[test]

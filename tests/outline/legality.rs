@@ -68,6 +68,15 @@ fn a_tail_call_is_not_moved_where_it_would_take_stack() {
 }
 
 #[test]
+fn a_tail_call_is_not_pinned_where_the_target_makes_none() {
+    let is_moved = |attrs: &str| {
+        let text = ending_in(&triple("wasm32"), &format!("void @f(ptr %p) {attrs}"), "tail call void %p()", "ret void");
+        shared_code(&text, Policy::Size).contains("call")
+    };
+    assert_eq!(["", "\"target-features\"=\"+tail-call\""].map(is_moved), [true, false]);
+}
+
+#[test]
 fn a_tail_call_that_cannot_lead_back_moves_like_any_call() {
     let is_moved = |callee: &str, attrs: &str| {
         let prelude = "declare zeroext i8 @putchar(ptr)\ndeclare zeroext i8 @elsewhere(ptr)
@@ -152,9 +161,10 @@ fn a_call_goes_through_a_pointer_only_where_nothing_needs_its_name() {
     for attrs in ["\"branch-target-enforcement\"", "\"target-features\"=\"+retpoline-indirect-calls\"", "\"new\""] {
         assert!(!is_lifted(LINUX, attrs, plain, defined), "{attrs}");
     }
-    let bare = triple("thumbv7m-none-eabi");
+    let bare = triple("riscv32-none-elf");
     assert!(is_lifted(&bare, "", plain, declared) && is_lifted(LINUX, "", plain, "declare hidden void @()"));
     assert!(!is_lifted(LINUX, "", plain, declared) && !is_lifted(&bare, "", plain, "declare void @() \"new\""));
+    assert!(!is_lifted(&triple("thumbv7m-none-eabi"), "", plain, declared));
     assert!(!is_lifted(&bare, "", ["@__dtrace_a", "@__dtrace_b"], declared));
 }
 

@@ -21,7 +21,7 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let (pool, aggregate) = (&document.pool, extraction.aggregate());
     let never_returns = extraction.exits.is_empty() && !has_op(extraction, Op::Resume);
     let returned = extraction.exit_code(0).map_or(Type::VOID, |code| pool[code].ty);
-    let Extraction { parent, region, child, inputs, outputs, departures, .. } = extraction;
+    let Extraction { parent, region, child, inputs, outputs, departures, keeps_section, .. } = extraction;
 
     let mut attrs = child_attributes(pool, &parent.header);
     if region.insts(parent).any(|inst| call_has_attr(document, &parent[inst], "convergent")) {
@@ -40,7 +40,7 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let header = &mut child.header;
     (header.linkage, header.ret, header.attrs) = (Linkage::Internal, returned, pool.attrs_of(attrs));
     (header.space, header.personality) = (parent.header.space, parent.header.personality);
-    (header.section, header.partition) = (parent.header.section, parent.header.partition);
+    (header.section, header.partition) = (parent.header.section.filter(|_| *keeps_section), parent.header.partition);
     departures.extend(header.section.map(|_| Departure::Section));
     header.gc = parent.header.gc.filter(|_| region.insts(parent).any(collects));
     header.origin = parent[region.header].origin.derived();

@@ -59,6 +59,8 @@ pub(crate) struct Extraction {
     pub(super) may_sink: Vec<Inst>,
     /// Whether alias scopes need a look. A shared function loses them all anyway.
     pub(super) may_part_scopes: bool,
+    /// Whether the child goes into the parent's section. A shared function is put there later.
+    pub(super) keeps_section: bool,
     pub exits: Vec<Block>,
     pub(super) sunk: Vec<Sunk>,
     pub inputs: Vec<Value>,
@@ -100,6 +102,7 @@ impl Extraction {
         let (moved, place, stubs, stores, site, declarations, departures) = Default::default();
         #[rustfmt::skip]
         let extraction = Self {
+            keeps_section: false,
             global, parent, region, purpose, slots, may_sink, may_part_scopes, exits, sunk, inputs, outputs, restarts,
             child, exit_flows, moved, place, stubs, stores, site, declarations, departures,
         };

@@ -14,7 +14,7 @@ const LOCAL_METADATA: &[&str] =
 pub(super) fn build(shared: &mut Shared, document: &Document) {
     let (pool, first) = (&document.pool, shared.parts[0]);
     let header = &mut shared.function.header;
-    header.personality = None;
+    (header.section, header.personality) = (document.header(first.host).and_then(|host| host.section), None);
     // Between hosts of different comdats, what is local to one is passed as an argument.
     header.comdat = header.comdat.filter(|_| shared.parts.iter().all(|part| part.child.header.comdat == header.comdat));
     header.convention = match shared.merge.convention {
