@@ -56,7 +56,7 @@ fn failure(input: &Path) -> Option<String> {
 
 #[test]
 fn each_input_passes_its_run_lines() {
-    if ["clang-22", "clang-14", "llc-22", "ld.lld-22"].iter().any(|tool| common::llvm(tool).is_none()) {
+    if ["clang-22", "clang-14", "llc-22", "opt-14", "ld.lld-22"].iter().any(|tool| common::llvm(tool).is_none()) {
         return;
     }
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults")).unwrap();

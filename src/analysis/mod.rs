@@ -20,4 +20,4 @@ pub use funclets::{Funclet, Funclets};
 pub use loops::{Loop, Loops};
 pub(crate) use module_flags::module_flags;
 pub use sources::{SourcePlace, Sources};
-pub use verify::{Problem, Site, verify, verify_function, verify_module};
+pub use verify::{Problem, Site, verify, verify_function, verify_module, verify_parsed};

@@ -208,6 +208,17 @@ const X86_64: Target = Target {
     ..COMPLETE
 };
 
+const X86: Target = Target {
+    names: &["i386", "i486", "i586", "i686"],
+    layout: "p:32:32-i128:128-f64:32:64-f80:32-n8:16:32",
+    word_bits: 32,
+    // Without SSE2, floats travel through the x87 stack.
+    passes_floats: When::With(&["+sse2"]),
+    floats: &[Float, Double, X86Fp80],
+    results: Registers { general: 3, vector: 2 },
+    ..COMPLETE
+};
+
 const HAS_NEON: When = When::Unless(&["-fp-armv8", "-neon"]);
 
 #[rustfmt::skip]
@@ -269,16 +280,9 @@ const UNSTATED: Target = Target {
 #[rustfmt::skip]
 const TABLE: &[Target] = &[
     X86_64,
-    Target {
-        names: &["i386", "i486", "i586", "i686"],
-        layout: "p:32:32-i128:128-f64:32:64-f80:32-n8:16:32",
-        word_bits: 32,
-        // Without SSE2, floats travel through the x87 stack.
-        passes_floats: When::With(&["+sse2"]),
-        floats: &[Float, Double, X86Fp80],
-        results: Registers { general: 3, vector: 2 },
-        ..COMPLETE
-    },
+    // Every processor that macOS ran on has SSE2.
+    Target { names: &["i386-apple", "i686-apple"], passes_floats: HAS_SSE, ..X86 },
+    X86,
     Target { names: &["arm64e"], calls: Calls::Direct, ..APPLE_SILICON },
     Target { names: &["aarch64-apple", "arm64-apple"], ..APPLE_SILICON },
     AARCH64,

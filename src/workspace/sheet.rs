@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::skeleton::Skeleton;
 use super::{Listing, title};
-use crate::analysis::{Cfg, verify};
+use crate::analysis::{Cfg, verify_parsed};
 use crate::ir::{Block, Function};
 use crate::syntax::{Detail, Diagnostic, Document, Global, Parsed};
 
@@ -81,10 +81,7 @@ fn newlines(text: &[u8]) -> usize {
 }
 
 fn verified(document: &Document, mut parsed: Parsed) -> Parsed {
-    if let Some(function) = &parsed.function {
-        let problems = verify(document, function).into_iter();
-        parsed.errors.extend(problems.map(|problem| problem.site.diagnostic(function, problem.message)));
-    }
+    verify_parsed(document, &mut parsed);
     parsed.errors.sort_by_key(|error| error.span);
     parsed
 }

@@ -142,6 +142,9 @@ fn a_broken_function_shows_its_errors_in_place_and_the_rest_works() {
     explorer.is_at("%span = sub").shows("did you mean %high?").shows("it does not parse");
     let mut explorer = Driver::open(SAMPLE.replace("ret i32 %total", "ret i32 %sum"));
     explorer.is_at("ret i32 %sum").shows("▲").shows("▼");
+    let mut explorer =
+        Driver::open(SAMPLE.replace("ret i32 %total", "%n = call i32 @llvm.ctpop.i32(i8 1)\n  ret i32 %n"));
+    explorer.is_at("@llvm.ctpop").shows("▲");
     sample().keys("!").shows("The whole module parses and verifies");
 }
 

@@ -25,7 +25,7 @@ mod operations;
 mod references;
 mod written;
 
-pub use self::written::{verify_function, verify_module};
+pub use self::written::{verify_function, verify_module, verify_parsed};
 use crate::ir::{Block, Function, Inst};
 use crate::syntax::{Diagnostic, Document};
 

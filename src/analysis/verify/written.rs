@@ -15,6 +15,11 @@ pub fn verify_function(document: &Document, global: Global) -> Vec<Diagnostic> {
     Verifier::new(document).function(global)
 }
 
+/// Adds all that is wrong with a function's text, which need not be in the file yet, to the errors of reading it.
+pub fn verify_parsed(document: &Document, parsed: &mut Parsed) {
+    Verifier::new(document).add_errors(parsed);
+}
+
 /// All that is wrong with a module's text, in file order.
 pub fn verify_module(document: &Document) -> Vec<Diagnostic> {
     let of_functions = || {
@@ -54,12 +59,19 @@ impl<'a> Verifier<'a> {
     }
 
     fn function(&mut self, global: Global) -> Vec<Diagnostic> {
-        let document = self.document;
-        let Parsed { function, mut errors } = document.parse(global);
-        let Some(function) = &function else { return errors };
+        let mut parsed = self.document.parse(global);
+        parsed
+            .errors
+            .extend(parsed.function.iter().flat_map(|function| self.document.missing_blocks(global, function)));
+        self.add_errors(&mut parsed);
+        parsed.errors
+    }
+
+    fn add_errors(&mut self, Parsed { function, errors }: &mut Parsed) {
+        let (document, Some(function)) = (self.document, function.as_ref()) else { return };
         let header = &function.header;
-        errors.extend(at_header(header, headers::verify(document, header, document.kind(global))));
-        errors.extend(document.missing_blocks(global, function));
+        let kind = if function.entry().is_some() { GlobalKind::Definition } else { GlobalKind::Declaration };
+        errors.extend(at_header(header, headers::verify(document, header, kind)));
         let mut problems = verify(document, function);
         let mut debug_problems = Vec::new();
         let (mut scopes, has_swift_error) = (Scopes::new(document, function), references::has_swift_error(function));
@@ -81,7 +93,6 @@ impl<'a> Verifier<'a> {
         // Two rules may find one fault.
         errors.sort_by_key(|error| error.span);
         errors.dedup();
-        errors
     }
 
     #[inline]
