@@ -97,7 +97,8 @@ const TABLE: &[(&str, Intrinsic)] = {
           nvvm.add nvvm.cos nvvm.div nvvm.ex2 nvvm.fabs nvvm.fma nvvm.fmax nvvm.fmin nvvm.lg2 nvvm.mul nvvm.rcp
           nvvm.rsqrt nvvm.sin nvvm.sqrt", Instruction),
         ("assume dbg experimental.noalias lifetime", Hint),
-        ("amdgcn.is amdgcn.s.barrier amdgcn.workgroup.id amdgcn.workitem.id nvvm.barrier* nvvm.read.ptx.sreg
+        ("amdgcn.dispatch amdgcn.is amdgcn.queue.ptr experimental.patchpoint experimental.stackmap
+          amdgcn.s.barrier amdgcn.workgroup.id amdgcn.workitem.id nvvm.barrier* nvvm.read.ptx.sreg
           objc.autorelease objc.copyWeak objc.destroyWeak objc.initWeak objc.loadWeak objc.loadWeakRetained objc.moveWeak
           objc.release objc.retain objc.retainAutorelease objc.retainBlock objc.storeStrong objc.storeWeak
           x86.llwpcb x86.lwp* x86.slwpcb x86.tdp* x86.tile*
@@ -116,8 +117,8 @@ const TABLE: &[(&str, Intrinsic)] = {
         ("localescape", LocalEscape),
         ("experimental.convergence.entry experimental.convergence.loop", ConvergenceStart),
         ("experimental.convergence.anchor", ConvergenceAnchor),
-        ("addressofreturnaddress call.preallocated eh.dwarf.cfa eh.return eh.unwind.init experimental.patchpoint
-          experimental.stackmap frameaddress gcroot get.dynamic.area.offset localaddress read_register
+        ("addressofreturnaddress call.preallocated eh.dwarf.cfa eh.return eh.unwind.init
+          frameaddress gcroot get.dynamic.area.offset localaddress read_register
           read_volatile_register returnaddress seh sponentry stackaddress stackprotector swift.async.context.addr
           write_register x86.seh", Frame),
     ]

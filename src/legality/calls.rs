@@ -11,7 +11,7 @@ use crate::facts::library::KnownName;
 use crate::facts::module_flags::leaves_calls_alone;
 use crate::facts::targets::Calls;
 use crate::ir::{
-    Attr, Attrs, Call, CallData, Const, ConstKind, Field, Function, Header, InstData, Linkage, Symbol, Value,
+    Attr, Attrs, Call, CallData, Const, ConstKind, Field, Function, Header, InstData, Linkage, Op, Symbol, Value,
 };
 use crate::syntax::{Global, GlobalKind};
 
@@ -113,8 +113,7 @@ impl Legality<'_> {
             Effects::RETURNS_TWICE,
             effects.contains(Effects::RETURNS_TWICE) || known == Some(KnownName::ReturnsTwice),
         );
-        // Without a body, there is nothing to inline.
-        if global.is_none_or(|global| document.kind(global) != GlobalKind::Definition) {
+        if effects.contains(Effects::ALWAYS_INLINE) && !global.is_some_and(|global| self.may_need_constants(global)) {
             effects -= Effects::ALWAYS_INLINE;
         }
         let convention = CallingConvention::of(pool, call.convention);
@@ -124,6 +123,27 @@ impl Legality<'_> {
                 && self.says_all(call, header)
         });
         CallFacts { callee, name: known, effects, convention, works_through_pointer }
+    }
+
+    /// Whether an `alwaysinline` function may need constants that the move would take from it. Extraction leaves those of
+    /// the call in place, so there only a body counts that branches, holds assembly or a query, or may inline more.
+    fn may_need_constants(&self, global: Global) -> bool {
+        let (document, pool) = (self.document, &self.document.pool);
+        let is_plain_callee = |data: &InstData| match Intrinsic::of(pool, data) {
+            Some(intrinsic) => intrinsic != Intrinsic::Query,
+            None => {
+                let callee = data.callee_name(pool).and_then(|name| document.lookup(name));
+                callee.is_some_and(|callee| document.kind(callee) == GlobalKind::Declaration)
+            }
+        };
+        let is_plain = |data: &InstData| match data.op {
+            Op::Br => data.operands.len() == 1,
+            Op::Switch => false,
+            op => op.call().is_none() || is_plain_callee(data),
+        };
+        let has_plain_body =
+            || document.function(global).is_ok_and(|body| body.all_insts().all(|it| is_plain(&body[it])));
+        document.kind(global) == GlobalKind::Definition && (self.purpose == Purpose::Outlining || !has_plain_body())
     }
 
     /// Whether taking the address of a callee changes nothing for the compiler, the linker or the loader.

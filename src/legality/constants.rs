@@ -70,7 +70,7 @@ impl HostRules<'_> {
     fn variable_arguments(self, call: CallFacts, data: &InstData) -> Range<usize> {
         let count = data.arguments(&self.rules.document.pool).len();
         0..count.min(match call.callee {
-            _ if !self.needs_no_helper(data) || call.inspects_arguments() => 0,
+            _ if !self.call_needs_no_helper(call, data) || call.inspects_arguments() => 0,
             // The program may count on the optimiser to fold `log(2)`, or to drop a branch of an inlined callee.
             _ if self.facts.is_unoptimised && (call.name == Some(KnownName::Math) || self.rules.may_inline(call)) => 0,
             Callee::Intrinsic(Intrinsic::Arithmetic { variable }) => variable,

@@ -5,7 +5,7 @@
 //! is known to need no helper, it keeps its constants and the optimisation level of its hosts.
 
 use super::HostRules;
-use super::calls::Callee;
+use super::calls::{CallFacts, Callee};
 use crate::facts::attributes::Effects;
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::{KnownName, idioms};
@@ -16,38 +16,43 @@ impl HostRules<'_> {
     /// Whether `data` needs no more from a library than it does now, whatever its operands and the optimisation level.
     #[inline]
     pub fn needs_no_helper(self, data: &InstData) -> bool {
-        let features = self.facts.features;
-        let is_native =
-            || self.is_native(data.ty) && data.operands.iter().all(|&it| self.is_native(self.function.type_of(it)));
         match data.op {
             Op::Binary(op) => match op {
                 BinaryOp::Add | BinaryOp::Sub | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => true,
-                BinaryOp::Mul => features.multiplies && is_native(),
+                BinaryOp::Mul => self.facts.features.multiplies && self.computes(data),
                 // A constant divisor becomes a multiplication, which needs no divider and takes constant time.
                 BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem => data.operands[1].is_register(),
                 BinaryOp::FRem => false,
-                _ => is_native(),
+                _ => self.computes(data),
             },
-            Op::FCmp(_) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt | CastOp::FpToUi | CastOp::FpToSi) => is_native(),
-            Op::Cast(CastOp::UiToFp | CastOp::SiToFp) => is_native(),
-            _ => match self.rules.call(data) {
-                Some(call) if call.effects.contains(Effects::COPIED) => self.may_call_c_library(),
-                Some(call) => match call.callee {
-                    Callee::Intrinsic(Intrinsic::Arithmetic { .. }) => features.multiplies && is_native(),
-                    Callee::Intrinsic(Intrinsic::Math) => false,
-                    Callee::Intrinsic(Intrinsic::Memory) => self.may_call_c_library(),
-                    // The back end expands a short `memcmp`.
-                    _ if matches!(call.name, Some(KnownName::Idiom | KnownName::Math)) => {
-                        self.facts.effects.contains(Effects::NO_BUILTINS) || self.may_call_c_library()
-                    }
-                    _ => true,
-                },
-                None => true,
-            },
+            Op::FCmp(_) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt | CastOp::FpToUi | CastOp::FpToSi) => {
+                self.computes(data)
+            }
+            Op::Cast(CastOp::UiToFp | CastOp::SiToFp) => self.computes(data),
+            _ => self.rules.call(data).is_none_or(|call| self.call_needs_no_helper(call, data)),
         }
     }
 
-    /// Whether the target has instructions for the numbers in a `ty`.
+    #[inline]
+    pub(super) fn call_needs_no_helper(self, call: CallFacts, data: &InstData) -> bool {
+        match call.callee {
+            _ if call.effects.contains(Effects::COPIED) => self.may_call_c_library(),
+            Callee::Intrinsic(Intrinsic::Arithmetic { .. }) => self.facts.features.multiplies && self.computes(data),
+            Callee::Intrinsic(Intrinsic::Math) => false,
+            Callee::Intrinsic(Intrinsic::Memory) => self.may_call_c_library(),
+            // The back end expands a short `memcmp`.
+            _ if matches!(call.name, Some(KnownName::Idiom | KnownName::Math)) => {
+                self.facts.effects.contains(Effects::NO_BUILTINS) || self.may_call_c_library()
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether the target has instructions for all the numbers that `data` takes and gives.
+    fn computes(self, data: &InstData) -> bool {
+        self.is_native(data.ty) && data.operands.iter().all(|&it| self.is_native(self.function.type_of(it)))
+    }
+
     fn is_native(self, ty: Type) -> bool {
         let pool = &self.rules.document.pool;
         match pool[pool.scalar(ty)] {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Legality;
 use crate::ir::{Function, Inst, Name};
-use crate::syntax::Global;
+use crate::syntax::{Global, GlobalKind};
 
 /// For each function, those that call it directly.
 pub(super) type Callers = FxHashMap<Name, Vec<Global>>;
@@ -22,31 +22,43 @@ impl Legality<'_> {
     /// The `norecurse` functions among `hosts` and all that lead to them by direct calls, in module order.
     pub fn stale_norecurse(&self, hosts: impl IntoIterator<Item = Global>) -> Vec<Global> {
         let (document, pool) = (self.document, &self.document.pool);
-        let promises =
-            |&global: &Global| document.header(global).is_some_and(|it| pool.has_attr(it.attrs, "norecurse"));
+        // Only C++ marks `main`, and there no code may call it.
+        let promises = |&global: &Global| {
+            document
+                .header(global)
+                .is_some_and(|it| pool.has_attr(it.attrs, "norecurse") && pool.stem(it.name) != "main")
+        };
         let mut promising: Vec<_> = document.definitions().filter(promises).collect();
-        let mut open: Vec<_> = hosts.into_iter().filter(|_| !promising.is_empty()).collect();
+        let callers = self.callers_below(promising.iter().copied());
+        let mut open = Vec::from_iter(hosts);
         let mut reached: FxHashSet<_> = open.iter().copied().collect();
         while let Some(callee) = open.pop() {
-            open.extend(self.callers(document.name(callee)).iter().filter(|&&caller| reached.insert(caller)));
+            let callers = callers.get(&document.name(callee)).into_iter().flatten();
+            open.extend(callers.filter(|&&caller| reached.insert(caller)));
         }
-        // No code of the program leads to a `main` that it never calls.
-        let is_entry = |name: Name| pool.stem(name) == "main" && self.callers(name).is_empty();
-        promising.retain(|&global| reached.contains(&global) && !is_entry(document.name(global)));
+        promising.retain(|global| reached.contains(global));
         promising
     }
 
     /// The functions that call `callee` directly. The first question takes a walk over the whole module.
     pub(super) fn callers(&self, callee: Name) -> &[Global] {
-        let all = self.callers.get_or_init(|| {
-            let mut all = Callers::default();
-            for caller in self.document.definitions() {
-                let Ok(function) = self.document.function(caller) else { continue };
-                let callees = function.all_insts().filter_map(|inst| function[inst].callee_name(function.pool()));
-                callees.for_each(|callee| all.entry(callee).or_default().push(caller));
-            }
-            all
-        });
+        let all = self.callers.get_or_init(|| self.callers_below(self.document.definitions()));
         all.get(&callee).map_or(&[], Vec::as_slice)
+    }
+
+    /// The direct calls that `roots` make, and all that they lead to.
+    fn callers_below(&self, roots: impl Iterator<Item = Global>) -> Callers {
+        let (document, mut callers) = (self.document, Callers::default());
+        let mut open = Vec::from_iter(roots);
+        let mut seen: FxHashSet<_> = open.iter().map(|&root| document.name(root)).collect();
+        while let Some(caller) = open.pop() {
+            let Ok(function) = document.function(caller) else { continue };
+            for callee in function.all_insts().filter_map(|inst| function[inst].callee_name(&document.pool)) {
+                callers.entry(callee).or_default().push(caller);
+                let new = seen.insert(callee).then(|| document.lookup(callee)).flatten();
+                open.extend(new.filter(|&global| document.kind(global) == GlobalKind::Definition));
+            }
+        }
+        callers
     }
 }

@@ -103,7 +103,7 @@ impl HostRules<'_> {
         let mut roles = TailPaths::default();
         for call in self.rules.tail_calls(self.function).into_iter().filter(|call| self.must_remain(call)) {
             let is_movable = self.rules.purpose == Purpose::Outlining && self.can_remain(&call);
-            let path = call.path.iter().map(|&inst| (inst, TailRole::Path));
+            let path = call.path.insts.iter().map(|&inst| (inst, TailRole::Path));
             for (inst, role) in path.chain([(call.call, TailRole::Call)]) {
                 let role = if is_movable { role } else { TailRole::Pinned };
                 roles.entry(inst).and_modify(|known| *known = role.max(*known)).or_insert(role);
@@ -141,7 +141,7 @@ impl HostRules<'_> {
             |attrs: Attrs| pool[attrs].iter().all(|it| !bears_on_abi(it) || extensions.contains(it));
         let is_one_register = |ty| self.registers(ty) == Some(Registers::ONE);
         let mut arguments = call.arg_attrs.iter().copied().chain(header.params.iter().map(|param| param.attrs));
-        tail_call.is_direct
+        tail_call.path.is_direct
             && tail_call.marker == Some(Tail::May)
             && !self.facts.exposes_frame
             && is_plain(header.convention)

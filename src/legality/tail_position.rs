@@ -18,8 +18,12 @@ pub(super) struct TailCall {
     pub convention: CallingConvention,
     /// `None` if the optimiser has yet to mark it.
     pub marker: Option<Tail>,
-    /// What runs after it, up to the `ret`.
-    pub path: SmallVec<[Inst; 4]>,
+    pub path: Path,
+}
+
+/// What runs after a call, up to the `ret`.
+pub(super) struct Path {
+    pub insts: SmallVec<[Inst; 4]>,
     /// Whether that is only jumps, and phis that hand its result on.
     pub is_direct: bool,
 }
@@ -39,10 +43,10 @@ impl Legality<'_> {
         let tail_call = |call: Inst| {
             let CallData { tail: marker, function_type, .. } = self.document.pool[function[call].op.call()?];
             let is_candidate = marker.map_or(takes_unmarked, |marker| marker != Tail::Never);
-            let facts = is_candidate.then(|| self.call(&function[call]))??;
-            let (jump, convention) = (Jump { callee: facts.callee, function_type }, facts.convention);
-            let found = TailCall { call, jump, convention, marker, path: SmallVec::new(), is_direct: marker.is_some() };
-            (marker == Some(Tail::Must) || !facts.never_calls_back()).then(|| follow(function, found))?
+            let path = is_candidate.then(|| follow(function, call, marker))??;
+            let facts = self.call(&function[call]).filter(|it| marker == Some(Tail::Must) || !it.never_calls_back())?;
+            let jump = Jump { callee: facts.callee, function_type };
+            Some(TailCall { call, jump, convention: facts.convention, marker, path })
         };
         function.all_insts().filter_map(tail_call).collect()
     }
@@ -71,15 +75,16 @@ fn accesses_local(function: &Function, data: &InstData) -> bool {
 }
 
 /// Follows a call to its `ret`. Only what surely has an effect takes it out of tail position.
-fn follow(function: &Function, mut found: TailCall) -> Option<TailCall> {
+fn follow(function: &Function, call: Inst, marker: Option<Tail>) -> Option<Path> {
+    let mut found = Path { insts: SmallVec::new(), is_direct: true };
     let pool = function.pool();
     // A callee such as `strcpy` returns its first argument, and a back end knows that.
-    let first_argument = function[found.call].arguments(pool).first().copied();
-    let mut results = SmallVec::<[Value; 4]>::from_elem(found.call.into(), 1);
-    let mut next = function.next_real(found.call);
+    let first_argument = function[call].arguments(pool).first().copied();
+    let mut results = SmallVec::<[Value; 4]>::from_elem(call.into(), 1);
+    let mut next = function.next_real(call);
     for _ in 0..LONGEST_PATH {
         let (here, data) = (next?, &function[next?]);
-        found.path.push(here);
+        found.insts.push(here);
         next = function.next_real(here);
         match (data.op, data.operands.as_slice()) {
             (Op::Ret, []) => return Some(found),
@@ -88,7 +93,7 @@ fn follow(function: &Function, mut found: TailCall) -> Option<TailCall> {
                     value.constant().is_some_and(|it| matches!(pool[it].kind, ConstKind::Undef | ConstKind::Poison));
                 found.is_direct &= results.contains(&value);
                 // The optimiser also makes a loop of `return n + f(n - 1)`.
-                let is_returned = found.marker.is_none() || results.contains(&value) || Some(value) == first_argument;
+                let is_returned = marker.is_none() || results.contains(&value) || Some(value) == first_argument;
                 return (is_returned || is_undefined).then_some(found);
             }
             (Op::Br, &[Value::Block(target)]) => {
@@ -97,10 +102,10 @@ fn follow(function: &Function, mut found: TailCall) -> Option<TailCall> {
                     let (value, _) = function[phi].incoming().find(|edge| edge.1 == function.block_of(here))?;
                     found.is_direct &= index == 0 && results.contains(&value);
                     results.extend((results.contains(&value) || Some(value) == first_argument).then_some(phi.into()));
-                    found.path.push(phi);
+                    found.insts.push(phi);
                 }
             }
-            (Op::Load(_) | Op::Store(_), _) if found.marker.is_none() && accesses_local(function, data) => {}
+            (Op::Load(_) | Op::Store(_), _) if marker.is_none() && accesses_local(function, data) => {}
             (Op::Load(_) | Op::Store(_) | Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. }, _) => return None,
             (Op::Call(_), _) if Intrinsic::of(pool, data).is_none_or(|kind| kind == Intrinsic::Memory) => return None,
             (op, _) if op.is_terminator() => return None,

@@ -396,6 +396,12 @@ fn only_what_is_known_to_be_harmless_is_extracted() {
     assert_eq!(plain("call void @g() [\"deopt\"()]"), Some(Reason::Bundle));
     let size = "%n = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 true, i1 false)";
     assert_eq!(plain(size), Some(Reason::Host(Barrier::AwaitsConstants)));
+    let inlining = |body| {
+        let callee = format!("define void @inlined(i1 %c) alwaysinline {{\n{body}\nl: ret void\n}}");
+        reason(&callee, "void @f(i1 %c)", "call void @inlined(i1 %c)")
+    };
+    let expected = [None, Some(Reason::Host(Barrier::AwaitsConstants))];
+    assert_eq!(["br label %l", "br i1 %c, label %l, label %l"].map(inlining), expected);
     assert_eq!(reason("", "ghccc void @f()", ""), Some(Reason::Host(Barrier::Convention)));
     let float = |triple| reason(&format!("target triple = \"{triple}\""), "void @f(double %x)", "%y = fneg double %x");
     assert_eq!(["x86_64", "i386"].map(float), [None, Some(Reason::CannotPass)]);

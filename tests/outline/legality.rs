@@ -131,11 +131,13 @@ fn a_block_address_stays_however_deep_it_lies() {
 
 #[test]
 fn nothing_leaves_a_function_that_awaits_constants() {
-    let prelude = "define void @inlined(ptr %p) alwaysinline {\nret void\n}\ndeclare void @bad() \"dontcall-error\"";
+    let prelude = "define void @inlined(ptr %p) alwaysinline {\ncall void asm \"\", \"i\"(ptr %p)\nret void\n}
+        define void @simple(ptr %p) alwaysinline {\nret void\n}\ndeclare void @bad() \"dontcall-error\"";
     for (call, expected) in [
         ("call void asm \"\", \"r,i\"(ptr %p, i32 1)", true),
         ("call void asm \"\", \"i,r\"(ptr %p, i32 1)", false),
         ("call void @inlined(ptr %p)", false),
+        ("call void @simple(ptr %p)", false),
         ("call void @bad()", false),
         ("%c = call i1 @llvm.is.constant.p0(ptr %p)", false),
     ] {
