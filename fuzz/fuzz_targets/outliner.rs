@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ..Options::default()
     };
     let survey = Survey::new(&document, &options, &Progress::default()).unwrap();
-    survey.findings().iter().take(8).for_each(|finding| drop(survey.explain(finding, finding.spokesman())));
+    survey.findings().iter().take(8).for_each(|finding| drop(survey.explain(finding, finding.representative())));
     if !is_valid {
         return;
     }

@@ -10,9 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::files::{Input, Output, Source, say};
 use super::similar::MatchingArgs;
 use super::stepping::Stepping;
-use crate::outline::{
-    self, Costs, Explained, Fate, Finding, Measure, Options, Progress, RehearsalError, Survey, Tally,
-};
+use crate::outline::{self, Costs, DryRunError, Explained, Fate, Finding, Measure, Options, Progress, Survey, Tally};
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{Content, Llc};
@@ -133,9 +131,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Ok(());
     };
     let group = best_group(survey, place)?;
-    match with_progress(|progress| survey.rehearse(group, progress, &mut trace)) {
+    match with_progress(|progress| survey.dry_run(group, progress, &mut trace)) {
         Ok(result) => args.stepping.write(trace, result, &args.output)?,
-        Err(RehearsalError::Wrong(mismatch)) => return Err(source.fail(&[mismatch.0])),
+        Err(DryRunError::Wrong(mismatch)) => return Err(source.fail(&[mismatch.0])),
         Err(error) => {
             if trace.is_recording() {
                 args.stepping.write(trace, source.document.clone(), &args.output)?;

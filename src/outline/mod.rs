@@ -16,8 +16,8 @@ pub use options::{Costs, Explained, Options, Policy};
 #[doc(hidden)]
 pub use size::Tally;
 pub use survey::{
-    AlignedRow, Bytes, Cancelled, Choice, Choices, Comparison, Cost, CostItem, Fate, Finding, GroupKey, Measure,
-    Member, MemberKey, Progress, RehearsalError, Survey, Verdict, phases,
+    AlignedRow, Bytes, Cancelled, Choice, Choices, Comparison, Cost, CostItem, DryRunError, Fate, Finding, GroupKey,
+    Measure, Member, MemberKey, Progress, Survey, Verdict, phases,
 };
 
 pub use crate::legality::Barrier;

@@ -82,7 +82,7 @@ fn each_rule_names_what_is_behind_it() {
     ] {
         let survey = survey(&module, Policy::Llvm);
         let finding = &survey.findings()[longest(&survey)];
-        let member = finding.spokesman();
+        let member = finding.representative();
         let reason = survey.explain(finding, member);
         assert!(member.fate.rule() == rule && reason.contains(words), "{rule}, but {:?}: {reason}", member.fate);
     }
@@ -125,9 +125,9 @@ fn choices_go_by_content_and_outlast_an_edit() {
 }
 
 #[test]
-fn a_group_that_does_not_pay_can_be_rehearsed() {
+fn a_group_that_does_not_pay_has_a_dry_run() {
     let (survey, mut trace) = (survey_with(&ten(2), &costed()), Trace::recording());
-    let result = survey.rehearse(longest(&survey), &Progress::default(), &mut trace).unwrap();
+    let result = survey.dry_run(longest(&survey), &Progress::default(), &mut trace).unwrap();
     assert_eq!(result.definitions().count(), 3);
     let steps = trace.into_steps();
     let outer: Vec<_> = steps.iter().filter(|step| step.depth == 0).map(|step| step.phase).collect();

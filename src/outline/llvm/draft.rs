@@ -7,7 +7,7 @@ use super::Planner;
 use super::region::{Output, Region, inner_edges, require_split};
 use super::size::Sizes;
 use crate::ir::{Op, Value};
-use crate::outline::survey::Wishes;
+use crate::outline::survey::Overrides;
 use crate::outline::{Barrier, Choice, Cost, Fate, Member};
 use crate::similar::{Candidate, Matcher, Numbers, Window};
 
@@ -53,8 +53,8 @@ enum Shared {
 
 impl Planner<'_> {
     /// Gives a fate to each member that is dropped. Those that pass are left as they are.
-    pub(super) fn draft(&self, matcher: &mut Matcher, members: &mut [Member], wishes: &Wishes) -> Option<Draft> {
-        let mut kept = self.prune(members, wishes);
+    pub(super) fn draft(&self, matcher: &mut Matcher, members: &mut [Member], overrides: &Overrides) -> Option<Draft> {
+        let mut kept = self.prune(members, overrides);
         // In a broken function, matching members need not have equally many values.
         kept.retain(|&index| {
             let member = &mut members[index];
@@ -108,11 +108,11 @@ impl Planner<'_> {
     }
 
     /// The indices of the members that LLVM goes on with.
-    fn prune(&self, members: &mut [Member], wishes: &Wishes) -> Vec<usize> {
+    fn prune(&self, members: &mut [Member], overrides: &Overrides) -> Vec<usize> {
         let first = self.window(members[0].candidate);
         let is_call_and_branch =
             first.insts().len() == 2 && first.data(0).op.call().is_some() && first.data(1).op == Op::Br;
-        let forced = |candidate| wishes.members.iter().filter(move |it| it.1 == Choice::Force && it.0 != candidate);
+        let forced = |candidate| overrides.members.iter().filter(move |it| it.1 == Choice::Force && it.0 != candidate);
         let (mut kept, mut last) = (Vec::new(), None::<Candidate>);
         for (index, member) in members.iter_mut().enumerate() {
             let candidate = member.candidate;
@@ -122,7 +122,7 @@ impl Planner<'_> {
             // LLVM knows nothing of the other barriers, so they are applied with the rules of legality.
             let barrier =
                 tables.barrier.filter(|it| matches!(it, Barrier::OptNone | Barrier::NoOutline | Barrier::LinkonceOdr));
-            let fate = (wishes.excludes(candidate).then_some(Fate::Excluded))
+            let fate = (overrides.excludes(candidate).then_some(Fate::Excluded))
                 .or(is_call_and_branch.then_some(Fate::CallAndBranch))
                 .or_else(|| tables.address_taken(window).map(Fate::AddressTaken))
                 .or(barrier.map(Fate::Host))

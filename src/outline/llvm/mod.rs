@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use self::draft::Draft;
 use self::tables::Tables;
-use super::survey::{Search, Wishes};
+use super::survey::{Overrides, Search};
 use super::{Cancelled, Costs, Fate, Finding, Member};
 use crate::similar::{self, Candidate, Group, Matcher, Window};
 
@@ -33,7 +33,7 @@ struct Planner<'a> {
 /// A group on its way through the two rounds.
 struct Contender {
     finding: Finding,
-    wishes: Wishes,
+    overrides: Overrides,
     stage: Stage,
 }
 
@@ -110,7 +110,8 @@ impl<'a> Planner<'a> {
     fn enter(&self, matcher: &mut Matcher, group: &Group) -> Contender {
         let members = group.members().map(|candidate| Member { candidate, fate: Fate::Alone }).collect();
         let finding = Finding { members, ..Finding::default() };
-        let mut contender = Contender { finding, wishes: self.search.wishes(group.members()), stage: Stage::Waiting };
+        let mut contender =
+            Contender { finding, overrides: self.search.overrides(group.members()), stage: Stage::Waiting };
         if group.len <= LONGEST_PLANNED_EARLY {
             self.first_round(matcher, &mut contender);
         }
@@ -129,11 +130,11 @@ impl<'a> Planner<'a> {
                 removed - removed / contender.finding.members.len() as i64
             }
         };
-        Some((contender.wishes.is_forced(), gain))
+        Some((contender.overrides.is_forced(), gain))
     }
 
     fn first_round(&self, matcher: &mut Matcher, contender: &mut Contender) {
-        let draft = self.draft(matcher, &mut contender.finding.members, &contender.wishes);
+        let draft = self.draft(matcher, &mut contender.finding.members, &contender.overrides);
         contender.stage = Stage::Done;
         if let Some(mut draft) = draft
             && self.pays(contender, &mut draft, Fate::Unprofitable)
@@ -162,7 +163,7 @@ impl<'a> Planner<'a> {
     /// Costs the group anew. If that rules it out, its regions get the fate `otherwise`.
     fn pays(&self, contender: &mut Contender, draft: &mut Draft, otherwise: Fate) -> bool {
         let gain = contender.finding.cost.insert(self.cost(draft)).gain();
-        let pays = gain > 0 || self.search.options.costs == Costs::Ignored || contender.wishes.is_forced();
+        let pays = gain > 0 || self.search.options.costs == Costs::Ignored || contender.overrides.is_forced();
         if !pays {
             draft.drop_where(&mut contender.finding.members, |_| Some(otherwise));
         }

@@ -15,7 +15,7 @@ use super::strip::{Kind, Marks, Stretch};
 use crate::facts::targets::Registers;
 use crate::legality::{HostRules, Reason, Transfer};
 use crate::outline::plan::Saves;
-use crate::outline::survey::Wishes;
+use crate::outline::survey::Overrides;
 use crate::outline::{Cancelled, Fate};
 use crate::similar::Candidate;
 
@@ -44,7 +44,7 @@ pub(super) struct Bid {
 pub(super) struct Auction<'a> {
     pub appraiser: Appraiser<'a>,
     pub leads: Vec<Lead>,
-    wishes: Vec<Wishes>,
+    overrides: Vec<Overrides>,
     holdings: Vec<Option<Holding>>,
     /// By lead: what it saves with the regions that it holds, and so the most that it can lose.
     stakes: Vec<i32>,
@@ -81,10 +81,11 @@ pub(super) fn run(appraiser: Appraiser, mut leads: Vec<Lead>) -> Result<Auction,
     leads.par_sort_unstable_by(|a, b| b.cmp(a));
     search.progress.begin("choosing groups", leads.len())?;
     let (owners, count) = (vec![UNOWNED; search.sequence.tokens().len()], leads.len());
-    let (wishes, holdings, illegal, winners) = Default::default();
-    let mut auction = Auction { appraiser, leads, wishes, holdings, stakes: vec![0; count], owners, illegal, winners };
+    let (overrides, holdings, illegal, winners) = Default::default();
+    let mut auction =
+        Auction { appraiser, leads, overrides, holdings, stakes: vec![0; count], owners, illegal, winners };
     if search.options.choices.count() > 0 {
-        auction.wishes = (0..count).map(|lead| search.wishes(auction.candidates(lead))).collect();
+        auction.overrides = (0..count).map(|lead| search.overrides(auction.candidates(lead))).collect();
     }
     let competes = |&lead: &usize| auction.leads[lead].gain > 0 || auction.is_forced(lead);
     let mut contenders: Vec<_> = (0..count).filter(competes).collect();
@@ -121,7 +122,7 @@ impl Auction<'_> {
     }
 
     fn is_forced(&self, lead: usize) -> bool {
-        self.wishes.get(lead).is_some_and(Wishes::is_forced)
+        self.overrides.get(lead).is_some_and(Overrides::is_forced)
     }
 
     fn rank(&self, lead: usize, gain: i32) -> Rank {
@@ -164,7 +165,7 @@ impl Auction<'_> {
     /// Why a member cannot be had at any price.
     pub fn obstacle(&self, lead: usize, start: u32) -> Option<Fate> {
         let (Appraiser { search, strip, .. }, stretch) = (&self.appraiser, self.stretch(lead, start));
-        if self.wishes.get(lead).is_some_and(|wishes| wishes.excludes(self.candidate(lead, start))) {
+        if self.overrides.get(lead).is_some_and(|overrides| overrides.excludes(self.candidate(lead, start))) {
             return Some(Fate::Excluded);
         }
         let is_barred = strip.cells[stretch.range()].iter().any(|cell| cell.marks.contains(Marks::BARRED));

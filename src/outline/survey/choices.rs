@@ -1,4 +1,4 @@
-//! A user's wishes for single groups and members. They go by content, so they outlast edits of the file.
+//! A user's overrides for single groups and members. They go by content, so they outlast edits of the file.
 
 use std::hash::{Hash, Hasher};
 
@@ -77,7 +77,7 @@ impl MemberKey {
     }
 }
 
-/// All of a user's wishes.
+/// All of a user's overrides.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct Choices(Vec<(GroupKey, Option<MemberKey>, Choice)>);
 
@@ -94,28 +94,28 @@ impl Choices {
         self.0.extend((before != Some(choice)).then_some((group, member, choice)));
     }
 
-    /// The wishes for the members of `group` alone, with `choice` for the group.
+    /// The overrides for the members of `group` alone, with `choice` for the group.
     pub(super) fn only(&self, group: GroupKey, choice: Choice) -> Self {
         let for_members = self.0.iter().filter(|entry| entry.0 == group && entry.1.is_some()).cloned();
         Self(for_members.chain([(group, None, choice)]).collect())
     }
 
-    /// How many wishes there are.
+    /// How many overrides there are.
     pub fn count(&self) -> usize {
         self.0.len()
     }
 }
 
-/// The wishes for one group.
+/// The overrides for one group.
 #[derive(Clone, Debug, Default)]
-pub struct Wishes {
+pub struct Overrides {
     /// The wish for the group as a whole.
     pub group: Option<Choice>,
     /// Those for single members.
     pub members: Vec<(Candidate, Choice)>,
 }
 
-impl Wishes {
+impl Overrides {
     /// Whether the group goes first and whatever it costs, as it does for the sake of a forced member too.
     pub fn is_forced(&self) -> bool {
         self.group.map_or_else(|| self.members.iter().any(|wish| wish.1 == Choice::Force), |it| it == Choice::Force)
@@ -133,14 +133,14 @@ impl Wishes {
 }
 
 impl Search<'_> {
-    /// The wishes for the group of these members, in module order. Without any of its length, this costs nothing.
-    pub fn wishes(&self, members: impl Iterator<Item = Candidate> + Clone) -> Wishes {
+    /// The overrides for the group of these members, in module order. Without any of its length, this costs nothing.
+    pub fn overrides(&self, members: impl Iterator<Item = Candidate> + Clone) -> Overrides {
         let choices = &self.options.choices;
         let is_meant = |first: &Candidate| choices.0.iter().any(|entry| entry.0.len == first.len);
-        let Some(first) = members.clone().next().filter(is_meant) else { return Wishes::default() };
+        let Some(first) = members.clone().next().filter(is_meant) else { return Overrides::default() };
         let group = GroupKey::of(self.document, self.tokens, self.sequence.window(first));
         let keys = MemberKey::all(self.document, members.clone().map(|member| self.sequence.window(member)));
         let wish = |(member, key)| Some((member, choices.get(group, Some(&key))?));
-        Wishes { group: choices.get(group, None), members: members.zip(keys).filter_map(wish).collect() }
+        Overrides { group: choices.get(group, None), members: members.zip(keys).filter_map(wish).collect() }
     }
 }

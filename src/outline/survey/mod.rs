@@ -16,13 +16,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use self::choices::{Choice, Choices, GroupKey, MemberKey, Wishes};
+pub use self::choices::{Choice, Choices, GroupKey, MemberKey, Overrides};
 pub use self::cost::{Cost, CostItem};
 pub use self::fate::{Fate, Verdict};
 pub use self::measuring::{Bytes, Measure};
 pub use self::narration::phases;
 pub use self::progress::{Cancelled, Progress};
-pub use self::rewrite::RehearsalError;
+pub use self::rewrite::DryRunError;
 pub use self::why::{AlignedRow, Comparison};
 use super::plan::Merge;
 use super::{Barrier, Hazard, Options, llvm};
@@ -118,13 +118,13 @@ impl Finding {
     }
 
     /// The member whose fate speaks for the group.
-    pub fn spokesman(&self) -> Member {
+    pub fn representative(&self) -> Member {
         self.members.iter().copied().min_by_key(|member| member.fate.verdict()).unwrap_or(self.members[0])
     }
 
     /// What became of the group as a whole.
     pub fn verdict(&self) -> Verdict {
-        self.spokesman().fate.verdict()
+        self.representative().fate.verdict()
     }
 }
 
@@ -212,7 +212,9 @@ impl Survey {
     /// all that it lost, or the longest group with members that end in the same places.
     pub fn heads(&self) -> Vec<usize> {
         let winner_over = |index: usize| {
-            let Member { candidate, fate: Fate::Taken(rival) } = self.findings[index].spokesman() else { return None };
+            let Member { candidate, fate: Fate::Taken(rival) } = self.findings[index].representative() else {
+                return None;
+            };
             (rival.start <= candidate.start && candidate.end() <= rival.end()).then(|| self.outlined_at(rival.start))?
         };
         let head = |(index, longest): (usize, usize)| match self.findings[index].turn {

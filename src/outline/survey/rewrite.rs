@@ -10,7 +10,7 @@ use crate::trace::Trace;
 /// Why one group gives no result.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[allow(missing_docs)]
-pub enum RehearsalError {
+pub enum DryRunError {
     #[error("this group cannot be outlined: {0}")]
     Dropped(String),
     #[error(transparent)]
@@ -26,7 +26,7 @@ impl Survey {
     }
 
     /// The module with only the group at this index outlined, even if it lost or does not pay.
-    pub fn rehearse(&self, group: usize, progress: &Progress, trace: &mut Trace) -> Result<Document, RehearsalError> {
+    pub fn dry_run(&self, group: usize, progress: &Progress, trace: &mut Trace) -> Result<Document, DryRunError> {
         let finding = &self.findings[group];
         if finding.merge.is_some() {
             return Ok(self.carry_out(std::slice::from_ref(finding), trace)?);
@@ -42,7 +42,7 @@ impl Survey {
             other => {
                 let (survey, loser) = other.map_or((self, finding), |loser| (&forced, loser));
                 Narrator { survey, finding: loser }.tell_of_choosing(trace);
-                Err(RehearsalError::Dropped(survey.explain(loser, loser.spokesman())))
+                Err(DryRunError::Dropped(survey.explain(loser, loser.representative())))
             }
         }
     }

@@ -87,13 +87,13 @@ impl App {
         let state = &self.candidates;
         let function =
             self.explore.sheet.as_ref().filter(|_| state.list.in_function).map(|it| format!("in {}", it.title));
-        let wishes = Some(state.options.choices.count()).filter(|&count| count > 0).map(|it| counted(it, "choice"));
+        let overrides = Some(state.options.choices.count()).filter(|&count| count > 0).map(|it| counted(it, "choice"));
         let stale = (!state.is_current && state.results.is_some()).then(|| "stale".into());
         let notes = [
             Some(format!("{} policy", state.options.policy)),
             state.list.verdict.map(|it| it.to_string()),
             function,
-            wishes,
+            overrides,
             stale,
         ];
         notes.into_iter().flatten().fold(Rich::from("Groups"), |title, note| title.dim(" · ").text(note))

@@ -21,7 +21,7 @@ use super::jobs::Lane;
 use super::layers::{Deed, Input, Menu, Prompt};
 use super::steps::{Subject, Walk};
 use super::widgets::{Cursor, Panes, TextPane};
-use crate::outline::{Choice, Finding, Member, Options, Policy, RehearsalError, Survey, Verdict};
+use crate::outline::{Choice, DryRunError, Finding, Member, Options, Policy, Survey, Verdict};
 use crate::trace::{Trace, counted};
 use crate::workspace::{Excerpt, Marks};
 
@@ -107,8 +107,8 @@ impl App {
                 app.act(Action::NextMatch);
             })),
             Action::NextMatch | Action::PreviousMatch => self.find_group(action),
-            Action::Force => self.with_survey(|app, _| app.wish(Choice::Force)),
-            Action::Exclude => self.with_survey(|app, _| app.wish(Choice::Exclude)),
+            Action::Force => self.with_survey(|app, _| app.override_group(Choice::Force)),
+            Action::Exclude => self.with_survey(|app, _| app.override_group(Choice::Exclude)),
             Action::Follow | Action::NextPhase => self.with_survey(|app, _| app.step_through_group()),
             Action::ShowMember => self.with_survey(|app, _| app.show_member()),
             Action::Accept => self.with_survey(|app, _| app.accept_group()),
@@ -174,7 +174,7 @@ impl App {
         let (survey, is_new) = (results.survey.clone(), state.list.take_move());
         if is_new {
             let finding = &survey.findings()[group];
-            state.members.at = finding.members.iter().position(|&it| it == finding.spokesman()).unwrap_or(0);
+            state.members.at = finding.members.iter().position(|&it| it == finding.representative()).unwrap_or(0);
             (state.code, state.left, state.reason, state.cost) = Default::default();
         }
         let page = columns::Page::around(&survey, group, state.members.at, detail);
@@ -213,7 +213,7 @@ impl App {
     }
 
     /// Forces or excludes the member if its pane has the focus, and else the group; or takes that back.
-    fn wish(&mut self, choice: Choice) {
+    fn override_group(&mut self, choice: Choice) {
         let state = &mut self.candidates;
         let Some((survey, finding, _)) = state.chosen() else { return };
         let member = survey.member_keys(finding).into_iter().nth(state.members.at);
@@ -236,8 +236,8 @@ impl App {
         let Some((survey, group)) = self.group_in_view() else { return };
         self.step_through(Subject::Group, move |control| {
             let mut trace = Trace::recording();
-            let result = match survey.rehearse(group, &search::progress(control), &mut trace) {
-                Err(RehearsalError::Cancelled(cancelled)) => return Err(cancelled.into()),
+            let result = match survey.dry_run(group, &search::progress(control), &mut trace) {
+                Err(DryRunError::Cancelled(cancelled)) => return Err(cancelled.into()),
                 result => result.map_err(|error| error.to_string()),
             };
             let finding = &survey.findings()[group];
@@ -249,7 +249,7 @@ impl App {
     fn accept_group(&mut self) {
         let Some((survey, group)) = self.group_in_view() else { return };
         let label = title(&survey.findings()[group]);
-        self.accept(label, move || Ok(survey.rehearse(group, &Default::default(), &mut Trace::off())?));
+        self.accept(label, move || Ok(survey.dry_run(group, &Default::default(), &mut Trace::off())?));
     }
 
     fn accept_all(&mut self, survey: Arc<Survey>) {

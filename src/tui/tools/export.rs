@@ -125,7 +125,7 @@ impl Target {
                 passing: region.passing,
             },
             Self::Group(group) => {
-                let first = group.survey.findings()[group.index].spokesman().candidate;
+                let first = group.survey.findings()[group.index].representative().candidate;
                 let lines = group.survey.whereabouts(first).lines.unwrap_or_default();
                 Task::Outline { hosts: group.hosts(), lines, options: group.survey.options().clone() }
             }

@@ -144,7 +144,7 @@ impl App {
             report.say(Rich::default().dim(format!("{:18}{:24}group", "measured", "estimated")));
         }
         for (saved, finding) in groups.into_iter().map(|(saved, index)| (saved, &winners[index])) {
-            let place = readable(&survey.whereabouts(finding.spokesman().candidate).to_string());
+            let place = readable(&survey.whereabouts(finding.representative().candidate).to_string());
             let name = survey.outlined_as(finding).unwrap_or_default();
             let estimate = survey.effect(finding.gain().unwrap_or(0), Tense::Present);
             let measured = effect(saved, "byte", Tense::Present);
@@ -158,7 +158,7 @@ impl App {
 
 impl Group {
     fn measure(&self, llc: &Llc, control: &Control) -> Result<Change> {
-        let after = self.survey.rehearse(self.index, &Progress::default(), &mut Trace::off())?;
+        let after = self.survey.dry_run(self.index, &Progress::default(), &mut Trace::off())?;
         Ok(llc.measure_change(self.survey.document(), &after, &control.cancel)?)
     }
 }
