@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::Tokens;
+use super::token::Tokens;
 use crate::ir::{Block, Function, Inst, InstData, Op, Param, Value};
 use crate::legality::Code;
 use crate::syntax::Global;

@@ -5,30 +5,18 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::{Candidate, Flow, Matcher, Sequence, Suffixes};
+use super::body::{Body, Flow};
+use super::candidate::{Candidate, Group};
+use super::matcher::Matcher;
+use super::sequence::Sequence;
+use super::suffixes::Suffixes;
 
 /// How many positions one thread hashes at a time.
 const CHUNK: usize = 1 << 13;
 
-/// Candidates of one length.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Group {
-    /// How many instructions each member has.
-    pub len: u32,
-    /// Where the members start, in ascending order. They may overlap.
-    pub starts: SmallVec<[u32; 4]>,
-}
-
-impl Group {
-    /// The members, in module order.
-    pub fn members(&self) -> impl ExactSizeIterator<Item = Candidate> + Clone + '_ {
-        self.starts.iter().map(|&start| Candidate { start, len: self.len })
-    }
-}
-
 /// The groups among the [longest repeats](Suffixes::longest_repeats): longest first, then in module order.
 pub fn groups(sequence: &Sequence) -> Vec<Group> {
-    let prepare = || sequence.bodies().par_iter().with_max_len(8).for_each(super::Body::prepare);
+    let prepare = || sequence.bodies().par_iter().with_max_len(8).for_each(Body::prepare);
     let (mut repeats, ()) = rayon::join(|| Suffixes::of(sequence.tokens()).longest_repeats(), prepare);
     // The tails of a repeat follow it, while its members are still in the processor's cache.
     repeats.par_sort_unstable_by_key(|repeat| (repeat.starts[0] + repeat.len, Reverse(repeat.len)));

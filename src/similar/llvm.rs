@@ -1,6 +1,6 @@
 //! The tokens of LLVM 22's similarity analysis.
 
-use super::{Feature, Illegal, Key, Tokens};
+use super::token::{Feature, Illegal, Key, Tokens};
 use crate::facts::conventions::CallingConvention;
 use crate::ir::{Access, CallData, ConstKind, Flags, Function, InstData, Name, Op, Tail, Type, Value};
 use crate::syntax::{Document, GlobalKind};

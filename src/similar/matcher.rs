@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::is_mirrored;
-use super::{Candidate, Window};
+use super::body::{Window, is_mirrored};
+use super::candidate::Candidate;
 
 /// Compares data flow. Keep one for many comparisons in one sequence: it reuses its tables and its findings.
 #[derive(Default)]

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Body, Feature, Illegal, Key, Matcher, Tokens, Window};
+use super::body::{Body, Window};
+use super::matcher::Matcher;
+use super::token::{Feature, Illegal, Key, Tokens};
 use crate::ir::{Op, Value};
 use crate::syntax::{Document, Numbering, Printer};
 use crate::trace::listed;

@@ -15,6 +15,7 @@
 //! ```
 
 mod body;
+mod candidate;
 mod group;
 mod llvm;
 mod matcher;
@@ -26,12 +27,13 @@ mod token;
 mod whereabouts;
 
 pub use body::{Body, Flow, Window};
-pub use group::{Group, groups, heads};
+pub use candidate::{Candidate, Group};
+pub use group::{groups, heads};
 pub use llvm::{LlvmTokens, Matching};
 pub use matcher::{Alignment, Matcher};
 pub use mismatch::{Difference, Mismatch, first_mismatch};
 pub use numbers::Numbers;
-pub use sequence::{Candidate, Sequence};
+pub use sequence::Sequence;
 pub use suffixes::Suffixes;
 pub use token::{Feature, Illegal, Key, Tokens};
 pub use whereabouts::Whereabouts;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::is_mirrored;
-use super::{Alignment, Window};
+use super::body::{Window, is_mirrored};
+use super::matcher::Alignment;
 use crate::ir::{InstData, Op, Value};
 
 /// A window's values in the order that numbers them: each instruction's new operands, then the instruction, and at

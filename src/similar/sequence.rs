@@ -7,33 +7,10 @@ use hashbrown::HashTable;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::{Body, Feature, Key, Tokens, Window};
+use super::body::{Body, Window};
+use super::candidate::Candidate;
+use super::token::{Feature, Key, Tokens};
 use crate::syntax::{Document, Global};
-
-/// Consecutive positions of a [`Sequence`], all in one function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-#[allow(missing_docs)]
-pub struct Candidate {
-    pub start: u32,
-    pub len: u32,
-}
-
-impl Candidate {
-    /// The position after its last.
-    pub fn end(self) -> u32 {
-        self.start + self.len
-    }
-
-    /// Its positions, for slicing a table by position.
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end() as usize
-    }
-
-    /// Whether the two share a position.
-    pub fn overlaps(self, other: Self) -> bool {
-        self.start < other.end() && other.start < self.end()
-    }
-}
 
 /// The real instructions of all functions that parse, in module order, with one spare position after each function.
 #[derive(Debug)]

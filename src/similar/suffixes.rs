@@ -2,7 +2,7 @@
 
 use libsais::SuffixArrayConstruction;
 
-use super::Group;
+use super::candidate::Group;
 
 /// The suffix array of a token string, and its LCP array.
 #[derive(Debug, Default)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Window;
+use super::body::Window;
 use crate::ir::Name;
 use crate::syntax::Document;
 

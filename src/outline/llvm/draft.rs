@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::Planner;
+use super::planner::Planner;
 use super::region::{Output, Region, inner_edges, require_split};
 use super::size::Sizes;
 use crate::ir::{Op, Value};
-use crate::outline::survey::Overrides;
-use crate::outline::{Barrier, Choice, Cost, Fate, Member};
+use crate::legality::Barrier;
+use crate::outline::findings::{Cost, Fate, Member};
+use crate::outline::input::{Choice, Overrides};
 use crate::similar::{Candidate, Matcher, Numbers, Window};
 
 /// A group with the regions that passed, and the signature that they were given.
@@ -59,7 +60,7 @@ impl Planner<'_> {
         kept.retain(|&index| {
             let member = &mut members[index];
             let is_valid =
-                self.tables(member.candidate).is_valid(self.search.document, self.window(member.candidate).function());
+                self.tables(member.candidate).is_valid(self.context.document, self.window(member.candidate).function());
             member.fate = if is_valid { member.fate } else { Fate::BrokenHost };
             is_valid
         });
@@ -140,7 +141,7 @@ impl Planner<'_> {
     }
 
     fn cost_of_outputs(&self, window: Window, region: &Region) -> u32 {
-        let sizes = Sizes::new(self.search.document);
+        let sizes = Sizes::new(self.context.document);
         region.outputs.iter().map(|output| sizes.access(output.ty(window))).sum()
     }
 

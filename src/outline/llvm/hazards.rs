@@ -1,11 +1,11 @@
 //! What LLVM would get wrong in a group that has a sound form.
 
-use super::Planner;
 use super::draft::{Draft, Drafted};
+use super::planner::Planner;
 use super::region::{Output, inner_edges};
 use super::signature::written_inputs;
 use crate::ir::{Attr, Block, Op, Type, Value};
-use crate::outline::Hazard;
+use crate::outline::hazard::Hazard;
 use crate::outline::plan::{Merge, Occurrence};
 use crate::similar::{Numbers, Window};
 
@@ -67,7 +67,7 @@ impl Planner<'_> {
                 && lifted.any(|constant| drafted.region.outputs.iter().any(|it| takes(constant, it)))
         };
         let [misnumbered, merged] = self.scheme_faults(draft);
-        let (rules, host) = (self.search.rules, windows[0].function());
+        let (rules, host) = (self.context.rules, windows[0].function());
         let has = |window: &Window, keyword| host.pool().has_attr(window.function().header.attrs, keyword);
         let found = [
             (swaps, Hazard::SwappedArguments),

@@ -3,6 +3,7 @@
 mod draft;
 mod hazards;
 mod order;
+mod planner;
 mod region;
 mod signature;
 mod size;
@@ -11,24 +12,18 @@ mod unsound;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
-use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use self::draft::Draft;
-use self::tables::Tables;
-use super::survey::{Overrides, Search};
-use super::{Cancelled, Costs, Fate, Finding, Member};
-use crate::similar::{self, Candidate, Group, Matcher, Window};
+use self::planner::Planner;
+use crate::outline::findings::{Fate, Finding, Member};
+use crate::outline::input::{Cancelled, Context, Costs, Overrides};
+use crate::similar::{self, Candidate, Group, Matcher};
 
 /// Every tail of a repeat is a group, so planning all would be quadratic. Those longer than this are planned only when
 /// their turn may have come, and by then most have lost their code to the longest.
 const LONGEST_PLANNED_EARLY: u32 = 400;
-
-struct Planner<'a> {
-    search: Search<'a>,
-    tables: Vec<OnceLock<Tables>>,
-}
 
 /// A group on its way through the two rounds.
 struct Contender {
@@ -54,20 +49,20 @@ impl Taken {
     }
 }
 
-pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
-    let planner = Planner::new(search);
-    let mut groups = similar::groups(search.sequence);
-    order::sort(search.sequence, &mut groups);
-    search.progress.begin("costing groups", groups.len())?;
-    let enter = |matcher: &mut Matcher, group| search.progress.advance(1).map(|()| planner.enter(matcher, group));
+pub(super) fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
+    let planner = Planner::new(context);
+    let mut groups = similar::groups(context.sequence);
+    order::sort(context.sequence, &mut groups);
+    context.progress.begin("costing groups", groups.len())?;
+    let enter = |matcher: &mut Matcher, group| context.progress.advance(1).map(|()| planner.enter(matcher, group));
     let mut contenders: Vec<_> = groups.par_iter().map_init(Matcher::default, enter).collect::<Result<_, _>>()?;
 
     let ranked = |index: usize, contender: &Contender| Some((planner.rank(contender)?, Reverse(index)));
     let mut queue: BinaryHeap<_> = contenders.iter().enumerate().filter_map(|(index, it)| ranked(index, it)).collect();
-    search.progress.begin("choosing groups", queue.len())?;
+    context.progress.begin("choosing groups", queue.len())?;
     let (mut taken, mut matcher, mut turn) = (Taken::default(), Matcher::default(), 0);
     while let Some((_, Reverse(index))) = queue.pop() {
-        search.progress.advance(1)?;
+        context.progress.advance(1)?;
         let contender = &mut contenders[index];
         match std::mem::replace(&mut contender.stage, Stage::Done) {
             Stage::Drafted(mut draft) => {
@@ -93,25 +88,12 @@ pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
     Ok(contenders.into_iter().map(|contender| contender.finding).collect())
 }
 
-impl<'a> Planner<'a> {
-    fn new(search: Search<'a>) -> Self {
-        Self { search, tables: search.sequence.bodies().iter().map(|_| OnceLock::new()).collect() }
-    }
-
-    fn window(&self, candidate: Candidate) -> Window<'a> {
-        self.search.sequence.window(candidate)
-    }
-
-    fn tables(&self, candidate: Candidate) -> &Tables {
-        let tables = &self.tables[self.search.sequence.owner(candidate.start)];
-        tables.get_or_init(|| Tables::new(self.search, self.window(candidate).body))
-    }
-
+impl Planner<'_> {
     fn enter(&self, matcher: &mut Matcher, group: &Group) -> Contender {
         let members = group.members().map(|candidate| Member { candidate, fate: Fate::Alone }).collect();
         let finding = Finding { members, ..Finding::default() };
         let mut contender =
-            Contender { finding, overrides: self.search.overrides(group.members()), stage: Stage::Waiting };
+            Contender { finding, overrides: self.context.overrides(group.members()), stage: Stage::Waiting };
         if group.len <= LONGEST_PLANNED_EARLY {
             self.first_round(matcher, &mut contender);
         }
@@ -123,7 +105,7 @@ impl<'a> Planner<'a> {
         let size = |member| i64::from(self.tables(member).size(self.window(member)));
         let gain = match contender.stage {
             Stage::Done => return None,
-            _ if self.search.options.costs == Costs::Ignored => 0,
+            _ if self.context.options.costs == Costs::Ignored => 0,
             Stage::Drafted(_) => contender.finding.gain()?,
             Stage::Waiting => {
                 let removed: i64 = contender.finding.candidates().map(size).sum();
@@ -163,7 +145,7 @@ impl<'a> Planner<'a> {
     /// Costs the group anew. If that rules it out, its regions get the fate `otherwise`.
     fn pays(&self, contender: &mut Contender, draft: &mut Draft, otherwise: Fate) -> bool {
         let gain = contender.finding.cost.insert(self.cost(draft)).gain();
-        let pays = gain > 0 || self.search.options.costs == Costs::Ignored || contender.overrides.is_forced();
+        let pays = gain > 0 || self.context.options.costs == Costs::Ignored || contender.overrides.is_forced();
         if !pays {
             draft.drop_where(&mut contender.finding.members, |_| Some(otherwise));
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::tables::Tables;
 use crate::ir::{Block, Inst, Op, Type, Value};
-use crate::outline::Fate;
+use crate::outline::findings::Fate;
 use crate::similar::{Numbers, Window};
 
 /// A candidate that can be extracted.

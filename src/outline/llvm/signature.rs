@@ -1,7 +1,7 @@
 //! The plan for a group: LLVM's parameters, in LLVM's order, and whichever it would wrongly leave out.
 
-use super::Planner;
 use super::draft::{Draft, is_passed};
+use super::planner::Planner;
 use crate::outline::plan::{Convention, Merge, Occurrence, Slot};
 use crate::similar::{Matcher, Numbers, Window};
 
@@ -24,7 +24,7 @@ impl Planner<'_> {
         for (offset, &inst) in (0..).zip(first.insts()) {
             let number = |index: usize| numbers.of(host[inst].operands[index]).expect("each operand has a number");
             (0..host[inst].operands.len()).for_each(|it| uses[number(it)].0.push(Slot { offset, operand: it as u32 }));
-            self.search.rules.host(host).fixed_operands(&host[inst], |index| uses[number(index)].1 = true);
+            self.context.rules.host(host).fixed_operands(&host[inst], |index| uses[number(index)].1 = true);
         }
         let is_input = |number: usize| {
             let (value, (slots, is_fixed)) = (numbers.values[number], &uses[number]);

@@ -10,9 +10,9 @@ use super::size::Sizes;
 use crate::analysis::{Cfg, Dominators, Marker, call_has_attr, marker, strip_casts, verify};
 use crate::facts::intrinsics::Intrinsic;
 use crate::ir::{Block, CastOp, Const, Function, Inst, InstData, Op, Value};
-use crate::legality::holds_block_address;
-use crate::outline::survey::Search;
-use crate::outline::{Barrier, Fate};
+use crate::legality::{Barrier, holds_block_address};
+use crate::outline::findings::Fate;
+use crate::outline::input::Context;
 use crate::similar::{Body, Window};
 use crate::syntax::Document;
 
@@ -68,11 +68,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(search: Search, body: &Body) -> Self {
-        let (document, function) = (search.document, &*body.function);
+    pub fn new(context: Context, body: &Body) -> Self {
+        let (document, function) = (context.document, &*body.function);
         let taken = document.address_taken(body.global);
         let mut tables = Self {
-            barrier: search.barrier(function, search.options.linkonce_odr),
+            barrier: context.barrier(function, context.options.linkonce_odr),
             uses: SecondaryMap::with_capacity(function.inst_capacity()),
             entries: SecondaryMap::with_capacity(function.block_capacity()),
             markers: SecondaryMap::new(),

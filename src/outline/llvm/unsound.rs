@@ -2,14 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Planner;
 use super::draft::Draft;
+use super::planner::Planner;
 use crate::analysis::{Dominators, Funclet, Funclets};
 use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, Value};
 use crate::legality::{HostClass, Transfer};
 use crate::outline::essentials::essentials;
-use crate::outline::{Fate, Hazard, Member};
+use crate::outline::findings::{Fate, Member};
+use crate::outline::hazard::Hazard;
 use crate::similar::{Candidate, Feature, Key, Matcher, Window};
 
 impl Planner<'_> {
@@ -26,7 +27,7 @@ impl Planner<'_> {
         }
         let tail_call = |candidate| {
             let window = self.window(candidate);
-            self.search.rules.host(window.function()).first_tail_call(&window)
+            self.context.rules.host(window.function()).first_tail_call(&window)
         };
         if draft.regions.iter().any(|drafted| tail_call(drafted.candidate).is_some())
             && !self.may_tail_call(matcher, draft)
@@ -40,15 +41,15 @@ impl Planner<'_> {
     fn may_tail_call(&self, matcher: &mut Matcher, draft: &Draft) -> bool {
         let (merge, function) = (self.merge(matcher, draft), self.window(draft.regions[0].candidate).function());
         let types = merge.parameters.iter().map(|slots| function.type_of(merge.members[0].value(function, slots[0])));
-        let host = self.search.rules.host(function);
+        let host = self.context.rules.host(function);
         draft.pointers == 0
-            && self.search.rules.fit_tail_call(types.map(|ty| host.registers(ty) == Some(Registers::ONE)))
+            && self.context.rules.fit_tail_call(types.map(|ty| host.registers(ty) == Some(Registers::ONE)))
     }
 
     fn unsound_alone(&self, candidate: Candidate) -> Option<Fate> {
         let (window, tables) = (self.window(candidate), self.tables(candidate));
         let function = window.function();
-        let violation = self.search.rules.host(function).judge(&window, Transfer::Pointers).err();
+        let violation = self.context.rules.host(function).judge(&window, Transfer::Pointers).err();
         let illegal = violation.map(|violation| match Hazard::of(violation.reason) {
             Some(hazard) => Fate::Unsound { hazard, at: violation.site.inst(function), unlike: None },
             None => Fate::of_violation(violation, window.first()),
@@ -96,10 +97,10 @@ impl Planner<'_> {
     }
 
     fn class(&self, candidate: Candidate) -> (HostClass, Vec<Key>) {
-        let (document, window) = (self.search.document, self.window(candidate));
+        let (document, window) = (self.context.document, self.window(candidate));
         let key = |offset| {
             let mut key = Key::new();
-            essentials(self.search.rules.host(window.function()), window.data(offset), &mut key);
+            essentials(self.context.rules.host(window.function()), window.data(offset), &mut key);
             key
         };
         (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(key).collect())

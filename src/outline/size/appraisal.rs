@@ -10,16 +10,16 @@ use super::strip::{Cell, Kind, Marks, Stretch, Strip};
 use crate::facts::targets::Registers;
 use crate::ir::{Inst, Op, Value};
 use crate::legality::names_symbol;
-use crate::outline::Cost;
+use crate::outline::findings::Cost;
+use crate::outline::input::Context;
 use crate::outline::plan::Saves;
-use crate::outline::survey::Search;
 use crate::similar::Window;
 
 /// A call destroys about this many registers, so more live values make it no dearer.
 const CROWDED: u8 = 9;
 
 pub(super) struct Appraiser<'a> {
-    pub search: Search<'a>,
+    pub search: Context<'a>,
     pub strip: &'a Strip,
     pub prices: &'a Prices,
 }

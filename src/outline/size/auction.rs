@@ -14,9 +14,9 @@ use super::search::Lead;
 use super::strip::{Kind, Marks, Stretch};
 use crate::facts::targets::Registers;
 use crate::legality::{HostRules, Reason, Transfer};
+use crate::outline::findings::Fate;
+use crate::outline::input::{Cancelled, Overrides};
 use crate::outline::plan::Saves;
-use crate::outline::survey::Overrides;
-use crate::outline::{Cancelled, Fate};
 use crate::similar::Candidate;
 
 /// A region that a group has won.

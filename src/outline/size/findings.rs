@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use super::appraisal::{Appraiser, Site};
 use super::auction::{Auction, Bid};
 use super::strip::Marks;
+use crate::outline::findings::{Fate, Finding, Member};
+use crate::outline::input::Explained;
 use crate::outline::plan::{Convention, Merge, Occurrence, Saves, fewest_parameters};
-use crate::outline::{Explained, Fate, Finding, Member};
 use crate::similar::Alignment;
 
 impl Auction<'_> {

@@ -13,7 +13,7 @@ use crate::analysis::{Cfg, Funclet, Funclets, verify};
 use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
 use crate::legality::{HostRules, TailRole};
-use crate::outline::survey::Search;
+use crate::outline::input::Context;
 use crate::similar::Body;
 
 /// Operands that commute are ordered by age, if one was defined this recently.
@@ -28,7 +28,7 @@ pub(super) struct Piece<'a> {
 
 /// Lays out one function.
 pub(super) struct Layer<'a> {
-    search: Search<'a>,
+    search: Context<'a>,
     prices: &'a Prices,
     body: &'a Body,
     host: HostRules<'a>,
@@ -45,7 +45,7 @@ pub(super) struct Layer<'a> {
 const NO_VALUE: u32 = u32::MAX;
 
 impl Layer<'_> {
-    pub fn lay(search: Search, prices: &Prices, body: &Body, piece: Piece, hot_threshold: Option<u64>) {
+    pub fn lay(search: Context, prices: &Prices, body: &Body, piece: Piece, hot_threshold: Option<u64>) {
         let (document, function, capacity) = (search.document, &*body.function, piece.cells.len());
         // Nothing below could trust a function that is broken.
         if !verify(document, function).is_empty() {
@@ -138,7 +138,7 @@ impl Layer<'_> {
 
     /// `state` has the marks of the block, if that can be reached and a call may stand there.
     fn instruction(&mut self, inst: Inst, state: Option<Marks>) {
-        let (Search { document, sequence, .. }, function) = (self.search, &*self.body.function);
+        let (Context { document, sequence, .. }, function) = (self.search, &*self.body.function);
         let data = &function[inst];
         match state.filter(|_| sequence.is_legal(self.position)) {
             Some(state) => self.legal(inst, data, state),

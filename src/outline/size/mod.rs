@@ -22,18 +22,18 @@ use self::prices::Prices;
 use self::strip::Strip;
 pub use self::tally::Tally;
 pub(super) use self::tokens::SizeTokens;
-use super::survey::Search;
-use super::{Cancelled, Costs, Finding};
+use crate::outline::findings::Finding;
+use crate::outline::input::{Cancelled, Context, Costs};
 
-pub(super) fn decide(search: Search) -> Result<Vec<Finding>, Cancelled> {
+pub(super) fn decide(search: Context) -> Result<Vec<Finding>, Cancelled> {
     with_auction(search, |auction| auction.findings())
 }
 
-pub(super) fn tally(search: Search) -> Result<Tally, Cancelled> {
+pub(super) fn tally(search: Context) -> Result<Tally, Cancelled> {
     with_auction(search, |auction| auction.tally())
 }
 
-fn with_auction<T>(search: Search, read: impl FnOnce(&Auction) -> T) -> Result<T, Cancelled> {
+fn with_auction<T>(search: Context, read: impl FnOnce(&Auction) -> T) -> Result<T, Cancelled> {
     let prices = match search.options.costs {
         Costs::Counted => Prices::for_target(search.rules),
         Costs::Ignored => Prices::of_coverage(),

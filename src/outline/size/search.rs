@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::prices::{BYTE, Item, Prices};
 use super::strip::{Cell, Kind, Marks, Strip};
-use crate::outline::{Cancelled, Explained, Progress};
+use crate::outline::input::{Cancelled, Explained, Progress};
 use crate::parallel::largest_first;
 
 /// Every tail of a repeat is a repeat, so following all to their ends would be quadratic. A tail is followed for this

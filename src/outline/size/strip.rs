@@ -9,9 +9,9 @@ use super::heat;
 use super::layer::{Layer, Piece};
 use super::liveness::Pressure;
 use super::prices::{Item, Prices};
-use crate::legality::{Reason, TailRole};
-use crate::outline::survey::Search;
-use crate::outline::{Barrier, Fate};
+use crate::legality::{Barrier, Reason, TailRole};
+use crate::outline::findings::Fate;
+use crate::outline::input::Context;
 use crate::parallel::largest_first;
 use crate::similar::{Body, Candidate};
 
@@ -124,7 +124,7 @@ pub(super) struct Strip {
 }
 
 impl Strip {
-    pub fn new(search: Search, prices: &Prices) -> Self {
+    pub fn new(search: Context, prices: &Prices) -> Self {
         let hot_threshold = heat::threshold(search.document);
         let bodies = search.sequence.bodies();
         let most_cells = |body: &Body| {
@@ -160,7 +160,7 @@ impl Strip {
     }
 
     /// Why a stretch with a barred cell stays where it is.
-    pub fn barrier(&self, search: Search, stretch: Stretch) -> Fate {
+    pub fn barrier(&self, search: Context, stretch: Stretch) -> Fate {
         let window = search.sequence.window(self.candidate(stretch));
         let host = search.rules.host(window.function());
         let pinned = || {
@@ -175,8 +175,8 @@ impl Strip {
 }
 
 /// Why a function gives up nothing.
-pub(super) fn host_barrier(search: Search, body: &Body) -> Option<Fate> {
-    let Search { document, options, .. } = search;
+pub(super) fn host_barrier(search: Context, body: &Body) -> Option<Fate> {
+    let Context { document, options, .. } = search;
     // The linker keeps the first copy that it sees. With `main`, this is the whole program or its first file.
     let has_main =
         || document.lookup(document.pool.name("main")).is_some_and(|main| search.sequence.body_of(main).is_some());

@@ -1,7 +1,8 @@
 //! Fates in words.
 
-use super::{Fate, Finding, Member, Survey};
+use super::groups::Survey;
 use crate::ir::{Inst, Value};
+use crate::outline::findings::{Fate, Finding, Member};
 use crate::similar::Candidate;
 use crate::trace::{Tense, effect};
 

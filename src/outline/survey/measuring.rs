@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Fate, Finding, Progress, Survey};
+use super::groups::Survey;
+use crate::outline::findings::{Fate, Finding};
+use crate::outline::input::Progress;
 use crate::outline::merge;
 use crate::outline::plan::{Convention, Merge, fewest_parameters};
 use crate::syntax::{Document, Global};

@@ -1,9 +1,11 @@
 //! The phases in which a group is chosen, told from what the policy decided.
 
-use super::{Finding, Member, Survey, Verdict};
+use super::groups::Survey;
 use crate::ir::{Type, Value};
+use crate::outline::findings::{Finding, Member, Verdict};
+use crate::outline::input::Costs;
+use crate::outline::merge;
 use crate::outline::plan::{Merge, Slot};
-use crate::outline::{Costs, merge};
 use crate::similar::{Candidate, Matcher, Numbers};
 use crate::syntax::{Numbering, Printer};
 use crate::trace::{Entry, Phase, Row, Step, Tense, Trace, counted, listed};

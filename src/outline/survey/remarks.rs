@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::{Fate, Finding, Survey};
+use super::groups::Survey;
 use crate::ir::{Md, Name, unescape};
-use crate::outline::Costs;
+use crate::outline::findings::{Fate, Finding};
+use crate::outline::input::Costs;
 use crate::similar::Candidate;
 
 /// A file, a line and a column.

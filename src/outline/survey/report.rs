@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{CostItem, Finding, Member, Survey};
-use crate::outline::Policy;
+use super::groups::Survey;
+use crate::outline::findings::{CostItem, Finding, Member};
+use crate::outline::input::Policy;
 use crate::similar::Whereabouts;
 
 #[derive(Serialize)]

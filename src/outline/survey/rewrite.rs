@@ -1,9 +1,11 @@
 //! Carrying a survey out: all of it, or one group.
 
+use super::groups::Survey;
 use super::narration::Narrator;
-use super::{Cancelled, Choice, Finding, Progress, Survey};
 use crate::analysis::Mismatch;
-use crate::outline::{Options, merge};
+use crate::outline::findings::Finding;
+use crate::outline::input::{Cancelled, Choice, Options, Progress};
+use crate::outline::merge;
 use crate::syntax::Document;
 use crate::trace::Trace;
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use ::similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::Survey;
+use super::groups::Survey;
 use crate::ir::Inst;
-use crate::outline::Policy;
+use crate::outline::input::Policy;
 use crate::similar::{Candidate, Difference, Key, Mismatch, Suffixes, Tokens, first_mismatch};
 use crate::trace::counted;
 

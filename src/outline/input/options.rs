@@ -1,11 +1,7 @@
 //! What a user may ask of the outliner.
 
-use std::sync::Arc;
-
-use super::Choices;
-use crate::legality::Legality;
-use crate::similar::{LlvmTokens, Matching, Tokens};
-use crate::syntax::Document;
+use super::choices::Choices;
+use crate::similar::Matching;
 use crate::trace::counted;
 
 /// Who decides what matches, what it costs and what goes first.
@@ -70,22 +66,4 @@ pub struct Options {
     pub choices: Choices,
     /// Which groups are wanted.
     pub explained: Explained,
-}
-
-impl Options {
-    /// How the policy sees the instructions of `document`.
-    pub fn tokens<'a>(&self, document: &'a Document) -> Box<dyn Tokens + 'a> {
-        self.tokens_under(document, || Arc::new(Legality::for_outlining(document)))
-    }
-
-    pub(super) fn tokens_under<'a>(
-        &self,
-        document: &'a Document,
-        rules: impl FnOnce() -> Arc<Legality<'a>>,
-    ) -> Box<dyn Tokens + 'a> {
-        match self.policy {
-            Policy::Size => Box::new(super::size::SizeTokens::new(rules(), self.matching)),
-            Policy::Llvm => Box::new(LlvmTokens::new(document, self.matching)),
-        }
-    }
 }

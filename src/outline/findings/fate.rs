@@ -2,8 +2,8 @@
 
 use crate::analysis::Site;
 use crate::ir::{Block, Inst, Value};
-use crate::legality::{Reason, Violation};
-use crate::outline::{Barrier, Hazard};
+use crate::legality::{Barrier, Reason, Violation};
+use crate::outline::hazard::Hazard;
 use crate::similar::Candidate;
 
 /// The end of one candidate. Instructions and blocks are those of its own function.

@@ -4,7 +4,6 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::Search;
 use crate::ir::{Access, Op};
 use crate::similar::{Candidate, Feature, Key, Tokens, Window};
 use crate::syntax::Document;
@@ -95,9 +94,14 @@ impl Choices {
     }
 
     /// The overrides for the members of `group` alone, with `choice` for the group.
-    pub(super) fn only(&self, group: GroupKey, choice: Choice) -> Self {
+    pub(crate) fn only(&self, group: GroupKey, choice: Choice) -> Self {
         let for_members = self.0.iter().filter(|entry| entry.0 == group && entry.1.is_some()).cloned();
         Self(for_members.chain([(group, None, choice)]).collect())
+    }
+
+    /// Whether any override is for a group of this length.
+    pub(super) fn has_length(&self, len: u32) -> bool {
+        self.0.iter().any(|entry| entry.0.len == len)
     }
 
     /// How many overrides there are.
@@ -129,18 +133,5 @@ impl Overrides {
     /// Whether `member` is to be left alone.
     pub fn excludes(&self, member: Candidate) -> bool {
         self.group == Some(Choice::Exclude) || self.of(member) == Some(Choice::Exclude)
-    }
-}
-
-impl Search<'_> {
-    /// The overrides for the group of these members, in module order. Without any of its length, this costs nothing.
-    pub fn overrides(&self, members: impl Iterator<Item = Candidate> + Clone) -> Overrides {
-        let choices = &self.options.choices;
-        let is_meant = |first: &Candidate| choices.0.iter().any(|entry| entry.0.len == first.len);
-        let Some(first) = members.clone().next().filter(is_meant) else { return Overrides::default() };
-        let group = GroupKey::of(self.document, self.tokens, self.sequence.window(first));
-        let keys = MemberKey::all(self.document, members.clone().map(|member| self.sequence.window(member)));
-        let wish = |(member, key)| Some((member, choices.get(group, Some(&key))?));
-        Overrides { group: choices.get(group, None), members: members.zip(keys).filter_map(wish).collect() }
     }
 }

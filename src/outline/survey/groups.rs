@@ -1,0 +1,171 @@
+//! The groups of a module, ranked, and the questions that are asked of them most.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::legality::Legality;
+use crate::outline::findings::{Fate, Finding, Member};
+use crate::outline::input::{Cancelled, Context, GroupKey, MemberKey, Options, Policy, Progress};
+use crate::outline::{llvm, merge, size};
+use crate::similar::{Candidate, LlvmTokens, Sequence, Tokens, Whereabouts, Window};
+use crate::syntax::Document;
+use std::sync::Arc;
+
+/// Every group of a module, with the fate of every candidate.
+#[derive(Debug)]
+pub struct Survey {
+    pub(super) document: Document,
+    pub(super) options: Options,
+    pub(super) sequence: Sequence,
+    pub(super) findings: Vec<Finding>,
+    /// By start: the end of each outlined candidate, and the index of its finding.
+    outlined: BTreeMap<u32, (u32, usize)>,
+}
+
+impl Survey {
+    /// Finds the groups of `document` and decides on each. Functions that do not parse are passed over.
+    pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
+        progress.begin("reading functions", 0)?;
+        let rules = Arc::new(Legality::for_outlining(document));
+        let tokens = options.tokens_under(document, || rules.clone());
+        let sequence = Sequence::new(document, &*tokens);
+        progress.begin("finding repeats", 0)?;
+        let context = Context { document, options, rules: &rules, tokens: &*tokens, sequence: &sequence, progress };
+        let findings = match options.policy {
+            Policy::Size => size::decide(context)?,
+            Policy::Llvm => llvm::decide(context)?,
+        };
+        let (document, options) = (document.clone(), options.clone());
+        let mut survey = Self { document, options, sequence, findings, outlined: BTreeMap::new() };
+        survey.rank();
+        Ok(survey)
+    }
+
+    /// The items behind the `size` policy's estimates, for calibrating them.
+    #[doc(hidden)]
+    pub fn tally(&self) -> Result<size::Tally, Cancelled> {
+        let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
+        let (rules, progress) = (&Arc::new(Legality::for_outlining(document)), &Progress::default());
+        let tokens = &*options.tokens_under(document, || rules.clone());
+        size::tally(Context { document, options, rules, tokens, sequence, progress })
+    }
+
+    pub(super) fn rank(&mut self) {
+        self.findings.sort_by_cached_key(|finding| {
+            let covered = finding.length() as usize * finding.members.len();
+            (finding.turn.unwrap_or(usize::MAX), Reverse((finding.gain(), covered)), finding.members[0].candidate)
+        });
+        let winners = self.findings.iter().enumerate().take_while(|(_, finding)| finding.turn.is_some());
+        self.outlined = winners
+            .flat_map(|(index, finding)| finding.with_fate(Fate::Outlined).map(move |it| (it.start, (it.end(), index))))
+            .collect();
+    }
+
+    /// The module that was surveyed.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The settings that it was surveyed with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// How the policy sees the instructions. Under some policies, this takes a walk over the functions' headers.
+    pub fn tokens(&self) -> Box<dyn Tokens + '_> {
+        self.options.tokens(&self.document)
+    }
+
+    /// The instructions that candidates are ranges of.
+    pub fn sequence(&self) -> &Sequence {
+        &self.sequence
+    }
+
+    /// The groups: those that are outlined, in their turn, and then the others by gain.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The groups that are outlined.
+    pub fn winners(&self) -> &[Finding] {
+        &self.findings[..self.findings.partition_point(|finding| finding.turn.is_some())]
+    }
+
+    /// For each group, the index of the one that it is only a part of, or else its own. That is the winner which holds
+    /// all that it lost, or the longest group with members that end in the same places.
+    pub fn heads(&self) -> Vec<usize> {
+        let winner_over = |index: usize| {
+            let Member { candidate, fate: Fate::Taken(rival) } = self.findings[index].representative() else {
+                return None;
+            };
+            (rival.start <= candidate.start && candidate.end() <= rival.end()).then(|| self.outlined_at(rival.start))?
+        };
+        let head = |(index, longest): (usize, usize)| match self.findings[index].turn {
+            Some(_) => index,
+            None => winner_over(index).or_else(|| winner_over(longest)).unwrap_or(longest),
+        };
+        crate::similar::heads(self.findings.iter().map(Finding::candidates)).into_iter().enumerate().map(head).collect()
+    }
+
+    /// The index of the group that outlines the instruction at `position`.
+    pub fn outlined_at(&self, position: u32) -> Option<usize> {
+        let (_, &(end, finding)) = self.outlined.range(..=position).next_back()?;
+        (position < end).then_some(finding)
+    }
+
+    /// The members that overlap `range`, each with the index of its group, in the order of the groups.
+    pub fn overlapping(&self, range: Candidate) -> impl Iterator<Item = (usize, Member)> + '_ {
+        let members =
+            self.findings.iter().enumerate().flat_map(|(index, it)| it.members.iter().map(move |&it| (index, it)));
+        members.filter(move |(_, member)| member.candidate.overlaps(range))
+    }
+
+    /// The instructions of a candidate.
+    pub fn window(&self, candidate: Candidate) -> Window<'_> {
+        self.sequence.window(candidate)
+    }
+
+    /// Where a candidate lies.
+    pub fn whereabouts(&self, candidate: Candidate) -> Whereabouts {
+        Whereabouts::of(&self.document, self.window(candidate))
+    }
+
+    /// What [`Choices`](crate::outline::Choices) know a group by.
+    pub fn key(&self, finding: &Finding) -> GroupKey {
+        GroupKey::of(&self.document, &*self.tokens(), self.window(finding.members[0].candidate))
+    }
+
+    /// The same for many groups.
+    pub fn keys<'a>(&'a self, findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = GroupKey> {
+        let tokens = self.tokens();
+        findings.map(move |finding| GroupKey::of(&self.document, &*tokens, self.window(finding.members[0].candidate)))
+    }
+
+    /// What they know its members by.
+    pub fn member_keys(&self, finding: &Finding) -> Vec<MemberKey> {
+        MemberKey::all(&self.document, finding.candidates().map(|member| self.window(member)))
+    }
+
+    /// The name that a group's function gets, unless the module has that name already.
+    pub fn outlined_as(&self, finding: &Finding) -> Option<String> {
+        finding.turn.map(|turn| format!("@{}{turn}", merge::NAME))
+    }
+}
+
+impl Options {
+    /// How the policy sees the instructions of `document`.
+    pub fn tokens<'a>(&self, document: &'a Document) -> Box<dyn Tokens + 'a> {
+        self.tokens_under(document, || Arc::new(Legality::for_outlining(document)))
+    }
+
+    fn tokens_under<'a>(
+        &self,
+        document: &'a Document,
+        rules: impl FnOnce() -> Arc<Legality<'a>>,
+    ) -> Box<dyn Tokens + 'a> {
+        match self.policy {
+            Policy::Size => Box::new(size::SizeTokens::new(rules(), self.matching)),
+            Policy::Llvm => Box::new(LlvmTokens::new(document, self.matching)),
+        }
+    }
+}
