@@ -9,6 +9,7 @@ pub mod graph;
 pub mod ir;
 mod legality;
 pub mod outline;
+pub mod pair;
 mod parallel;
 pub mod similar;
 pub mod syntax;

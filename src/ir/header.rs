@@ -96,16 +96,30 @@ impl Header {
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Variable {
+    pub kind: VariableKind,
     pub linkage: Linkage,
     /// `dso_local`, `hidden` and their kin.
     pub qualifiers: Vec<Symbol>,
     pub thread_local: bool,
+    pub unnamed_addr: Option<UnnamedAddr>,
     pub space: u32,
     pub value_type: Type,
     /// The initializer, the aliasee or the resolver.
     pub value: Option<Const>,
+    pub section: Option<Symbol>,
     pub comdat: Option<Name>,
     pub align: Option<Align>,
+}
+
+/// The word before the type of a [`Variable`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug, EnumString)]
+#[strum(serialize_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum VariableKind {
+    Global,
+    Constant,
+    Alias,
+    IFunc,
 }
 
 /// How a global is linked.
@@ -116,6 +130,23 @@ pub struct Variable {
 pub enum Linkage {
     External, Private, Internal, AvailableExternally, Linkonce, LinkonceOdr, Weak, WeakOdr, Common, Appending,
     ExternWeak,
+}
+
+impl Linkage {
+    /// Whether no other module can name the global.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Private | Self::Internal)
+    }
+
+    /// Whether the linker may replace the definition by one that does something else.
+    pub fn is_interposable(self) -> bool {
+        matches!(self, Self::Weak | Self::Linkonce | Self::Common | Self::ExternWeak)
+    }
+
+    /// Whether the definition may be deleted once its own module no longer uses it.
+    pub fn is_discardable(self) -> bool {
+        self.is_local() || matches!(self, Self::Linkonce | Self::LinkonceOdr | Self::AvailableExternally)
+    }
 }
 
 /// Where a global's address does not matter.

@@ -25,7 +25,7 @@ pub use constant::{ConstKind, Constant, FloatLiteral, Notation};
 pub use data_layout::{Align, DataLayout, Storage};
 pub use edit::Position;
 pub use function::{Block, BlockData, Function, Inst, Param, Value};
-pub use header::{Header, Linkage, ParamData, UnnamedAddr, Variable};
+pub use header::{Header, Linkage, ParamData, UnnamedAddr, Variable, VariableKind};
 pub use instruction::{InstData, Operands, Origin, Span};
 pub use metadata::{Attachment, Field, Md, Node};
 pub use module::{Dialect, Markers, Module, Newline, Pointers};

@@ -13,7 +13,7 @@ use super::index::{Global, GlobalKind, Index, ItemKind};
 use super::parser::{Context, Parser, Patterns};
 use super::{Diagnostic, dialect};
 use crate::facts::targets::Target;
-use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Span, Type, Variable};
+use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Pool, Span, Type, Variable};
 use crate::parallel::largest_first;
 
 /// A module: its text, and the edits made since. A clone shares the text and all that was parsed from it.
@@ -61,8 +61,14 @@ pub struct Parsed {
 impl Document {
     /// Indexes a module of less than 4 GiB. Any text opens, and its faults show when the broken part is read.
     pub fn open(text: Vec<u8>) -> Self {
+        Self::open_in(Arc::default(), text)
+    }
+
+    /// Opens a module in the pool of another, so that a name, a type or a constant has one id in both.
+    pub(crate) fn open_in(pool: Arc<Pool>, text: Vec<u8>) -> Self {
         assert!(u32::try_from(text.len()).is_ok(), "a module must be smaller than 4 GiB");
         let mut context = Context::default();
+        context.module.pool = pool;
         context.patterns = Patterns::for_text(text.len());
         context.module.dialect = dialect::detect(&text);
         let index = Index::of(&text, &context.module.pool);

@@ -115,6 +115,21 @@ impl Document {
         self.edits.touched().into_iter().filter(|&global| !self.edits.is_removed(global))
     }
 
+    /// The functions that were replaced, added or removed, in module order.
+    pub(crate) fn touched(&self) -> Vec<Global> {
+        self.edits.touched()
+    }
+
+    /// Whether both documents are revisions of one text, so that the ids of globals, blocks and instructions agree.
+    pub(crate) fn shares_text_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
+    /// The module as it was opened.
+    pub(crate) fn without_edits(&self) -> Self {
+        Self { source: self.source.clone(), edits: Edits::default() }
+    }
+
     /// Whether `global` was added, as opposed to read from the file.
     pub fn is_added(&self, global: Global) -> bool {
         !self.source.index.globals.is_valid(global)

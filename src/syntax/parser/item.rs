@@ -4,7 +4,7 @@ use super::attributes::Place;
 use super::constant::Literal;
 use super::types::Role;
 use super::{Kind, Mention, Outcome, Parser, error};
-use crate::ir::{Attrs, Const, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable};
+use crate::ir::{Attrs, Const, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable, VariableKind};
 
 /// What stands before a variable's initializer.
 pub(in crate::syntax) struct VariableHead {
@@ -168,13 +168,11 @@ impl<'a> Parser<'a> {
         if thread_local {
             self.spelled()?;
         }
-        self.eat_keyword::<crate::ir::UnnamedAddr>();
+        let unnamed_addr = self.eat_keyword();
         let mut space = self.address_space()?.unwrap_or(0);
         self.eat_word("externally_initialized");
-        let indirect = self.eat_word("alias") || self.eat_word("ifunc");
-        if !indirect && !self.eat_word("constant") && !self.eat_word("global") {
-            return Err(self.expected("`global`, `constant`, `alias` or `ifunc`"));
-        }
+        let kind = self.eat_keyword().ok_or_else(|| self.expected("`global`, `constant`, `alias` or `ifunc`"))?;
+        let indirect = matches!(kind, VariableKind::Alias | VariableKind::IFunc);
         let value_type = self.type_as(if indirect { Role::Pointee } else { Role::Variable })?;
         let value = indirect.then(|| self.aliasee()).transpose()?;
         if let Some(aliasee) = value {
@@ -182,8 +180,19 @@ impl<'a> Parser<'a> {
         }
         let has_initializer = !indirect && !matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
         let linkage = linkage.unwrap_or(Linkage::External);
-        let variable =
-            Variable { linkage, qualifiers, thread_local, space, value_type, value, comdat: None, align: None };
+        let variable = Variable {
+            kind,
+            linkage,
+            qualifiers,
+            thread_local,
+            unnamed_addr,
+            space,
+            value_type,
+            value,
+            section: None,
+            comdat: None,
+            align: None,
+        };
         Ok(VariableHead { name, variable, has_initializer })
     }
 
@@ -196,6 +205,7 @@ impl<'a> Parser<'a> {
             match self.word() {
                 b"" => _ = self.attachments(None)?,
                 _ if self.eat_word("align") => variable.align = Some(self.align()?),
+                _ if self.eat_word("section") => variable.section = Some(self.string()?),
                 b"comdat" => variable.comdat = Some(self.comdat_of(name)?),
                 _ => {
                     self.advance();

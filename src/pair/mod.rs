@@ -1,0 +1,10 @@
+//! A module before and after something: what changed, and whether it still does the same.
+
+mod changes;
+mod comparer;
+mod modules;
+mod validate;
+
+pub use self::changes::Changed;
+pub use self::modules::Pair;
+pub use self::validate::{Cause, Discrepancy, Location, Outcome, Validated, validate};
