@@ -3,6 +3,8 @@
 pub mod analysis;
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod export;
 pub mod extract;
 mod facts;
 pub mod graph;
@@ -15,6 +17,7 @@ pub mod similar;
 pub mod syntax;
 pub mod toolchain;
 pub mod trace;
+pub mod transform;
 #[cfg(feature = "explorer")]
 #[doc(hidden)]
 pub mod tui;

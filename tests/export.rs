@@ -8,11 +8,12 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use irx_tui::export::{commands, reproducer};
 use irx_tui::extract::{Passing, Selection};
-use irx_tui::outline::{Costs, Options, Policy, Progress};
+use irx_tui::outline::{Costs, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::toolchain::Llvm;
-use irx_tui::workspace::export::{Task, blocks_file, commands, reproducer};
+use irx_tui::transform::{Extract, Outline, Transform};
 use tempfile::tempdir;
 
 /// Its names and comments mean something to a shell, to `lit` or to FileCheck.
@@ -61,26 +62,22 @@ define i32 @plain(i32 %n, ptr %p) {
 
 const ODD: &str = "it's $(false) %s";
 
-fn region(document: &Document, name: &str, blocks: &[&str], passing: Passing) -> Task {
+fn region(document: &Document, name: &str, blocks: &[&str], passing: Passing) -> Box<dyn Transform> {
     let global = document.definition_named(name).unwrap();
     let function = document.function(global).unwrap();
     let blocks = blocks.iter().map(|name| document.block_named(function, name).unwrap()).collect();
-    Task::Extract { function: global, selection: Selection::Blocks(blocks).for_llvm(function), passing }
+    Box::new(Extract::new(document, global, Selection::Blocks(blocks), passing))
 }
 
-fn range(document: &Document) -> Task {
+fn range(document: &Document) -> Box<dyn Transform> {
     let global = document.definition_named("plain").unwrap();
     let insts: Vec<_> = document.function(global).unwrap().all_insts().collect();
-    Task::Extract {
-        function: global,
-        selection: Selection::Range { first: insts[2], last: insts[3] },
-        passing: Passing::Pointers,
-    }
+    Box::new(Extract::new(document, global, Selection::Range { first: insts[2], last: insts[3] }, Passing::Pointers))
 }
 
-fn group(document: &Document, costs: Costs) -> Task {
-    let hosts = [ODD, "plain"].map(|name| document.definition_named(name).unwrap()).into();
-    Task::Outline { hosts, lines: [35, 37], options: Options { policy: Policy::Llvm, costs, ..Options::default() } }
+fn group(document: &Document, costs: Costs) -> Box<dyn Transform> {
+    let options = Options { policy: Policy::Llvm, costs, ..Options::default() };
+    Box::new(Outline::group(Survey::new(document, &options, &Progress::default()).unwrap(), 0))
 }
 
 /// Runs a command in `folder`, with our binary and the tools that lie beside `tool` on `PATH`.
@@ -110,7 +107,7 @@ fn reproducers_pass_under_lit_until_the_result_changes() {
             group(&document, Costs::Counted),
         ];
         for task in tasks {
-            let test = String::from_utf8(reproducer(&document, &task, &Progress::default()).unwrap()).unwrap();
+            let test = String::from_utf8(reproducer(&*task, &Progress::default()).unwrap()).unwrap();
             // The module comes before the checks, so this changes it and leaves them.
             let changed = test.replacen("mul i32 %n, 3", "mul i32 %n, 4", 1);
             let changed = if test.contains("RUN: not") { test.replacen("entry,done", "done", 1) } else { changed };
@@ -128,7 +125,7 @@ fn reproducers_pass_under_lit_until_the_result_changes() {
 fn a_reproducer_is_small() {
     let document = Document::open(MODULE.into());
     let task = region(&document, "plain", &["1"], Passing::Pointers);
-    insta::assert_snapshot!(String::from_utf8(reproducer(&document, &task, &Progress::default()).unwrap()).unwrap());
+    insta::assert_snapshot!(String::from_utf8(reproducer(&*task, &Progress::default()).unwrap()).unwrap());
 }
 
 #[test]
@@ -143,7 +140,7 @@ fn commands_run_as_they_are_printed() {
         (group(&document, Costs::Ignored), "plain"),
     ];
     for (task, expected) in tasks {
-        for (purpose, command) in commands(&document, file, &task, &Llvm::default()) {
+        for (purpose, command) in commands(&*task, file, &Llvm::default()) {
             assert!(command.starts_with("irx-tui") || command.contains("-22 -S "), "{command}");
             if !purpose.contains("explorer") {
                 let done = shell(&command, folder.path(), &opt);
@@ -159,9 +156,7 @@ fn commands_run_as_they_are_printed() {
 #[test]
 fn a_blocks_file_names_the_same_region() {
     let (document, list) = (Document::open(MODULE.into()), tempfile::NamedTempFile::new().unwrap());
-    let function = document.function(document.definition_named(ODD).unwrap()).unwrap();
-    let blocks = ["a, b;", "\"7\""].map(|name| document.block_named(function, name).unwrap());
-    fs::write(&list, blocks_file(&document, function, &blocks)).unwrap();
+    fs::write(&list, region(&document, ODD, &["a, b;", "\"7\""], Passing::Pointers).blocks_file().unwrap()).unwrap();
     let done = common::irx(&["extract", "-", "--blocks-file", list.path().to_str().unwrap()], MODULE);
     assert!(String::from_utf8_lossy(&done.stderr).contains("%s.a, b;\"(i32 %n, ptr %p, ptr %b.out)"), "{done:?}");
 }

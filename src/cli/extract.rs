@@ -9,11 +9,13 @@ use serde::Serialize;
 use super::files::{Input, Output, Reported, Source, say};
 use super::stepping::Stepping;
 use crate::analysis::verify_function;
-use crate::extract::{Batch, Interface, PHASES, Passing, Selection};
-use crate::ir::{Block, Function, Inst, Name, printable};
-use crate::syntax::{Document, Global};
+use crate::extract::{Interface, Passing, Selection};
+use crate::ir::{Block, Function, Name, printable};
+use crate::outline::Progress;
+use crate::syntax::Global;
 use crate::toolchain::{Content, display_name};
 use crate::trace::counted;
+use crate::transform::{self, Applied, DropReason, Dropped, Extract, Transform};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("region").required(true).args(["blocks", "blocks_file", "lines"]))]
@@ -45,7 +47,7 @@ pub struct Args {
     output: Output,
 }
 
-#[derive(Serialize, Default)]
+#[derive(Serialize)]
 struct Report {
     extracted: Vec<Interface>,
     refused: Vec<Refused>,
@@ -61,81 +63,55 @@ struct Refused {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut trace = args.stepping.trace(&PHASES)?;
+    let mut trace = args.stepping.trace(&Extract::phases())?;
     let list = args.blocks_file.as_deref().map(|path| Content::Other("the list of blocks").at(path));
     let source = args.input.open_beside(list, &args.stepping.outputs(&args.output))?;
     let passing = if args.aggregate { Passing::Aggregate } else { Passing::Pointers };
     let mut reader =
         Reader { source: &source, verified: FxHashMap::default(), keep_going: args.keep_going, skipped: 0 };
-    let requests = reader.read(&args)?;
+    let extract = Extract { document: source.document.clone(), regions: reader.read(&args)?, passing };
 
-    let mut document = source.document.clone();
-    let (mut report, mut homes, mut batch) = (Report::default(), Homes::default(), Batch::default());
-    for (global, selection) in requests {
-        let (global, selection) = match homes.follow(&document, global, selection) {
-            Ok(request) => request,
-            Err(error) => {
-                reader.tolerate(error)?;
-                continue;
-            }
-        };
-        match batch.plan(&document, global, selection, passing) {
-            Ok(plan) => {
-                let extracted = plan.apply(&mut document, &mut trace);
-                homes.0.extend(extracted.moved.iter().map(|(&old, &new)| ((global, old), (extracted.child, new))));
-                report.extracted.push(extracted.interface);
-            }
-            Err(refusal) => {
-                let fault = refusal.diagnostic(document.function(global).ok().context("the function does not parse")?);
-                let (line, column) = document.line_column(fault.span.start);
-                let function = document.pool.spelling(document.name(global)).into();
-                report.refused.push(Refused {
-                    function,
-                    rule: refusal.reason.into(),
-                    message: refusal.to_string(),
-                    line,
-                    column,
-                });
-                source.show(&[fault]);
-                if !args.keep_going {
-                    args.stepping.report(|| &report)?;
-                    bail!(Reported);
-                }
-            }
-        }
+    let Applied { document, mut interfaces, mut dropped } = transform::run(&extract, &Progress::default(), &mut trace)?;
+    let stop = dropped.first().filter(|_| !args.keep_going).map(|first| first.part);
+    if let Some(part) = stop {
+        interfaces.truncate(part);
+        dropped.truncate(1);
     }
-    trace.check(&document).map_err(|mismatch| source.fail(&[mismatch.0]))?;
+    dropped.iter().for_each(|dropped| source.show_dropped(&dropped.reason));
+    let refused = dropped.iter().filter_map(|dropped| Refused::of(&extract, dropped)).collect();
+    let report = Report { extracted: interfaces, refused };
     args.stepping.report(|| &report)?;
+    anyhow::ensure!(stop.is_none(), Reported);
     args.stepping.write(trace, document, &args.output)?;
-    summarize(&report, reader.skipped);
+    summarize(&report.extracted, dropped.len() + reader.skipped);
     Ok(())
 }
 
-fn summarize(report: &Report, skipped: usize) {
-    match (report.extracted.as_slice(), report.refused.len() + skipped) {
+impl Refused {
+    /// The report holds the regions whose fault has a place.
+    fn of(Extract { document, regions, .. }: &Extract, dropped: &Dropped) -> Option<Self> {
+        let (function, rule, message, diagnostic) = match &dropped.reason {
+            DropReason::Refused { function, refusal, diagnostic } => {
+                (function.clone(), refusal.reason.into(), refusal.to_string(), diagnostic)
+            }
+            DropReason::FailedCheck(diagnostic) => {
+                let function = document.pool.spelling(document.name(regions[dropped.part].0)).into();
+                (function, "failed-check", diagnostic.message.clone(), diagnostic)
+            }
+            DropReason::Impossible(_) => return None,
+        };
+        let (line, column) = document.line_column(diagnostic.span.start);
+        Some(Self { function, rule, message, line, column })
+    }
+}
+
+fn summarize(extracted: &[Interface], refused: usize) {
+    match (extracted, refused) {
         ([only], 0) => {
             say(format_args!("extracted {}", only.signature));
             only.llvm_errs.iter().for_each(|error| say(format_args!("note: {error}")));
         }
         (all, refused) => say(format_args!("extracted {}, refused {refused}", counted(all.len(), "region"))),
-    }
-}
-
-/// Where the blocks that left their functions are now.
-#[derive(Default)]
-struct Homes(FxHashMap<(Global, Block), (Global, Block)>);
-
-impl Homes {
-    /// A block that is named again is extracted from the function that it has moved to.
-    fn follow(&self, document: &Document, global: Global, selection: Selection) -> anyhow::Result<(Global, Selection)> {
-        let Selection::Blocks(blocks) = selection else { return Ok((global, selection)) };
-        let home = |&block: &Block| std::iter::successors(Some((global, block)), |at| self.0.get(at).copied()).last();
-        let (owners, blocks): (Vec<_>, _) = blocks.iter().filter_map(home).unzip();
-        if owners.iter().any(|&owner| owner != owners[0]) {
-            let name = document.name_text("@", document.name(global));
-            bail!("the blocks of a region of {name} are in different functions since an earlier extraction");
-        }
-        Ok((owners.first().copied().unwrap_or(global), Selection::Blocks(blocks)))
     }
 }
 
@@ -220,11 +196,8 @@ impl Reader<'_> {
             bail!("{file}:{first}:1: lines {first} to {last} are not within one function");
         };
         let function = self.verify(global)?;
-        let is_named =
-            |&inst: &Inst| function[inst].origin.span().is_some_and(|span| span.start < end && start < span.end);
-        let mut named = function.all_insts().filter(is_named);
-        let top = named.next().with_context(|| format!("{file}:{first}:1: there is no instruction on these lines"))?;
-        Ok((global, Selection::Range { first: top, last: named.last().unwrap_or(top) }))
+        let range = Selection::of_text(function, start..end);
+        Ok((global, range.with_context(|| format!("{file}:{first}:1: there is no instruction on these lines"))?))
     }
 }
 

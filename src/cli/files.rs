@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use super::Usage;
 use crate::syntax::{Diagnostic, Document, Global};
 use crate::toolchain::{self, Content, FileUse, Llvm};
+use crate::transform::DropReason;
 
 /// More faults than this are counted, not shown.
 const MOST_SHOWN: usize = 50;
@@ -76,6 +77,22 @@ impl Source {
     /// Prints faults, and gives the error that ends the command.
     pub fn fail(&self, faults: &[Diagnostic]) -> anyhow::Error {
         self.show(faults);
+        Reported.into()
+    }
+
+    /// Prints why a part of a transformation was dropped.
+    pub fn show_dropped(&self, reason: &DropReason) {
+        match reason {
+            DropReason::Refused { diagnostic, .. } | DropReason::FailedCheck(diagnostic) => {
+                self.show(std::slice::from_ref(diagnostic));
+            }
+            DropReason::Impossible(why) => say(format_args!("error: {why}")),
+        }
+    }
+
+    /// The same, and gives the error that ends the command.
+    pub fn fail_for(&self, reason: &DropReason) -> anyhow::Error {
+        self.show_dropped(reason);
         Reported.into()
     }
 

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files::{Input, Output, Source, say};
 use super::similar::MatchingArgs;
 use super::stepping::Stepping;
-use crate::outline::{self, Costs, DryRunError, Explained, Fate, Finding, Measure, Options, Progress, Survey, Tally};
+use crate::outline::{Costs, Explained, Fate, Finding, Measure, Options, Progress, Survey, Tally};
 use crate::similar::Candidate;
 use crate::syntax::Document;
-use crate::toolchain::{Content, Llc};
-use crate::trace::{Tense, counted};
+use crate::toolchain::{self, Content, Llc};
+use crate::trace::{Tense, Trace, counted};
+use crate::transform::{self, Dropped, Outline, Transform};
 use crate::workspace::Place;
-use crate::{extract, toolchain};
 
 /// Work that is done sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -108,9 +108,7 @@ pub fn locate(survey: &Survey, place: &Place) -> anyhow::Result<Vec<Candidate>> 
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut phases = outline::phases();
-    phases.extend(extract::PHASES.into_iter().filter(|inner| outline::phases().iter().all(|it| it.name != inner.name)));
-    let mut trace = args.stepping.trace(&phases)?;
+    let mut trace = args.stepping.trace(&Outline::<Survey>::phases())?;
     let mut outputs = args.stepping.outputs(&args.output);
     outputs.extend(args.remarks.as_deref().map(|path| Content::Other("the remarks").at(path)));
     outputs.extend(args.tally.as_deref().map(|path| Content::Other("the tally").at(path)));
@@ -119,32 +117,47 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
     let measured = llc.map(|llc| measure(survey, &llc)).transpose()?;
-    args.stepping.report(|| survey.report())?;
-    if let Some(path) = &args.remarks {
-        toolchain::save(path, |out| survey.write_remarks(out))?;
-    }
     let Some(place) = &args.group else {
-        let result = survey.outline(&mut trace).map_err(|mismatch| source.fail(&[mismatch.0]))?;
+        let winners = survey.winners().len();
+        let result = outline_winners(survey, &source, &mut trace)?;
+        write_reports(survey, &args)?;
         args.tally.iter().try_for_each(|path| write_tally(survey, &result, path))?;
         args.stepping.write(trace, result, &args.output)?;
-        summarize(survey, measured);
+        // What was measured is the module with all of them.
+        summarize(survey, measured.filter(|_| survey.winners().len() == winners));
         return Ok(());
     };
+    write_reports(survey, &args)?;
     let group = best_group(survey, place)?;
-    match with_progress(|progress| survey.dry_run(group, progress, &mut trace)) {
-        Ok(result) => args.stepping.write(trace, result, &args.output)?,
-        Err(DryRunError::Wrong(mismatch)) => return Err(source.fail(&[mismatch.0])),
-        Err(error) => {
-            if trace.is_recording() {
-                args.stepping.write(trace, source.document.clone(), &args.output)?;
-            }
-            bail!(error);
-        }
+    let applied = with_progress(|progress| transform::run(&Outline::group(&*survey, group), progress, &mut trace))?;
+    if applied.dropped.is_empty() || trace.is_recording() {
+        args.stepping.write(trace, applied.document, &args.output)?;
+    }
+    if let Some(dropped) = applied.dropped.first() {
+        return Err(source.fail_for(&dropped.reason));
     }
     let finding = &survey.findings()[group];
     let effect = finding.gain().map(|gain| format!(", which {}", survey.effect(gain, Tense::Present)));
     say(format_args!("outlined only the group of {}{}", finding.extent(), effect.unwrap_or_default()));
     Ok(())
+}
+
+/// The module with the winners outlined. Any that fail their check are reported, and are winners no more.
+fn outline_winners(survey: &mut Survey, source: &Source, trace: &mut Trace) -> anyhow::Result<Document> {
+    let applied = transform::run(&Outline::winners(&*survey), &Progress::default(), trace)?;
+    for Dropped { part, reason } in &applied.dropped {
+        source.show_dropped(reason);
+        let finding = &survey.findings()[*part];
+        let place = survey.whereabouts(finding.representative().candidate);
+        say(format_args!("warning: dropped the group of {}, at {place}; please report this", finding.extent()));
+    }
+    survey.withdraw(&applied.dropped.iter().map(|dropped| dropped.part).collect::<Vec<_>>());
+    Ok(applied.document)
+}
+
+fn write_reports(survey: &Survey, args: &Args) -> anyhow::Result<()> {
+    args.stepping.report(|| survey.report())?;
+    Ok(args.remarks.iter().try_for_each(|path| toolchain::save(path, |out| survey.write_remarks(out)))?)
 }
 
 fn write_tally(survey: &Survey, result: &Document, path: &Path) -> anyhow::Result<()> {

@@ -1,5 +1,6 @@
 //! From a selection to a plan, and from a plan to a preview or the rewrite.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
@@ -11,7 +12,7 @@ use super::phases::{Extraction, Purpose, Slots};
 use super::region::reached;
 use super::{Batch, Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
-use crate::ir::{Block, Function, Inst};
+use crate::ir::{Block, Function, Inst, Span};
 use crate::legality::{HostRules, Legality, Violation, require};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -27,6 +28,14 @@ pub enum Selection {
 }
 
 impl Selection {
+    /// The instructions that have some of their text among these bytes of the file, if there are any.
+    pub fn of_text(function: &Function, bytes: Range<u32>) -> Option<Self> {
+        let overlaps = |span: Span| span.start < bytes.end && bytes.start < span.end;
+        let mut insts = function.all_insts().filter(|&inst| function[inst].origin.span().is_some_and(overlaps));
+        let first = insts.next()?;
+        Some(Self::Range { first, last: insts.last().unwrap_or(first) })
+    }
+
     /// The same region as LLVM's tools want it listed: header first, and without the pads that they add themselves.
     pub fn for_llvm(self, function: &Function) -> Self {
         let listed = match self {

@@ -19,6 +19,8 @@ pub use hazard::Hazard;
 pub use input::{Cancelled, Choice, Choices, Costs, Explained, GroupKey, MemberKey, Options, Policy, Progress};
 #[doc(hidden)]
 pub use size::Tally;
-pub use survey::{AlignedRow, Bytes, Comparison, DryRunError, Measure, Survey, phases};
+pub use survey::{AlignedRow, Bytes, Comparison, Measure, Survey, phases};
 
 pub use crate::legality::Barrier;
+#[doc(hidden)]
+pub use crate::transform::Failure as DryRunError;

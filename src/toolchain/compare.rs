@@ -1,17 +1,21 @@
 //! Asking `opt` to do what we have done.
 
+use std::ffi::OsString;
 use std::io::Write;
 
-use super::{Cancel, Invocation, Llvm, RunError, Tool};
+use super::llvm::{Llvm, Tool};
+use super::process::{Cancel, Invocation, RunError};
 use crate::analysis::verify_module;
-use crate::extract::Passing;
-use crate::ir::{Block, Name, unescape};
-use crate::outline::{Costs, Options};
-use crate::syntax::{Diagnostic, Document, Global};
+use crate::extract::{Passing, Selection};
+use crate::ir::Block;
+use crate::outline::{Options, Progress};
+use crate::syntax::{Diagnostic, Document, Global, GlobalKind};
+use crate::trace::{Trace, counted};
+use crate::transform::{self, Applied, Counterpart, DropReason, Extract, Transform, outliner_flags};
 
 /// What `opt` made of a module.
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct OptRun {
     /// The command, which read the module on standard input.
     pub command: String,
     /// The module that it was given.
@@ -24,9 +28,47 @@ pub struct Comparison {
     pub faults: Vec<Diagnostic>,
 }
 
+/// Our result and that of `opt`, from the same input.
+#[derive(Clone, Debug)]
+pub struct BothResults {
+    /// Ours, as `opt` prints it.
+    pub ours: Document,
+    /// Theirs.
+    pub theirs: OptRun,
+    /// The functions of the input that are worth comparing.
+    pub hosts: Vec<Global>,
+    /// What each side did, in a sentence or two.
+    pub summary: String,
+}
+
 impl Llvm {
-    /// Runs the `extract-blocks` pass on a region, in a module of that function alone.
-    /// The pass finds blocks only by name, so an unnamed block `%7` of the region is first named `bb7`.
+    /// Applies a transformation, and has `opt` do the same.
+    pub fn compare(&self, transform: &dyn Transform, cancel: &Cancel) -> anyhow::Result<BothResults> {
+        let counterpart = transform.counterpart().map_err(anyhow::Error::msg)?;
+        let theirs = self.run_opt(&counterpart, cancel)?;
+        let ours = transform::run(&*counterpart.ours, &Progress::default(), &mut Trace::off())?;
+        let summary = summary(&ours, &theirs);
+        Ok(BothResults { ours: self.respell(&ours.document, cancel)?, theirs, hosts: counterpart.hosts, summary })
+    }
+
+    /// Runs `opt` as a transformation's counterpart says.
+    pub fn run_opt(&self, counterpart: &Counterpart, cancel: &Cancel) -> Result<OptRun, RunError> {
+        let mut opt = self.find(Tool::Opt)?;
+        let mut file = None;
+        if let Some((option, content)) = &counterpart.file_option {
+            let file = file.insert(tempfile::NamedTempFile::new().map_err(|error| opt.could_not_run(error))?);
+            file.write_all(content).map_err(|error| opt.could_not_run(error))?;
+            opt = opt.with([OsString::from_iter([option.as_ref(), file.path().as_os_str()])]);
+        }
+        run_pass(opt.with(&counterpart.flags), counterpart.pass, counterpart.ours.input(), cancel)
+    }
+
+    /// The module as `opt` prints it, with the defaults and the upgrades that its own results have too.
+    pub fn respell(&self, document: &Document, cancel: &Cancel) -> Result<Document, RunError> {
+        self.find(Tool::Opt)?.with(["-S", "-disable-verify"]).output(&document.to_bytes(), cancel).map(Document::open)
+    }
+
+    /// Runs the `extract-blocks` pass on a region.
     pub fn compare_extraction(
         &self,
         document: &Document,
@@ -34,21 +76,9 @@ impl Llvm {
         blocks: &[Block],
         passing: Passing,
         cancel: &Cancel,
-    ) -> Result<Comparison, RunError> {
-        let (opt, mut named) = (self.find(Tool::Opt)?, document.clone());
-        let names = name_blocks(&mut named, global, blocks);
-        let line = format!("{} {}\n", document.pool.spelling(document.name(global)), names.join(";"));
-        let mut list = tempfile::NamedTempFile::new().map_err(|error| opt.could_not_run(error))?;
-        list.write_all(&unescape(line.as_bytes())).map_err(|error| opt.could_not_run(error))?;
-        let mut option = std::ffi::OsString::from("-extract-blocks-file=");
-        option.push(list.path());
-        let opt = opt.with([option]).with((passing == Passing::Aggregate).then_some("-aggregate-extracted-args"));
-        run_pass(opt, "extract-blocks", &Document::open(named.slice(&[global])), cancel)
-    }
-
-    /// The module as `opt` prints it, with the defaults and the upgrades that its own results have too.
-    pub fn respell(&self, document: &Document, cancel: &Cancel) -> Result<Document, RunError> {
-        self.find(Tool::Opt)?.with(["-S", "-disable-verify"]).output(&document.to_bytes(), cancel).map(Document::open)
+    ) -> Result<OptRun, RunError> {
+        let extract = Extract::new(document, global, Selection::Blocks(blocks.into()), passing);
+        self.run_opt(&extract.counterpart().expect("opt extracts blocks"), cancel)
     }
 
     /// Runs the `iroutliner` pass on a whole module.
@@ -57,40 +87,28 @@ impl Llvm {
         document: &Document,
         options: &Options,
         cancel: &Cancel,
-    ) -> Result<Comparison, RunError> {
+    ) -> Result<OptRun, RunError> {
         run_pass(self.find(Tool::Opt)?.with(outliner_flags(options)), "iroutliner", document, cancel)
     }
 }
 
-/// The flags that give LLVM's outliner these options.
-pub(crate) fn outliner_flags(options: &Options) -> impl Iterator<Item = &'static str> {
-    let flags = [
-        (options.costs == Costs::Ignored, "-ir-outlining-no-cost"),
-        (options.linkonce_odr, "-enable-linkonceodr-ir-outlining"),
-        (!options.matching.branches, "-no-ir-sim-branch-matching"),
-        (!options.matching.indirect_calls, "-no-ir-sim-indirect-calls"),
-        (!options.matching.intrinsics, "-no-ir-sim-intrinsics"),
-        (!options.matching.different_callees, "-ir-sim-calls-by-name"),
-    ];
-    flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag))
-}
-
-/// Gives each of `blocks` a name that LLVM's tools can be told, unless it has one, and returns the names.
-fn name_blocks(document: &mut Document, global: Global, blocks: &[Block]) -> Vec<String> {
-    let (pool, mut function) = (document.pool.clone(), document.take_function(global));
-    for &block in blocks {
-        let name = function[block].name;
-        if !matches!(name, Name::Text(_)) || pool.stem(name).contains([' ', ';', ':', ',', '\\']) {
-            let plain: String = pool.spelling(name).chars().filter(char::is_ascii_alphanumeric).collect();
-            function.rename(block, pool.name(&format!("bb{plain}")));
+fn summary(ours: &Applied, theirs: &OptRun) -> String {
+    let document = &ours.document;
+    let is_new = |&global: &Global| document.is_added(global) && document.kind(global) == GlobalKind::Definition;
+    let (we_made, they_made) = (document.edited().filter(is_new).count(), theirs.added.len());
+    match ours.dropped.first().map(|dropped| &dropped.reason) {
+        Some(DropReason::Refused { refusal, .. }) if we_made == 0 => {
+            let theirs = if they_made == 0 { "LLVM refuses too." } else { "LLVM goes ahead." };
+            format!("We refuse: {refusal}. {theirs} {}", refusal.reason.llvm_errs().unwrap_or_default())
         }
+        _ if we_made > 0 && they_made == 0 => {
+            format!("We make {}. LLVM refuses, and does not say why.", counted(we_made, "function"))
+        }
+        _ => format!("In all, we make {} and LLVM makes {they_made}.", counted(we_made, "function")),
     }
-    let names = blocks.iter().map(|&block| pool.stem(function[block].name).to_owned()).collect();
-    document.set_function(global, function);
-    names
 }
 
-fn run_pass(opt: Invocation, pass: &'static str, input: &Document, cancel: &Cancel) -> Result<Comparison, RunError> {
+fn run_pass(opt: Invocation, pass: &'static str, input: &Document, cancel: &Cancel) -> Result<OptRun, RunError> {
     // A broken result is the one most worth seeing.
     let opt = opt.with(["-S", &format!("-passes={pass}"), "-disable-verify"]);
     let text = opt.output(&input.to_bytes(), cancel).map_err(|error| match error {
@@ -99,7 +117,7 @@ fn run_pass(opt: Invocation, pass: &'static str, input: &Document, cancel: &Canc
     })?;
     let document = Document::open(text);
     let added = document.definitions().filter(|&global| input.namesake(&document, global).is_none()).collect();
-    Ok(Comparison { command: opt.to_string(), input: input.clone(), added, faults: verify_module(&document), document })
+    Ok(OptRun { command: opt.to_string(), input: input.clone(), added, faults: verify_module(&document), document })
 }
 
 fn lacks_pass(messages: &str) -> bool {

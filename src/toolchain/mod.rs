@@ -14,8 +14,7 @@ mod save;
 mod source;
 mod watch;
 
-pub use compare::Comparison;
-pub(crate) use compare::outliner_flags;
+pub use compare::{BothResults, OptRun, OptRun as Comparison};
 pub use content::Foreign;
 pub use editor::edit;
 pub use llvm::{Llvm, Tool};

@@ -1,14 +1,15 @@
 //! Phases and their snapshots. A transformation reports to a [`Trace`], which in a batch run records nothing.
 
 mod changes;
+mod check;
 mod step;
 mod wording;
 
 pub use changes::{Change, Changes};
+pub use check::{CheckError, Unproved, check};
 pub use step::{Entry, LooseEnd, Row, Step, Verdict};
 pub use wording::{Tense, counted, effect, listed};
 
-use crate::analysis::{self, Mismatch};
 use crate::syntax::Document;
 
 /// One stage of a transformation.
@@ -65,16 +66,16 @@ impl Trace {
         result
     }
 
-    /// Runs the equivalence checker on all edits of `document`, as the last step.
-    pub fn check(&mut self, document: &Document) -> Result<(), Mismatch> {
-        let outcome = analysis::check(document);
+    /// Validates all edits of `document`, as the last step.
+    pub fn check(&mut self, document: &Document) -> Result<(), CheckError> {
+        let outcome = check(document);
         let last = self.steps.as_ref().and_then(|steps| steps.last()).cloned();
         let note = match &outcome {
             Ok(()) if last.is_none() => "Nothing was changed, so there is nothing to check.".into(),
             Ok(()) => "The result was printed, read again and followed through each new call: the same operations \
                        meet the same values and reach the same blocks as before."
                 .into(),
-            Err(mismatch) => format!("The result is wrong, and will not be written: {mismatch}."),
+            Err(error) => format!("The result is wrong, and will not be written: {error}."),
         };
         let step = Step::new(Phase::CHECK, document, note);
         self.record(|| match last {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Marks, Sheet};
-use crate::analysis;
 use crate::extract::{Passing, Plan, Refusal, Selection, mend_within};
 use crate::ir::Inst;
 use crate::syntax::Document;
@@ -44,7 +43,7 @@ impl Region {
     pub fn extract(&self) -> anyhow::Result<Document> {
         let mut document = self.sheet.document.clone();
         self.eligible()?.apply(&mut document, &mut Trace::off());
-        analysis::check(&document)?;
+        Trace::off().check(&document)?;
         Ok(document)
     }
 

@@ -56,6 +56,8 @@ pub enum Fate {
     OtherOutputs,
     /// Compiling showed that it saves nothing.
     Measured,
+    /// The result of outlining the group was not proved right.
+    FailedCheck,
     /// The group would pay, but the search's rough estimate kept it from competing.
     Overlooked,
     /// The group would pay, but others held its code when its turn came.

@@ -65,6 +65,7 @@ impl Survey {
             Fate::Hot(block) => format!("its block {} is hot, where a call costs too much time", name(block.into())),
             Fate::Costly => "a call in its place, with its arguments and results, would be about as large".into(),
             Fate::OtherOutputs => "it needs more values back, or other ones, than the registers have room for".into(),
+            Fate::FailedCheck => "the group's result failed its check, so it was dropped".into(),
             Fate::Measured => "compiled, it turned out to save nothing".into(),
             Fate::Overlooked => "a first, rough estimate ruled the group out; forcing it may pay".into(),
             Fate::Outbid => "at the group's turn, others held its code or gained as much from it".into(),

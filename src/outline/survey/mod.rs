@@ -12,5 +12,4 @@ mod why;
 pub use self::groups::Survey;
 pub use self::measuring::{Bytes, Measure};
 pub use self::narration::phases;
-pub use self::rewrite::DryRunError;
 pub use self::why::{AlignedRow, Comparison};

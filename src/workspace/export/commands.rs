@@ -8,7 +8,8 @@ use crate::extract::{Passing, Selection};
 use crate::ir::{Block, Function, Inst, Name, unescape};
 use crate::outline::{Costs, Options};
 use crate::syntax::{Document, Global};
-use crate::toolchain::{Llvm, Tool, is_standard_stream, outliner_flags, quote};
+use crate::toolchain::{Llvm, Tool, is_standard_stream, quote};
+use crate::transform::outliner_flags;
 
 /// Commands for a POSIX shell that read the module from `file`, each with what it does.
 pub fn commands(document: &Document, file: &Path, task: &Task, llvm: &Llvm) -> Vec<(&'static str, String)> {

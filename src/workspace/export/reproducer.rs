@@ -32,7 +32,7 @@ pub fn reproducer(document: &Document, task: &Task, progress: &Progress) -> anyh
             let (module, options) =
                 (cut_out(document, hosts), Options { choices: Choices::default(), ..options.clone() });
             let result = Survey::new(&module, &options, progress)?.outline(&mut Trace::off());
-            let outcome = result.map_or_else(|mismatch| Outcome::Refused(mismatch.0.message), Outcome::Rewritten);
+            let outcome = result.map_or_else(|mismatch| Outcome::Refused(mismatch.to_string()), Outcome::Rewritten);
             (module, ("outline", outline_arguments(&options)), outcome)
         }
     };
