@@ -279,7 +279,7 @@ impl Teller<'_> {
                     "No lifetime marker is on the wrong side of the border.",
                 )
             }
-            Done::Declared => always(match self.extraction.passing() {
+            Done::Declared => always(match self.extraction.settings.passing {
                 Passing::Pointers if outputs.is_empty() => format!("{name} takes {}.", counted(inputs.len(), "input")),
                 Passing::Pointers => format!(
                     "{name} takes {}, and gives back {} by pointer.",

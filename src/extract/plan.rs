@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::ParentFacts;
 use super::narration::Done;
-use super::phases::{Extraction, Purpose, Slots};
+use super::phases::{Extraction, Settings, Slots};
 use super::region::reached;
 use super::{Batch, Interface, Reason, Refusal, Region, debug, eligibility};
 use crate::analysis::{Site, verify};
@@ -66,12 +66,8 @@ pub enum Passing {
 pub struct Plan {
     function: Global,
     selection: Selection,
-    passing: Passing,
     implied: Vec<Block>,
-    slots: Slots,
-    may_sink: Vec<Inst>,
-    may_part_scopes: bool,
-    keeps_section: bool,
+    settings: Settings,
 }
 
 /// What an extraction made.
@@ -118,11 +114,16 @@ impl Plan {
                 (Region::of_range(Arc::make_mut(&mut parent), first, last), Vec::new())
             }
         };
-        let (slots, may_part_scopes) = (Slots::of(&facts.host), facts.may_declare_scopes);
-        let may_sink = facts.allocas.candidates(&parent, &region);
         let host = rules.host_with(&parent, &facts.host);
-        let keeps_section = host.binds_section();
-        let plan = Self { function, selection, passing, implied, slots, may_sink, may_part_scopes, keeps_section };
+        let settings = Settings {
+            passing,
+            slots: Slots::of(&facts.host),
+            may_sink: facts.allocas.candidates(&parent, &region),
+            may_part_scopes: facts.may_declare_scopes,
+            keeps_section: host.binds_section(),
+            keeps_profile: true,
+        };
+        let plan = Self { function, selection, implied, settings };
         let locate = |it: Violation| refuse(Violation { site: site_before_cuts(it.site, original, &parent), ..it });
         eligibility::judge(document, function, host, &region, passing).map_err(locate)?;
         match dead_block(&parent, facts, &region) {
@@ -164,9 +165,7 @@ impl Plan {
             Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
             Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
         };
-        let mut extraction = Extraction::new(self.function, parent, region, Purpose::Alone(self.passing), self.slots);
-        (extraction.may_sink, extraction.may_part_scopes) = (self.may_sink.clone(), self.may_part_scopes);
-        extraction.keeps_section = self.keeps_section;
+        let mut extraction = Extraction::new(self.function, parent, region, self.settings.clone());
         let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
         extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
         if let Selection::Range { first, last } = self.selection {

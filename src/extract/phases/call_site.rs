@@ -8,7 +8,7 @@ use crate::syntax::Document;
 pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
     let block = extraction.place.expect("the blocks have moved");
     let (end, aggregate) = (Position::End(block), extraction.aggregate());
-    let Extraction { parent, inputs, outputs, restarts, declarations, slots: marking, .. } = extraction;
+    let Extraction { parent, inputs, outputs, restarts, declarations, settings, .. } = extraction;
     let top = Position::Start(parent.entry().expect("the entry block stays in the parent"));
 
     let mut slots = Vec::new();
@@ -25,7 +25,7 @@ pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
     }
     // An aggregate needs markers only to stay out of a coroutine's frame, which may have been freed.
     let has_markers = aggregate.is_none() || document.pool.has_attr(parent.header.attrs, "presplitcoroutine");
-    let marked = if has_markers && *marking == Slots::Marked { slots.as_slice() } else { &[] };
+    let marked = if has_markers && settings.slots == Slots::Marked { slots.as_slice() } else { &[] };
     declarations.extend(marked.iter().filter_map(|&slot| glue::mark(document, parent, block, slot, Marker::Start)));
     let mut arguments = if aggregate.is_some() { Vec::new() } else { inputs.clone() };
     arguments.extend(slots.iter().map(|&slot| Value::from(slot)));

@@ -12,8 +12,10 @@ use crate::legality::{child_attributes, is_swift_error};
 use crate::syntax::Document;
 
 pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done {
-    profile::measure(extraction, document);
-    if extraction.may_part_scopes {
+    if extraction.settings.keeps_profile {
+        profile::measure(extraction, document);
+    }
+    if extraction.settings.may_part_scopes {
         scopes::drop_parted(extraction, document);
     }
     extraction.child.header.comdat = comdat::needed(extraction, document);
@@ -21,7 +23,7 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let (pool, aggregate) = (&document.pool, extraction.aggregate());
     let never_returns = extraction.exits.is_empty() && !has_op(extraction, Op::Resume);
     let returned = extraction.exit_code(0).map_or(Type::VOID, |code| pool[code].ty);
-    let Extraction { parent, region, child, inputs, outputs, departures, keeps_section, .. } = extraction;
+    let Extraction { parent, region, child, inputs, outputs, departures, settings, .. } = extraction;
 
     let mut attrs = child_attributes(pool, &parent.header);
     if region.insts(parent).any(|inst| call_has_attr(document, &parent[inst], "convergent")) {
@@ -40,7 +42,8 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     let header = &mut child.header;
     (header.linkage, header.ret, header.attrs) = (Linkage::Internal, returned, pool.attrs_of(attrs));
     (header.space, header.personality) = (parent.header.space, parent.header.personality);
-    (header.section, header.partition) = (parent.header.section.filter(|_| *keeps_section), parent.header.partition);
+    (header.section, header.partition) =
+        (parent.header.section.filter(|_| settings.keeps_section), parent.header.partition);
     departures.extend(header.section.map(|_| Departure::Section));
     header.gc = parent.header.gc.filter(|_| region.insts(parent).any(collects));
     header.origin = parent[region.header].origin.derived();
@@ -67,7 +70,7 @@ impl Extraction {
     pub(super) fn aggregate(&self) -> Option<Type> {
         let values = self.inputs.iter().copied().chain(self.outputs.iter().map(|&output| output.into()));
         let fields = || values.map(|value| self.parent.type_of(value)).collect::<Vec<_>>();
-        let fields = (self.passing() == Passing::Aggregate).then(fields).filter(|fields| !fields.is_empty())?;
+        let fields = (self.settings.passing == Passing::Aggregate).then(fields).filter(|fields| !fields.is_empty())?;
         Some(self.parent.pool().intern(&TypeKind::Struct { fields, packed: false }))
     }
 

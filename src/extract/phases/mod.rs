@@ -25,18 +25,25 @@ use crate::legality::HostFacts;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 
-/// What the child is for.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Purpose {
-    /// It stays.
-    Alone(Passing),
-    /// It will be merged with its like, so it takes no allocas, no profile and no debug info along.
-    Merging,
+/// What the phases are to do beyond moving the code. By default the child takes nothing else along.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub passing: Passing,
+    pub slots: Slots,
+    /// The allocas that might move into the child, in layout order.
+    pub may_sink: Vec<Inst>,
+    /// Whether alias scopes need a look, as they may be declared on one side and used on the other.
+    pub may_part_scopes: bool,
+    /// Whether the child goes into the parent's section.
+    pub keeps_section: bool,
+    /// Whether the child gets its share of the parent's profile.
+    pub keeps_profile: bool,
 }
 
 /// Whether the parent's new slots get lifetime markers.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub(crate) enum Slots {
+    #[default]
     Marked,
     /// With markers, a slot could take the place of a local that is read after a `longjmp`.
     Unmarked,
@@ -53,14 +60,7 @@ pub(crate) struct Extraction {
     pub global: Global,
     pub parent: Function,
     pub region: Region,
-    pub purpose: Purpose,
-    slots: Slots,
-    /// The allocas that might move into the child, in layout order. Where it is to be merged, there are none.
-    pub(super) may_sink: Vec<Inst>,
-    /// Whether alias scopes need a look. A shared function loses them all anyway.
-    pub(super) may_part_scopes: bool,
-    /// Whether the child goes into the parent's section. A shared function is put there later.
-    pub(super) keeps_section: bool,
+    pub(super) settings: Settings,
     pub exits: Vec<Block>,
     pub(super) sunk: Vec<Sunk>,
     pub inputs: Vec<Value>,
@@ -96,14 +96,13 @@ pub(crate) struct CallSite {
 type PhaseFn = fn(&mut Extraction, &Document) -> Done;
 
 impl Extraction {
-    pub fn new(global: Global, parent: Function, region: Region, purpose: Purpose, slots: Slots) -> Self {
+    pub fn new(global: Global, parent: Function, region: Region, settings: Settings) -> Self {
         let child = Function::new(parent.pool().clone(), Header::new(Name::None, Type::VOID));
-        let (may_sink, may_part_scopes, exits, sunk, inputs, outputs, restarts, exit_flows) = Default::default();
+        let (exits, sunk, inputs, outputs, restarts, exit_flows) = Default::default();
         let (moved, place, stubs, stores, site, declarations, departures) = Default::default();
         #[rustfmt::skip]
         let extraction = Self {
-            keeps_section: false,
-            global, parent, region, purpose, slots, may_sink, may_part_scopes, exits, sunk, inputs, outputs, restarts,
+            global, parent, region, settings, exits, sunk, inputs, outputs, restarts,
             child, exit_flows, moved, place, stubs, stores, site, declarations, departures,
         };
         extraction
@@ -167,13 +166,6 @@ impl Extraction {
 
     pub(super) fn tell(&self, document: &Document, trace: &mut Trace, done: Done) {
         trace.record(|| narration::step(self, document, done));
-    }
-
-    pub(super) fn passing(&self) -> Passing {
-        match self.purpose {
-            Purpose::Alone(passing) => passing,
-            Purpose::Merging => Passing::Pointers,
-        }
     }
 
     /// What the child returns for the exit with this index, if there are several.

@@ -2,18 +2,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Extraction, Purpose};
+use super::Extraction;
 use crate::analysis::{Frequencies, entry_count};
 use crate::ir::{Attachment, Attachments, Block, Field, Inst, Node, Type};
 use crate::syntax::Document;
 
 /// Gives the child its entry count and notes the flow to each exit, if the parent has a profile.
 pub(super) fn measure(extraction: &mut Extraction, document: &Document) {
-    let Extraction { parent, region, child, exits, exit_flows, purpose, .. } = extraction;
+    let Extraction { parent, region, child, exits, exit_flows, .. } = extraction;
     let calls = entry_count(document, parent);
     let is_weighted = |inst: Inst| document.pool.attachment(parent[inst].attachments, "prof").is_some();
     let has_weights = region.blocks.iter().filter_map(|&block| parent.terminator(block)).any(is_weighted);
-    if *purpose == Purpose::Merging || calls.is_none() && !has_weights {
+    if calls.is_none() && !has_weights {
         return;
     }
     let frequencies = Frequencies::of(document, parent);

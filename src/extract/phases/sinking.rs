@@ -62,9 +62,9 @@ impl Allocas {
 }
 
 pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
-    let Extraction { parent, region, exits, sunk, departures, may_sink, .. } = extraction;
+    let Extraction { parent, region, exits, sunk, departures, settings, .. } = extraction;
     let clobbers = OnceCell::new();
-    for &alloca in may_sink.iter() {
+    for &alloca in &settings.may_sink {
         let Markers { starts, ends, casts, other_users } = markers_of(parent, alloca);
         let (&[start], &[end]) = (starts.as_slice(), ends.as_slice()) else { continue };
         let outside = |inst: &Inst| !region.holds(parent, *inst);

@@ -3,26 +3,16 @@
 use super::shared::{Argument, Shared};
 use crate::extract::phases::line_zero;
 use crate::ir::{Access, Attachment, Attrs, CallData, InstData, Module, Op, ParamData, Use, Value};
-use crate::outline::plan::{Convention, Saves};
 use crate::syntax::Document;
 
 /// Metadata that relates an instruction to others of its own function, or of one run of it.
 const LOCAL_METADATA: &[&str] =
     &["alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access", "llvm.loop"];
 
-/// Gives the function its header, and leaves each instruction only the promises that all members make.
+/// Leaves each instruction only the poison flags, attributes and metadata that all members have.
 pub(super) fn build(shared: &mut Shared, document: &Document) {
     let (pool, first) = (&document.pool, shared.parts[0]);
-    let header = &mut shared.function.header;
-    (header.section, header.personality) = (document.header(first.host).and_then(|host| host.section), None);
-    // Between hosts of different comdats, what is local to one is passed as an argument.
-    header.comdat = header.comdat.filter(|_| shared.parts.iter().all(|part| part.child.header.comdat == header.comdat));
-    header.convention = match shared.merge.convention {
-        Convention::Memory { .. } => None,
-        Convention::Registers(Saves::Caller) => Some(pool.intern("fastcc")),
-        Convention::Registers(Saves::Callee) => Some(pool.intern("preserve_mostcc")),
-    };
-    let nowhere = header.subprogram.map(|subprogram| line_zero(document, subprogram));
+    let nowhere = shared.function.header.subprogram.map(|subprogram| line_zero(document, subprogram));
     for (offset, inst) in first.insts.iter().enumerate().filter_map(|(offset, inst)| Some((offset, (*inst)?))) {
         let twins = shared.parts[1..].iter().filter_map(|part| Some(&part.child[part.insts[offset]?]));
         shared.function.edit(inst, |data| {
@@ -34,7 +24,7 @@ pub(super) fn build(shared: &mut Shared, document: &Document) {
     }
 }
 
-/// Drops from `data` what `twin` does not promise too.
+/// Drops from `data` what `twin` does not have too.
 fn weaken(module: &Module, data: &mut InstData, twin: &InstData) {
     let pool = &module.pool;
     data.flags &= twin.flags;

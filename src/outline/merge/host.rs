@@ -4,7 +4,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::analysis::{Marker, marker, strip_casts};
 use crate::extract::Region;
-use crate::extract::phases::{CallSite, Extraction, Purpose, Slots, glue};
+use crate::extract::phases::{CallSite, Extraction, Settings, Slots, glue};
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Occurrence};
@@ -168,7 +168,9 @@ impl<'a> Host<'a> {
         let stand_in = Function::new(document.pool.clone(), Header::new(Name::None, self.function.header.ret));
         let parent = std::mem::replace(&mut self.function, stand_in);
 
-        let mut extraction = Extraction::new(self.global, parent, region, Purpose::Merging, self.slots);
+        // The child is only material for the shared function, which takes nothing along from any one host.
+        let settings = Settings { slots: self.slots, ..Settings::default() };
+        let mut extraction = Extraction::new(self.global, parent, region, settings);
         extraction.prepare(document, trace);
         // The child is never written, so its name only has to be free.
         let mut name = document.pool.name("outlined");

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::host::Part;
 use super::{NAME, memory, registers};
 use crate::extract::new_subprogram;
-use crate::ir::{Block, Const, Field, Function, Inst, InstData, Md, Origin, Param, ParamData, Position, Value};
+use crate::ir::{Block, Const, Field, Function, Header, Inst, InstData, Origin, Param, ParamData, Position, Value};
 use crate::legality::Legality;
-use crate::outline::plan::{Convention, Merge};
+use crate::outline::plan::{Convention, Merge, Saves};
 use crate::syntax::Document;
 
 pub(super) struct Shared<'a> {
@@ -52,7 +52,7 @@ impl Argument {
 }
 
 impl<'a> Shared<'a> {
-    /// Settles what needs the whole document: the name, the attributes, and a subprogram if a host has one.
+    /// A copy of the first member's child, under the header that suits all members.
     pub fn new(
         document: &mut Document,
         rules: &Legality,
@@ -62,14 +62,7 @@ impl<'a> Shared<'a> {
     ) -> Self {
         let mut function = parts[0].child.clone();
         function.header.name = document.unique_name(&format!("{NAME}{index}"));
-        let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();
-        function.header.attrs = rules.shared_attributes(&hosts, &merge.members[0].insts);
-        let old = parts.iter().find_map(|part| document.header(part.host)?.subprogram);
-        function.header.subprogram = old.map(|old: Md| {
-            let mut node = new_subprogram(document, function.pool(), old, function.header.name);
-            node.set("flags", Field::Words("DIFlagArtificial".into()));
-            document.add_node(&node)
-        });
+        settle_header(&mut function.header, document, rules, merge, &parts);
         let (recipes, phi_blocks) = (vec![Recipe::default(); parts.len()], vec![None; parts[0].stubs.len()]);
         Self { merge, parts, function, recipes, results: Vec::new(), phi_blocks }
     }
@@ -83,6 +76,26 @@ impl<'a> Shared<'a> {
     pub fn finish(self) -> (Function, Vec<Recipe>) {
         (self.function, self.recipes)
     }
+}
+
+/// All of the header but the name and the signature.
+fn settle_header(header: &mut Header, document: &mut Document, rules: &Legality, merge: &Merge, parts: &[&Part]) {
+    let pool = &rules.document.pool;
+    let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();
+    header.attrs = rules.shared_attributes(&hosts, &merge.members[0].insts);
+    (header.section, header.personality) = (hosts[0].header.section, None);
+    // Between hosts of different comdats, what is local to one is passed as an argument.
+    header.comdat = header.comdat.filter(|_| parts.iter().all(|part| part.child.header.comdat == header.comdat));
+    header.convention = match merge.convention {
+        Convention::Memory { .. } => None,
+        Convention::Registers(Saves::Caller) => Some(pool.intern("fastcc")),
+        Convention::Registers(Saves::Callee) => Some(pool.intern("preserve_mostcc")),
+    };
+    header.subprogram = hosts.iter().find_map(|host| host.header.subprogram).map(|old| {
+        let mut node = new_subprogram(document, pool, old, header.name);
+        node.set("flags", Field::Words("DIFlagArtificial".into()));
+        document.add_node(&node)
+    });
 }
 
 /// The edges of a phi that a member needs. For LLVM's convention, their order counts.
