@@ -27,7 +27,8 @@ pub enum Program {
     LlvmExtract,
 }
 
-/// A name as LLVM's tools take it, with no escapes.
-pub(super) fn raw_name(document: &Document, name: Name) -> String {
-    String::from_utf8_lossy(&unescape(document.pool.spelling(name).as_bytes())).into_owned()
+/// A name as LLVM's tools take it, with no escapes. They cannot be told a number.
+pub(super) fn raw_name(document: &Document, name: Name) -> Option<String> {
+    let Name::Text(symbol) = name else { return None };
+    Some(String::from_utf8_lossy(&unescape(document.pool[symbol].as_bytes())).into_owned())
 }

@@ -43,11 +43,11 @@ impl<'a> Request<'a> {
 
     pub fn llvm_extract(&self) -> Option<Command> {
         let block = |&block: &Block| match self.function[block].name {
-            Name::Number(number) => format!("%{number}"),
+            Name::Number(number) => Some(format!("%{number}")),
             name => raw_name(self.document, name),
         };
-        let blocks: Vec<_> = self.blocks()?.iter().map(block).collect();
-        let region = format!("--bb={}:{}", raw_name(self.document, self.function.header.name), blocks.join(";"));
+        let blocks: Vec<_> = self.blocks()?.iter().map(block).collect::<Option<_>>()?;
+        let region = format!("--bb={}:{}", raw_name(self.document, self.function.header.name)?, blocks.join(";"));
         let arguments = [region].into_iter().chain(self.if_aggregate("--aggregate-extracted-args")).collect();
         Some(Command { purpose: "Have LLVM extract it", program: Program::LlvmExtract, arguments })
     }

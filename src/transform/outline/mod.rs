@@ -142,9 +142,14 @@ impl<S: Borrow<Survey> + Send + Sync> Transform for Outline<S> {
         commands.extend(Outline::winners(self.survey()).command_line());
         let arguments = outliner_flags(self.survey().options()).map(String::from).collect();
         commands.push(Command { purpose: "Have LLVM outline it", program: Program::Opt(PASS), arguments });
-        let function = |host| format!("--func={}", raw_name(self.input(), self.input().name(host)));
-        let arguments = self.hosts().into_iter().map(function).collect();
-        commands.push(Command { purpose: "Cut the group's functions out", program: Program::LlvmExtract, arguments });
+        let function = |host| Some(format!("--func={}", raw_name(self.input(), self.input().name(host))?));
+        if let Some(arguments) = self.hosts().into_iter().map(function).collect() {
+            commands.push(Command {
+                purpose: "Cut the group's functions out",
+                program: Program::LlvmExtract,
+                arguments,
+            });
+        }
         commands
     }
 
