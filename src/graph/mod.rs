@@ -46,7 +46,8 @@ pub struct Options {
 }
 
 /// The kind of picture.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum View {
     /// The control-flow graph
     #[default]

@@ -5,7 +5,8 @@ use crate::similar::Matching;
 use crate::trace::counted;
 
 /// Who decides what matches, what it costs and what goes first.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, clap::ValueEnum, strum::Display, serde::Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, strum::Display, serde::Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Policy {
