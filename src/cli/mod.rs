@@ -2,11 +2,13 @@
 
 mod cfg;
 mod check;
+mod diff;
 #[cfg(feature = "explorer")]
 mod explore;
 mod extract;
 mod files;
 mod outline;
+mod pair_input;
 mod similar;
 mod stepping;
 mod why;
@@ -46,6 +48,8 @@ enum Command {
     Outline(outline::Args),
     /// Explain what the outliner makes of one place, or why two places do not match
     Why(why::Args),
+    /// Show how the functions of two modules differ
+    Diff(diff::Args),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -85,6 +89,8 @@ fn true_mistake(error: &clap::Error) -> Option<String> {
 pub fn main() -> ! {
     toolchain::use_small_pages();
     let cli = parse();
+    // As with diff(1), 1 says that the modules differ, so trouble is 2.
+    let (mut success, failure) = (0, if matches!(cli.command, Some(Command::Diff(_))) { 2 } else { 1 });
     let result = match cli.command {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Cfg(args)) => cfg::run(args),
@@ -92,6 +98,7 @@ pub fn main() -> ! {
         Some(Command::Similar(args)) => similar::run(args),
         Some(Command::Outline(args)) => outline::run(args),
         Some(Command::Why(args)) => why::run(args),
+        Some(Command::Diff(args)) => diff::run(args).map(|differ| success = differ.into()),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "irx-tui", &mut script);
@@ -106,12 +113,12 @@ pub fn main() -> ! {
         None => Err(anyhow::anyhow!("this build has no explorer; --help lists its commands")),
     };
     let status = match result {
-        Ok(()) => 0,
+        Ok(()) => success,
         Err(error) if error.downcast_ref().is_some_and(SaveError::is_closed_pipe) => 0,
-        Err(error) if error.is::<Reported>() => 1,
+        Err(error) if error.is::<Reported>() => failure,
         Err(error) => {
             say(format_args!("error: {error:#}"));
-            if error.is::<Usage>() { 2 } else { 1 }
+            if error.is::<Usage>() { 2 } else { failure }
         }
     };
     // An ordinary exit has the allocator tidy its heap first, which takes milliseconds.

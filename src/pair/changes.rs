@@ -76,7 +76,7 @@ fn is_unchanged(same: &Comparer, old: Global, new: Global) -> bool {
     compared.unwrap_or_else(|| before.printed(old) == after.printed(new))
 }
 
-fn same_header(same: &Comparer, old: &Header, new: &Header) -> bool {
+pub(super) fn same_header(same: &Comparer, old: &Header, new: &Header) -> bool {
     let linking = |it: &Header| (it.linkage, it.unnamed_addr, it.section, it.partition, it.comdat);
     let calling =
         |it: &Header| (it.convention, it.variadic, it.space.unwrap_or(0), it.align, it.preferred_align, it.gc);
@@ -117,7 +117,7 @@ fn same_function(same: &Comparer, old: &Function, new: &Function) -> bool {
     same_header(same, &old.header, &new.header) && insts().all(|(was, is)| same_inst(&old[was], &new[is]))
 }
 
-fn same_attachments(same: &Comparer, old: Attachments, new: Attachments) -> bool {
+pub(super) fn same_attachments(same: &Comparer, old: Attachments, new: Attachments) -> bool {
     let listed = |list: Attachments| same.pool[list].iter().filter(|it| !same.is_debug_info(it));
     listed(old).count() == listed(new).count()
         && listed(old).all(|old| listed(new).any(|new| same.attachments(old, new)))

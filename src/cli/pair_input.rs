@@ -1,0 +1,41 @@
+//! Reading the two modules that a command compares.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+
+use super::Usage;
+use super::files::{Input, Source};
+use crate::pair::{Pair, Side, Sides};
+use crate::toolchain::{self, Llvm};
+
+#[derive(clap::Args)]
+pub struct PairInput {
+    /// The earlier module, as text or bitcode; `-` is standard input
+    before: PathBuf,
+    /// The later module
+    after: PathBuf,
+}
+
+/// Two open modules.
+pub struct PairSource {
+    /// Never freed, like [`Source::document`].
+    pub pair: &'static Pair,
+    pub sources: Sides<Source>,
+}
+
+impl PairInput {
+    pub fn open(self) -> anyhow::Result<PairSource> {
+        if toolchain::is_standard_stream(&self.before) && toolchain::is_standard_stream(&self.after) {
+            bail!(Usage("only one of the two modules can come from standard input".into()));
+        }
+        let names =
+            Sides { before: toolchain::display_name(&self.before), after: toolchain::display_name(&self.after) };
+        let reader = std::thread::spawn(move || toolchain::load(&self.after, &Llvm::default()));
+        let before = Input { file: self.before }.open(&[])?;
+        let after = reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        let pair = &*Box::leak(Box::new(Pair::with_text(before.document.clone(), after.text)));
+        let source = |side: Side| Source { document: pair.document(side), name: names[side].clone() };
+        Ok(PairSource { pair, sources: Sides::new(source) })
+    }
+}

@@ -1,0 +1,22 @@
+//! The one diff: how a function differs between the two modules of a pair.
+//!
+//! `body` lists the lines of each side, with the functions that code has moved through laid in after their calls.
+//! `matching` finds the same line on both sides, by id or by structure. `alignment` decides what happened to each line,
+//! `ranking` does that for a whole pair, and `writer` prints it.
+
+mod alignment;
+mod body;
+mod details;
+mod matching;
+mod ranking;
+mod rows;
+mod shape;
+mod wording;
+mod words;
+mod writer;
+
+pub use self::alignment::{Alignment, Change, Reach};
+pub use self::ranking::{Difference, Size, differences};
+pub use self::rows::{Cell, Place, Row};
+pub use self::wording::summary;
+pub use self::writer::patch;
