@@ -4,14 +4,18 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use similar::TextDiff;
 
 use super::Usage;
 use super::files::{Output, say};
 use crate::ir::printable;
-use crate::syntax::{Document, Global, Numbering, Printer};
+use crate::pair::diff::{self, Row};
+use crate::pair::{Pair, Side};
+use crate::syntax::Document;
 use crate::toolchain::{self, Content, FileUse};
 use crate::trace::{Phase, Step, Trace};
+
+/// How many lines the trace shows on each side of a change.
+const CONTEXT: usize = 2;
 
 #[derive(clap::Args)]
 pub struct Stepping {
@@ -102,14 +106,11 @@ fn write_steps(steps: &[Step], out: &mut dyn Write) -> io::Result<()> {
                     if entries.is_empty() { "none".into() } else { entries.join(", ") }
                 )?;
             }
+            let revisions = Pair::new(previous.unwrap_or(step).document.clone(), step.document.clone());
             for &global in &step.functions {
-                let before =
-                    previous.map_or_else(|| text_of(&step.document, global), |step| text_of(&step.document, global));
-                let after = text_of(&step.document, global);
-                let diff = TextDiff::from_lines(&before, &after);
-                for hunk in diff.unified_diff().context_radius(2).iter_hunks() {
+                for hunk in diff::patch(&revisions, global, CONTEXT) {
                     writeln!(out, "  in {}:", step.document.name_text("@", step.document.name(global)))?;
-                    hunk.iter_changes().try_for_each(|line| write!(out, "  {} {}", line.tag(), line.value()))?;
+                    write_hunk(&hunk, out)?;
                 }
             }
             writeln!(out, "  verifier: {}", step.verdict())?;
@@ -119,14 +120,15 @@ fn write_steps(steps: &[Step], out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// A function without comments and with the file's numbers, so that only real changes show in a diff.
-fn text_of(document: &Document, global: Global) -> String {
-    let Ok(function) = document.function(global) else { return String::new() };
-    let printer = Printer::new(document, function, Numbering::AsInFile);
-    let mut text = printer.header() + "\n";
-    for block in function.blocks() {
-        text += &format!("{}:\n", printer.label(block));
-        function.insts_and_records(block).for_each(|inst| text += &format!("  {}\n", printer.inst(inst)));
+/// Of each run of changed rows, the lines before come first.
+fn write_hunk(hunk: &[Row], out: &mut dyn Write) -> io::Result<()> {
+    for run in hunk.chunk_by(|above, below| above.change.is_some() == below.change.is_some()) {
+        let signs: &[_] =
+            if run[0].change.is_some() { &[(Side::Before, '-'), (Side::After, '+')] } else { &[(Side::After, ' ')] };
+        for &(side, sign) in signs {
+            let mut cells = run.iter().filter_map(|row| row.cells[side].as_ref());
+            cells.try_for_each(|cell| writeln!(out, "  {sign} {}", cell.text))?;
+        }
     }
-    text
+    Ok(())
 }

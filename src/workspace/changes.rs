@@ -1,83 +1,32 @@
 //! Which functions and variables a reload has changed.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::{names, title};
+use super::catalog::title;
 use crate::ir::Linkage;
-use crate::syntax::{Document, Global};
+use crate::pair::diff::Change;
+use crate::pair::{Changed, Pair};
+use crate::syntax::{Document, GlobalKind};
 
-/// A phrase for each function or variable that is changed, new or gone. Comments, spacing, the numbers of metadata nodes
-/// and attribute groups, and the names of private variables do not count, since a change anywhere shifts those.
+/// A phrase for each function or variable that is changed, new or gone. Declarations and private variables are left
+/// out, since the compiler adds and renames them as their users need.
 pub fn changed_globals(old: &Document, new: &Document) -> Vec<String> {
-    let (mut phrases, then, now) = (Vec::new(), Contents::of(old), Contents::of(new));
-    let has_same_contents = then == now;
-    let is_same = |was: &[u8], is: &[u8]| has_same_contents && was == is || then.hash(was) == now.hash(is);
-    for global in told_of(new) {
-        match namesake(new, global, old).map(|was| (old.printed(was), new.printed(global))) {
-            Some((was, is)) if is_same(was, is) => {}
-            Some(_) => phrases.push(format!("{} changed", title(new, global))),
-            None => phrases.push(format!("{} is new", title(new, global))),
-        }
-    }
-    let gone = told_of(old).filter(|&global| namesake(old, global, new).is_none());
-    phrases.extend(gone.map(|global| format!("{} is gone", title(old, global))));
-    phrases
-}
-
-fn told_of(document: &Document) -> impl Iterator<Item = Global> {
-    let is_told = |&global: &Global| {
-        document.variable(global).is_some_and(|it| it.value.is_some() && it.linkage != Linkage::Private)
+    let pair = Pair::new(old.clone(), new.clone());
+    let latest = |changed: &Changed| (pair.document(changed.latest().0), changed.latest().1);
+    let is_function = |changed: &Changed| latest(changed).0.kind(latest(changed).1) == GlobalKind::Definition;
+    let is_told = |changed: &Changed| {
+        let variable = latest(changed).0.variable(latest(changed).1);
+        is_function(changed) || variable.is_some_and(|it| it.value.is_some() && it.linkage != Linkage::Private)
     };
-    document.definitions().chain(document.globals().filter(is_told))
-}
-
-fn namesake(from: &Document, global: Global, to: &Document) -> Option<Global> {
-    to.namesake(from, global).filter(|&found| to.kind(found) == from.kind(global))
-}
-
-/// A hash of each attribute group and each private variable, such as a string, by its name.
-#[derive(PartialEq)]
-struct Contents(FxHashMap<String, u64>);
-
-impl Contents {
-    fn of(document: &Document) -> Self {
-        let is_private = |&global: &Global| document.variable(global).is_some_and(|it| it.linkage == Linkage::Private);
-        let privates = document.globals().filter(is_private).map(|global| document.printed(global));
-        let others = document.other_items().map(|span| &document.text()[span.range()]);
-        let name = |text: &[u8]| {
-            let line = String::from_utf8_lossy(text.split(|&byte| byte == b'=').next()?);
-            names::in_line(&line).next().map(|at| line[at].to_owned())
-        };
-        let items = privates.chain(others.filter(|text| text.starts_with(b"attributes")));
-        let items: Vec<_> = items.filter_map(|text| Some((name(text)?, text))).collect();
-        // The first round tells strings apart, and the second the tables of them.
-        let blank = Self(items.iter().map(|(name, _)| (name.clone(), 0)).collect());
-        let round = |known: &Self| {
-            let hash = |text: &[u8]| known.hash(text.splitn(2, |&byte| byte == b'=').last().unwrap_or(text));
-            Self(items.iter().map(|(name, text)| (name.clone(), hash(text))).collect())
-        };
-        round(&round(&blank))
-    }
-
-    /// A hash of the substance of `text`, with contents in place of their names.
-    fn hash(&self, text: &[u8]) -> u64 {
-        let content = |name: &str| self.0.get(name).map_or_else(|| name.into(), |hash| format!("@{hash}"));
-        let text = String::from_utf8_lossy(text);
-        let text: String = text.split_inclusive('\n').map(|line| names::with_shared(line, content)).collect();
-        FxBuildHasher.hash_one(Vec::from_iter(substance(text.as_bytes())))
-    }
-}
-
-fn substance(text: &[u8]) -> impl Iterator<Item = u8> + '_ {
-    let (mut quoted, mut commented, mut numbered) = (false, false, false);
-    text.iter().copied().filter(move |&byte| {
-        commented = byte != b'\n' && (commented || byte == b';' && !quoted);
-        quoted ^= byte == b'"' && !commented;
-        numbered = matches!(byte, b'!' | b'#') || numbered && byte.is_ascii_digit();
-        quoted || !(commented || numbered || byte.is_ascii_whitespace())
-    })
+    let mut changes: Vec<_> = pair.changes().into_iter().filter(is_told).collect();
+    changes.sort_by_key(|changed| (changed.after.is_none(), !is_function(changed)));
+    let phrase = |changed: &Changed| {
+        let title = title(latest(changed).0, latest(changed).1);
+        match changed.kind() {
+            Change::Added => format!("{title} is new"),
+            Change::Removed => format!("{title} is gone"),
+            Change::Edited | Change::Moved => format!("{title} changed"),
+        }
+    };
+    changes.iter().map(phrase).collect()
 }
 
 #[cfg(test)]
@@ -99,7 +48,7 @@ mod tests {
     fn a_string_goes_by_its_content() {
         let module = |functions: &[(&str, &str)]| {
             let text = functions.iter().enumerate().map(|(n, (name, string))| {
-                format!("@.str.{n} = private constant [1 x i8] c\"{string}\"\ndefine ptr @{name}() {{\nret ptr @.str.{n}\n}}\n")
+                format!("@.str.{n} = private unnamed_addr constant [1 x i8] c\"{string}\"\ndefine ptr @{name}() {{\nret ptr @.str.{n}\n}}\n")
             });
             Document::open(text.collect::<String>().into())
         };
@@ -112,7 +61,7 @@ mod tests {
     fn attributes_tables_and_variables_count() {
         let module = |number: u32, attribute: &str, letter: char, count: u32| {
             let text = format!(
-                "@s{number} = private constant [1 x i8] c\"{letter}\"\n@table = private constant ptr @s{number}
+                "@s{number} = private unnamed_addr constant [1 x i8] c\"{letter}\"\n@table = private unnamed_addr constant ptr @s{number}
                 @count = global i32 {count}\ndefine void @f() #{number} {{\nret void\n}}
                 define ptr @g() {{\nret ptr @table\n}}\nattributes #{number} = {{ {attribute} }}"
             );

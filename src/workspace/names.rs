@@ -55,11 +55,6 @@ pub fn without_numbers(line: &str) -> String {
     replaced(line, numbers, |_| String::new())
 }
 
-/// A line with what `replace` makes of each name of a global or an attribute group.
-pub fn with_shared(line: &str, replace: impl Fn(&str) -> String) -> String {
-    replaced(line, in_line(line).filter(|at| line[at.start..].starts_with(['@', '#'])), replace)
-}
-
 fn replaced(text: &str, places: impl Iterator<Item = Range<usize>>, replace: impl Fn(&str) -> String) -> String {
     let (mut result, mut done) = (String::new(), 0);
     for place in places {
