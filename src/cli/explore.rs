@@ -48,5 +48,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         config.use_ascii();
     }
     file.iter().for_each(|file| crate::toolchain::fit_pages_to(file));
-    tui::run(Options { file, function, marks, at, build, watch, no_watch }, config)
+    tui::run(Options { file, before: None, function, marks, at, build, watch, no_watch }, config)
 }

@@ -1,55 +1,53 @@
 //! Slow work, which runs aside. Each lane runs one job at a time, and the newest request wins.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use strum::EnumCount;
 
-use super::app::{App, Effect};
+use crate::outline::{Cancelled, Progress};
 use crate::toolchain::Cancel;
 
 /// A job shorter than this is not worth a word on screen.
 const NOTICEABLE: Duration = Duration::from_millis(120);
 
-/// A kind of work of which only the latest matters.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, EnumCount)]
-pub enum Lane {
-    /// Runs of `llc` and `opt`.
-    Tool,
-    Build,
-    /// Reading the module for the first time.
-    Load,
-    Reload,
-    Save,
-    /// Making a new revision of the module.
-    Revise,
-    Sheet,
-    Drawing,
-    /// Working out new marks.
-    Marks,
-    Verdict,
-    Trace,
-    /// The text of the phase in view.
-    Scene,
-    /// The text of the phases around it.
-    Prefetch,
-    /// The graphs of the phase in view.
-    SceneGraphs,
-    /// The function as it is being typed.
-    Draft,
-    Survey,
-    Group,
-    /// Answers that show in a layer.
-    Query,
-    Check,
-    Changes,
-    Source,
-    Grammar,
+/// A kind of work of which only the latest matters. Whoever has such work declares a lane for it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Lane {
+    name: &'static str,
+    holds_input: bool,
+    is_stoppable: bool,
+    outlasts_revision: bool,
 }
 
-const STOPPABLE: [Lane; 6] = [Lane::Trace, Lane::Query, Lane::Marks, Lane::Tool, Lane::Build, Lane::Survey];
+impl Lane {
+    /// Answers that show in a layer.
+    pub const QUERY: Self = Self::new("query").holding_input().stoppable();
+    /// Runs of `llc` and `opt` whose reports stand on their own.
+    pub const TOOL: Self = Self::new("tool").stoppable().outlasting_revision();
+
+    /// A lane whose job is dropped when the module becomes another revision. No two lanes have the same name.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, holds_input: false, is_stoppable: false, outlasts_revision: false }
+    }
+
+    /// The same, where the next key is meant for the result, and so waits for it.
+    pub const fn holding_input(self) -> Self {
+        Self { holds_input: true, ..self }
+    }
+
+    /// The same, where the user may stop the job.
+    pub const fn stoppable(self) -> Self {
+        Self { is_stoppable: true, ..self }
+    }
+
+    /// The same, for results that refer to no revision of the module.
+    pub const fn outlasting_revision(self) -> Self {
+        Self { outlasts_revision: true, ..self }
+    }
+}
 
 /// What a job and the screen share.
 #[derive(Clone)]
@@ -66,20 +64,27 @@ impl Control {
             *shown = label.into();
         }
     }
+
+    /// Lets the engine report its stages, and stops it when the job is cancelled.
+    pub fn progress(&self) -> Progress<'_> {
+        Progress::observed(|stage| {
+            self.report(stage);
+            if self.cancel.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+        })
+    }
 }
 
-type Finish = Box<dyn FnOnce(&mut App) + Send>;
-type Work = Box<dyn FnOnce(&Control) -> Result<Finish> + Send>;
+type Output = Box<dyn Any + Send>;
+type Work = Box<dyn FnOnce(&Control) -> Result<Output> + Send>;
 
 /// Work for a thread of its own.
 pub struct Job {
-    lane: Lane,
     control: Control,
     work: Work,
 }
 
 /// What a [`Job`] came to.
-pub struct Done(Lane, Result<Finish>);
+pub struct Done(Control, Result<Output>);
 
 impl Job {
     /// Does the work. A panic costs this one request.
@@ -88,67 +93,107 @@ impl Job {
             let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
             Err(anyhow!("internal error: {}", text.unwrap_or("a background job failed")))
         });
-        Done(self.lane, outcome)
+        Done(self.control, outcome)
     }
 }
 
-struct Running {
+/// A job that waits or runs, and what takes its result.
+struct Entry<F> {
+    lane: Lane,
     control: Control,
     since: Instant,
-    next: Option<Job>,
+    /// Until the job starts.
+    work: Option<Work>,
+    finish: Box<dyn FnOnce(Output) -> F>,
 }
 
-/// What runs in each lane, and what waits.
-#[derive(Default)]
-pub struct Jobs([Option<Running>; Lane::COUNT]);
+/// The jobs, oldest first. Each that ends and is still wanted gives an `F`.
+pub struct Jobs<F>(Vec<Entry<F>>);
 
-impl Jobs {
+impl<F> Default for Jobs<F> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<F> Drop for Jobs<F> {
+    fn drop(&mut self) {
+        self.cancel_where(|_| true);
+    }
+}
+
+impl<F> Jobs<F> {
+    /// Asks for `work` in place of the lane's last.
+    pub fn add<T: Send + 'static>(
+        &mut self,
+        lane: Lane,
+        label: String,
+        work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
+        finish: impl FnOnce(T) -> F + 'static,
+    ) {
+        self.cancel(lane);
+        self.0.push(Entry {
+            lane,
+            control: Control { cancel: Cancel::default(), label: Arc::new(Mutex::new(label)) },
+            since: Instant::now(),
+            work: Some(Box::new(|control| Ok(Box::new(work(control)?)))),
+            finish: Box::new(|output| finish(*output.downcast().expect("this is what the work gave"))),
+        });
+    }
+
+    /// The jobs that can start now, since nothing is before them in their lanes.
+    pub fn start(&mut self) -> Vec<Job> {
+        let mut taken = Vec::new();
+        let start = |entry: &mut Entry<F>| {
+            let work = entry.work.take_if(|_| !taken.contains(&entry.lane));
+            taken.push(entry.lane);
+            Some(Job { control: entry.control.clone(), work: work? })
+        };
+        self.0.iter_mut().filter_map(start).collect()
+    }
+
+    /// Takes a job's result, unless that is no longer wanted.
+    pub fn finish(&mut self, Done(control, outcome): Done) -> Option<Result<F>> {
+        let index = self.0.iter().position(|entry| Arc::ptr_eq(&entry.control.label, &control.label))?;
+        let entry = self.0.remove(index);
+        (!control.cancel.is_cancelled()).then(|| outcome.map(entry.finish))
+    }
+
     /// Whether nothing runs.
     pub fn is_idle(&self) -> bool {
-        self.0.iter().all(Option::is_none)
+        self.0.is_empty()
     }
 
     /// Whether a result is expected from this lane.
     pub fn is_busy(&self, lane: Lane) -> bool {
-        self.0[lane as usize]
-            .as_ref()
-            .is_some_and(|running| running.next.is_some() || !running.control.cancel.is_cancelled())
+        self.wanted().any(|entry| entry.lane == lane)
     }
 
     /// Whether the next key is meant for a result that is still to come, and so has to wait.
     pub fn hold_input(&self) -> bool {
-        use Lane::*;
-        [Load, Save, Revise, Sheet, Marks, Trace, Scene, Query].into_iter().any(|lane| self.is_busy(lane))
+        self.wanted().any(|entry| entry.lane.holds_input)
     }
 
-    /// Whether the user's work is on its way into the history or to a file.
-    pub fn is_writing(&self) -> bool {
-        self.is_busy(Lane::Save) || self.is_busy(Lane::Revise)
-    }
-
-    /// Whether a job runs that the user may stop.
-    pub fn can_cancel(&self) -> bool {
-        STOPPABLE.into_iter().any(|lane| self.is_busy(lane))
-    }
-
-    /// Stops one such job, and gives its lane.
-    pub fn cancel_any(&mut self) -> Option<Lane> {
-        STOPPABLE.into_iter().find(|&lane| self.cancel(lane))
+    /// The lane that the user can stop now: one that holds up the keys, or else the latest.
+    pub fn stoppable(&self) -> Option<Lane> {
+        self.wanted().map(|entry| entry.lane).filter(|lane| lane.is_stoppable).max_by_key(|lane| lane.holds_input)
     }
 
     /// Drops the lane's work, and says whether there was any.
     pub fn cancel(&mut self, lane: Lane) -> bool {
-        let busy = self.is_busy(lane);
-        if let Some(running) = &mut self.0[lane as usize] {
-            running.control.cancel.cancel();
-            running.next = None;
-        }
-        busy
+        let was_busy = self.is_busy(lane);
+        self.cancel_where(|other| other == lane);
+        was_busy
+    }
+
+    /// Drops the work whose results would refer to the revision that is being left.
+    pub fn leave_revision(&mut self) {
+        self.cancel_where(|lane| !lane.outlasts_revision);
     }
 
     /// What the user is waiting for, and for how long.
     pub fn activity(&self) -> Option<(String, Duration)> {
-        self.labelled().find(|(_, time)| *time > NOTICEABLE)
+        self.labelled().filter(|(_, time)| *time > NOTICEABLE).last()
     }
 
     /// Whether a job runs that the user may be waiting for.
@@ -156,48 +201,54 @@ impl Jobs {
         self.labelled().next().is_some()
     }
 
+    /// A job that has started keeps its place until it ends, so that a lane never has two threads.
+    fn cancel_where(&mut self, is_dropped: impl Fn(Lane) -> bool) {
+        self.0.iter().filter(|entry| is_dropped(entry.lane)).for_each(|entry| entry.control.cancel.cancel());
+        self.0.retain(|entry| !is_dropped(entry.lane) || entry.work.is_none());
+    }
+
+    fn wanted(&self) -> impl Iterator<Item = &Entry<F>> {
+        self.0.iter().filter(|entry| !entry.control.cancel.is_cancelled())
+    }
+
     fn labelled(&self) -> impl Iterator<Item = (String, Duration)> {
-        let wanted =
-            self.0.iter().flatten().filter(|running| running.next.is_some() || !running.control.cancel.is_cancelled());
-        let described =
-            wanted.filter_map(|running| Some((running.control.label.lock().ok()?.clone(), running.since.elapsed())));
-        described.filter(|(label, _)| !label.is_empty())
+        let describe = |entry: &Entry<F>| Some((entry.control.label.lock().ok()?.clone(), entry.since.elapsed()));
+        self.wanted().filter_map(describe).filter(|(label, _)| !label.is_empty())
     }
 }
 
-impl App {
-    /// Does `work` aside and hands its result to `finish`, unless a newer request in the lane has come meanwhile.
-    /// `label` shows if that takes long, unless it is empty.
-    pub(super) fn spawn<T: Send + 'static>(
-        &mut self,
-        lane: Lane,
-        label: impl Into<String>,
-        work: impl FnOnce(&Control) -> Result<T> + Send + 'static,
-        finish: impl FnOnce(&mut App, T) + Send + 'static,
-    ) {
-        let control = Control { cancel: Cancel::default(), label: Arc::new(Mutex::new(label.into())) };
-        let work =
-            |control: &Control| work(control).map(|result| Box::new(|app: &mut App| finish(app, result)) as Finish);
-        let job = Job { lane, control, work: Box::new(work) };
-        self.jobs.cancel(lane);
-        match &mut self.jobs.0[lane as usize] {
-            Some(running) => running.next = Some(job),
-            None => self.launch(job),
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOUND: Lane = Lane::new("bound");
+
+    fn results(jobs: &mut Jobs<u8>, started: Vec<Job>) -> Vec<u8> {
+        started.into_iter().filter_map(|job| jobs.finish(job.run())).map(Result::unwrap).collect()
     }
 
-    fn launch(&mut self, job: Job) {
-        self.jobs.0[job.lane as usize] =
-            Some(Running { control: job.control.clone(), since: Instant::now(), next: None });
-        self.effects.push(Effect::Run(job));
+    fn add(jobs: &mut Jobs<u8>, lane: Lane, result: u8) -> Vec<Job> {
+        jobs.add(lane, String::new(), move |_| Ok(result), |result| result);
+        jobs.start()
     }
 
-    pub(super) fn job_done(&mut self, Done(lane, outcome): Done) {
-        match (self.jobs.0[lane as usize].take(), outcome) {
-            (Some(Running { next: Some(job), .. }), _) => self.launch(job),
-            (Some(running), _) if running.control.cancel.is_cancelled() => {}
-            (_, Ok(finish)) => finish(self),
-            (_, Err(error)) => self.fail(format!("{error:#}")),
-        }
+    #[test]
+    fn the_newest_request_waits_for_its_lane_and_wins() {
+        let mut jobs = Jobs::default();
+        let first = add(&mut jobs, BOUND, 1);
+        assert!(add(&mut jobs, BOUND, 2).is_empty() && add(&mut jobs, BOUND, 3).is_empty());
+        assert_eq!(results(&mut jobs, first), [0_u8; 0]);
+        let next = jobs.start();
+        assert_eq!(results(&mut jobs, next), [3]);
+        assert!(jobs.is_idle());
+    }
+
+    #[test]
+    fn a_result_for_an_earlier_revision_is_dropped() {
+        let mut jobs = Jobs::default();
+        let mut started = add(&mut jobs, BOUND, 1);
+        started.extend(add(&mut jobs, Lane::TOOL, 2));
+        jobs.leave_revision();
+        assert_eq!(results(&mut jobs, started), [2]);
     }
 }

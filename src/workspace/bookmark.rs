@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{KeptBlocks, Listing, Sheet, names};
+use super::kept_blocks::KeptBlocks;
+use super::listing::Listing;
+use super::names;
+use super::sheet::Sheet;
 
 /// Where a cursor or the end of a range was.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::KeptMarks;
+use super::marks::KeptMarks;
 use crate::syntax::Document;
 
 /// Marks, by the symbol of their function.

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::{Bookmark, KeptBlocks, Listing, Sheet};
+use super::bookmark::Bookmark;
+use super::kept_blocks::KeptBlocks;
+use super::listing::Listing;
+use super::sheet::Sheet;
 use crate::extract::Selection;
 use crate::ir::{Block, Inst};
 use crate::trace::counted;

@@ -2,7 +2,8 @@
 
 use memchr::memmem;
 
-use super::{Listing, RowKind, names};
+use super::listing::{Listing, RowKind};
+use super::names;
 use crate::ir::{Span, printable};
 use crate::syntax::{Document, Global};
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Marks, Sheet};
+use super::marks::Marks;
+use super::sheet::Sheet;
 use crate::extract::{Passing, Plan, Refusal, Selection, mend_within};
 use crate::ir::Inst;
 use crate::syntax::Document;
@@ -10,7 +11,7 @@ use crate::trace::{Trace, counted};
 
 /// Marks in a function that verifies: all that an extraction needs, on any thread.
 #[derive(Clone)]
-pub struct Region {
+pub struct MarkedRegion {
     /// The function.
     pub sheet: Arc<Sheet>,
     /// What is to leave it.
@@ -19,7 +20,13 @@ pub struct Region {
     pub passing: Passing,
 }
 
-impl Region {
+impl PartialEq for MarkedRegion {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sheet, &other.sheet) && (&self.marks, self.passing) == (&other.marks, other.passing)
+    }
+}
+
+impl MarkedRegion {
     /// The plan, or why there is none.
     pub fn plan(&self) -> Result<Plan, Refusal> {
         Plan::new(&self.sheet.document, self.sheet.global, self.marks.selection(), self.passing)

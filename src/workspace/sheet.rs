@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::catalog::title;
+use super::listing::Listing;
 use super::skeleton::Skeleton;
-use super::{Listing, title};
 use crate::analysis::{Cfg, verify_parsed};
 use crate::ir::{Block, Function};
 use crate::syntax::{Detail, Diagnostic, Document, Global, Parsed};

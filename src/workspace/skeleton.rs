@@ -3,16 +3,13 @@
 //! A label is not enough: a compiler numbers its blocks, or their suffixes, so one new block renames all later ones.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ::similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Sheet;
 use crate::ir::{Block, ConstKind, Function, InstData, Pool};
 
 /// How many blocks away from its old place an edited block is looked for.
@@ -21,41 +18,12 @@ const REACH: usize = 16;
 /// A diff takes time by the square of the changes, so after this long a coarser one has to do.
 const PATIENCE: Duration = Duration::from_millis(200);
 
-/// Some blocks, as they outlast a reload.
-#[derive(Clone, PartialEq, Eq, Debug, Default)]
-pub struct KeptBlocks {
-    skeleton: Arc<Skeleton>,
-    blocks: BTreeSet<Block>,
-}
-
-impl KeptBlocks {
-    /// These blocks of a function.
-    pub fn of(sheet: &Sheet, blocks: impl IntoIterator<Item = Block>) -> Self {
-        Self { skeleton: sheet.skeleton.clone(), blocks: blocks.into_iter().collect() }
-    }
-
-    /// How many there were.
-    pub fn count(&self) -> usize {
-        self.blocks.len()
-    }
-
-    /// What has become of them in this version, less those that are gone.
-    pub fn find(&self, sheet: &Sheet) -> BTreeSet<Block> {
-        if self.blocks.is_empty() || self.skeleton == sheet.skeleton {
-            return self.blocks.clone();
-        }
-        let (old, new) = (&self.skeleton.0, &sheet.skeleton.0);
-        let kept = old.iter().zip(Pairing::of(old, new)).filter(|(bone, _)| self.blocks.contains(&bone.block));
-        kept.filter_map(|(_, partner)| Some(new[partner?].block)).collect()
-    }
-}
-
 /// What a function's blocks are known by, in layout order.
 #[derive(PartialEq, Eq, Debug, Default)]
-pub(super) struct Skeleton(Vec<Bone>);
+pub(super) struct Skeleton(Vec<Fingerprint>);
 
 #[derive(PartialEq, Eq, Debug)]
-struct Bone {
+struct Fingerprint {
     block: Block,
     /// Empty for a numbered block.
     name: String,
@@ -65,12 +33,18 @@ struct Bone {
 
 impl Skeleton {
     pub fn of(pool: &Pool, function: &Function) -> Self {
-        let bone = |block| {
+        let fingerprint = |block| {
             let mut code: Vec<_> = function.insts(block).map(|inst| gist(pool, &function[inst])).collect();
             code.sort_unstable();
-            Bone { block, name: pool.stem(function[block].name).into(), code }
+            Fingerprint { block, name: pool.stem(function[block].name).into(), code }
         };
-        Self(function.blocks().map(bone).collect())
+        Self(function.blocks().map(fingerprint).collect())
+    }
+
+    /// Each block that a later version still has, with what it is there.
+    pub fn partners<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = (Block, Block)> + 'a {
+        let partners = self.0.iter().zip(Pairing::of(&self.0, &later.0));
+        partners.filter_map(|(old, partner)| Some((old.block, later.0[partner?].block)))
     }
 }
 
@@ -83,7 +57,7 @@ fn gist(pool: &Pool, data: &InstData) -> u64 {
     })
 }
 
-impl Bone {
+impl Fingerprint {
     fn content(&self) -> (&str, &[u64]) {
         (self.name.trim_end_matches(|it: char| it.is_ascii_digit()), &self.code)
     }
@@ -98,23 +72,23 @@ impl Bone {
 
 /// The blocks of two versions, by their indices, while they are being paired.
 struct Pairing<'a> {
-    old: &'a [Bone],
-    new: &'a [Bone],
+    old: &'a [Fingerprint],
+    new: &'a [Fingerprint],
     partners: Vec<Option<usize>>,
     taken: Vec<bool>,
 }
 
 impl<'a> Pairing<'a> {
     /// The partner of each old block. The surest evidence goes first.
-    fn of(old: &'a [Bone], new: &'a [Bone]) -> Vec<Option<usize>> {
+    fn of(old: &'a [Fingerprint], new: &'a [Fingerprint]) -> Vec<Option<usize>> {
         let mut pairing = Self { old, new, partners: vec![None; old.len()], taken: vec![false; new.len()] };
-        let [before, after] = [old, new].map(|bones| bones.iter().map(Bone::content).collect::<Vec<_>>());
+        let [before, after] = [old, new].map(|blocks| blocks.iter().map(Fingerprint::content).collect::<Vec<_>>());
         let diff = capture_diff_slices_deadline(Algorithm::Patience, &before, &after, Some(Instant::now() + PATIENCE));
         let runs = |tag| diff.iter().filter(move |run| run.tag() == tag).map(|run| (run.old_range(), run.new_range()));
 
-        pairing.pair_named(|bone| (&bone.name, &bone.code));
+        pairing.pair_named(|print| (&print.name, &print.code));
         runs(DiffTag::Equal).flat_map(|(old, new)| old.zip(new)).for_each(|(old, new)| pairing.pair(old, new));
-        pairing.pair_named(|bone| &bone.name);
+        pairing.pair_named(|print| &print.name);
         runs(DiffTag::Replace).for_each(|(old, new)| pairing.pair_alike(old, new));
         pairing.partners
     }
@@ -125,11 +99,11 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    fn pair_named<K: Hash + Eq>(&mut self, key: impl Fn(&'a Bone) -> K) {
-        let named = |bones: &'a [Bone]| bones.iter().zip(0..).filter(|(bone, _)| !bone.name.is_empty());
-        let indices: FxHashMap<_, _> = named(self.new).map(|(bone, index)| (key(bone), index)).collect();
-        for (bone, old) in named(self.old) {
-            indices.get(&key(bone)).inspect(|&&new| self.pair(old, new));
+    fn pair_named<K: Hash + Eq>(&mut self, key: impl Fn(&'a Fingerprint) -> K) {
+        let named = |blocks: &'a [Fingerprint]| blocks.iter().zip(0..).filter(|(print, _)| !print.name.is_empty());
+        let indices: FxHashMap<_, _> = named(self.new).map(|(print, index)| (key(print), index)).collect();
+        for (print, old) in named(self.old) {
+            indices.get(&key(print)).inspect(|&&new| self.pair(old, new));
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use super::Sheet;
+use super::sheet::Sheet;
 use crate::analysis::{SourcePlace, Sources};
 use crate::ir::Inst;
 use crate::toolchain::{SourceFile, read_source};

@@ -3,46 +3,72 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
 
-use super::{App, Screen};
-use crate::toolchain::display_name;
 use crate::trace::counted;
-use crate::tui::input::{Action, Lookup};
+use crate::tui::context::Context;
+use crate::tui::input::{Action, Key, Lookup, Scope};
 use crate::tui::look::{Canvas, Rich, Role, finish_frame};
+use crate::tui::module::BuildProblem;
+use crate::tui::screen::Screen;
 
 const SPINNER: [char; 8] = ['⠋', '⠙', '⠸', '⠴', '⠦', '⠇', '⠏', '⠉'];
 
 /// The most lines that a message or a banner takes.
 const MOST_LINES: usize = 4;
 
-impl App {
-    /// Draws a frame, and gives the place of the text cursor if one shows.
-    pub fn view(&mut self, buffer: &mut Buffer) -> Option<Position> {
-        let (area, mut colouring) = (buffer.area, std::mem::take(&mut self.colouring));
-        let mut canvas = Canvas::new(buffer, self.config.theme.clone(), &mut colouring);
+/// The bars, as they were last drawn.
+#[derive(Default)]
+pub struct Frame {
+    /// What a click on the tabs and hints does.
+    buttons: Vec<(Rect, Action)>,
+}
+
+impl Frame {
+    /// The action of the tab or the hint at a point.
+    pub fn button_at(&self, point: Position) -> Option<Action> {
+        self.buttons.iter().find(|(area, _)| area.contains(point)).map(|&(_, action)| action)
+    }
+
+    /// Draws the bars, the screen at index `shown` and the layers. `typed` is the start of a key sequence.
+    pub fn draw(
+        &mut self,
+        cx: &mut Context,
+        screens: &mut [Box<dyn Screen>],
+        shown: usize,
+        typed: &[Key],
+        buffer: &mut Buffer,
+    ) -> Option<Position> {
+        let (area, mut colouring) = (buffer.area, std::mem::take(&mut cx.colouring));
+        let mut canvas = Canvas::new(buffer, cx.config.theme.clone(), &mut colouring);
         let wrapped = |text: Option<Rich>| -> Vec<Rich> {
             let lines = text.iter().flat_map(|text| text.wrapped(area.width.saturating_sub(2).into(), 0));
             lines.take(MOST_LINES).collect()
         };
-        let (banner, message) = (wrapped(self.banner()), wrapped(self.message.clone()));
+        let (banner, message) = (wrapped(banner(cx)), wrapped(cx.message.clone()));
         let heights = [
             Constraint::Length(1),
             Constraint::Length(banner.len() as u16),
             Constraint::Fill(1),
             Constraint::Length(1),
         ];
-        let [title, notice, body, bottom] = Layout::vertical(heights).areas(area);
+        let [top, notice, body, bottom] = Layout::vertical(heights).areas(area);
 
         self.buttons.clear();
-        self.draw_title(&mut canvas, title);
+        canvas.tint(top, Role::Bar);
+        let mut rest = top;
+        for (index, screen) in screens.iter().enumerate().rev() {
+            let Some((name, action)) = screen.tab(cx) else { continue };
+            let tab = match index == shown {
+                true => Rich::new(Role::Tab, format!("[{} {name}]", cx.key(action))),
+                false => Rich::new(Role::Dim, format!(" {} {name} ", cx.key(action))),
+            };
+            rest = self.button_on_the_right(&mut canvas, rest, &Rich::from(" ").then(tab), action);
+        }
+        canvas.line(rest, &title(cx));
         canvas.tint(notice, Role::FaultyLine);
         canvas.lines(notice.inner(Margin::new(1, 0)), &banner);
-        match self.screen {
-            Screen::Explore => self.draw_explore(&mut canvas, body),
-            Screen::Steps => self.draw_steps(&mut canvas, body),
-            Screen::Candidates => self.draw_candidates(&mut canvas, body),
-        }
+        screens[shown].draw(cx, &mut canvas, body);
         if message.is_empty() {
-            self.draw_hints(&mut canvas, bottom);
+            self.draw_hints(cx, &*screens[shown], typed, &mut canvas, bottom);
         } else {
             // A long message covers the panes, so that they do not jump.
             let height = (message.len() as u16).min(area.height);
@@ -50,76 +76,42 @@ impl App {
             canvas.clear(bottom);
             canvas.lines(bottom.inner(Margin::new(1, 0)), &message);
         }
-        self.layers.iter_mut().for_each(|layer| layer.draw(&mut canvas, area));
+        cx.layers.iter_mut().for_each(|layer| layer.draw(&mut canvas, area));
 
         let caret = canvas.caret;
-        finish_frame(buffer, self.config.glyphs);
-        self.colouring = colouring;
+        finish_frame(buffer, cx.config.glyphs);
+        cx.colouring = colouring;
         caret
     }
 
-    /// The module's file as the user named it.
-    pub fn file_name(&self) -> String {
-        self.options.file.as_deref().map_or_else(|| "demo.ll".into(), display_name)
+    /// Gives the room that is left.
+    fn button_on_the_right(&mut self, canvas: &mut Canvas, area: Rect, text: &Rich, action: Action) -> Rect {
+        let rest = canvas.right(area, text);
+        self.buttons.push((Rect { x: rest.right(), width: area.width - rest.width, ..area }, action));
+        rest
     }
 
-    fn draw_title(&mut self, canvas: &mut Canvas, mut area: Rect) {
-        canvas.tint(area, Role::Bar);
-        let tabs = [
-            (Screen::Candidates, Action::Candidates, "Candidates"),
-            (Screen::Steps, Action::Steps, "Steps"),
-            (Screen::Explore, Action::Explore, "Explore"),
-        ];
-        for (screen, action, name) in tabs {
-            let key = self.key(action);
-            let tab = match self.screen == screen {
-                true => Rich::new(Role::Tab, format!("[{key} {name}]")),
-                false => Rich::new(Role::Dim, format!(" {key} {name} ")),
-            };
-            let rest = canvas.right(area, &Rich::from(" ").then(tab));
-            self.buttons.push((Rect { x: rest.right(), width: area.width - rest.width, ..area }, action));
-            area = rest;
-        }
-        let path = self.file_name();
-        let mut text = Rich::new(Role::Strong, format!(" {}", path.rsplit(['/', '\\']).next().unwrap_or(&path)));
-        if self.has_unsaved() {
-            text = text.dim(" · ").with(Role::Warning, "unsaved");
-        }
-        if let Some(count) = self.problems.count().filter(|&count| count > 0) {
-            text = text
-                .dim(" · ")
-                .with(Role::Error, format!("{} ({})", counted(count, "error"), self.key(Action::Problems)));
-        }
-        if let Some(module) = &self.module {
-            text = text.dim(format!(" · {}", counted(module.catalog.count(), "function")));
-        }
-        canvas.line(area, &text.dim(if self.watching { " · watching" } else { "" }));
-    }
-
-    fn draw_hints(&mut self, canvas: &mut Canvas, area: Rect) {
-        if let Some((label, time)) = self.jobs.activity() {
+    fn draw_hints(&mut self, cx: &Context, screen: &dyn Screen, typed: &[Key], canvas: &mut Canvas, area: Rect) {
+        if let Some((label, time)) = cx.jobs.activity() {
             let spinner = SPINNER[time.as_millis() as usize / 100 % SPINNER.len()];
-            let stop = Rich::new(Role::Dim, format!("  {} s  {} cancels ", time.as_secs(), self.key(Action::Cancel)));
-            let room = if self.jobs.can_cancel() { canvas.right(area, &stop) } else { area };
+            let stop = Rich::new(Role::Dim, format!("  {} s  {} cancels ", time.as_secs(), cx.key(Action::Cancel)));
+            let room = if cx.jobs.stoppable().is_some() { canvas.right(area, &stop) } else { area };
             canvas.line(room, &Rich::new(Role::Accent, format!(" {spinner} ")).text(label));
             return;
         }
-        let actions = match self.config.keymap.lookup(&self.typed, self.scope()) {
-            Lookup::Prefix(actions) if !self.typed.is_empty() => actions,
-            _ => self.hints(),
+        let actions = match cx.config.keymap.lookup(typed, screen.scope()) {
+            Lookup::Prefix(actions) if !typed.is_empty() => actions,
+            _ => screen.hints(cx),
         };
-        let hint = |app: &Self, action: Action| {
-            Rich::new(Role::Accent, format!(" {} ", app.key(action))).dim(action.hint()).text("  ")
-        };
+        let hint = |action| Rich::new(Role::Accent, format!(" {} ", cx.key(action))).dim(action.hint()).text("  ");
         let mut rest = area;
-        let pinned = if self.explore.editor.is_none() { &[Action::Help, Action::Quit][..] } else { &[] };
-        for &action in pinned {
-            let room = rest;
-            rest = canvas.right(room, &hint(self, action));
-            self.buttons.push((Rect { x: rest.right(), width: room.width - rest.width, ..area }, action));
+        if screen.scope() != Scope::Editor {
+            for action in [Action::Help, Action::Quit] {
+                rest = self.button_on_the_right(canvas, rest, &hint(action), action);
+            }
         }
         for action in actions {
-            let hint = hint(self, action);
+            let hint = hint(action);
             if hint.width() > rest.width.into() {
                 break;
             }
@@ -127,12 +119,37 @@ impl App {
             rest = canvas.line(rest, &hint);
         }
     }
+}
 
-    fn hints(&self) -> Vec<Action> {
-        match self.screen {
-            Screen::Explore => self.explore_hints(),
-            Screen::Steps => self.steps_hints(),
-            Screen::Candidates => self.candidates_hints(),
+fn title(cx: &Context) -> Rich {
+    let path = cx.options.file_name();
+    let mut text = Rich::new(Role::Strong, format!(" {}", path.rsplit(['/', '\\']).next().unwrap_or(&path)));
+    if let Some(module) = &cx.module {
+        if module.is_unsaved() {
+            text = text.dim(" · ").with(Role::Warning, "unsaved");
         }
+        if let Some(errors @ [_, ..]) = module.errors() {
+            let errors = format!("{} ({})", counted(errors.len(), "error"), cx.key(Action::Problems));
+            text = text.dim(" · ").with(Role::Error, errors);
+        }
+        text = text.dim(format!(" · {}", counted(module.facts.catalog.count(), "function")));
     }
+    text.dim(if cx.load_state.is_watched { " · watching" } else { "" })
+}
+
+/// What stands between the title bar and the panes.
+fn banner(cx: &Context) -> Option<Rich> {
+    let stale = if cx.module.is_some() { "; this is the last good module (stale)" } else { "" };
+    let (problem, action, effect) = match &cx.load_state.build {
+        None => return cx.load_state.unreadable.as_ref().map(|reason| Rich::new(Role::Error, reason).text(stale)),
+        Some(BuildProblem::Cancelled) => {
+            (Rich::new(Role::Warning, "The build was cancelled."), Action::Reload, "runs it again")
+        }
+        Some(BuildProblem::Failed(said)) => {
+            let first = said.lines().find(|line| line.contains("error")).or(said.lines().last());
+            let failure = Rich::new(Role::Error, "The build failed: ").text(first.unwrap_or_default());
+            (failure, Action::Problems, "shows all")
+        }
+    };
+    Some(problem.dim(format!("  {} {effect}{stale}", cx.key(action))))
 }

@@ -2,7 +2,7 @@
 
 use strum::IntoEnumIterator;
 
-use super::App;
+use crate::tui::context::{Context, Request};
 use crate::tui::input::{Action, Scope, Topic};
 use crate::tui::layers::{Item, Picker, Report};
 use crate::tui::look::{Rich, Role};
@@ -10,45 +10,43 @@ use crate::tui::look::{Rich, Role};
 /// An action with what was typed after its name.
 type Command = (Action, String);
 
-impl App {
-    /// Lists the keys, those of the screen in view first.
-    pub(super) fn open_help(&mut self) {
-        let mut topics: Vec<_> = Topic::iter().collect();
-        topics.sort_by_key(|topic| (topic.scope() != self.scope(), topic.scope() != Scope::Anywhere));
-        let mut report = Report::new("Keys");
-        for topic in topics {
-            report.heading(topic.to_string());
-            for action in Action::iter().filter(|action| action.topic() == topic) {
-                let keys = self.config.keymap.keys(action).collect::<Vec<_>>().join(" ");
-                let keys = if keys.is_empty() { self.key(action) } else { keys };
-                report.item(Rich::new(Role::Accent, format!("  {keys:16} ")), action.help());
-            }
+/// Lists the keys, those of `scope` first.
+pub fn open_help(cx: &mut Context, scope: Scope) {
+    let mut topics: Vec<_> = Topic::iter().collect();
+    topics.sort_by_key(|topic| (topic.scope() != scope, topic.scope() != Scope::Anywhere));
+    let mut report = Report::new("Keys");
+    for topic in topics {
+        report.heading(topic.to_string());
+        for action in Action::iter().filter(|action| action.topic() == topic) {
+            let keys = cx.config.keymap.keys(action).collect::<Vec<_>>().join(" ");
+            let keys = if keys.is_empty() { cx.key(action) } else { keys };
+            report.item(Rich::new(Role::Accent, format!("  {keys:16} ")), action.help());
         }
-        self.open(report);
     }
+    cx.open(report);
+}
 
-    pub(super) fn open_palette(&mut self) {
-        let applies = |action: &Action| [Scope::Anywhere, self.scope()].contains(&action.topic().scope());
-        let item = |action: Action| {
-            let label = Rich::from(format!("{:19}", action.to_string())).dim(action.help());
-            let keys = self.config.keymap.keys(action).next().unwrap_or_default();
-            Item::new(label, keys, (action, String::new())).found_by(action.to_string())
-        };
-        let items = Action::iter().filter(applies).map(item).collect();
-        let run = |app: &mut App, (action, argument): Command| app.act_with(action, &argument);
-        self.open(Picker::new("Commands", items, run).or_literal(command));
+pub fn open_palette(cx: &mut Context, scope: Scope) {
+    let applies = |action: &Action| [Scope::Anywhere, scope].contains(&action.topic().scope());
+    let item = |action: Action| {
+        let label = Rich::from(format!("{:19}", action.to_string())).dim(action.help());
+        let keys = cx.config.keymap.keys(action).next().unwrap_or_default();
+        Item::new(label, keys, (action, String::new())).found_by(action.to_string())
+    };
+    let items = Action::iter().filter(applies).map(item).collect();
+    let run = |cx: &mut Context, (action, argument): Command| cx.requests.push_back(Request::Act(action, argument));
+    cx.open(Picker::new("Commands", items, run).or_literal(command));
+}
+
+/// Uses the theme with this name, or without one lets the user pick.
+pub fn choose_theme(cx: &mut Context, name: &str) {
+    if name.is_empty() {
+        let items = cx.config.themes().into_iter().map(|name| Item::new(&name, "", name.clone())).collect();
+        return cx.open(Picker::new("Themes", items, |cx, name: String| choose_theme(cx, &name)));
     }
-
-    pub(super) fn pick_theme(&mut self) {
-        let items = self.config.themes().into_iter().map(|name| Item::new(&name, "", name.clone())).collect();
-        self.open(Picker::new("Themes", items, |app, name: String| app.use_theme(&name)));
-    }
-
-    pub(super) fn use_theme(&mut self, name: &str) {
-        match self.config.set_theme(name) {
-            Ok(()) => self.colouring.theme_changed(),
-            Err(error) => self.fail(format!("{error:#}")),
-        }
+    match cx.config.set_theme(name) {
+        Ok(()) => cx.colouring.theme_changed(),
+        Err(error) => cx.fail(format!("{error:#}")),
     }
 }
 

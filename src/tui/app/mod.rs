@@ -1,231 +1,241 @@
-//! The explorer's state. An [`Event`] changes it and may ask for [`Effect`]s; drawing depends on it alone.
+//! The router. An [`Event`] goes to the layer, the screen or the job that it is for, and may ask for [`Effect`]s.
 
-mod dispatch;
 mod frame;
 mod help;
-mod loading;
-mod problems;
-mod saving;
 
+use std::any::Any;
 use std::collections::VecDeque;
-use std::path::PathBuf;
 
-use ratatui::layout::Rect;
+use crossterm::event::KeyCode;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
 
-pub(super) use self::problems::Problems;
-use super::candidates::Candidates;
-use super::explore::Explore;
-use super::input::{Action, Key};
-use super::jobs::{Done, Job, Jobs, Lane};
-use super::layers::{Input, Layer, Report};
-use super::look::{Colouring, Grammar, Rich, Role};
-use super::steps::Steps;
-use super::tools::Measurements;
-use super::{Config, Options};
-use crate::syntax::{Detail, Document};
-use crate::toolchain::{Stamp, Stored};
-use crate::workspace::{Catalog, History};
+use self::frame::Frame;
+use super::config::Config;
+use super::context::{Context, Reply, Request, ScreenId};
+use super::event::{Effect, Event};
+use super::input::{Action, Input, Key, Lookup, Scope};
+use super::jobs::Lane;
+use super::layers::{Prompt, Report};
+use super::look::Grammar;
+use super::module::BuildProblem;
+use super::options::Options;
+use super::screen::Screen;
+use super::{files, screens, tools};
+use crate::syntax::Detail;
 
-/// Something that happened.
-pub enum Event {
-    /// The first event.
-    Started,
-    /// A key, a click, a paste or a new size.
-    Input(crossterm::event::Event),
-    /// The module's file was touched.
-    FileChanged,
-    /// A path that the build depends on was touched.
-    SourceChanged,
-    /// A job has ended.
-    Done(Done),
-    /// `$EDITOR` has ended, or says why it did not run.
-    Edited(Result<(), String>),
-    /// A signal asks us to suspend.
-    Stopped,
-    /// A signal asks us to end, or the terminal is gone.
-    Terminated,
-}
+const GRAMMAR: Lane = Lane::new("grammar").outlasting_revision();
 
-/// Something that the outer loop has to do.
-pub enum Effect {
-    /// Start a thread.
-    Run(Job),
-    /// Put text on the clipboard.
-    Copy(String),
-    /// Open `$EDITOR` at a line.
-    Edit(PathBuf, usize),
-    /// Suspend to the shell.
-    Suspend,
-    /// End with success.
-    Quit,
-    /// End with this error, once unsaved work is rescued.
-    Abort(String),
-}
-
-/// One of the three tabs.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub enum Screen {
-    #[default]
-    Explore,
-    Steps,
-    Candidates,
-}
-
-/// Why the module is now another.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Cause {
-    Reload,
-    Edit,
-    /// An accepted result, an undo or a redo, which has said what it did.
-    Command,
-}
-
-/// The module that is open.
-pub struct Opened {
-    pub history: History,
-    pub catalog: std::sync::Arc<Catalog>,
-    /// The version of the file that was last read or written.
-    stamp: Option<Stamp>,
-    stored: Stored,
-    /// Where a module without a file of its own was last written, and that version of the file.
-    copy: Option<(PathBuf, Stamp)>,
-}
-
-/// All state.
+/// All state. Drawing depends on it alone.
 pub struct App {
-    pub options: Options,
-    pub config: Config,
-    pub jobs: Jobs,
-    pub effects: Vec<Effect>,
-    pub module: Option<Opened>,
-    pub problems: Problems,
-    pub screen: Screen,
-    pub explore: Explore,
-    pub steps: Steps,
-    pub candidates: Candidates,
-    pub measurements: Measurements,
-    /// How much of the IR shows.
-    pub detail: Detail,
-    /// Whether the focused pane has the whole screen.
-    pub zoomed: bool,
-    /// The text that is lit as a match.
-    pub search: String,
-    /// What the last reload changed.
-    changes: Vec<String>,
-    layers: Vec<Box<dyn Layer>>,
-    /// What the bottom line says until the next key.
-    message: Option<Rich>,
+    pub cx: Context,
+    screens: Vec<Box<dyn Screen>>,
+    frame: Frame,
     /// The start of a key sequence.
     typed: Vec<Key>,
     /// Input that waits for a job whose result it is meant for.
     typeahead: VecDeque<Input>,
-    /// What a click on the tabs and hints does.
-    buttons: Vec<(Rect, Action)>,
-    colouring: Colouring,
-    watching: bool,
 }
 
 impl App {
     /// The state before anything is loaded.
     pub fn new(options: Options, config: Config) -> Self {
-        Self {
-            watching: options.watched_file().is_some(),
-            options,
-            config,
-            jobs: Jobs::default(),
-            effects: Vec::new(),
-            module: None,
-            problems: Problems::default(),
-            screen: Screen::default(),
-            explore: Explore::default(),
-            steps: Steps::default(),
-            candidates: Candidates::default(),
-            measurements: Measurements::default(),
-            detail: Detail::Plain,
-            zoomed: false,
-            search: String::new(),
-            changes: Vec::new(),
-            layers: Vec::new(),
-            message: None,
-            typed: Vec::new(),
-            typeahead: VecDeque::new(),
-            buttons: Vec::new(),
-            colouring: Colouring::default(),
-        }
+        let (first, (frame, typed, typeahead)) = (screens::first(&options), Default::default());
+        Self { cx: Context::new(options, config, first), screens: screens::all(), frame, typed, typeahead }
     }
 
     /// Takes an event, and gives what has to be done about it.
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        let cx = &mut self.cx;
         match event {
             Event::Started => {
-                self.reload();
-                let colour = |app: &mut App, grammar| app.colouring.set_grammar(grammar);
-                self.spawn(Lane::Grammar, "starting", |_| Ok(Grammar::load()), colour);
+                start(cx);
+                files::reload(cx);
             }
             Event::Input(event) => Input::of(event).into_iter().for_each(|input| self.receive(input)),
-            Event::FileChanged | Event::Edited(Ok(())) => self.file_changed(),
-            Event::SourceChanged => self.build(),
-            Event::Done(done) => self.job_done(done),
-            Event::Edited(Err(error)) => self.fail(error),
-            Event::Stopped => self.effects.push(Effect::Suspend),
-            Event::Terminated => self.effects.push(Effect::Abort("terminated".into())),
+            Event::FileChanged | Event::Edited(Ok(())) => {
+                files::file_changed(cx);
+                self.screens.iter_mut().for_each(|screen| screen.file_changed(cx));
+            }
+            Event::SourceChanged => files::build(cx),
+            Event::CannotWatch(reason) => files::cannot_watch(cx, &reason),
+            Event::Done(done) => match cx.jobs.finish(done) {
+                Some(Ok(callback)) => callback(cx),
+                Some(Err(error)) => cx.fail(format!("{error:#}")),
+                None => {}
+            },
+            Event::Edited(Err(error)) => cx.fail(error),
+            Event::Stopped => cx.effects.push(Effect::Suspend),
+            Event::Terminated => cx.effects.push(Effect::Abort("terminated".into())),
         }
-        while !self.jobs.hold_input()
+        self.serve_requests();
+        while !self.cx.jobs.hold_input()
             && let Some(input) = self.typeahead.pop_front()
         {
             self.handle(input);
+            self.serve_requests();
         }
-        self.check_when_quiet();
-        std::mem::take(&mut self.effects)
+        files::check_when_quiet(&mut self.cx);
+        self.cx.effects.drain(..).chain(self.cx.jobs.start().into_iter().map(Effect::Run)).collect()
     }
 
-    /// The revision in use. It has no edits, so its spans are those of its text.
-    pub fn document(&self) -> Option<&Document> {
-        Some(&self.module.as_ref()?.history.current().document)
+    /// Draws a frame, and gives the place of the text cursor if one shows.
+    pub fn view(&mut self, buffer: &mut Buffer) -> Option<Position> {
+        let shown = self.index_of(self.cx.screen());
+        self.frame.draw(&mut self.cx, &mut self.screens, shown, &self.typed, buffer)
     }
 
-    /// Switches to a screen.
-    pub fn show(&mut self, screen: Screen) {
-        self.zoomed &= self.screen == screen;
-        self.screen = screen;
+    fn index_of(&self, id: ScreenId) -> usize {
+        let is_it = |screen: &dyn Any| ScreenId::of_value(screen) == id;
+        self.screens.iter().position(|screen| is_it(&**screen)).expect("every screen is in the list")
     }
 
-    /// Puts a picker, a prompt, a menu or a report above the panes.
-    pub fn open(&mut self, layer: impl Layer + 'static) {
-        self.layers.push(Box::new(layer));
+    fn shown(&self) -> &dyn Screen {
+        &*self.screens[self.index_of(self.cx.screen())]
     }
 
-    /// Says something in the bottom line.
-    pub fn say(&mut self, text: impl Into<Rich>) {
-        self.message = Some(text.into());
-    }
-
-    /// Says what went wrong: in the bottom line, or in a report if it takes several lines.
-    pub fn fail(&mut self, text: impl AsRef<str>) {
-        let text = text.as_ref().trim_end();
-        if text.contains('\n') {
-            let mut report = Report::new("Error");
-            report.say_lines(text);
-            self.open(report);
-        } else {
-            self.say(Rich::new(Role::Error, text));
+    /// Carries out the requests and lets the screens catch up, until neither gives rise to more.
+    fn serve_requests(&mut self) {
+        loop {
+            while let Some(request) = self.cx.requests.pop_front() {
+                match request {
+                    Request::Update(id, update) => {
+                        let index = self.index_of(id);
+                        update(&mut *self.screens[index], &mut self.cx);
+                    }
+                    Request::Act(action, argument) => self.act(action, &argument),
+                    Request::Explain(error) => self.cx.open(Report::of_text("Error", &error)),
+                    Request::Conflict => files::ask_about_conflict(&mut self.cx),
+                }
+            }
+            self.screens.iter_mut().for_each(|screen| screen.refresh(&mut self.cx));
+            if self.cx.requests.is_empty() {
+                return;
+            }
         }
     }
 
-    /// Puts text on the clipboard, and says that `what` is there.
-    pub fn copy(&mut self, text: String, what: &str) {
-        self.effects.push(Effect::Copy(text));
-        self.say(format!("Copied {what}"));
+    /// Queues an input, unless it is one that breaks off the wait.
+    fn receive(&mut self, input: Input) {
+        if let (true, Input::Key(key)) = (self.cx.jobs.hold_input(), &input) {
+            let is_first =
+                self.typeahead.is_empty() && self.cx.layers.is_empty() && self.shown().scope() != Scope::Editor;
+            match self.cx.config.keymap.lookup(&[*key], Scope::Anywhere) {
+                Lookup::Found(Action::Cancel) => {
+                    self.typeahead.clear();
+                    return self.cx.act(Action::Cancel);
+                }
+                Lookup::Found(Action::Suspend) if is_first => return self.cx.act(Action::Suspend),
+                Lookup::Found(Action::Quit) if is_first && !files::is_writing(&self.cx) => {
+                    return self.cx.act(Action::Quit);
+                }
+                _ => {}
+            }
+        }
+        self.typeahead.push_back(input);
     }
 
-    /// The key of an action, as a message names it.
-    pub fn key(&self, action: Action) -> String {
-        self.config.keymap.key(action)
+    fn handle(&mut self, input: Input) {
+        let shown = self.index_of(self.cx.screen());
+        let (cx, screen) = (&mut self.cx, &mut self.screens[shown]);
+        cx.message = None;
+        if let Some(mut layer) = cx.layers.pop() {
+            let depth = cx.layers.len();
+            // The hint bar offers that key to stop a tool.
+            if matches!(input, Input::Key(key) if key.is_control('c')) && cx.jobs.cancel(Lane::TOOL) {
+                cx.say("Cancelled");
+            }
+            if matches!(input, Input::Key(key) if key.code == KeyCode::Esc || key.is_control('c')) {
+                layer.dismiss(cx);
+            } else if layer.input(cx, input) == Reply::Stay {
+                cx.layers.insert(depth, layer);
+            }
+            return;
+        }
+        match input {
+            Input::Key(key) => {
+                self.typed.push(key);
+                match cx.config.keymap.lookup(&self.typed, screen.scope()) {
+                    Lookup::Prefix(_) => return,
+                    Lookup::Found(action) => cx.act(action),
+                    Lookup::Unbound => screen.input(cx, input),
+                }
+                self.typed.clear();
+            }
+            Input::Click(point) if let Some(action) = self.frame.button_at(point) => cx.act(action),
+            _ => screen.input(cx, input),
+        }
     }
 
-    /// Notes that changes on disk will go unnoticed.
-    pub fn cannot_watch(&mut self, reason: String) {
-        self.watching = false;
-        self.fail(format!("{reason}; {} reloads", self.key(Action::Reload)));
+    /// Carries out an action. The screen in view has the first say, and the other screens the second.
+    fn act(&mut self, action: Action, argument: &str) {
+        let (shown, cx) = (self.index_of(self.cx.screen()), &mut self.cx);
+        if argument.is_empty() && self.screens[shown].act(cx, action)
+            || self.screens.iter_mut().rev().any(|screen| screen.act_anywhere(cx, action, argument))
+        {
+            return;
+        }
+        let screen = &self.screens[shown];
+        match action {
+            Action::Back if cx.viewing.zoomed => cx.viewing.zoomed = false,
+            Action::Back if !cx.viewing.search.is_empty() => cx.viewing.search.clear(),
+            Action::Back => cx.act(Action::Explore),
+            Action::Zoom => cx.viewing.zoomed = !cx.viewing.zoomed,
+            Action::Details => switch_detail(cx),
+            Action::Search if argument.is_empty() => cx.open(Prompt::new("/", "", search)),
+            Action::Search => search(cx, argument.into()),
+            Action::Theme => help::choose_theme(cx, argument),
+            Action::Palette => help::open_palette(cx, screen.scope()),
+            Action::Help => help::open_help(cx, screen.scope()),
+            Action::Accept | Action::Measure | Action::Compare => match screen.subject(cx) {
+                Ok(subject) if action == Action::Accept => files::accept(cx, subject.title(), move || subject.apply()),
+                Ok(subject) if action == Action::Measure => tools::measure(cx, subject),
+                Ok(subject) => tools::compare_with_opt(cx, subject),
+                Err(reason) => cx.say(reason),
+            },
+            Action::Export => {
+                let exports = self.screens.iter().flat_map(|screen| screen.exports(cx)).collect();
+                tools::open_exports(cx, screen.subject(cx), exports);
+            }
+            Action::Undo | Action::Redo => files::undo_or_redo(cx, action),
+            Action::Save => files::save(cx, |_| {}),
+            Action::Write => files::write_module(cx, argument, |_| {}),
+            Action::Reload => {
+                files::reload(cx);
+                self.screens.iter_mut().for_each(|screen| screen.file_changed(cx));
+            }
+            Action::Changes => files::list_changes(cx),
+            Action::Cancel => cancel(cx),
+            Action::Suspend => cx.effects.push(Effect::Suspend),
+            Action::SaveAndQuit if cx.has_unsaved() => files::save(cx, files::quit),
+            Action::SaveAndQuit | Action::Quit => files::quit(cx),
+            _ => {}
+        }
+    }
+}
+
+fn start(cx: &mut Context) {
+    files::watch(cx);
+    cx.spawn(GRAMMAR, "starting", |_| Ok(Grammar::load()), |cx, grammar| cx.colouring.set_grammar(grammar));
+}
+
+fn search(cx: &mut Context, text: String) {
+    cx.viewing.search = text;
+    cx.act(Action::NextMatch);
+}
+
+fn switch_detail(cx: &mut Context) {
+    let (detail, word) =
+        if cx.viewing.detail == Detail::Plain { (Detail::Full, "shown") } else { (Detail::Plain, "hidden") };
+    cx.viewing.detail = detail;
+    cx.say(format!("Debug records, metadata and attributes are {word}"));
+}
+
+fn cancel(cx: &mut Context) {
+    match cx.jobs.stoppable().filter(|&lane| cx.jobs.cancel(lane)) {
+        Some(files::BUILD) => files::build_ended(cx, Some(BuildProblem::Cancelled)),
+        Some(_) => cx.say("Cancelled"),
+        None if files::is_writing(cx) => {}
+        None => files::quit(cx),
     }
 }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use strum::IntoEnumIterator;
 
-use super::{Action, Key, Scope, Topic};
+use super::action::{Action, Scope, Topic};
+use super::key::Key;
 
 /// The bindings in force.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
 use ratatui_textarea::{CursorMove, TextArea};
 
-use super::Input;
+use crate::tui::input::Input;
 use crate::tui::look::{Canvas, Rich};
 
 #[derive(Default)]

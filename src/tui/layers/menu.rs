@@ -3,9 +3,8 @@
 use crossterm::event::KeyCode;
 use ratatui::layout::{Margin, Rect};
 
-use super::{Deed, Input, Layer, Reply};
-use crate::tui::app::App;
-use crate::tui::input::Action;
+use crate::tui::context::{Callback, Context, Layer, Reply};
+use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
 use crate::tui::widgets::Cursor;
 
@@ -15,7 +14,7 @@ const WIDTH: usize = 68;
 pub struct Menu {
     title: String,
     text: Option<Rich>,
-    choices: Vec<(char, String, Deed)>,
+    choices: Vec<(char, String, Callback)>,
     cursor: Cursor,
     shortcuts: bool,
 }
@@ -37,14 +36,14 @@ impl Menu {
     }
 
     /// The same with one more choice.
-    pub fn choice(mut self, key: char, label: impl Into<String>, deed: impl FnOnce(&mut App) + 'static) -> Self {
-        self.choices.push((key, label.into(), Box::new(deed)));
+    pub fn choice(mut self, key: char, label: impl Into<String>, chosen: impl FnOnce(&mut Context) + 'static) -> Self {
+        self.choices.push((key, label.into(), Box::new(chosen)));
         self
     }
 }
 
 impl Layer for Menu {
-    fn input(&mut self, input: Input, _: &mut App) -> Reply {
+    fn input(&mut self, cx: &mut Context, input: Input) -> Reply {
         let count = self.choices.len();
         let chosen = match input {
             Input::Key(key) if key.code == KeyCode::Enter => Some(self.cursor.at),
@@ -60,7 +59,9 @@ impl Layer for Menu {
             Input::Click(point) => self.cursor.row_at(point),
             _ => None,
         };
-        chosen.filter(|&index| index < count).map_or(Reply::Stay, |index| Reply::Then(self.choices.remove(index).2))
+        let Some(index) = chosen.filter(|&index| index < count) else { return Reply::Stay };
+        self.choices.remove(index).2(cx);
+        Reply::Close
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect) {

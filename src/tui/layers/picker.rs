@@ -1,15 +1,12 @@
 //! A list that typing narrows.
 
-use std::rc::Rc;
-
 use crossterm::event::KeyCode;
 use frizbee::Matcher;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Field;
-use super::{Input, Layer, Reply};
-use crate::tui::app::App;
-use crate::tui::input::Action;
+use crate::tui::context::{Context, Layer, Reply};
+use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
 use crate::tui::widgets::Cursor;
 
@@ -39,7 +36,7 @@ impl<T> Item<T> {
     }
 }
 
-type Listener<T> = Rc<dyn Fn(&mut App, T)>;
+type Listener<T> = Box<dyn FnOnce(&mut Context, T)>;
 
 /// Picks one item.
 pub struct Picker<T> {
@@ -48,7 +45,7 @@ pub struct Picker<T> {
     shown: Vec<usize>,
     field: Field,
     cursor: Cursor,
-    on_pick: Listener<T>,
+    on_pick: Option<Listener<T>>,
     /// Makes a choice of the typed text itself, if it can be one.
     literal: fn(&str) -> Option<Item<T>>,
     typed: Option<Item<T>>,
@@ -56,8 +53,8 @@ pub struct Picker<T> {
 
 impl<T: Clone + 'static> Picker<T> {
     /// A picker that shows all its items, in this order.
-    pub fn new(title: impl Into<String>, items: Vec<Item<T>>, on_pick: impl Fn(&mut App, T) + 'static) -> Self {
-        let (shown, on_pick) = ((0..items.len()).collect(), Rc::new(on_pick));
+    pub fn new(title: impl Into<String>, items: Vec<Item<T>>, on_pick: impl FnOnce(&mut Context, T) + 'static) -> Self {
+        let (shown, on_pick) = ((0..items.len()).collect(), Some(Box::new(on_pick) as Listener<T>));
         let (field, cursor) = Default::default();
         Self { title: title.into(), items, shown, field, cursor, on_pick, literal: |_| None, typed: None }
     }
@@ -89,20 +86,20 @@ impl<T: Clone + 'static> Picker<T> {
         if self.typed.is_some() { 1 } else { self.shown.len() }
     }
 
-    fn pick(&self, index: usize) -> Reply {
+    fn pick(&mut self, cx: &mut Context, index: usize) -> Reply {
         let Some(item) = self.typed.as_ref().or_else(|| Some(&self.items[*self.shown.get(index)?])) else {
             return Reply::Stay;
         };
-        let (on_pick, value) = (self.on_pick.clone(), item.value.clone());
-        Reply::Then(Box::new(move |app| on_pick(app, value)))
+        self.on_pick.take().into_iter().for_each(|on_pick| on_pick(cx, item.value.clone()));
+        Reply::Close
     }
 }
 
 impl<T: Clone + 'static> Layer for Picker<T> {
-    fn input(&mut self, input: Input, _: &mut App) -> Reply {
+    fn input(&mut self, cx: &mut Context, input: Input) -> Reply {
         let action = match input {
-            Input::Key(key) if key.code == KeyCode::Enter => return self.pick(self.cursor.at),
-            Input::Click(point) => return self.cursor.row_at(point).map_or(Reply::Stay, |index| self.pick(index)),
+            Input::Key(key) if key.code == KeyCode::Enter => return self.pick(cx, self.cursor.at),
+            Input::Click(point) => return self.cursor.row_at(point).map_or(Reply::Stay, |index| self.pick(cx, index)),
             Input::Key(key) if matches!(key.code, KeyCode::Down | KeyCode::Tab) || key.is_control('n') => Action::Down,
             Input::Key(key) if matches!(key.code, KeyCode::Up | KeyCode::BackTab) || key.is_control('p') => Action::Up,
             Input::Key(key) if key.code == KeyCode::PageDown => Action::PageDown,

@@ -4,18 +4,19 @@ use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::field::Field;
-use super::{Input, Layer, Reply};
-use crate::tui::app::App;
+use crate::tui::context::{Context, Layer, Reply};
+use crate::tui::input::Input;
 use crate::tui::look::{Canvas, Rich, Role, row};
 
-type Listener = std::rc::Rc<dyn Fn(&mut App, &str)>;
+type OnChange = Box<dyn Fn(&mut Context, String)>;
+type OnEnter = Box<dyn FnOnce(&mut Context, String)>;
 
 /// Asks for a line of text.
 pub struct Prompt {
     question: String,
     field: Field,
-    on_change: Option<Listener>,
-    on_enter: Listener,
+    on_change: Option<OnChange>,
+    on_enter: Option<OnEnter>,
 }
 
 impl Prompt {
@@ -23,32 +24,32 @@ impl Prompt {
     pub fn new(
         question: impl Into<String>,
         answer: impl Into<String>,
-        on_enter: impl Fn(&mut App, &str) + 'static,
+        on_enter: impl FnOnce(&mut Context, String) + 'static,
     ) -> Self {
         let field = Field::new(answer.into());
-        Self { question: question.into(), field, on_change: None, on_enter: std::rc::Rc::new(on_enter) }
+        Self { question: question.into(), field, on_change: None, on_enter: Some(Box::new(on_enter)) }
     }
 
     /// The same prompt, which also reports each change, and Esc as a change to no text.
-    pub fn live(self, on_change: impl Fn(&mut App, &str) + 'static) -> Self {
-        Self { on_change: Some(std::rc::Rc::new(on_change)), ..self }
+    pub fn live(self, on_change: impl Fn(&mut Context, String) + 'static) -> Self {
+        Self { on_change: Some(Box::new(on_change)), ..self }
     }
 }
 
 impl Layer for Prompt {
-    fn input(&mut self, input: Input, app: &mut App) -> Reply {
+    fn input(&mut self, cx: &mut Context, input: Input) -> Reply {
         if matches!(input, Input::Key(key) if key.code == KeyCode::Enter) {
-            let (on_enter, answer) = (self.on_enter.clone(), self.field.text().to_owned());
-            return Reply::Then(Box::new(move |app| on_enter(app, &answer)));
+            self.on_enter.take().into_iter().for_each(|on_enter| on_enter(cx, self.field.text().into()));
+            return Reply::Close;
         }
         if let (true, Some(on_change)) = (self.field.input(input), &self.on_change) {
-            on_change(app, self.field.text());
+            on_change(cx, self.field.text().into());
         }
         Reply::Stay
     }
 
-    fn dismiss(&mut self) -> Reply {
-        self.on_change.take().map_or(Reply::Close, |on_change| Reply::Then(Box::new(move |app| on_change(app, ""))))
+    fn dismiss(&mut self, cx: &mut Context) {
+        self.on_change.iter().for_each(|on_change| on_change(cx, String::new()));
     }
 
     fn draw(&mut self, canvas: &mut Canvas, area: Rect) {

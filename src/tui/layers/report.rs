@@ -2,9 +2,8 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::{Input, Layer, Reply};
-use crate::tui::app::App;
-use crate::tui::input::{Action, Lookup, Scope};
+use crate::tui::context::{Context, Layer, Reply};
+use crate::tui::input::{Action, Input, Lookup, Scope};
 use crate::tui::look::{Canvas, Rich, Role, centred, row};
 use crate::tui::widgets::distance;
 
@@ -39,9 +38,9 @@ impl Report {
         self.entries.push(Entry::Paragraph(text.into(), 0));
     }
 
-    /// Adds a paragraph for each line of `text`.
-    pub fn say_lines(&mut self, text: &str) {
-        text.lines().for_each(|line| self.say(line));
+    /// A report with a paragraph for each line of `text`.
+    pub fn of_text(title: impl Into<String>, text: &str) -> Self {
+        Self { entries: text.lines().map(|line| Entry::Paragraph(line.into(), 0)).collect(), ..Self::new(title) }
     }
 
     /// Adds a paragraph that hangs from a label.
@@ -98,9 +97,9 @@ impl Report {
 }
 
 impl Layer for Report {
-    fn input(&mut self, input: Input, app: &mut App) -> Reply {
+    fn input(&mut self, cx: &mut Context, input: Input) -> Reply {
         let action = match input {
-            Input::Key(key) => match app.config.keymap.lookup(&[key], Scope::Anywhere) {
+            Input::Key(key) => match cx.config.keymap.lookup(&[key], Scope::Anywhere) {
                 Lookup::Found(action) => action,
                 Lookup::Prefix(actions) if actions.contains(&Action::Top) => Action::Top,
                 _ => return Reply::Stay,
@@ -111,7 +110,7 @@ impl Layer for Report {
         };
         match action {
             Action::Quit | Action::Follow | Action::Help => return Reply::Close,
-            Action::Copy => app.copy(self.text(), "the text"),
+            Action::Copy => cx.copy(self.text(), "the text"),
             Action::NextBlock | Action::NextMatch => {
                 let next = self.change_tops().find(|&top| top > self.top);
                 self.top = next.unwrap_or(self.top);

@@ -9,7 +9,9 @@ use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Colouring, Rich, Role, Theme};
+use super::colouring::Colouring;
+use super::rich::Rich;
+use super::theme::{Role, Theme};
 use crate::workspace::names;
 
 /// A frame being drawn.

@@ -6,20 +6,13 @@ use ratatui::style::Style;
 use rustc_hash::FxHashMap;
 use syntect::parsing::{ParseState, Scope, ScopeStackOp, SyntaxDefinition, SyntaxSet, SyntaxSetBuilder};
 
-use super::Theme;
+use super::theme::{Language, Theme};
 
 /// How many bytes of a line get colours.
 const LONGEST: usize = 600;
 
 /// How many pieces a cache holds before it starts afresh.
 const MOST_PIECES: usize = 50_000;
-
-/// What a line is written in.
-#[derive(Clone, Copy)]
-pub(super) enum Language {
-    Ir,
-    Source,
-}
 
 /// The parts of a text that have a scope, in order.
 type Scopes = Vec<(Range<usize>, Scope)>;

@@ -2,7 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::Role;
+use super::theme::Role;
 use crate::ir::printable;
 
 /// One line of text.

@@ -8,7 +8,12 @@ use strum::{EnumIter, IntoEnumIterator};
 use syntect::highlighting::{self, FontStyle, Highlighter, StyleModifier, ThemeSet};
 use syntect::parsing::Scope;
 
-use super::colouring::Language;
+/// What a line is written in.
+#[derive(Clone, Copy)]
+pub(super) enum Language {
+    Ir,
+    Source,
+}
 
 /// The themes in the binary, by name.
 pub const BUILT_IN: [(&str, &str); 4] = [

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use crossterm::event;
 
-use crate::tui::app::Event;
+use crate::tui::event::Event;
 
 /// Reads one event each time that it is told to, so that it never takes a key meant for `$EDITOR`.
 pub struct Keyboard {

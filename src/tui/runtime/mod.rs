@@ -13,8 +13,9 @@ pub use session::Session;
 
 use self::keyboard::Keyboard;
 use self::terminal::Terminal;
-use super::app::{Effect, Event};
-use super::{Config, Options};
+use super::config::Config;
+use super::event::{Effect, Event};
+use super::options::Options;
 
 /// How often the screen is drawn while a job shows its progress.
 const TICK: Duration = Duration::from_millis(100);
@@ -53,7 +54,7 @@ fn serve(session: &mut Session, mouse: bool) -> Result<()> {
                         let outcome = terminal.lend(|| crate::toolchain::edit(&path, line))?;
                         session.handle(Event::Edited(outcome.map_err(|error| error.to_string())));
                     }
-                    Effect::Run(_) => unreachable!("the session runs the jobs"),
+                    Effect::Run(_) | Effect::Watch { .. } => unreachable!("the session has seen to that"),
                 }
             }
             // Keys that are already waiting come before the next frame.

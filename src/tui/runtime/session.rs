@@ -1,5 +1,6 @@
 //! The explorer without its terminal. Tests and benchmarks drive it just as the outer loop does.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
@@ -9,9 +10,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Position;
 
 use crate::toolchain::Watcher;
-use crate::tui::app::{App, Effect, Event};
+use crate::tui::app::App;
+use crate::tui::config::Config;
+use crate::tui::event::{Effect, Event};
+use crate::tui::files;
 use crate::tui::input::Key;
-use crate::tui::{Config, Options};
+use crate::tui::options::Options;
 
 /// As much as the main thread has, since the parser's limit on nesting is set for that.
 const STACK: usize = 8 << 20;
@@ -22,43 +26,47 @@ pub struct Session {
     sender: Sender<Event>,
     receiver: Receiver<Event>,
     effects: Vec<Effect>,
-    _watchers: Vec<Watcher>,
+    watchers: Vec<Watcher>,
 }
 
 impl Session {
     /// Starts to load the module, and to watch.
     pub fn new(options: Options, config: Config) -> Result<Self> {
         let (sender, receiver) = mpsc::channel();
-        let module = Vec::from_iter(options.watched_file().map(ToOwned::to_owned));
-        let watched = [
-            (module.clone(), Vec::new(), (|| Event::FileChanged) as fn() -> Event),
-            (options.watch.clone(), module, || Event::SourceChanged),
-        ];
-        let mut app = App::new(options, config);
-        let mut watchers = Vec::new();
-        for (paths, ignored, event) in watched.into_iter().filter(|watched| !watched.0.is_empty()) {
-            let sender = sender.clone();
-            match Watcher::new(&paths, &ignored, move || _ = sender.send(event())) {
-                Ok(watcher) => watchers.push(watcher),
-                Err(error) => app.cannot_watch(error.to_string()),
-            }
-        }
-        let mut session = Self { app, sender, receiver, effects: Vec::new(), _watchers: watchers };
+        let mut session =
+            Self { app: App::new(options, config), sender, receiver, effects: Vec::new(), watchers: Vec::new() };
         session.handle(Event::Started);
         Ok(session)
     }
 
-    /// Updates the state, and starts the jobs that this asks for.
+    /// Updates the state, and starts the jobs and the watchers that this asks for.
     pub fn handle(&mut self, event: Event) {
         for effect in self.app.update(event) {
-            let Effect::Run(job) = effect else {
-                self.effects.push(effect);
-                continue;
-            };
-            let sender = self.sender();
-            let spawned =
-                thread::Builder::new().stack_size(STACK).spawn(move || _ = sender.send(Event::Done(job.run())));
-            self.effects.extend(spawned.err().map(|error| Effect::Abort(format!("cannot start a thread: {error}"))));
+            match effect {
+                Effect::Run(job) => {
+                    let sender = self.sender();
+                    let run = move || _ = sender.send(Event::Done(job.run()));
+                    let failure = thread::Builder::new().stack_size(STACK).spawn(run).err();
+                    self.effects.extend(failure.map(|error| Effect::Abort(format!("cannot start a thread: {error}"))));
+                }
+                Effect::Watch { modules, sources } => {
+                    self.watchers.clear();
+                    self.watch(&modules, &[], || Event::FileChanged);
+                    self.watch(&sources, &modules, || Event::SourceChanged);
+                }
+                other => self.effects.push(other),
+            }
+        }
+    }
+
+    fn watch(&mut self, paths: &[PathBuf], ignored: &[PathBuf], event: fn() -> Event) {
+        if paths.is_empty() {
+            return;
+        }
+        let sender = self.sender();
+        match Watcher::new(paths, ignored, move || _ = sender.send(event())) {
+            Ok(watcher) => self.watchers.push(watcher),
+            Err(error) => self.handle(Event::CannotWatch(error.to_string())),
         }
     }
 
@@ -87,16 +95,16 @@ impl Session {
 
     /// Whether no job runs.
     pub fn is_idle(&self) -> bool {
-        self.app.jobs.is_idle()
+        self.app.cx.jobs.is_idle()
     }
 
     pub(super) fn shows_progress(&self) -> bool {
-        self.app.jobs.any_labelled()
+        self.app.cx.jobs.any_labelled()
     }
 
     /// Whether the result of the last key is still to come.
     pub fn is_catching_up(&self) -> bool {
-        self.app.jobs.hold_input()
+        self.app.cx.jobs.hold_input()
     }
 
     /// What was asked of the terminal since the last call.
@@ -106,7 +114,7 @@ impl Session {
 
     /// Puts unsaved work into a file of its own, and says what became of it, if there is any.
     pub fn rescue(&self) -> Option<String> {
-        self.app.rescue()
+        files::rescue(&self.app.cx)
     }
 
     /// Draws a frame into an empty buffer, and gives the place of the text cursor if one shows.

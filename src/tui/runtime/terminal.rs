@@ -16,8 +16,8 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 
-use super::Session;
-use crate::tui::app::Event;
+use super::session::Session;
+use crate::tui::event::Event;
 
 type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
 

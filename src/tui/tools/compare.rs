@@ -3,39 +3,34 @@
 use anyhow::{Result, bail};
 use similar::{Algorithm, DiffTag};
 
-use super::{Group, Target};
 use crate::extract::{Plan, Selection};
 use crate::ir::{CastOp, Function, Op};
 use crate::syntax::{Detail, Document, Global, GlobalKind, Numbering, Printer};
 use crate::toolchain::{Comparison, Llvm};
 use crate::trace::{Trace, counted};
-use crate::tui::app::App;
+use crate::tui::context::Context;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
-use crate::workspace::Region;
+use crate::tui::subject::{Group, Subject};
+use crate::workspace::MarkedRegion;
 
 /// How many equal lines are kept on each side of a difference, if there are many lines.
 const CONTEXT: usize = 4;
 const MANY_LINES: usize = 150;
 const MOST_FAULTS: usize = 10;
 
-impl App {
-    pub(in crate::tui) fn compare_with_opt(&mut self) {
-        let (llvm, target) = match self.target() {
-            Ok(target) => (self.config.llvm.clone(), target),
-            Err(reason) => return self.say(reason),
-        };
-        let pass = if matches!(target, Target::Region(_)) { "extract-blocks" } else { "iroutliner" };
-        let work = move |control: &Control| match target {
-            Target::Region(region) => compare_region(&llvm, &region, control),
-            Target::Group(group) => compare_group(&llvm, &group, control),
-        };
-        self.spawn(Lane::Tool, format!("opt -passes={pass}"), work, App::open);
-    }
+pub fn compare_with_opt(cx: &mut Context, subject: Subject) {
+    let llvm = cx.config.llvm.clone();
+    let pass = if matches!(subject, Subject::Region(_)) { "extract-blocks" } else { "iroutliner" };
+    let work = move |control: &Control| match subject {
+        Subject::Region(region) => compare_region(&llvm, &region, control),
+        Subject::Group(group) => compare_group(&llvm, &group, control),
+    };
+    cx.spawn(Lane::TOOL, format!("opt -passes={pass}"), work, Context::open);
 }
 
-fn compare_region(llvm: &Llvm, region: &Region, control: &Control) -> Result<Report> {
+fn compare_region(llvm: &Llvm, region: &MarkedRegion, control: &Control) -> Result<Report> {
     let Selection::Blocks(blocks) = region.ordered_selection() else {
         bail!("opt extracts only whole blocks; mark blocks in place of a range")
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::layout::{Position, Rect};
 use unicode_width::UnicodeWidthStr;
 
-use super::Cursor;
+use super::cursor::Cursor;
 use crate::ir::Block;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role, row};

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::distance;
+use super::cursor::distance;
 use crate::graph::{self, Direction, Drawing, Highlights, Point, Run, Size, View};
 use crate::ir::Block;
 use crate::tui::input::Action;

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Margin, Rect};
 
-use super::distance;
+use super::cursor::distance;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich};
 

@@ -1,0 +1,54 @@
+//! What the explorer is started with.
+
+use std::path::{Path, PathBuf};
+
+use crate::toolchain::{display_name, is_standard_stream};
+
+/// What the command line asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The module, or `-`. Without one, the demo opens.
+    pub file: Option<PathBuf>,
+    /// An earlier version of the module, to compare it with.
+    pub before: Option<PathBuf>,
+    /// The function to open.
+    pub function: Option<String>,
+    /// The blocks to mark in it.
+    pub marks: Vec<String>,
+    /// The place to open.
+    pub at: Option<String>,
+    /// The shell command that makes the module.
+    pub build: Option<String>,
+    /// The files and folders whose changes run that command.
+    pub watch: Vec<PathBuf>,
+    /// Whether changes to the module's file go unnoticed.
+    pub no_watch: bool,
+}
+
+impl Options {
+    /// The module's file, if it can be read again.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|path| can_be_read_again(path))
+    }
+
+    /// The files that are read again when they change.
+    pub(super) fn watched_files(&self) -> Vec<PathBuf> {
+        let files = self.file.iter().chain(&self.before).filter(|path| !self.no_watch && can_be_read_again(path));
+        files.cloned().collect()
+    }
+
+    /// The module's file as the user named it.
+    pub(super) fn file_name(&self) -> String {
+        self.file.as_deref().map_or_else(|| "demo.ll".into(), display_name)
+    }
+
+    /// A name beside the module's file, as in `ring.out.ll`.
+    pub(super) fn suggested_path(&self, ending: &str) -> String {
+        let fallback = if self.file.is_some() { "module" } else { "demo" };
+        self.path().unwrap_or(Path::new(fallback)).with_extension(ending).display().to_string()
+    }
+}
+
+fn can_be_read_again(path: &Path) -> bool {
+    !is_standard_stream(path) && (path.is_file() || !path.exists())
+}

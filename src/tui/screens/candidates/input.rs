@@ -1,0 +1,292 @@
+//! What the Candidates screen makes of each action and of the mouse.
+
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+use strum::VariantArray;
+
+use super::columns::{Columns, Page};
+use super::list::has_verdict;
+use super::measuring::measure_all;
+use super::results::Results;
+use super::state::{Candidates, Pane};
+use super::wording::reason;
+use crate::outline::{Choice, Policy, Verdict};
+use crate::trace::{Trace, counted};
+use crate::tui::context::{Context, ScreenId};
+use crate::tui::derived::ByAddress;
+use crate::tui::files;
+use crate::tui::input::{Action, Input, Scope};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Menu;
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::screens::explore::Explore;
+use crate::tui::screens::steps::Steps;
+use crate::tui::subject::Subject;
+use crate::workspace::{Marks, Start};
+
+/// The code of the group at the cursor, which is that of the survey whatever the revision.
+const COLUMNS: Lane = Lane::new("columns").outlasting_revision();
+
+impl Screen for Candidates {
+    fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {
+        Some(("Candidates", Action::Candidates))
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Candidates
+    }
+
+    fn act(&mut self, cx: &mut Context, action: Action) -> bool {
+        match action {
+            Action::NextPane | Action::PreviousPane => {
+                self.panes.cycle(&[Pane::Groups, Pane::Members, Pane::Code, Pane::Reason, Pane::Cost], action);
+            }
+            Action::Left if self.panes.focus == Pane::Code => self.left = self.left.saturating_sub(8),
+            Action::Right if self.panes.focus == Pane::Code => self.left += 8,
+            Action::Left => return self.move_in(Pane::Members, Action::Up),
+            Action::Right => return self.move_in(Pane::Members, Action::Down),
+            Action::Tails => {
+                let head = self.list.toggle_tails();
+                self.relist(head);
+            }
+            Action::FilterFate => self.pick_verdict(cx),
+            Action::FilterFunction => {
+                self.list.function = self.list.function.is_none().then(|| cx.viewing.function.clone());
+                self.relist(self.list.group());
+            }
+            Action::NextMatch | Action::PreviousMatch => self.find_group(cx, action),
+            Action::Force => self.with_results(cx, |this, _, _| this.override_group(Choice::Force)),
+            Action::Exclude => self.with_results(cx, |this, _, _| this.override_group(Choice::Exclude)),
+            Action::Follow | Action::NextPhase => self.with_results(cx, Self::step_through_group),
+            Action::ShowMember => self.with_results(cx, |this, cx, _| this.show_member(cx)),
+            Action::Accept => self.with_results(cx, Self::accept_group),
+            Action::AcceptAll => self.with_results(cx, |_, cx, results| accept_all(cx, results)),
+            Action::Copy => {
+                let place = self.chosen().map(|(survey, _, member)| survey.whereabouts(member.candidate));
+                place.and_then(|place| place.line_range()).into_iter().for_each(|it| cx.copy(it, "the member's lines"));
+            }
+            _ => return self.move_in(self.panes.focus, action),
+        }
+        true
+    }
+
+    fn act_anywhere(&mut self, cx: &mut Context, action: Action, argument: &str) -> bool {
+        match action {
+            Action::Candidates => {
+                cx.show(ScreenId::of::<Self>());
+                self.with_results(cx, |_, _, _| {});
+            }
+            Action::Policy => self.switch_policy(cx),
+            Action::Why if argument.is_empty() => self.why_here(cx),
+            Action::Why => self.why_at(cx, argument),
+            Action::Pin => self.pin(cx),
+            Action::MeasureAll => self.with_results(cx, |_, cx, results| measure_all(cx, results)),
+            Action::NextCandidate | Action::PreviousCandidate => {
+                self.with_results(cx, move |_, cx, results| go_to_candidate(cx, results, action));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn input(&mut self, _: &mut Context, input: Input) {
+        match input {
+            Input::Wheel(point, action) if let Some(pane) = self.panes.at(point) => {
+                self.move_in(pane, action);
+            }
+            Input::Click(point) if let Some(pane) = self.panes.at(point) => {
+                let members = self.chosen().map_or(0, |(_, finding, _)| finding.members.len());
+                self.panes.focus = pane;
+                self.list.cursor.click(point, self.list.rows().len());
+                self.members.click(point, members);
+                self.code.click(point, self.columns.as_ref().map_or(0, Columns::height));
+            }
+            _ => {}
+        }
+    }
+
+    fn refresh(&mut self, cx: &mut Context) {
+        self.refresh_results(cx);
+        if cx.shows::<Self>() && self.list.function.as_ref().is_some_and(|symbol| *symbol != cx.viewing.function) {
+            self.list.function = Some(cx.viewing.function.clone());
+            self.relist(self.list.group());
+        }
+        self.refresh_columns(cx);
+    }
+
+    fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        self.draw_panes(cx, canvas, area);
+    }
+
+    fn hints(&self, _: &Context) -> Vec<Action> {
+        use Action::*;
+        vec![
+            Follow,
+            ShowMember,
+            Policy,
+            FilterFate,
+            Force,
+            Exclude,
+            Measure,
+            AcceptAll,
+            Tails,
+            FilterFunction,
+            NextPane,
+            Back,
+        ]
+    }
+
+    fn subject(&self, cx: &Context) -> Result<Subject, String> {
+        let (results, group) = self.current(cx).zip(self.list.group()).ok_or("Choose a group first")?;
+        Ok(results.subject(group))
+    }
+}
+
+impl Candidates {
+    fn move_in(&mut self, pane: Pane, action: Action) -> bool {
+        let members = self.chosen().map_or(0, |(_, finding, _)| finding.members.len());
+        match pane {
+            Pane::Groups => self.list.cursor.step(action, self.list.rows().len()),
+            Pane::Members => self.members.step(action, members),
+            Pane::Code => self.code.step(action, self.columns.as_ref().map_or(0, Columns::height)),
+            Pane::Reason => self.reason.step(action),
+            Pane::Cost => self.cost.step(action),
+        }
+    }
+
+    /// Applies the filters anew, with the cursor on `group` if that passes them.
+    pub(super) fn relist(&mut self, group: Option<usize>) {
+        if let Some(results) = &self.results {
+            self.list.rebuild(results, group);
+            self.follow_cursor();
+        }
+    }
+
+    /// Puts the cursors on a member, whatever fate was filtered for.
+    pub(super) fn choose(&mut self, group: usize, member: usize) {
+        self.list.verdict = None;
+        self.relist(Some(group));
+        self.members.at = member;
+    }
+
+    /// Sets the other panes up for the group at the cursor, if that is another.
+    fn follow_cursor(&mut self) {
+        if self.list.take_move()
+            && let Some((_, finding, _)) = self.chosen()
+        {
+            self.members.at = finding.members.iter().position(|&it| it == finding.representative()).unwrap_or(0);
+            (self.code, self.left, self.reason, self.cost) = Default::default();
+        }
+    }
+
+    /// Has the code of the group at the cursor printed, unless it is.
+    fn refresh_columns(&mut self, cx: &mut Context) {
+        self.follow_cursor();
+        let (Some(results), Some(group)) = (&self.results, self.list.group()) else {
+            return (self.columns, self.printed) = Default::default();
+        };
+        let survey = results.survey.clone();
+        let page = Page::around(&survey, group, self.members.at, cx.viewing.detail);
+        if self.printed.rekey((ByAddress(survey.clone()), page)) {
+            let show = |this: &mut Self, _: &mut Context, columns| this.columns = Some(columns);
+            cx.spawn_for(COLUMNS, "", move |_| Ok(Columns::of(&survey, page)), show);
+        }
+    }
+
+    fn pick_verdict(&mut self, cx: &mut Context) {
+        let Some(results) = &self.results else { return };
+        let findings = results.survey.findings();
+        let filter = |verdict: Option<Verdict>| {
+            move |cx: &mut Context| {
+                cx.send(move |this: &mut Self, _| {
+                    this.list.verdict = verdict;
+                    this.relist(this.list.group());
+                })
+            }
+        };
+        let all = Menu::new("Fate").choice('0', format!("any ({})", findings.len()), filter(None));
+        let menu = ('1'..).zip(Verdict::VARIANTS).fold(all, |menu, (key, &verdict)| {
+            let count = findings.iter().filter(|finding| has_verdict(finding, verdict)).count();
+            menu.choice(key, format!("{verdict} ({count})"), filter(Some(verdict)))
+        });
+        cx.open(menu);
+    }
+
+    fn find_group(&mut self, cx: &mut Context, action: Action) {
+        if !self.results.as_ref().is_some_and(|results| self.list.find(&results.survey, &cx.viewing.search, action)) {
+            cx.fail(format!("No group has a member in a function named \"{}\"", cx.viewing.search));
+        }
+    }
+
+    /// Forces or excludes the member if its pane has the focus, and else the group; or takes that back.
+    fn override_group(&mut self, choice: Choice) {
+        let Some((survey, finding, _)) = self.chosen() else { return };
+        let member = survey.member_keys(finding).into_iter().nth(self.members.at);
+        let key = survey.key(finding);
+        Arc::make_mut(&mut self.options).choices.toggle(
+            key,
+            member.filter(|_| self.panes.focus == Pane::Members),
+            choice,
+        );
+        // Its fate is about to change, and the cursor is to follow it.
+        self.list.verdict = None;
+    }
+
+    pub(super) fn switch_policy(&mut self, cx: &mut Context) {
+        let policy = &mut Arc::make_mut(&mut self.options).policy;
+        *policy = if *policy == Policy::Size { Policy::Llvm } else { Policy::Size };
+        let said = format!("The {policy} policy decides");
+        cx.say(said);
+        self.search(cx);
+    }
+
+    fn step_through_group(&mut self, cx: &mut Context, results: Arc<Results>) {
+        let Some(subject) = self.list.group().map(|group| results.subject(group)) else { return };
+        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), Ok(subject), None));
+    }
+
+    fn accept_group(&mut self, cx: &mut Context, results: Arc<Results>) {
+        let Some(subject) = self.list.group().map(|group| results.subject(group)) else { return };
+        files::accept(cx, subject.title(), move || subject.apply());
+    }
+
+    /// Opens the member's function, with the cursor on what decided its fate.
+    fn show_member(&mut self, cx: &mut Context) {
+        let Some((survey, finding, member)) = self.chosen() else { return };
+        let window = survey.window(member.candidate);
+        let culprit = member.fate.site().and_then(|site| site.inst(window.function()));
+        let (marks, at) = (Marks::Range(window.first(), window.last()), culprit.unwrap_or(window.first()));
+        let reason = reason(survey, finding, member);
+        let arrive = move |explore: &mut Explore, cx: &mut Context| {
+            explore.go_to_inst(at);
+            explore.mark_on_arrival(cx, marks);
+            cx.say(reason);
+        };
+        let global = window.body.global;
+        cx.send(move |explore: &mut Explore, cx| explore.jump(cx, global, arrive));
+    }
+}
+
+fn accept_all(cx: &mut Context, results: Arc<Results>) {
+    match results.survey.winners().len() {
+        0 => cx.fail("No group is outlined, so there is nothing to accept"),
+        count => {
+            let outline = move || Ok(results.survey.outline(&mut Trace::off())?);
+            files::accept(cx, format!("outline {}", counted(count, "group")), outline);
+        }
+    }
+}
+
+/// Moves the Explore screen to its function's next or previous candidate, and makes that the chosen member.
+fn go_to_candidate(cx: &mut Context, results: Arc<Results>, action: Action) {
+    cx.send(move |explore: &mut Explore, cx| match explore.go_to_candidate(action) {
+        Ok(Start { group, member, .. }) => {
+            let finding = &results.survey.findings()[group];
+            cx.say(format!("{}. {}", finding.extent(), reason(&results.survey, finding, finding.members[member])));
+            cx.send(move |candidates: &mut Candidates, _| candidates.choose(group, member));
+        }
+        Err(reason) => cx.say(reason),
+    });
+}

@@ -1,0 +1,14 @@
+//! The Candidates screen: the groups of similar code, and what the outliner makes of them.
+
+mod columns;
+mod draw;
+mod input;
+mod list;
+mod measuring;
+mod results;
+mod search;
+mod state;
+mod why;
+mod wording;
+
+pub use state::Candidates;

@@ -1,0 +1,66 @@
+//! The state of the Candidates screen.
+
+use std::sync::Arc;
+
+use super::columns::{Columns, Page};
+use super::list::List;
+use super::results::{Results, SurveyKey};
+use crate::outline::{Finding, Member, Options, Survey};
+use crate::tui::context::{Context, RevisionId, Update};
+use crate::tui::derived::{ByAddress, Derived};
+use crate::tui::screens::explore::Passage;
+use crate::tui::widgets::{Cursor, Panes, TextPane};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Pane {
+    #[default]
+    Groups,
+    Members,
+    Code,
+    Reason,
+    Cost,
+}
+
+/// The state of the screen.
+#[derive(Default)]
+pub struct Candidates {
+    /// Each change makes a new `Arc`, so that they can be a key.
+    pub(super) options: Arc<Options>,
+    /// What was last searched, once the user has asked for a search.
+    pub(super) searched: Derived<SurveyKey>,
+    /// The last search's results, which stay in view while the next one runs.
+    pub(super) results: Option<Arc<Results>>,
+    /// What waits for the search.
+    pub(super) waiting: Derived<RevisionId, Update<Self>>,
+    pub(super) list: List,
+    pub(super) members: Cursor,
+    /// What the columns were last asked for.
+    pub(super) printed: Derived<(ByAddress<Survey>, Page)>,
+    pub(super) columns: Option<Columns>,
+    pub(super) code: Cursor,
+    /// How many cells of each column are scrolled out of view.
+    pub(super) left: usize,
+    pub(super) reason: TextPane,
+    pub(super) cost: TextPane,
+    pub(super) panes: Panes<Pane>,
+    /// The place that the next "why" is compared with.
+    pub(super) pinned: Derived<RevisionId, Passage>,
+}
+
+impl Candidates {
+    pub(super) fn survey_key(&self, cx: &Context) -> SurveyKey {
+        SurveyKey { revision: cx.revision(), options: ByAddress(self.options.clone()) }
+    }
+
+    /// The results, if they stand for the module and the options as they are now.
+    pub(super) fn current(&self, cx: &Context) -> Option<&Arc<Results>> {
+        self.results.as_ref().filter(|results| results.key == self.survey_key(cx))
+    }
+
+    /// The group at the cursor, and its member at the cursor.
+    pub(super) fn chosen(&self) -> Option<(&Arc<Survey>, &Finding, Member)> {
+        let survey = &self.results.as_ref()?.survey;
+        let finding = &survey.findings()[self.list.group()?];
+        Some((survey, finding, *finding.members.get(self.members.at).unwrap_or(&finding.members[0])))
+    }
+}

@@ -1,0 +1,34 @@
+//! How the screen and its reports put a member's place and fate.
+
+use crate::outline::{Finding, Member, Survey, Verdict};
+use crate::similar::Candidate;
+use crate::tui::look::{Rich, Role};
+use crate::workspace::names::readable;
+
+/// Why a member ended as it did, as a sentence.
+pub fn reason(survey: &Survey, finding: &Finding, member: Member) -> String {
+    let clause = readable(&survey.explain(finding, member));
+    let mut letters = clause.chars();
+    letters.next().map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+}
+
+/// Where a candidate lies.
+pub fn place(survey: &Survey, candidate: Candidate) -> String {
+    readable(&survey.whereabouts(candidate).to_string())
+}
+
+/// A verdict as a sign and a word, so that it does not rest on colour.
+pub fn badge(verdict: Verdict) -> Rich {
+    let (sign, role) = sign(verdict);
+    Rich::new(role, format!("{sign} {:<13}", verdict.to_string()))
+}
+
+pub fn sign(verdict: Verdict) -> (char, Role) {
+    match verdict {
+        Verdict::Outlined => ('✓', Role::Good),
+        Verdict::Unsound => ('!', Role::Error),
+        Verdict::Excluded => ('−', Role::Warning),
+        Verdict::Refused => ('✗', Role::Warning),
+        Verdict::Unprofitable | Verdict::Overlapped | Verdict::Alone => ('·', Role::Dim),
+    }
+}

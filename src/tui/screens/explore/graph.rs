@@ -1,0 +1,126 @@
+//! How the graph is drawn: its view, its boxes and its folds.
+
+use std::sync::Arc;
+
+use super::state::{Explore, Pane};
+use crate::analysis::{Dominators, Loops};
+use crate::graph::{self, Boxes, Drawing, Options, View};
+use crate::tui::context::Context;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Menu;
+use crate::tui::tools::Export;
+use crate::workspace::{KeptBlocks, Sheet};
+
+pub const DRAWING: Lane = Lane::new("drawing");
+
+const VIEWS: [(char, View, &str, &str); 4] = [
+    ('c', View::Flow, "", "Control flow"),
+    ('l', View::Listing, "listing", "Listing, with arrows in the gutter"),
+    ('d', View::Dominators, "dominators", "Dominator tree"),
+    ('n', View::Loops, "loops", "Loop nest"),
+];
+
+/// What the pane's title calls a view, unless it is the usual one.
+pub fn view_name(view: View) -> &'static str {
+    VIEWS.iter().find(|known| known.1 == view).map_or("", |known| known.2)
+}
+
+pub fn pick_view(cx: &mut Context) {
+    let add = |menu: Menu, (key, view, _, label): (char, View, &str, &str)| {
+        menu.choice(key, label, move |cx| {
+            cx.viewing.graph_view = view;
+            cx.send(|explore: &mut Explore, cx| {
+                explore.graph.overview = false;
+                explore.redraw(cx);
+            });
+        })
+    };
+    let overview = |cx: &mut Context| cx.send(|explore: &mut Explore, _| explore.switch_overview());
+    cx.open(VIEWS.into_iter().fold(Menu::new("View"), add).choice('o', "Overview", overview));
+}
+
+impl Explore {
+    /// The graph in view, with its folds.
+    pub(super) fn graph_exports(&self, cx: &Context) -> Vec<Export> {
+        let Some(sheet) = &self.sheet else { return Vec::new() };
+        let Some(function) = sheet.function.clone() else { return Vec::new() };
+        let graph = Arc::new((sheet.document.clone(), function, self.options_with_folds(cx, &sheet.symbol)(sheet)));
+        let same = graph.clone();
+        let dot = move || Ok(graph::dot(&same.0, &same.1, &same.2).into());
+        let draw = move || {
+            let mut text = Vec::new();
+            Drawing::new(&graph.0, &graph.1, &graph.2).write(&mut text)?;
+            Ok(text)
+        };
+        vec![Export::new('d', "The graph as DOT", "dot", dot), Export::new('t', "The graph as text", "txt", draw)]
+    }
+
+    /// What lays out any version of the function with this symbol, off the drawing thread.
+    pub(super) fn drawer(&self, cx: &Context, symbol: &str) -> impl Fn(&Sheet) -> Option<Drawing> + Send + use<> {
+        let options = self.options_with_folds(cx, symbol);
+        move |sheet| Some(Drawing::new(&sheet.document, sheet.function.as_ref()?, &options(sheet)))
+    }
+
+    fn options_with_folds(&self, cx: &Context, symbol: &str) -> impl Fn(&Sheet) -> Options + Send + use<> {
+        let folded = self.visits.get(symbol).map(|visit| visit.folded.clone()).unwrap_or_default();
+        let options = cx.graph_options();
+        move |sheet| Options { folded: Vec::from_iter(folded.find(sheet)), ..options.clone() }
+    }
+
+    fn redraw(&mut self, cx: &mut Context) {
+        let Some(sheet) = self.sheet.clone().filter(|sheet| sheet.function.is_some()) else { return };
+        let draw = self.drawer(cx, &sheet.symbol);
+        cx.spawn_for(
+            DRAWING,
+            "laying out the graph",
+            move |_| Ok(draw(&sheet)),
+            |this: &mut Self, _, drawing| {
+                let block = this.block();
+                this.graph.set(drawing, block, block);
+            },
+        );
+    }
+
+    pub(super) fn switch_overview(&mut self) {
+        self.graph.overview = !self.graph.overview;
+        self.panes.focus = Pane::Graph;
+    }
+
+    pub(super) fn switch_boxes(&mut self, cx: &mut Context) {
+        let boxes = &mut cx.viewing.boxes;
+        *boxes = if *boxes == Boxes::Compact { Boxes::Detailed } else { Boxes::Compact };
+        self.redraw(cx);
+    }
+
+    pub(super) fn fold(&mut self, cx: &mut Context) {
+        let Some((sheet, block)) = self.sheet.clone().zip(self.block()) else { return };
+        let shown = self.graph.drawing().and_then(|drawing| drawing.shown_as(block)).unwrap_or(block);
+        let folded = &mut self.visits.entry(sheet.symbol.clone()).or_default().folded;
+        let mut headers = folded.find(&sheet);
+        if !headers.remove(&shown) {
+            let Some(header) = sheet.function.as_ref().and_then(|function| graph::foldable(function, block)) else {
+                return cx.say("This block is in no loop");
+            };
+            headers.insert(header);
+        }
+        *folded = KeptBlocks::of(&sheet, headers);
+        self.redraw(cx);
+    }
+
+    /// Unfolds all, or folds each loop but one that is most of a large function, as in an interpreter.
+    pub(super) fn fold_all(&mut self, cx: &mut Context) {
+        let Some(sheet) = self.sheet.clone() else { return };
+        let Some(cfg) = &sheet.cfg else { return };
+        let loops = Loops::of(cfg, &Dominators::of(cfg));
+        let count = sheet.blocks().count();
+        let hides_most = |&this: &_| count > 50 && loops.blocks(this).len() > count / 2;
+        let folded = &mut self.visits.entry(sheet.symbol.clone()).or_default().folded;
+        let is_unfolded = folded.find(&sheet).is_empty();
+        let headers = loops.all().filter(|this| is_unfolded && !hides_most(this)).map(|this| loops.header(this));
+        *folded = KeptBlocks::of(&sheet, headers);
+        if loops.all().next().is_none() {
+            cx.say("This function has no loops");
+        }
+        self.redraw(cx);
+    }
+}

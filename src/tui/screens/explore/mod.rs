@@ -1,0 +1,23 @@
+//! The Explore screen: the functions, and one of them as a graph and as IR, with a preview of extracting its marks.
+
+mod blocks;
+mod draw;
+mod editing;
+mod editor;
+mod graph;
+mod input;
+mod marking;
+mod navigate;
+mod opening;
+mod passage;
+mod places;
+mod preview;
+mod problems;
+mod region;
+mod search;
+mod source;
+mod source_pane;
+mod state;
+
+pub use passage::{Grain, Passage};
+pub use state::Explore;

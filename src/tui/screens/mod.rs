@@ -1,0 +1,22 @@
+//! The screens. One may send updates to those that it imports: Candidates to Explore, and both to Steps.
+
+mod candidates;
+mod explore;
+mod steps;
+
+use self::candidates::Candidates;
+use self::explore::Explore;
+use self::steps::Steps;
+use super::context::ScreenId;
+use super::options::Options;
+use super::screen::Screen;
+
+/// All screens, in the order of their tabs. Of those that would take an action from anywhere, the last one gets it.
+pub fn all() -> Vec<Box<dyn Screen>> {
+    vec![Box::<Explore>::default(), Box::<Steps>::default(), Box::<Candidates>::default()]
+}
+
+/// The screen that is in view at the start.
+pub fn first(_: &Options) -> ScreenId {
+    ScreenId::of::<Explore>()
+}

@@ -1,0 +1,169 @@
+//! Where the panes of the Steps screen go, and what each shows.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::scene::Scene;
+use super::state::{Pane, Side, Steps};
+use crate::graph::{Charset, Highlights, shorten};
+use crate::trace::{Change, Step, Verdict};
+use crate::tui::context::Context;
+use crate::tui::look::{Canvas, Rich, Role};
+use crate::tui::widgets::{Gutter, Lights, TextPane};
+use crate::workspace::RowKind;
+use crate::workspace::names::readable;
+
+/// The narrowest screen that has room for the list of phases beside both functions.
+const LIST: u16 = 110;
+
+/// The narrowest screen that keeps a place for the new function before it is made.
+const WIDE: u16 = 170;
+
+/// How many entries of a row of the state are shown.
+const MOST_ENTRIES: usize = 200;
+
+impl Steps {
+    pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        let (Some(walk), Some(scene)) = (self.walk.clone(), self.scene.clone()) else {
+            let inside = canvas.pane(area, Rich::new(Role::Error, "Cannot step"), true);
+            let text: Vec<_> = self.obstacle.lines().map(|line| (Rich::from(line), 0)).collect();
+            return self.notes.draw(canvas, inside, &TextPane::wrap(&text, area.width));
+        };
+        let Some(step) = walk.steps.get(scene.index) else { return };
+        let focus = self.panes.focus;
+        for (pane, area) in self.panes.arrange(layout(area, &scene, focus, self.as_graphs), cx.viewing.zoomed, area) {
+            let focused = pane == focus;
+            match pane {
+                Pane::Phases => {
+                    let inside = canvas.pane(area, "Phases", focused);
+                    self.phases.draw(canvas, inside, walk.steps.len(), true, |index| {
+                        let Step { phase, depth, idle, llvm_errs, .. } = &walk.steps[index];
+                        let role = if index == scene.index {
+                            Role::Accent
+                        } else if *idle {
+                            Role::Dim
+                        } else {
+                            Role::Text
+                        };
+                        let sign = if !llvm_errs.is_empty() {
+                            Rich::new(Role::Warning, "!")
+                        } else {
+                            Rich::default().dim(if *idle { "·" } else { "" })
+                        };
+                        (Rich::new(role, format!("{}{}", "  ".repeat((*depth).into()), phase.title)), sign)
+                    });
+                }
+                Pane::Left | Pane::Right => {
+                    self.draw_side(cx, canvas, area, &scene, usize::from(pane == Pane::Right), focused)
+                }
+                Pane::Notes => {
+                    let count = format!("{}/{} ", scene.index + 1, walk.steps.len());
+                    let inside =
+                        canvas.pane(area, Rich::default().dim(count).with(Role::Strong, step.phase.title), focused);
+                    self.notes.draw(canvas, inside, &TextPane::wrap(&notes(step, &scene.verdict), area.width));
+                    canvas.light_names(inside, &self.followed);
+                    canvas.footnote(inside, word(&scene.verdict));
+                }
+                Pane::State => {
+                    let inside = canvas.pane(area, "State", focused);
+                    self.state.draw(canvas, inside, &TextPane::wrap(&state(step, area.width), area.width));
+                    canvas.light_names(inside, &self.followed);
+                }
+            }
+        }
+    }
+
+    fn draw_side(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, scene: &Scene, index: usize, focused: bool) {
+        let Some(page) = scene.pages.get(index) else {
+            let inside = canvas.pane(area, "New function", focused);
+            canvas.line(inside, &Rich::default().dim(" Not made yet."));
+            return;
+        };
+        let inside =
+            canvas.pane(area, shorten(&page.title, area.width.saturating_sub(6).into(), Charset::Unicode), focused);
+        let (Side { code, graph }, listing) = (&mut self.sides[index], &page.listing);
+        if self.as_graphs {
+            let highlights = Highlights {
+                cursor: code.block(listing),
+                marked: &page.region,
+                changed: &page.changed,
+                ..Highlights::default()
+            };
+            return graph.draw(canvas, inside, &highlights, focused);
+        }
+        let gutter = |index: usize| {
+            let row = listing.rows()[index];
+            let (sign, role, tint) = match (row.kind, page.changes[index]) {
+                (RowKind::Removed, _) => ("-", Role::Error, None),
+                (RowKind::Error, _) => (" ", Role::Error, Some(Role::FaultyLine)),
+                (_, Some(Change::Added)) => ("+", Role::Good, Some(Role::AddedLine)),
+                (_, Some(Change::Edited)) => ("~", Role::Warning, Some(Role::ChangedLine)),
+                (_, Some(Change::Moved)) => ("→", Role::Warning, None),
+                (_, None) => (" ", Role::Text, None),
+            };
+            let mark = match page.is_marked(index) {
+                true if row.kind == RowKind::Label => "●",
+                true => "│",
+                false => " ",
+            };
+            Gutter { sign: Rich::new(Role::Mark, mark).with(role, sign), tint }
+        };
+        code.draw(
+            canvas,
+            inside,
+            listing,
+            Lights { focused, names: &self.followed, search: &cx.viewing.search },
+            gutter,
+        );
+    }
+}
+
+fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool) -> [(Pane, Rect); 5] {
+    use Constraint::{Fill, Length};
+    let [top, bottom] =
+        Layout::vertical([Fill(1), Length((area.height / 3).clamp(8, 14).min(area.height / 2))]).areas(area);
+    // A narrow screen lends the place of a function that is not made yet to the list of phases.
+    let has_right = scene.pages.len() > 1 || area.width >= if as_graphs { LIST } else { WIDE } || focus == Pane::Right;
+    let has_list = area.width >= LIST || !has_right || focus == Pane::Phases;
+    let widths = [Length(if has_list { 26 } else { 0 }), Fill(1), if has_right { Fill(1) } else { Length(0) }];
+    let [phases, left, right] = Layout::horizontal(widths).areas(top);
+    let [notes, state] = Layout::horizontal([Fill(1), Fill(1)]).areas(bottom);
+    [(Pane::Phases, phases), (Pane::Left, left), (Pane::Right, right), (Pane::Notes, notes), (Pane::State, state)]
+}
+
+fn word(verdict: &Verdict) -> Rich {
+    match verdict {
+        Verdict::Valid => Rich::new(Role::Good, "✓ verifier: valid"),
+        Verdict::Unfinished(_) => Rich::new(Role::Warning, "✓ verifier: valid, with a loose end"),
+        Verdict::Broken(_) => Rich::new(Role::Error, "✗ verifier: broken"),
+    }
+}
+
+fn notes(step: &Step, verdict: &Verdict) -> Vec<(Rich, usize)> {
+    let mut notes = vec![Rich::from(readable(&step.note))];
+    notes.extend(step.llvm_errs.iter().map(|text| Rich::new(Role::Warning, "! ").text(readable(text))));
+    match verdict {
+        Verdict::Valid => {}
+        Verdict::Unfinished(what) => notes.push(Rich::default().dim(format!("Loose end, by design: {what}."))),
+        Verdict::Broken(problems) => {
+            notes.extend(problems.iter().map(|(_, problem)| Rich::new(Role::Error, &problem.message)))
+        }
+    }
+    notes.into_iter().map(|text| (text, 0)).collect()
+}
+
+fn state(step: &Step, room: u16) -> Vec<(Rich, usize)> {
+    let width = step
+        .state
+        .iter()
+        .map(|row| readable(&row.label).chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(usize::from(room).saturating_sub(8) / 2);
+    let paragraph = |row: &crate::trace::Row| {
+        let mut entries: Vec<_> = row.entries.iter().take(MOST_ENTRIES).map(|entry| readable(&entry.text)).collect();
+        entries.extend(row.entries.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("{} more", more + 1)));
+        let label = Rich::default().dim(format!("{:width$}  ", readable(&row.label)));
+        (if entries.is_empty() { label.dim("none") } else { label.text(entries.join(", ")) }, width + 2)
+    };
+    step.state.iter().map(paragraph).collect()
+}

@@ -1,0 +1,9 @@
+//! The Steps screen: a transformation, phase by phase.
+
+mod draw;
+mod input;
+mod phases;
+mod scene;
+mod state;
+
+pub use state::Steps;

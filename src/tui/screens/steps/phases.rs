@@ -1,0 +1,150 @@
+//! Recording a transformation, and bringing each of its phases into view.
+
+use std::sync::Arc;
+
+use super::scene::{Scene, View};
+use super::state::Steps;
+use crate::tui::context::{Context, ScreenId};
+use crate::tui::derived::ByAddress;
+use crate::tui::jobs::{Control, Lane};
+use crate::tui::subject::Subject;
+use crate::tui::widgets::GraphPane;
+use crate::workspace::names;
+
+const RECORD: Lane = Lane::new("record").holding_input().stoppable();
+/// The text of the phase in view.
+const SCENE: Lane = Lane::new("scene").holding_input();
+/// The text of the phases around it.
+const PREFETCH: Lane = Lane::new("prefetch");
+const GRAPHS: Lane = Lane::new("graphs of the scene");
+
+/// How many scenes on either side of the one in view are kept.
+const KEPT: usize = 16;
+
+impl Steps {
+    /// Records the subject of the screen `origin` aside, and shows it with `value` followed from phase to phase.
+    /// If this screen shows that one's subject already, as after a reload, it stays at its phase.
+    pub fn start(
+        &mut self,
+        cx: &mut Context,
+        origin: ScreenId,
+        subject: Result<Subject, String>,
+        value: Option<String>,
+    ) {
+        let subject = match subject {
+            Ok(subject) => subject,
+            Err(reason) if cx.shows::<Self>() => return self.obstruct(reason),
+            Err(reason) => return cx.say(reason),
+        };
+        let resumes = cx.shows::<Self>() && self.origin == Some(origin);
+        let record = |control: &Control| Ok(subject.record(control).map(|walk| (walk, subject)));
+        cx.spawn_for(RECORD, "recording the phases", record, move |this: &mut Self, cx, recorded| {
+            let (walk, subject) = match recorded {
+                Ok(recorded) => recorded,
+                Err(error) if resumes => return this.obstruct(format!("{error:#}")),
+                Err(error) => return cx.fail(format!("{error:#}")),
+            };
+            if !resumes {
+                let followed = value.map(|name| names::with_derived(&name)).unwrap_or_default();
+                *this = Self { origin: Some(origin), followed, as_graphs: this.as_graphs, ..Self::default() };
+            }
+            let namesakes = |name| walk.steps.iter().enumerate().filter(move |step| step.1.phase.name == name);
+            this.phases.at =
+                this.phase.and_then(|(name, nth)| namesakes(name).take(nth + 1).last()).map_or(0, |step| step.0);
+            this.subject.set(cx.revision(), subject);
+            this.walk = Some(Arc::new(walk));
+            this.show_phase(cx);
+        });
+    }
+
+    /// Notes that the subject of the screen `origin` is now another, or why it has none.
+    pub fn follow(&mut self, cx: &mut Context, origin: ScreenId, subject: Result<Subject, String>) {
+        if self.origin == Some(origin) {
+            self.subject = Default::default();
+            if cx.shows::<Self>() {
+                self.start(cx, origin, subject, None);
+            }
+        }
+    }
+
+    pub(super) fn view(&self, cx: &Context) -> View {
+        View { detail: cx.viewing.detail, caller: self.caller }
+    }
+
+    pub(super) fn show_phase(&mut self, cx: &mut Context) {
+        let Some(walk) = self.walk.clone() else { return };
+        let (at, view) = (self.phases.at, self.view(cx));
+        if self.printed.rekey((ByAddress(walk.clone()), view)) {
+            cx.jobs.cancel(PREFETCH);
+            self.scenes.clear();
+        }
+        let name = walk.steps[at].phase.name;
+        self.phase = Some((name, walk.steps[..at].iter().filter(|step| step.phase.name == name).count()));
+        match self.scenes.get(&at) {
+            Some(scene) => self.enter_scene(cx, scene.clone()),
+            None => cx.spawn_for(
+                SCENE,
+                "printing the phase",
+                move |_| Ok(Arc::new(Scene::of(&walk, at, view))),
+                Self::enter_scene,
+            ),
+        }
+    }
+
+    fn enter_scene(&mut self, cx: &mut Context, scene: Arc<Scene>) {
+        let old = self.scene.replace(scene.clone());
+        for (index, (side, page)) in self.sides.iter_mut().zip(&scene.pages).enumerate() {
+            let old = old.as_ref().and_then(|old| old.pages.get(index)).filter(|old| old.global == page.global);
+            let kept = old.map(|old| page.counterpart(old, side.code.row()));
+            side.code.shift_to(kept.or(page.start()).unwrap_or(0));
+            if old.is_none() {
+                side.graph = GraphPane::default();
+            }
+            // In a graph all changes show at once, and it is the cursor that must stay put.
+            if let Some(rows) = page.changed_rows().filter(|_| !self.as_graphs) {
+                side.code.reveal(rows);
+            }
+        }
+        self.scenes.insert(scene.index, scene.clone());
+        self.scenes.retain(|index, _| index.abs_diff(scene.index) <= KEPT);
+        (self.notes, self.state) = Default::default();
+        cx.show(ScreenId::of::<Self>());
+        self.lay_out_graphs(cx);
+        self.prefetch(cx);
+    }
+
+    /// Prints the phases around the one in view, so that stepping never waits.
+    fn prefetch(&mut self, cx: &mut Context) {
+        let (Some(walk), false) = (self.walk.clone(), cx.jobs.is_busy(PREFETCH)) else { return };
+        let (at, view) = (self.phases.at, self.view(cx));
+        let near = [1, -1, 2, 3].into_iter().filter_map(|step| at.checked_add_signed(step));
+        let Some(index) = near.filter(|&index| index < walk.steps.len()).find(|index| !self.scenes.contains_key(index))
+        else {
+            return;
+        };
+        cx.spawn_for(
+            PREFETCH,
+            "",
+            move |_| Ok(Scene::of(&walk, index, view)),
+            |this: &mut Self, cx, scene| {
+                this.scenes.insert(scene.index, Arc::new(scene));
+                this.prefetch(cx);
+            },
+        );
+    }
+
+    pub(super) fn lay_out_graphs(&mut self, cx: &mut Context) {
+        let Some(scene) = self.scene.clone().filter(|_| self.as_graphs) else { return };
+        let (shown, options) = (scene.clone(), cx.graph_options());
+        cx.spawn_for(
+            GRAPHS,
+            "laying out the graphs",
+            move |_| Ok(scene.drawings(&options)),
+            move |this: &mut Self, _, drawings| {
+                for ((side, page), drawing) in this.sides.iter_mut().zip(&shown.pages).zip(drawings) {
+                    side.graph.advance(drawing, side.code.block(&page.listing));
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,154 @@
+//! One phase, printed: its functions, with what the phase changed in them.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use crate::graph::{Drawing, Options};
+use crate::ir::{Block, Function, Inst};
+use crate::syntax::{Detail, Document, Global};
+use crate::trace::{Change, Changes, Verdict};
+use crate::tui::input::Action;
+use crate::tui::subject::Walk;
+use crate::workspace::{Listing, Row, RowKind, title};
+
+/// What the user has chosen to see of every phase.
+#[derive(Clone, Copy, PartialEq)]
+pub struct View {
+    pub detail: Detail,
+    /// Which of the callers is on the left, counted round.
+    pub caller: usize,
+}
+
+/// What shows of one step.
+pub struct Scene {
+    /// The step's place in the walk.
+    pub index: usize,
+    /// A caller, then the last of the step's functions if that is another.
+    pub pages: Vec<Page>,
+    pub verdict: Verdict,
+    document: Document,
+}
+
+/// One function after a phase.
+pub struct Page {
+    pub global: Global,
+    pub title: String,
+    pub listing: Listing,
+    /// What happened to each row.
+    pub changes: Vec<Option<Change>>,
+    /// The blocks of the region that are in it, sorted.
+    pub region: Vec<Block>,
+    /// The parts of those blocks that are meant, until they are split there.
+    ranges: Vec<RangeInclusive<Inst>>,
+    /// The blocks that have a change.
+    pub changed: Vec<Block>,
+    function: Arc<Function>,
+}
+
+impl Scene {
+    /// Prints and verifies a step.
+    pub fn of(walk: &Walk, index: usize, view: View) -> Self {
+        let step = &walk.steps[index];
+        let shown = match step.functions.split_last() {
+            Some((&last, callers)) if !callers.is_empty() => vec![callers[view.caller % callers.len()], last],
+            _ => step.functions.clone(),
+        };
+        let verdict = step.verdict();
+        let pages =
+            shown.into_iter().filter_map(|global| Page::of(walk, index, global, view.detail, &verdict)).collect();
+        Self { index, pages, verdict, document: step.document.clone() }
+    }
+
+    /// The graph of each page.
+    pub fn drawings(&self, options: &Options) -> Vec<Drawing> {
+        self.pages.iter().map(|page| Drawing::new(&self.document, &page.function, options)).collect()
+    }
+}
+
+impl Page {
+    fn of(walk: &Walk, index: usize, global: Global, detail: Detail, verdict: &Verdict) -> Option<Self> {
+        let (step, before) = (&walk.steps[index], &walk.steps[index.saturating_sub(1)]);
+        let function = step.document.function(global).ok()?.clone();
+        let old = before.document.function(global).ok().map(|old| &**old);
+        let changes = Changes { before: old, after: &function };
+        let mut listing = Listing::of_function(&step.document, &function, detail, &[]);
+        if let Some(old) = old.filter(|_| changes.removed().next().is_some()) {
+            listing = listing.with_removed(&Listing::of_function(&before.document, old, detail, &[]));
+        }
+        if let Verdict::Broken(problems) = verdict {
+            let own = problems.iter().filter(|problem| problem.0 == global).map(|problem| &problem.1);
+            listing = listing.with_problems(&function, own);
+        }
+        let of_row = |row: &Row| match row.kind {
+            RowKind::Inst(inst) => changes.of_inst(inst),
+            RowKind::Label => changes.of_block(row.block?),
+            _ => None,
+        };
+        let mut changes: Vec<_> = listing.rows().iter().map(of_row).collect();
+        changes[0] = old.map_or(Some(Change::Added), |old| {
+            (old.header.params.len() != function.header.params.len()).then_some(Change::Edited)
+        });
+        let mut changed: Vec<_> =
+            listing.rows().iter().zip(&changes).filter_map(|(row, change)| change.and(row.block)).collect();
+        changed.dedup();
+        let mut region: Vec<_> = step.blocks.iter().filter(|block| block.0 == global).map(|block| block.1).collect();
+        region.sort_unstable();
+        let is_unsplit = walk.steps[0].document.function(global).is_ok_and(|first| Arc::ptr_eq(first, &function));
+        let ranges =
+            walk.ranges.iter().filter(|it| is_unsplit && it.global == global).map(|it| it.first..=it.last).collect();
+        Some(Self { global, title: title(&step.document, global), listing, changes, region, ranges, changed, function })
+    }
+
+    /// Whether a row belongs to the region.
+    pub fn is_marked(&self, row: usize) -> bool {
+        let row = self.listing.rows()[row];
+        let is_in_range = |inst| self.ranges.iter().any(|range| range.contains(&inst));
+        row.block.is_some_and(|block| self.region.binary_search(&block).is_ok())
+            && (self.ranges.is_empty() || row.inst().is_some_and(is_in_range))
+    }
+
+    fn is_changed(&self, row: usize) -> bool {
+        self.changes[row].is_some() || matches!(self.listing.rows()[row].kind, RowKind::Removed | RowKind::Error)
+    }
+
+    /// The row that stands for a row of the same function in another phase. For a block that has left, that is
+    /// the first new block.
+    pub fn counterpart(&self, other: &Self, row: usize) -> usize {
+        let (listing, old) = (&self.listing, other.listing.rows()[row]);
+        let same = old.inst().and_then(|inst| listing.row_of_inst(inst)).or_else(|| listing.row_of_block(old.block?));
+        let added = || {
+            (0..self.changes.len())
+                .find(|&row| self.changes[row].is_some() && self.listing.rows()[row].kind == RowKind::Label)
+        };
+        same.or_else(added).unwrap_or(row.min(listing.rows().len() - 1))
+    }
+
+    /// The first row of the region.
+    pub fn start(&self) -> Option<usize> {
+        (0..self.changes.len()).find(|&row| self.is_marked(row))
+    }
+
+    /// The rows from the first change to the last.
+    pub fn changed_rows(&self) -> Option<Range<usize>> {
+        let mut rows = (0..self.changes.len()).filter(|&row| self.is_changed(row));
+        let first = rows.next()?;
+        Some(first..rows.next_back().unwrap_or(first) + 1)
+    }
+
+    /// The start of the next run of changes, or of the previous one.
+    pub fn next_change(&self, from: usize, action: Action) -> usize {
+        let starts = |&row: &usize| self.is_changed(row) && (row == 0 || !self.is_changed(row - 1));
+        let found = if action == Action::NextBlock {
+            (from + 1..self.changes.len()).find(starts)
+        } else {
+            (0..from).rfind(starts)
+        };
+        found.unwrap_or(from)
+    }
+
+    /// The function as it shows, without what was removed.
+    pub fn text(&self) -> String {
+        let is_code = |&row: &usize| !matches!(self.listing.rows()[row].kind, RowKind::Removed | RowKind::Error);
+        (0..self.changes.len()).filter(is_code).map(|row| self.listing.lines(row..row + 1)).collect()
+    }
+}

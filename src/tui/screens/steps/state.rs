@@ -1,0 +1,77 @@
+//! The state of the Steps screen.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::scene::{Scene, View};
+use crate::tui::context::{Context, RevisionId, ScreenId};
+use crate::tui::derived::{ByAddress, Derived};
+use crate::tui::subject::{Subject, Walk};
+use crate::tui::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Pane {
+    Phases,
+    /// The caller.
+    #[default]
+    Left,
+    /// The new function.
+    Right,
+    Notes,
+    State,
+}
+
+#[derive(Default)]
+pub struct Side {
+    pub(super) code: CodePane,
+    pub(super) graph: GraphPane,
+}
+
+/// The state of the screen.
+#[derive(Default)]
+pub struct Steps {
+    /// The screen whose subject is stepped through.
+    pub(super) origin: Option<ScreenId>,
+    /// That subject, by the revision that it refers to.
+    pub(super) subject: Derived<RevisionId, Subject>,
+    /// Its phases. They stay in view while those of the next revision are recorded.
+    pub(super) walk: Option<Arc<Walk>>,
+    /// Why there is no walk.
+    pub(super) obstacle: String,
+    /// The phase in view by its name, with how many of that name come before it.
+    pub(super) phase: Option<(&'static str, usize)>,
+    pub(super) phases: Cursor,
+    /// Which of the callers is on the left, counted round.
+    pub(super) caller: usize,
+    /// What the scenes were printed from.
+    pub(super) printed: Derived<(ByAddress<Walk>, View)>,
+    /// The scenes near the phase in view, by the index of their step.
+    pub(super) scenes: BTreeMap<usize, Arc<Scene>>,
+    pub(super) scene: Option<Arc<Scene>>,
+    pub(super) panes: Panes<Pane>,
+    pub(super) sides: [Side; 2],
+    pub(super) as_graphs: bool,
+    /// The names of the value that is followed from phase to phase.
+    pub(super) followed: Vec<String>,
+    pub(super) notes: TextPane,
+    pub(super) state: TextPane,
+}
+
+impl Steps {
+    /// The walk, if it is up to date.
+    pub(super) fn current(&self, cx: &Context) -> Option<&Arc<Walk>> {
+        self.subject.get(&cx.revision()).and(self.walk.as_ref())
+    }
+
+    /// Drops the walk, and says why in its place. The next walk resumes at the same phase.
+    pub(super) fn obstruct(&mut self, reason: impl Into<String>) {
+        (self.walk, self.scene, self.obstacle) = (None, None, reason.into());
+        (self.subject, self.printed, self.scenes) = Default::default();
+    }
+
+    /// The index of the side that the keys go to.
+    pub(super) fn side(&self) -> usize {
+        let has_right = self.scene.as_ref().is_some_and(|scene| scene.pages.len() > 1);
+        usize::from(self.panes.focus == Pane::Right && has_right)
+    }
+}
