@@ -88,6 +88,8 @@ pub enum Request {
     Explain(String),
     /// Ask whether the file or the unsaved edits are to stay.
     Conflict,
+    /// Start afresh, in another module.
+    Open(Box<(Options, Module)>),
 }
 
 /// A picker, a prompt, a menu or a report. The top layer gets all input until it closes.

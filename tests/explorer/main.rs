@@ -10,6 +10,7 @@ mod driver;
 mod editing;
 mod looks;
 mod marking;
+mod opening;
 mod random;
 mod reading;
 mod reloading;

@@ -57,6 +57,7 @@ fn command(text: &str) -> Option<Item<Command>> {
         ("q" | "q!", "") => (Action::Quit, ""),
         ("wq" | "x", "") => (Action::SaveAndQuit, ""),
         ("w", "") => (Action::Save, ""),
+        ("e", path) if !path.is_empty() => (Action::Open, path),
         ("w", path) => (Action::Write, path),
         (line, "") if line.parse::<u32>().is_ok() => (Action::Goto, line),
         (_, "") => return None,

@@ -18,7 +18,7 @@ use super::input::{Action, Input, Key, Lookup, Scope};
 use super::jobs::Lane;
 use super::layers::{Prompt, Report};
 use super::look::Grammar;
-use super::module::BuildProblem;
+use super::module::{BuildProblem, Module};
 use super::options::Options;
 use super::screen::Screen;
 use super::{files, screens, tools};
@@ -106,6 +106,7 @@ impl App {
                     Request::Act(action, argument) => self.act(action, &argument),
                     Request::Explain(error) => self.cx.open(Report::of_text("Error", &error)),
                     Request::Conflict => files::ask_about_conflict(&mut self.cx),
+                    Request::Open(opened) => self.start_afresh(opened.0, opened.1),
                 }
             }
             self.screens.iter_mut().for_each(|screen| screen.refresh(&mut self.cx));
@@ -113,6 +114,14 @@ impl App {
                 return;
             }
         }
+    }
+
+    /// Drops all that belongs to the module that was open, its jobs too. Only the settings stay.
+    fn start_afresh(&mut self, options: Options, module: Module) {
+        let typeahead = std::mem::take(&mut self.typeahead);
+        *self = Self { typeahead, ..Self::new(options, self.cx.config.clone()) };
+        start(&mut self.cx);
+        files::adopt(&mut self.cx, module);
     }
 
     /// Queues an input, unless it is one that breaks off the wait.
@@ -198,6 +207,7 @@ impl App {
                 tools::open_exports(cx, screen.subject(cx), exports);
             }
             Action::Undo | Action::Redo => files::undo_or_redo(cx, action),
+            Action::Open => files::open(cx, argument),
             Action::Save => files::save(cx, |_| {}),
             Action::Write => files::write_module(cx, argument, |_| {}),
             Action::Reload => {

@@ -4,6 +4,7 @@ mod checking;
 mod conflict;
 mod lanes;
 mod loading;
+mod opening;
 mod revising;
 mod saving;
 
@@ -11,5 +12,6 @@ pub use checking::{check, check_when_quiet};
 pub use conflict::ask_about_conflict;
 pub use lanes::{BUILD, is_writing};
 pub use loading::{adopt, build, build_ended, cannot_watch, file_changed, list_changes, note_changes, reload, watch};
+pub use opening::open;
 pub use revising::{accept, keep_draft, revise_with_draft, undo_or_redo};
 pub use saving::{own_file, quit, rescue, save, write_file, write_module};

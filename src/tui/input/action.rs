@@ -157,6 +157,7 @@ actions! {
         Help ["?"] "help" "List the keys";
     }
     Files "Files and the session" in Anywhere {
+        Open("PATH") ["O"] "open" "Leave the module, and open another file";
         Save ["<ctrl-s>"] "save" "Save the module to its file";
         Write("PATH") ["W"] "write" "Write the result, or else the module, to another file";
         Export ["x"] "export" "Export a reproducer, the marks, a command or the graph";
