@@ -65,6 +65,11 @@ impl Control {
         }
     }
 
+    /// The same, whose reports do not show.
+    pub fn silent(&self) -> Self {
+        Self { cancel: self.cancel.clone(), label: Arc::default() }
+    }
+
     /// Lets the engine report its stages, and stops it when the job is cancelled.
     pub fn progress(&self) -> Progress<'_> {
         Progress::observed(|stage| {

@@ -1,11 +1,10 @@
-//! What a user is working on: marks, history, reloads and exports.
+//! What a user is working on: places, marks, history and reloads.
 
 mod bookmark;
 mod catalog;
 mod changes;
 mod coverage;
 mod draft;
-pub mod export;
 mod history;
 mod kept_blocks;
 mod listing;

@@ -49,6 +49,12 @@ pub fn readable(text: &str) -> String {
     })
 }
 
+/// A clause as the start of a sentence.
+pub fn capitalised(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().map(|first| format!("{}{}", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+}
+
 /// A line with only the sigils of its numbered names, since a change anywhere shifts the numbers.
 pub fn without_numbers(line: &str) -> String {
     let numbers = in_line(line).map(|at| at.start + 1..at.end).filter(|at| line[at.clone()].parse::<u32>().is_ok());

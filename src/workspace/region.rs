@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::marks::Marks;
 use super::sheet::Sheet;
-use crate::extract::{Passing, Plan, Refusal, Selection, mend_within};
+use crate::extract::{Passing, Plan, Refusal, mend_within};
 use crate::ir::Inst;
-use crate::syntax::Document;
-use crate::trace::{Trace, counted};
+use crate::trace::counted;
+use crate::transform::Extract;
 
 /// Marks in a function that verifies: all that an extraction needs, on any thread.
 #[derive(Clone)]
@@ -41,27 +41,9 @@ impl MarkedRegion {
         mend_within(document, *global, &insts, self.passing).map(|(first, last)| Marks::Range(first, last))
     }
 
-    /// The marks in the order that LLVM's tools need.
-    pub fn ordered_selection(&self) -> Selection {
-        self.sheet.function.iter().fold(self.marks.selection(), |selection, function| selection.for_llvm(function))
-    }
-
-    /// The module after the extraction, which the checker has passed.
-    pub fn extract(&self) -> anyhow::Result<Document> {
-        let mut document = self.sheet.document.clone();
-        self.eligible()?.apply(&mut document, &mut Trace::off());
-        Trace::off().check(&document)?;
-        Ok(document)
-    }
-
-    /// The plan, or a sentence on why there is none.
-    pub fn eligible(&self) -> anyhow::Result<Plan> {
-        self.plan().map_err(|refusal| anyhow::anyhow!("The region is not eligible: {refusal}"))
-    }
-
-    /// What the history calls its extraction.
-    pub fn title(&self) -> String {
-        format!("extract {} of {}", self.extent(), self.sheet.title)
+    /// Its extraction.
+    pub fn extraction(&self) -> Extract {
+        Extract::new(&self.sheet.document, self.sheet.global, self.marks.selection(), self.passing)
     }
 
     /// As in "2 blocks".

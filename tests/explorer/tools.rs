@@ -70,7 +70,7 @@ fn groups_are_measured_beside_their_estimates() {
 fn a_group_is_compared_and_exported() {
     let Some(_) = llvm("opt-22") else { return };
     let mut driver = repeats();
-    driver.keys("c").shows("-passes=iroutliner").shows("the size policy makes 1 function").keys("<esc>");
+    driver.keys("c").shows("-passes=iroutliner").shows("we make 1 function").keys("<esc>");
     let test = driver.keys("xry").copied();
     assert!(
         test.starts_with("; RUN: irx-tui outline %s --policy=size |") && test.contains("@outlined_ir_func_0"),

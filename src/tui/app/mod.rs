@@ -197,7 +197,7 @@ impl App {
             Action::Palette => help::open_palette(cx, screen.scope()),
             Action::Help => help::open_help(cx, screen.scope()),
             Action::Accept | Action::Measure | Action::Compare => match screen.subject(cx) {
-                Ok(subject) if action == Action::Accept => files::accept(cx, subject.title(), move || subject.apply()),
+                Ok(subject) if action == Action::Accept => files::accept(cx, subject),
                 Ok(subject) if action == Action::Measure => tools::measure(cx, subject),
                 Ok(subject) => tools::compare_with_opt(cx, subject),
                 Err(reason) => cx.say(reason),

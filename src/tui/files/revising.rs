@@ -1,43 +1,62 @@
 //! Moving on in the module's history, and back.
 
+use anyhow::Result;
+
 use super::lanes::{RELOAD, REVISE};
 use super::loading::file_changed;
 use crate::syntax::Document;
+use crate::trace::{Trace, counted};
 use crate::tui::context::Context;
 use crate::tui::input::Action;
+use crate::tui::jobs::Control;
+use crate::tui::layers::Report;
 use crate::tui::module::Cause;
+use crate::tui::subject::{Subject, Transformed};
 use crate::workspace::title;
 
-/// Goes on in the module whose text `make` gives, and then does `then`. `label` says what was done.
-fn revise(
+/// Goes on in the module whose text `make` gives, and then does `then` with what else it gave. `label` says what was done.
+fn revise<T: Send + 'static>(
     cx: &mut Context,
     cause: Cause,
     label: String,
-    make: impl FnOnce() -> anyhow::Result<Vec<u8>> + Send + 'static,
-    then: impl FnOnce(&mut Context) + 'static,
+    make: impl FnOnce(&Control) -> Result<(Vec<u8>, T)> + Send + 'static,
+    then: impl FnOnce(&mut Context, T) + 'static,
 ) {
     // What the file has become is no longer the user's only concern, so they are asked about it afterwards.
     let was_reloading = cx.jobs.cancel(RELOAD);
-    let open = |_: &_| make().map(Document::open);
-    cx.spawn(REVISE, label.clone(), open, move |cx, document| {
+    let open = |control: &Control| make(control).map(|(text, rest)| (Document::open(text), rest));
+    cx.spawn(REVISE, label.clone(), open, move |cx, (document, rest)| {
         let Some(module) = &mut cx.module else { return };
         module.history.push(document, label);
         cx.enter_revision(cause);
-        then(cx);
+        then(cx, rest);
         if was_reloading {
             file_changed(cx);
         }
     });
 }
 
-/// Goes on in the result of a transformation, which uses up the marks in view.
-pub fn accept(cx: &mut Context, label: String, result: impl FnOnce() -> anyhow::Result<Document> + Send + 'static) {
+/// Goes on in the result of a transformation.
+pub fn accept(cx: &mut Context, subject: Subject) {
+    accept_result(cx, subject.transform.title(), move |control| subject.apply(control, &mut Trace::off()));
+}
+
+/// The same for a result that may be at hand. It uses up the marks in view.
+pub fn accept_result(
+    cx: &mut Context,
+    label: String,
+    result: impl FnOnce(&Control) -> Result<Transformed> + Send + 'static,
+) {
     let said = format!("Accepted: {label}. {} undoes it, {} saves", cx.key(Action::Undo), cx.key(Action::Save));
-    let text = || Ok(result()?.to_bytes());
-    revise(cx, Cause::Command, label, text, |cx| {
+    let make = |control: &Control| result(control).map(|result| (result.document.to_bytes(), result.dropped));
+    revise(cx, Cause::Command, label, make, |cx, dropped| {
         cx.module.iter_mut().for_each(|module| _ = module.history.marks().remove(&cx.viewing.function));
         cx.act(Action::Explore);
         cx.say(said);
+        if !dropped.is_empty() {
+            let title = format!("Accepted, without {}", counted(dropped.len(), "part"));
+            cx.open(Report::of_text(title, &dropped.join("\n")));
+        }
     });
 }
 
@@ -46,7 +65,7 @@ pub fn revise_with_draft(cx: &mut Context, then: impl FnOnce(&mut Context) + 'st
     let draft = cx.module.as_ref().and_then(|module| module.draft.clone());
     let Some(draft) = draft.filter(|draft| draft.is_changed) else { return then(cx) };
     let label = format!("edit {}", title(&draft.document, draft.global));
-    revise(cx, Cause::Edit, label, move || Ok(draft.module()), then);
+    revise(cx, Cause::Edit, label, move |_| Ok((draft.module(), ())), |cx, ()| then(cx));
 }
 
 /// The same, which also closes the editor.

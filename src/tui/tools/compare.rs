@@ -1,19 +1,16 @@
 //! Our result beside `opt`'s.
 
-use anyhow::{Result, bail};
 use similar::{Algorithm, DiffTag};
 
-use crate::extract::{Plan, Selection};
 use crate::ir::{CastOp, Function, Op};
 use crate::syntax::{Detail, Document, Global, GlobalKind, Numbering, Printer};
-use crate::toolchain::{Comparison, Llvm};
-use crate::trace::{Trace, counted};
+use crate::toolchain::{BothResults, OptRun};
+use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
-use crate::tui::subject::{Group, Subject};
-use crate::workspace::MarkedRegion;
+use crate::tui::subject::Subject;
 
 /// How many equal lines are kept on each side of a difference, if there are many lines.
 const CONTEXT: usize = 4;
@@ -22,55 +19,14 @@ const MOST_FAULTS: usize = 10;
 
 pub fn compare_with_opt(cx: &mut Context, subject: Subject) {
     let llvm = cx.config.llvm.clone();
-    let pass = if matches!(subject, Subject::Region(_)) { "extract-blocks" } else { "iroutliner" };
-    let work = move |control: &Control| match subject {
-        Subject::Region(region) => compare_region(&llvm, &region, control),
-        Subject::Group(group) => compare_group(&llvm, &group, control),
+    let work = move |control: &Control| {
+        let BothResults { ours, theirs, hosts, summary } = llvm.compare(&*subject.transform, &control.cancel)?;
+        Ok(report(&ours, &theirs, &hosts, &summary))
     };
-    cx.spawn(Lane::TOOL, format!("opt -passes={pass}"), work, Context::open);
+    cx.spawn(Lane::TOOL, "comparing with opt", work, Context::open);
 }
 
-fn compare_region(llvm: &Llvm, region: &MarkedRegion, control: &Control) -> Result<Report> {
-    let Selection::Blocks(blocks) = region.ordered_selection() else {
-        bail!("opt extracts only whole blocks; mark blocks in place of a range")
-    };
-    let (document, global) = (&region.sheet.document, region.sheet.global);
-    let theirs = llvm.compare_extraction(document, global, &blocks, region.passing, &control.cancel)?;
-    // We start again from what opt was given, where the blocks have the same ids and may have gained names.
-    let mut ours = theirs.input.clone();
-    let parent = ours.sliced(document, global);
-    let plan = Plan::new(&ours, parent, Selection::Blocks(blocks), region.passing);
-    let outcome = match &plan {
-        Ok(plan) => {
-            plan.apply(&mut ours, &mut Trace::off());
-            if theirs.added.is_empty() {
-                "We extract the region. LLVM refuses, and does not say why.".into()
-            } else {
-                String::new()
-            }
-        }
-        Err(refusal) => {
-            let theirs = if theirs.added.is_empty() { "LLVM refuses too." } else { "LLVM extracts it." };
-            format!("We refuse: {refusal}. {theirs} {}", refusal.reason.llvm_errs().unwrap_or_default())
-        }
-    };
-    Ok(report(&llvm.respell(&ours, &control.cancel)?, &theirs, &[parent], &outcome))
-}
-
-fn compare_group(llvm: &Llvm, group: &Group, control: &Control) -> Result<Report> {
-    let survey = &group.survey;
-    let theirs = llvm.compare_outlining(survey.document(), survey.options(), &control.cancel)?;
-    let outcome = format!(
-        "In the whole module, the {} policy makes {} and LLVM makes {}. Below are the functions of this group.",
-        survey.options().policy,
-        counted(survey.winners().len(), "function"),
-        theirs.added.len(),
-    );
-    let ours = llvm.respell(&survey.outline(&mut Trace::off())?, &control.cancel)?;
-    Ok(report(&ours, &theirs, &group.hosts(), &outcome))
-}
-
-fn report(ours: &Document, theirs: &Comparison, hosts: &[Global], outcome: &str) -> Report {
+fn report(ours: &Document, theirs: &OptRun, hosts: &[Global], outcome: &str) -> Report {
     let mut report = Report::new("Compared with opt");
     let [left, right] = [ours, &theirs.document].map(|result| lines(result, &theirs.input, hosts));
     let verdict = match left == right {

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::extract::Selection;
+use crate::export;
 use crate::outline::Progress;
-use crate::syntax::Document;
 use crate::toolchain::Content;
 use crate::tui::context::Context;
 use crate::tui::files;
@@ -15,7 +14,6 @@ use crate::tui::jobs::Lane;
 use crate::tui::layers::{Menu, Prompt, Report};
 use crate::tui::look::Rich;
 use crate::tui::subject::Subject;
-use crate::workspace::export::{self, Task};
 
 /// Something that can be taken away. It is made off the drawing thread, and only if it is chosen.
 pub struct Export {
@@ -39,14 +37,16 @@ impl Export {
 
 /// Offers what can be made of the subject, and then the `others`.
 pub fn open_exports(cx: &mut Context, subject: Result<Subject, String>, others: Vec<Export>) {
-    let Some(document) = cx.document() else { return };
+    if cx.module.is_none() {
+        return;
+    }
     let menu = Menu::new("Export");
-    let (menu, own) = match subject.as_ref().map(task) {
-        Ok(task) => {
+    let (menu, own) = match subject {
+        Ok(subject) => {
             let file = cx.options.file.as_deref().unwrap_or(Path::new("demo.ll"));
-            let commands = export::commands(document, file, &task, &cx.config.llvm);
+            let commands = export::commands(&*subject.transform, file, &cx.config.llvm);
             let offer = |cx: &mut Context| offer_commands(cx, commands);
-            (menu.choice('c', "Commands for irx-tui and LLVM", offer), exports(document.clone(), task))
+            (menu.choice('c', "Commands for irx-tui and LLVM", offer), exports(subject))
         }
         Err(reason) => {
             (menu.saying(Rich::default().dim(format!("{reason}. Then there is more to export."))), Vec::new())
@@ -56,17 +56,12 @@ pub fn open_exports(cx: &mut Context, subject: Result<Subject, String>, others: 
     cx.open(own.into_iter().chain(others).fold(menu, add));
 }
 
-fn exports(document: Document, task: Task) -> Vec<Export> {
-    let line = match &task {
-        Task::Extract { function, selection: Selection::Blocks(blocks), .. } => {
-            document.function(*function).ok().map(|function| export::blocks_file(&document, function, blocks))
-        }
-        _ => None,
-    };
-    let make = move || export::reproducer(&document, &task, &Progress::default());
+fn exports(Subject { transform, .. }: Subject) -> Vec<Export> {
+    let blocks = transform
+        .blocks_file()
+        .map(|line| Export::new('b', "The marks as a blocks file", "blocks", move || Ok(line.clone().into())));
+    let make = move || export::reproducer(&*transform, &Progress::default());
     let reproducer = Export::new('r', "A reproducer, with RUN and CHECK lines for lit", "test.ll", make);
-    let blocks =
-        line.map(|line| Export::new('b', "The marks as a blocks file", "blocks", move || Ok(line.clone().into())));
     std::iter::once(reproducer).chain(blocks).collect()
 }
 
@@ -98,19 +93,4 @@ fn offer_commands(cx: &mut Context, commands: Vec<(&'static str, String)>) {
     };
     let numbered = ('1'..='9').zip(commands);
     cx.open(numbered.fold(menu, |menu, (key, (label, command))| menu.choice(key, label, copy(command))));
-}
-
-fn task(subject: &Subject) -> Task {
-    match subject {
-        Subject::Region(region) => Task::Extract {
-            function: region.sheet.global,
-            selection: region.ordered_selection(),
-            passing: region.passing,
-        },
-        Subject::Group(group) => {
-            let first = group.survey.findings()[group.index].representative().candidate;
-            let lines = group.survey.whereabouts(first).lines.unwrap_or_default();
-            Task::Outline { hosts: group.hosts(), lines, options: group.survey.options().clone() }
-        }
-    }
 }

@@ -6,4 +6,4 @@ mod measure;
 
 pub use compare::compare_with_opt;
 pub use export::{Export, open_exports};
-pub use measure::{list_functions, llc, measure, saving_role, summary};
+pub use measure::{Measurement, measure, saving_role};

@@ -12,7 +12,6 @@ use super::results::Results;
 use super::state::{Candidates, Pane};
 use super::wording::reason;
 use crate::outline::{Choice, Policy, Verdict};
-use crate::trace::{Trace, counted};
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::derived::ByAddress;
 use crate::tui::files;
@@ -59,10 +58,12 @@ impl Screen for Candidates {
             Action::NextMatch | Action::PreviousMatch => self.find_group(cx, action),
             Action::Force => self.with_results(cx, |this, _, _| this.override_group(Choice::Force)),
             Action::Exclude => self.with_results(cx, |this, _, _| this.override_group(Choice::Exclude)),
-            Action::Follow | Action::NextPhase => self.with_results(cx, Self::step_through_group),
+            Action::Follow | Action::NextPhase => self.with_results(cx, |this, cx, _| this.step_through_group(cx)),
             Action::ShowMember => self.with_results(cx, |this, cx, _| this.show_member(cx)),
-            Action::Accept => self.with_results(cx, Self::accept_group),
-            Action::AcceptAll => self.with_results(cx, |_, cx, results| accept_all(cx, results)),
+            Action::Accept => self.with_results(cx, |this, cx, _| {
+                this.subject(cx).into_iter().for_each(|subject| files::accept(cx, subject))
+            }),
+            Action::AcceptAll => self.with_results(cx, |_, cx, results| accept_all(cx, &results)),
             Action::Copy => {
                 let place = self.chosen().map(|(survey, _, member)| survey.whereabouts(member.candidate));
                 place.and_then(|place| place.line_range()).into_iter().for_each(|it| cx.copy(it, "the member's lines"));
@@ -242,14 +243,9 @@ impl Candidates {
         self.search(cx);
     }
 
-    fn step_through_group(&mut self, cx: &mut Context, results: Arc<Results>) {
-        let Some(subject) = self.list.group().map(|group| results.subject(group)) else { return };
-        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), Ok(subject), None));
-    }
-
-    fn accept_group(&mut self, cx: &mut Context, results: Arc<Results>) {
-        let Some(subject) = self.list.group().map(|group| results.subject(group)) else { return };
-        files::accept(cx, subject.title(), move || subject.apply());
+    fn step_through_group(&mut self, cx: &mut Context) {
+        let subject = self.subject(cx);
+        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, None));
     }
 
     /// Opens the member's function, with the cursor on what decided its fate.
@@ -269,13 +265,10 @@ impl Candidates {
     }
 }
 
-fn accept_all(cx: &mut Context, results: Arc<Results>) {
-    match results.survey.winners().len() {
-        0 => cx.fail("No group is outlined, so there is nothing to accept"),
-        count => {
-            let outline = move || Ok(results.survey.outline(&mut Trace::off())?);
-            files::accept(cx, format!("outline {}", counted(count, "group")), outline);
-        }
+fn accept_all(cx: &mut Context, results: &Results) {
+    match results.survey.winners() {
+        [] => cx.fail("No group is outlined, so there is nothing to accept"),
+        _ => files::accept(cx, results.winners()),
     }
 }
 

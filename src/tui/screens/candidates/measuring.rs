@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::results::Results;
-use crate::toolchain::Llvm;
+use crate::toolchain::{Llc, Llvm};
 use crate::trace::{Tense, Trace, counted, effect};
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::look::Rich;
-use crate::tui::tools::{list_functions, llc, saving_role, summary};
+use crate::tui::tools::{Measurement, saving_role};
 use crate::workspace::names::readable;
 
 /// With more groups than this, the total is shown first, and the groups are measured while the user reads it.
@@ -26,8 +26,7 @@ pub fn measure_all(cx: &mut Context, results: Arc<Results>) {
     }
     let llvm = cx.config.llvm.clone();
     let work = move |control: &Control| {
-        let (before, after) = (results.survey.document(), results.survey.outline(&mut Trace::off())?);
-        _ = results.measured.set(llc(&llvm, before, control)?.measure_modules(before, &after, &control.cancel)?);
+        _ = results.measured.set(Measurement::of(&results.winners(), Llc::measure_modules, &llvm, control)?);
         if results.survey.winners().len() <= FEW_GROUPS {
             measure_each(&llvm, &results, control)?;
         }
@@ -41,8 +40,13 @@ fn measure_each(llvm: &Llvm, results: &Results, control: &Control) -> Result<()>
     let command = llc.command(before);
     for index in (0..count).filter(|&index| results.saved[index].get().is_none()) {
         control.report(format!("group {} of {count}: {command}", index + 1));
-        _ = results.saved[index]
-            .set(llc.measure_change(before, &results.subject(index).apply()?, &control.cancel)?.saved());
+        // A group that fails its check is listed as dropped, and saves nothing.
+        let saved = match results.subject(index).apply(&control.silent(), &mut Trace::off()) {
+            Ok(after) => llc.measure_change(before, &after.document, &control.cancel)?.saved(),
+            Err(error) if control.cancel.is_cancelled() => return Err(error),
+            Err(_) => 0,
+        };
+        _ = results.saved[index].set(saved);
     }
     Ok(())
 }
@@ -59,8 +63,7 @@ fn measured_groups(results: &Results) -> Vec<(i64, usize)> {
 fn show(cx: &mut Context, results: Arc<Results>) {
     let (Some(whole), survey) = (results.measured.get(), &results.survey) else { return };
     let (winners, groups, key) = (survey.winners(), measured_groups(&results), cx.key(Action::MeasureAll));
-    let estimate = survey.effect(results.gain, Tense::Present);
-    let mut report = summary(&format!("Measured: {}", counted(winners.len(), "group")), whole, Some(estimate));
+    let mut report = whole.summary(&format!("Measured: {}", counted(winners.len(), "group")));
     report.heading("Each group alone, the worst first");
     let is_complete = groups.len() == winners.len();
     if !is_complete {
@@ -77,7 +80,7 @@ fn show(cx: &mut Context, results: Arc<Results>) {
         let label = Rich::new(saving_role(saved), format!("{measured:18}")).text(format!("{estimate:24}"));
         report.item(label, Rich::from(name).dim(format!("  {place}")));
     }
-    list_functions(&mut report, whole);
+    whole.list_functions(&mut report);
     cx.open(report);
     if is_complete || cx.jobs.is_busy(Lane::TOOL) {
         return;

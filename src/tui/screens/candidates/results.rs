@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use crate::outline::{Finding, MemberKey, Options, Survey};
-use crate::toolchain::Change;
 use crate::trace::{Tense, counted, listed};
+use crate::transform::Outline;
 use crate::tui::context::RevisionId;
 use crate::tui::derived::ByAddress;
-use crate::tui::subject::{Group, Subject};
+use crate::tui::subject::Subject;
+use crate::tui::tools::Measurement;
 use crate::workspace::names::readable;
 use crate::workspace::{Coverage, title};
 
@@ -35,9 +36,9 @@ pub struct Results {
     /// What the winners save together.
     pub gain: i64,
     /// The real sizes before and after all outlining, once they are measured.
-    pub measured: OnceLock<Change>,
+    pub measured: OnceLock<Measurement>,
     /// For each group, the bytes that it alone was measured to save.
-    pub saved: Arc<[OnceLock<i64>]>,
+    pub saved: Vec<Arc<OnceLock<i64>>>,
 }
 
 impl Results {
@@ -45,13 +46,18 @@ impl Results {
         let (heads, gain) = (survey.heads(), survey.winners().iter().filter_map(Finding::gain).sum());
         let head_count = heads.iter().enumerate().filter(|&(group, &head)| group == head).count();
         let (coverage, saved) =
-            (Arc::new(Coverage::of(survey.clone(), &heads)), heads.iter().map(|_| OnceLock::new()).collect());
+            (Arc::new(Coverage::of(survey.clone(), &heads)), heads.iter().map(|_| Arc::default()).collect());
         Self { key, survey, heads, head_count, coverage, gain, measured: OnceLock::new(), saved }
     }
 
     /// The outlining of one group.
     pub fn subject(&self, group: usize) -> Subject {
-        Subject::Group(Group { survey: self.survey.clone(), index: group, saved: self.saved.clone() })
+        Subject { saved: self.saved[group].clone(), ..Subject::new(Outline::group(self.survey.clone(), group)) }
+    }
+
+    /// The outlining of all groups that the policy chose.
+    pub fn winners(&self) -> Subject {
+        Subject::new(Outline::winners(self.survey.clone()))
     }
 
     /// The group with the content of `group` in `old`.

@@ -3,13 +3,11 @@
 use crate::outline::{Finding, Member, Survey, Verdict};
 use crate::similar::Candidate;
 use crate::tui::look::{Rich, Role};
-use crate::workspace::names::readable;
+use crate::workspace::names::{capitalised, readable};
 
 /// Why a member ended as it did, as a sentence.
 pub fn reason(survey: &Survey, finding: &Finding, member: Member) -> String {
-    let clause = readable(&survey.explain(finding, member));
-    let mut letters = clause.chars();
-    letters.next().map(|first| format!("{}{}.", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+    capitalised(&readable(&survey.explain(finding, member))) + "."
 }
 
 /// Where a candidate lies.

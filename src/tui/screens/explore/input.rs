@@ -134,7 +134,7 @@ impl Screen for Explore {
     }
 
     fn subject(&self, cx: &Context) -> Result<Subject, String> {
-        self.region(cx).map(Subject::Region)
+        self.region(cx).map(|region| Subject::new(region.extraction()))
     }
 
     fn exports(&self, cx: &Context) -> Vec<Export> {

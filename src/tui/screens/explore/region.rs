@@ -7,8 +7,8 @@ use crate::tui::context::{Context, ScreenId};
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::look::Rich;
+use crate::tui::screen::Screen;
 use crate::tui::screens::steps::Steps;
-use crate::tui::subject::Subject;
 use crate::workspace::MarkedRegion;
 
 const PREVIEW: Lane = Lane::new("preview");
@@ -37,14 +37,15 @@ impl Explore {
         if !self.previewed.rekey(region.clone()) {
             return;
         }
-        if let Ok(region) = region.clone() {
+        if let Ok(region) = region {
             let show = |this: &mut Self, _: &mut Context, preview| this.preview = Some(preview);
             cx.spawn_for(PREVIEW, "judging the region", move |_| Ok(Preview::of(&region)), show);
         } else {
             cx.jobs.cancel(PREVIEW);
             self.preview = None;
         }
-        cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), region.map(Subject::Region)));
+        let subject = self.subject(cx);
+        cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), subject));
     }
 
     pub(super) fn switch_aggregate(&mut self, cx: &mut Context) {
@@ -57,7 +58,7 @@ impl Explore {
     }
 
     pub(super) fn step_through_marks(&mut self, cx: &mut Context) {
-        let (subject, value) = (self.region(cx).map(Subject::Region), self.value());
+        let (subject, value) = (self.subject(cx), self.value());
         cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, value));
     }
 

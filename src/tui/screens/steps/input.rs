@@ -117,7 +117,7 @@ impl Screen for Steps {
             Export,
             Back,
         ];
-        if self.walk.iter().flat_map(|walk| &walk.steps).any(|step| step.functions.len() > 2) {
+        if self.walk.as_ref().is_some_and(|walk| walk.has_several_hosts) {
             hints.insert(5, StepFunction);
         }
         if self.walk.iter().flat_map(|walk| &walk.steps).any(|step| !step.llvm_errs.is_empty()) {
@@ -127,7 +127,7 @@ impl Screen for Steps {
     }
 
     fn subject(&self, cx: &Context) -> Result<Subject, String> {
-        self.subject.get(&cx.revision()).cloned().ok_or_else(|| "Step through a transformation first".into())
+        self.current(cx).map(|walk| walk.subject.clone()).ok_or_else(|| "Step through a transformation first".into())
     }
 }
 
@@ -210,13 +210,13 @@ impl Steps {
     }
 
     fn result(&self, cx: &Context) -> Option<Document> {
-        self.current(cx)?.result.clone().ok()
+        Some(self.current(cx)?.result.as_ref().ok()?.document.clone())
     }
 
     fn accept_walk(&mut self, cx: &mut Context) {
         let Some(walk) = self.current(cx) else { return cx.fail("There is no result to accept") };
         match walk.result.clone() {
-            Ok(result) => files::accept(cx, walk.title.clone(), move || Ok(result)),
+            Ok(result) => files::accept_result(cx, walk.subject.transform.title(), move |_| Ok(result)),
             Err(reason) => cx.fail(reason),
         }
     }

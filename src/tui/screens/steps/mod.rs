@@ -5,5 +5,6 @@ mod input;
 mod phases;
 mod scene;
 mod state;
+mod walk;
 
 pub use state::Steps;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::scene::{Scene, View};
 use super::state::Steps;
+use super::walk::Walk;
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::derived::ByAddress;
 use crate::tui::jobs::{Control, Lane};
@@ -37,10 +38,10 @@ impl Steps {
             Err(reason) => return cx.say(reason),
         };
         let resumes = cx.shows::<Self>() && self.origin == Some(origin);
-        let record = |control: &Control| Ok(subject.record(control).map(|walk| (walk, subject)));
+        let record = |control: &Control| Ok(Walk::record(subject, control));
         cx.spawn_for(RECORD, "recording the phases", record, move |this: &mut Self, cx, recorded| {
-            let (walk, subject) = match recorded {
-                Ok(recorded) => recorded,
+            let walk = match recorded {
+                Ok(walk) => walk,
                 Err(error) if resumes => return this.obstruct(format!("{error:#}")),
                 Err(error) => return cx.fail(format!("{error:#}")),
             };
@@ -51,8 +52,7 @@ impl Steps {
             let namesakes = |name| walk.steps.iter().enumerate().filter(move |step| step.1.phase.name == name);
             this.phases.at =
                 this.phase.and_then(|(name, nth)| namesakes(name).take(nth + 1).last()).map_or(0, |step| step.0);
-            this.subject.set(cx.revision(), subject);
-            this.walk = Some(Arc::new(walk));
+            (this.walk, this.recorded_in) = (Some(Arc::new(walk)), Some(cx.revision()));
             this.show_phase(cx);
         });
     }
@@ -60,7 +60,7 @@ impl Steps {
     /// Notes that the subject of the screen `origin` is now another, or why it has none.
     pub fn follow(&mut self, cx: &mut Context, origin: ScreenId, subject: Result<Subject, String>) {
         if self.origin == Some(origin) {
-            self.subject = Default::default();
+            self.recorded_in = None;
             if cx.shows::<Self>() {
                 self.start(cx, origin, subject, None);
             }

@@ -3,12 +3,12 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use super::walk::Walk;
 use crate::graph::{Drawing, Options};
 use crate::ir::{Block, Function, Inst};
 use crate::syntax::{Detail, Document, Global};
 use crate::trace::{Change, Changes, Verdict};
 use crate::tui::input::Action;
-use crate::tui::subject::Walk;
 use crate::workspace::{Listing, Row, RowKind, title};
 
 /// What the user has chosen to see of every phase.
@@ -94,8 +94,7 @@ impl Page {
         let mut region: Vec<_> = step.blocks.iter().filter(|block| block.0 == global).map(|block| block.1).collect();
         region.sort_unstable();
         let is_unsplit = walk.steps[0].document.function(global).is_ok_and(|first| Arc::ptr_eq(first, &function));
-        let ranges =
-            walk.ranges.iter().filter(|it| is_unsplit && it.global == global).map(|it| it.first..=it.last).collect();
+        let ranges = walk.ranges.iter().filter(|it| is_unsplit && it.0 == global).map(|it| it.1.clone()).collect();
         Some(Self { global, title: title(&step.document, global), listing, changes, region, ranges, changed, function })
     }
 

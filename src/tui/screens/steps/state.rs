@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::scene::{Scene, View};
+use super::walk::Walk;
 use crate::tui::context::{Context, RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
-use crate::tui::subject::{Subject, Walk};
 use crate::tui::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -32,9 +32,9 @@ pub struct Side {
 pub struct Steps {
     /// The screen whose subject is stepped through.
     pub(super) origin: Option<ScreenId>,
-    /// That subject, by the revision that it refers to.
-    pub(super) subject: Derived<RevisionId, Subject>,
-    /// Its phases. They stay in view while those of the next revision are recorded.
+    /// The revision that the walk is of, as long as the subject is the same.
+    pub(super) recorded_in: Option<RevisionId>,
+    /// It stays in view while the next one is recorded.
     pub(super) walk: Option<Arc<Walk>>,
     /// Why there is no walk.
     pub(super) obstacle: String,
@@ -60,13 +60,13 @@ pub struct Steps {
 impl Steps {
     /// The walk, if it is up to date.
     pub(super) fn current(&self, cx: &Context) -> Option<&Arc<Walk>> {
-        self.subject.get(&cx.revision()).and(self.walk.as_ref())
+        self.walk.as_ref().filter(|_| self.recorded_in == Some(cx.revision()))
     }
 
     /// Drops the walk, and says why in its place. The next walk resumes at the same phase.
     pub(super) fn obstruct(&mut self, reason: impl Into<String>) {
         (self.walk, self.scene, self.obstacle) = (None, None, reason.into());
-        (self.subject, self.printed, self.scenes) = Default::default();
+        (self.printed, self.scenes) = Default::default();
     }
 
     /// The index of the side that the keys go to.
