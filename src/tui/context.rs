@@ -14,7 +14,7 @@ use super::event::Effect;
 use super::input::{Action, Input};
 use super::jobs::{Control, Jobs, Lane};
 use super::look::{Canvas, Colouring, Glyphs, Rich, Role};
-use super::module::{Cause, Facts, LoadState, Module};
+use super::module::{LoadState, OpenModule, RevisionState, Trigger};
 use super::options::Options;
 use crate::graph::{self, Boxes, Charset, View};
 use crate::syntax::{Detail, Document};
@@ -25,7 +25,7 @@ pub struct Context {
     pub options: Options,
     pub config: Config,
     pub colouring: Colouring,
-    pub module: Option<Module>,
+    pub module: Option<OpenModule>,
     pub load_state: LoadState,
     pub viewing: Viewing,
     pub jobs: Jobs<Callback>,
@@ -89,7 +89,7 @@ pub enum Request {
     /// Ask whether the file or the unsaved edits are to stay.
     Conflict,
     /// Start afresh, in another module.
-    Open(Box<(Options, Module)>),
+    Open(Box<(Options, OpenModule)>),
 }
 
 /// A picker, a prompt, a menu or a report. The top layer gets all input until it closes.
@@ -151,25 +151,25 @@ impl Context {
 
     /// The revision in use.
     pub fn document(&self) -> Option<&Document> {
-        self.module.as_ref().map(Module::document)
+        self.module.as_ref().map(OpenModule::document)
     }
 
     /// Its functions.
     pub fn catalog(&self) -> Option<Arc<Catalog>> {
-        self.module.as_ref().map(|module| module.facts.catalog.clone())
+        self.module.as_ref().map(|module| module.current.catalog.clone())
     }
 
     /// Whether quitting would lose something.
     pub fn has_unsaved(&self) -> bool {
-        self.module.as_ref().is_some_and(Module::is_unsaved)
+        self.module.as_ref().is_some_and(OpenModule::is_unsaved)
     }
 
     /// Notes that the module's history is at another revision. Nothing that refers to the last one is delivered.
-    pub fn enter_revision(&mut self, cause: Cause) {
+    pub fn enter_revision(&mut self, trigger: Trigger) {
         self.revision.0 += 1;
         self.jobs.leave_revision();
         self.layers.retain(|layer| !layer.lists_places());
-        self.module.iter_mut().for_each(|module| module.facts = Facts::of(module.document(), cause));
+        self.module.iter_mut().for_each(|module| module.current = RevisionState::of(module.document(), trigger));
     }
 
     /// Does `work` aside and hands its result to `finish`, unless a newer request in the lane has come meanwhile.

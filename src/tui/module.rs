@@ -9,10 +9,10 @@ use crate::toolchain::{Loaded, Stamp, Stored};
 use crate::workspace::{Catalog, Draft, History};
 
 /// The module, from when its file was last read.
-pub struct Module {
+pub struct OpenModule {
     pub history: History,
     /// What is known of the revision in use.
-    pub facts: Facts,
+    pub current: RevisionState,
     /// The text in the editor, for as long as that is open. Taking it away closes the editor.
     pub draft: Option<Draft>,
     /// What reading the file changed, if it had been read before.
@@ -24,16 +24,16 @@ pub struct Module {
     pub copy: Option<(PathBuf, Stamp)>,
 }
 
-/// What is known of one revision. The next revision has facts of its own.
-pub struct Facts {
-    pub cause: Cause,
+/// What is known of one revision. The next revision has a state of its own.
+pub struct RevisionState {
+    pub trigger: Trigger,
     pub catalog: Arc<Catalog>,
     pub check: Check,
 }
 
 /// Why the module became another revision.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Cause {
+pub enum Trigger {
     Reload,
     Edit,
     /// An accepted result, an undo or a redo, which has said what it did.
@@ -65,12 +65,12 @@ pub enum BuildProblem {
     Cancelled,
 }
 
-impl Module {
+impl OpenModule {
     /// Indexes what was read.
     pub fn of(Loaded { text, stored, stamp }: Loaded) -> Self {
         let document = Document::open(text);
-        let (facts, history) = (Facts::of(&document, Cause::Reload), History::new(document));
-        Self { history, facts, draft: None, changes: Vec::new(), stamp, stored, copy: None }
+        let (current, history) = (RevisionState::of(&document, Trigger::Reload), History::new(document));
+        Self { history, current, draft: None, changes: Vec::new(), stamp, stored, copy: None }
     }
 
     /// The revision in use. It has no edits, so its spans are those of its text.
@@ -85,7 +85,7 @@ impl Module {
 
     /// The errors, if they are known.
     pub fn errors(&self) -> Option<&[Diagnostic]> {
-        if let Check::Done(errors) = &self.facts.check { Some(errors) } else { None }
+        if let Check::Done(errors) = &self.current.check { Some(errors) } else { None }
     }
 
     /// The errors that are known to lie in this span.
@@ -96,8 +96,8 @@ impl Module {
     }
 }
 
-impl Facts {
-    pub fn of(document: &Document, cause: Cause) -> Self {
-        Self { cause, catalog: Arc::new(Catalog::of(document)), check: Check::Due }
+impl RevisionState {
+    pub fn of(document: &Document, trigger: Trigger) -> Self {
+        Self { trigger, catalog: Arc::new(Catalog::of(document)), check: Check::Due }
     }
 }

@@ -132,7 +132,7 @@ fn title(cx: &Context) -> Rich {
             let errors = format!("{} ({})", counted(errors.len(), "error"), cx.key(Action::Problems));
             text = text.dim(" · ").with(Role::Error, errors);
         }
-        text = text.dim(format!(" · {}", counted(module.facts.catalog.count(), "function")));
+        text = text.dim(format!(" · {}", counted(module.current.catalog.count(), "function")));
     }
     text.dim(if cx.load_state.is_watched { " · watching" } else { "" })
 }

@@ -18,7 +18,7 @@ use super::input::{Action, Input, Key, Lookup, Scope};
 use super::jobs::Lane;
 use super::layers::{Prompt, Report};
 use super::look::Grammar;
-use super::module::{BuildProblem, Module};
+use super::module::{BuildProblem, OpenModule};
 use super::options::Options;
 use super::screen::Screen;
 use super::{files, screens, tools};
@@ -117,7 +117,7 @@ impl App {
     }
 
     /// Drops all that belongs to the module that was open, its jobs too. Only the settings stay.
-    fn start_afresh(&mut self, options: Options, module: Module) {
+    fn start_afresh(&mut self, options: Options, module: OpenModule) {
         let typeahead = std::mem::take(&mut self.typeahead);
         *self = Self { typeahead, ..Self::new(options, self.cx.config.clone()) };
         start(&mut self.cx);

@@ -18,7 +18,7 @@ const HEAD_START: Duration = Duration::from_millis(150);
 
 /// Checks each revision, once all that the user waits for is on screen.
 pub fn check_when_quiet(cx: &mut Context) {
-    if cx.module.as_ref().is_some_and(|module| matches!(module.facts.check, Check::Due)) && !cx.jobs.hold_input() {
+    if cx.module.as_ref().is_some_and(|module| matches!(module.current.check, Check::Due)) && !cx.jobs.hold_input() {
         check(cx, |_| {});
     }
 }
@@ -27,7 +27,7 @@ pub fn check_when_quiet(cx: &mut Context) {
 pub fn check(cx: &mut Context, then: fn(&mut Context)) {
     let Some(module) = &mut cx.module else { return };
     let document = module.document().clone();
-    module.facts.check = Check::Started;
+    module.current.check = Check::Started;
     // One function at a time, which leaves the other cores to the keys and to the next save.
     let find = move |control: &Control| {
         if document.text().len() > LARGE {
@@ -43,7 +43,7 @@ pub fn check(cx: &mut Context, then: fn(&mut Context)) {
     };
     cx.spawn(CHECK, "", find, move |cx, errors| {
         let Some(module) = &mut cx.module else { return };
-        module.facts.check = Check::Done(errors);
+        module.current.check = Check::Done(errors);
         then(cx);
     });
 }

@@ -8,7 +8,7 @@ use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::Report;
 use crate::tui::look::Rich;
-use crate::tui::module::{BuildProblem, Cause, Module};
+use crate::tui::module::{BuildProblem, OpenModule, Trigger};
 use crate::workspace::changed_globals;
 
 const DEMO: &str = include_str!("../../../examples/demo.ll");
@@ -78,10 +78,10 @@ pub fn load(cx: &mut Context) {
         None => Ok(Loaded { text: DEMO.into(), stored: Stored::Text, stamp: None }),
     };
     let lane = if cx.module.is_some() { RELOAD } else { LOAD };
-    cx.spawn(lane, format!("reading {}", cx.options.file_name()), |_| Ok(read().map(Module::of)), loaded);
+    cx.spawn(lane, format!("reading {}", cx.options.file_name()), |_| Ok(read().map(OpenModule::of)), loaded);
 }
 
-fn loaded(cx: &mut Context, outcome: Result<Module, LoadError>) {
+fn loaded(cx: &mut Context, outcome: Result<OpenModule, LoadError>) {
     cx.load_state.unreadable = outcome.as_ref().err().map(ToString::to_string);
     match outcome {
         Err(error) if cx.module.is_none() && cx.options.build.is_none() => {
@@ -94,7 +94,7 @@ fn loaded(cx: &mut Context, outcome: Result<Module, LoadError>) {
 }
 
 /// Goes on in a module that was just read, with the marks and the editor of the last version.
-pub fn adopt(cx: &mut Context, mut module: Module) {
+pub fn adopt(cx: &mut Context, mut module: OpenModule) {
     if let Some(mut old) = cx.module.take() {
         (*module.history.marks(), module.draft) = (std::mem::take(old.history.marks()), old.draft.take());
         let new = module.document().clone();
@@ -105,19 +105,19 @@ pub fn adopt(cx: &mut Context, mut module: Module) {
         });
     }
     cx.module = Some(module);
-    cx.enter_revision(Cause::Reload);
+    cx.enter_revision(Trigger::Reload);
 }
 
 /// Says what the revision in use means for outlining. After a reload, that goes in front of what is known so far.
 pub fn note_changes(cx: &mut Context, phrases: Vec<String>) {
     let Some(module) = &mut cx.module else { return };
-    match module.facts.cause {
-        Cause::Reload => {
+    match module.current.trigger {
+        Trigger::Reload => {
             module.changes.splice(..0, phrases);
             announce_changes(cx);
         }
-        Cause::Edit => cx.say(Rich::default().dim("Edited: ").text(phrases.join("; "))),
-        Cause::Command => {}
+        Trigger::Edit => cx.say(Rich::default().dim("Edited: ").text(phrases.join("; "))),
+        Trigger::Command => {}
     }
 }
 

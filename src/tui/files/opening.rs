@@ -5,7 +5,7 @@ use super::saving::{leave_module, typed_path};
 use crate::toolchain::{self, display_name};
 use crate::tui::context::{Context, Request};
 use crate::tui::layers::Prompt;
-use crate::tui::module::Module;
+use crate::tui::module::OpenModule;
 use crate::tui::options::Options;
 
 /// Opens the module at `path`, which is asked for if it is empty. The present one stays until that has been read.
@@ -24,7 +24,7 @@ fn open_typed(cx: &mut Context, path: String) {
         let (label, llvm) = (format!("reading {}", display_name(&path)), cx.config.llvm.clone());
         let read = move |_: &_| {
             toolchain::fit_pages_to(&path);
-            Ok(Module::of(toolchain::load(&path, &llvm)?))
+            Ok(OpenModule::of(toolchain::load(&path, &llvm)?))
         };
         cx.spawn(LOAD, label, read, |cx, module| cx.requests.push_back(Request::Open(Box::new((options, module)))));
     });

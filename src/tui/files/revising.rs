@@ -10,14 +10,14 @@ use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::jobs::Control;
 use crate::tui::layers::Report;
-use crate::tui::module::Cause;
+use crate::tui::module::Trigger;
 use crate::tui::subject::{Subject, Transformed};
 use crate::workspace::title;
 
 /// Goes on in the module whose text `make` gives, and then does `then` with what else it gave. `label` says what was done.
 fn revise<T: Send + 'static>(
     cx: &mut Context,
-    cause: Cause,
+    trigger: Trigger,
     label: String,
     make: impl FnOnce(&Control) -> Result<(Vec<u8>, T)> + Send + 'static,
     then: impl FnOnce(&mut Context, T) + 'static,
@@ -28,7 +28,7 @@ fn revise<T: Send + 'static>(
     cx.spawn(REVISE, label.clone(), open, move |cx, (document, rest)| {
         let Some(module) = &mut cx.module else { return };
         module.history.push(document, label);
-        cx.enter_revision(cause);
+        cx.enter_revision(trigger);
         then(cx, rest);
         if was_reloading {
             file_changed(cx);
@@ -49,7 +49,7 @@ pub fn accept_result(
 ) {
     let said = format!("Accepted: {label}. {} undoes it, {} saves", cx.key(Action::Undo), cx.key(Action::Save));
     let make = |control: &Control| result(control).map(|result| (result.document.to_bytes(), result.dropped));
-    revise(cx, Cause::Command, label, make, |cx, dropped| {
+    revise(cx, Trigger::Command, label, make, |cx, dropped| {
         cx.module.iter_mut().for_each(|module| _ = module.history.marks().remove(&cx.viewing.function));
         cx.act(Action::Explore);
         cx.say(said);
@@ -65,7 +65,7 @@ pub fn revise_with_draft(cx: &mut Context, then: impl FnOnce(&mut Context) + 'st
     let draft = cx.module.as_ref().and_then(|module| module.draft.clone());
     let Some(draft) = draft.filter(|draft| draft.is_changed) else { return then(cx) };
     let label = format!("edit {}", title(&draft.document, draft.global));
-    revise(cx, Cause::Edit, label, move |_| Ok((draft.module(), ())), |cx, ()| then(cx));
+    revise(cx, Trigger::Edit, label, move |_| Ok((draft.module(), ())), |cx, ()| then(cx));
 }
 
 /// The same, which also closes the editor.
@@ -83,6 +83,6 @@ pub fn undo_or_redo(cx: &mut Context, action: Action) {
         _ => (module.history.redo(), "Redid"),
     };
     let Some(label) = label else { return cx.say(format!("Nothing to {action}")) };
-    cx.enter_revision(Cause::Command);
+    cx.enter_revision(Trigger::Command);
     cx.say(format!("{done}: {label}"));
 }

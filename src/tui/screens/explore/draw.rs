@@ -111,7 +111,7 @@ impl Explore {
 
     fn draw_functions(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool) {
         let (inside, Some(module)) = (canvas.pane(area, "Functions", focused), &cx.module) else { return };
-        let (catalog, document) = (&module.facts.catalog, module.document());
+        let (catalog, document) = (&module.current.catalog, module.document());
         self.functions.draw(canvas, inside, catalog.count(), focused, |index| {
             let (title, lines) = catalog.describe(index);
             let is_broken =

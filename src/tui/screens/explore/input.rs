@@ -150,7 +150,7 @@ impl Explore {
                 self.panes.focus = Pane::Graph;
                 true
             }
-            Pane::Functions if self.functions.step(action, module.facts.catalog.count()) => {
+            Pane::Functions if self.functions.step(action, module.current.catalog.count()) => {
                 self.open_listed(cx);
                 return true;
             }
@@ -181,7 +181,7 @@ impl Explore {
                 (self.panes.focus, self.anchor) = (pane, None);
                 let hit = match pane {
                     Pane::Functions => {
-                        self.functions.click(point, cx.module.as_ref().map_or(0, |it| it.facts.catalog.count()));
+                        self.functions.click(point, cx.module.as_ref().map_or(0, |it| it.current.catalog.count()));
                         return self.open_listed(cx);
                     }
                     Pane::Graph => self.graph.click(point).map(|block| self.go_to_block(block)).is_some(),

@@ -57,7 +57,7 @@ impl Explore {
         let (here, Some(module)) = (self.here(), &mut cx.module) else { return };
         let Jumps { back, forward } = &mut self.jumps;
         let (from, to) = if action == Action::JumpBack { (back, forward) } else { (forward, back) };
-        let find = |jump: Jump| Some((module.facts.catalog.with_symbol(&jump.symbol)?, jump));
+        let find = |jump: Jump| Some((module.current.catalog.with_symbol(&jump.symbol)?, jump));
         let Some((global, Jump { row, displaced, .. })) = std::iter::from_fn(|| from.pop()).find_map(find) else {
             return cx.say("There is no jump to retrace");
         };

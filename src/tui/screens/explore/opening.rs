@@ -15,7 +15,7 @@ use crate::tui::context::{Context, on};
 use crate::tui::event::Effect;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
-use crate::tui::module::Cause;
+use crate::tui::module::Trigger;
 use crate::workspace::{Bookmark, KeptMarks, RowKind, Sheet};
 
 const SHEET: Lane = Lane::new("sheet").holding_input();
@@ -27,7 +27,7 @@ impl Explore {
         let is_first = self.read_from.key().is_none();
         let has_closed = self.editor.take_if(|_| module.draft.is_none()).is_some();
         // The editor's text is ahead of any sheet, and may not even be one function.
-        let is_ahead = self.editor.is_some() && module.facts.cause == Cause::Edit;
+        let is_ahead = self.editor.is_some() && module.current.trigger == Trigger::Edit;
         let is_outdated = self.read_from.rekey((cx.revision(), cx.viewing.detail));
         if is_first {
             self.open_first(cx);
@@ -106,7 +106,7 @@ impl Explore {
     fn read(&mut self, cx: &mut Context, global: Global, arrive: impl FnOnce(&mut Self, &mut Context) + 'static) {
         let Some(module) = &cx.module else { return };
         let (document, detail) = (module.document().clone(), cx.viewing.detail);
-        self.functions.at = module.facts.catalog.position(global).unwrap_or(0);
+        self.functions.at = module.current.catalog.position(global).unwrap_or(0);
         let draw = self.drawer(cx, &document.pool.spelling(document.name(global)));
         let work = move |_: &_| {
             let sheet = Sheet::open(&document, global, detail);

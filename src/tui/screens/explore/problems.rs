@@ -15,7 +15,7 @@ const MOST_LISTED: usize = 5_000;
 /// Why there is no function to show. While one is merely being read, that is nothing.
 pub fn why_no_function(cx: &Context) -> &str {
     match &cx.module {
-        Some(module) if module.facts.catalog.count() == 0 => "No function in this module has a body.",
+        Some(module) if module.current.catalog.count() == 0 => "No function in this module has a body.",
         Some(_) => "",
         None if cx.jobs.is_busy(files::BUILD) => "Waiting for the build.",
         None => cx.load_state.unreadable.as_deref().filter(|_| cx.load_state.build.is_some()).unwrap_or_default(),
