@@ -27,6 +27,7 @@ pub mod transform;
 #[cfg(feature = "explorer")]
 #[doc(hidden)]
 pub mod tui;
+mod wording;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod workspace;

@@ -3,12 +3,11 @@
 mod changes;
 mod check;
 mod step;
-mod wording;
 
+pub use crate::wording::{Tense, counted, effect, listed};
 pub use changes::{Change, Changes};
 pub use check::{CheckError, Unproved, check};
 pub use step::{Entry, LooseEnd, Row, Step, Verdict};
-pub use wording::{Tense, counted, effect, listed};
 
 use crate::syntax::Document;
 
