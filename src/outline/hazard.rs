@@ -1,24 +1,30 @@
 //! The ways in which LLVM 22's outliner changes what a program does.
 
 use crate::legality::Reason;
+use crate::trace::Severity;
 
 /// One such way. For some there is a sound form to write; for the others the region stays where it is.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
+///
+/// They are ordered by [`severity`](Self::severity), the gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 #[allow(missing_docs)]
 pub enum Hazard {
+    NestedConstant,
+    ImmediateOperand,
+
     SwappedArguments,
     UnliftedConstant,
     LiftedExitCode,
     PhiConstant,
     SelectorNumbers,
     MergedSchemes,
-    Promises,
-    HostPromises,
-    HostClass,
-    FixedOperand,
     MetadataOperand,
     Frame,
+
+    PoisonFlags,
+    HostAttributes,
+    HostClass,
+    FixedOperand,
     CallShape,
     PinnedCall,
     TailCall,
@@ -48,15 +54,31 @@ impl Hazard {
         })
     }
 
+    /// What it does to the module.
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::NestedConstant | Self::ImmediateOperand => Severity::InvalidIr,
+            Self::SwappedArguments
+            | Self::UnliftedConstant
+            | Self::LiftedExitCode
+            | Self::PhiConstant
+            | Self::SelectorNumbers
+            | Self::MergedSchemes
+            | Self::MetadataOperand
+            | Self::Frame => Severity::WrongResult,
+            _ => Severity::Risk,
+        }
+    }
+
     /// The name of the phase in which LLVM goes wrong.
     pub fn phase(self) -> &'static str {
         match self {
             Self::MetadataOperand | Self::CallShape => "number",
             Self::Frame | Self::PinnedCall => "prune",
             Self::Crossing => "interface",
-            Self::UnliftedConstant | Self::FixedOperand => "constants",
-            Self::Promises | Self::HostPromises | Self::HostClass | Self::Helper => "build",
-            Self::LiftedExitCode => "arguments",
+            Self::UnliftedConstant | Self::ImmediateOperand | Self::FixedOperand => "constants",
+            Self::PoisonFlags | Self::HostAttributes | Self::HostClass | Self::Helper => "build",
+            Self::NestedConstant | Self::LiftedExitCode => "arguments",
             Self::PhiConstant | Self::LocalConstant => "exit-phis",
             Self::SelectorNumbers | Self::MergedSchemes => "outputs",
             Self::SwappedArguments | Self::TailCall | Self::Recursion => "calls",
@@ -66,14 +88,18 @@ impl Hazard {
     /// What it does there: "LLVM 22 would …".
     pub fn consequence(self) -> &'static str {
         match self {
+            Self::NestedConstant => {
+                "write invalid IR, by replacing a lifted constant inside a constant expression or aggregate too"
+            }
+            Self::ImmediateOperand => "write invalid IR, by passing a parameter where an intrinsic demands a constant",
             Self::SwappedArguments => "pass the operands of a mirrored compare in the wrong order",
             Self::UnliftedConstant => "leave a constant in the shared body although the regions differ in it",
             Self::LiftedExitCode => "replace an exit code by the parameter for a constant of the same value",
             Self::PhiConstant => "give a later region's exit phi the first region's constant",
             Self::SelectorNumbers => "number the sets of outputs differently at each exit, and store the wrong set",
             Self::MergedSchemes => "take two sets of outputs for one, and lose stores",
-            Self::Promises => "apply the first region's flags and metadata to all",
-            Self::HostPromises => "apply the first function's attributes, such as `nounwind`, to all",
+            Self::PoisonFlags => "apply the first region's flags and metadata to all",
+            Self::HostAttributes => "apply the first function's attributes, such as `nounwind`, to all",
             Self::HostClass => "compile all regions for the first function's target, section and instrumentation",
             Self::FixedOperand => {
                 "turn an operand that must be constant, or a callee that must be named, into a parameter"

@@ -2,11 +2,13 @@
 
 mod changes;
 mod check;
+mod severity;
 mod step;
 
 pub use crate::wording::{Tense, counted, effect, listed};
 pub use changes::{Change, Changes};
 pub use check::{CheckError, Unproved, check};
+pub use severity::Severity;
 pub use step::{Entry, LooseEnd, Row, Step, Verdict};
 
 use crate::syntax::Document;

@@ -25,34 +25,101 @@ fn each_keeps_its_behaviour_under_each_policy() {
 fn what_llvm_gets_wrong_is_told_with_its_phase() {
     for (name, hazard) in [
         ("call-variadic-type", Hazard::CallShape),
+        ("constant-in-expression", Hazard::NestedConstant),
         ("constant-meets-exit-code", Hazard::LiftedExitCode),
         ("exit-phi-constant", Hazard::PhiConstant),
-        ("flags-fast-math", Hazard::Promises),
-        ("flags-gep-nuw", Hazard::Promises),
-        ("flags-nsw", Hazard::Promises),
-        ("function-nounwind", Hazard::HostPromises),
+        ("flags-fast-math", Hazard::PoisonFlags),
+        ("flags-gep-nuw", Hazard::PoisonFlags),
+        ("flags-nsw", Hazard::PoisonFlags),
+        ("function-nounwind", Hazard::HostAttributes),
         ("function-target-features", Hazard::HostClass),
-        ("immarg-class-mask", Hazard::FixedOperand),
+        ("immarg-class-mask", Hazard::ImmediateOperand),
         ("metadata-operand", Hazard::MetadataOperand),
-        ("metadata-tbaa", Hazard::Promises),
+        ("metadata-tbaa", Hazard::PoisonFlags),
         ("optnone-convergent", Hazard::PinnedCall),
         ("outputs-on-one-exit", Hazard::SelectorNumbers),
         ("return-address", Hazard::Frame),
         ("stack-save-through-memory", Hazard::Frame),
-        ("thread-local-address", Hazard::FixedOperand),
+        ("thread-local-address", Hazard::ImmediateOperand),
     ] {
         let told: std::collections::BTreeSet<_> =
             survey(&case(name), Policy::Llvm).findings().iter().flat_map(Finding::all_hazards).collect();
         assert_eq!(told, [hazard].into(), "{name}");
         assert!(phases().iter().any(|phase| phase.name == hazard.phase()), "{hazard:?}");
     }
-    assert_eq!(survey(&case("metadata-range"), Policy::Llvm).winners()[0].hazards, [Hazard::Promises, Hazard::Helper]);
+    assert_eq!(
+        survey(&case("metadata-range"), Policy::Llvm).winners()[0].hazards,
+        [Hazard::PoisonFlags, Hazard::Helper]
+    );
 }
 
 #[test]
 fn nothing_is_told_where_llvm_is_right() {
     for name in ["operand-order", "exit-phi-per-region", "input-order-types", "debug-info-loop", "never-returns"] {
         assert!(survey(&case(name), Policy::Llvm).findings().iter().all(|it| it.all_hazards().is_empty()), "{name}");
+    }
+}
+
+#[test]
+fn a_lifted_constant_inside_another_is_told_exactly_where_opt_breaks_on_it() {
+    let opt = common::llvm("opt-22");
+    for (first, second, kept, breaks) in [
+        ("i64 8", "i64 16", "ptr getelementptr (i8, ptr @a, i64 8)", true),
+        ("i64 16", "i64 8", "ptr getelementptr (i8, ptr @a, i64 8)", false),
+        ("ptr @a", "ptr @b", "ptr getelementptr (i8, ptr @a, i64 8)", true),
+        ("i64 8", "i64 16", "{ i64, i32 } { i64 8, i32 1 }", true),
+        ("i64 8", "i64 16", "[1 x { i64 }] [{ i64 } { i64 8 }]", true),
+        ("i64 0", "i64 16", "{ i64, i64 } { i64 0, i64 0 }", false),
+        ("i64 8", "i64 16", "[2 x i64] [i64 8, i64 1]", false),
+        ("i64 8", "i64 16", "<2 x i64> splat (i64 8)", false),
+        ("i64 8", "i64 16", "<2 x i64> <i64 8, i64 poison>", true),
+        ("i1 true", "i1 false", "<2 x i1> splat (i1 true)", true),
+    ] {
+        let function = |name, value| {
+            format!(
+                "define void @{name}(ptr %p, ptr %q) {{\nstore {value}, ptr %p\nstore {kept}, ptr %q\nret void\n}}\n"
+            )
+        };
+        let input =
+            format!("@a = global i128 0\n@b = global i128 0\n{}{}", function("f", first), function("g", second));
+        assert_eq!(
+            survey(&input, Policy::Llvm).winners()[0].hazards.contains(&Hazard::NestedConstant),
+            breaks,
+            "{input}"
+        );
+        assert!(shared(&outlined(&input, Policy::Llvm)).contains(kept), "{input}");
+        if let Some(opt) = &opt {
+            let result = opt.output(&["-S", "-passes=iroutliner", "-ir-outlining-no-cost", "-disable-verify"], &input);
+            assert_eq!(!opt.run(&["-passes=verify", "-disable-output"], result).status.success(), breaks, "{input}");
+        }
+    }
+}
+
+#[test]
+fn the_gravest_hazard_is_told_first() {
+    let input = case("constant-in-expression").replacen("add i64", "add nsw i64", 1);
+    assert_eq!(survey(&input, Policy::Llvm).winners()[0].hazards, [Hazard::NestedConstant, Hazard::PoisonFlags]);
+    let said = String::from_utf8(common::irx(&["outline", "-", "--policy=llvm"], input).stderr).unwrap();
+    let notes: Vec<_> = said.lines().filter(|line| line.starts_with("note")).collect();
+    assert!(
+        notes[0].contains("invalid IR") && notes[0].contains("`arguments`") && notes[1].contains("flags"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_shared_function_that_never_returns_says_so_as_in_llvm() {
+    let is_noreturn = |module: &str| {
+        let header = function(module, "outlined_ir_func_0").lines().next().unwrap();
+        let group = header.split(' ').find(|word| word.starts_with('#')).unwrap();
+        module.lines().any(|line| line.starts_with(&format!("attributes {group} ")) && line.contains("noreturn"))
+    };
+    for (name, expected) in [("never-returns", true), ("operand-order", false)] {
+        assert_eq!(is_noreturn(&outlined(&case(name), Policy::Llvm)), expected, "{name}");
+        if let Some(opt) = common::llvm("opt-22") {
+            let theirs = opt.output(&["-S", "-passes=iroutliner", "-ir-outlining-no-cost"], case(name));
+            assert_eq!(is_noreturn(&theirs), expected, "{name}");
+        }
     }
 }
 
@@ -77,8 +144,8 @@ fn convergent_calls_and_optnone_functions_stay_as_they_are() {
 }
 
 #[test]
-fn a_promise_of_one_region_is_not_made_for_the_other() {
-    for (name, promise) in [
+fn a_flag_of_one_region_is_not_applied_to_the_other() {
+    for (name, flag) in [
         ("flags-nsw", "nsw"),
         ("flags-fast-math", "nnan"),
         ("flags-gep-nuw", "nuw"),
@@ -87,7 +154,7 @@ fn a_promise_of_one_region_is_not_made_for_the_other() {
     ] {
         for policy in POLICIES {
             let body = shared(&outlined(&case(name), policy));
-            assert!(!body.is_empty() && !body.contains(promise), "{name}, {policy}:\n{body}");
+            assert!(!body.is_empty() && !body.contains(flag), "{name}, {policy}:\n{body}");
         }
     }
 }

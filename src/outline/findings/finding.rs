@@ -28,7 +28,7 @@ pub struct Finding {
     pub turn: Option<usize>,
     /// If it is outlined: how.
     pub merge: Option<Box<Merge>>,
-    /// What LLVM 22 gets wrong in the members that are outlined.
+    /// What LLVM 22 gets wrong in the members that are outlined, the gravest first.
     pub hazards: Vec<Hazard>,
 }
 

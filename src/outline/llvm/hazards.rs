@@ -1,18 +1,20 @@
 //! What LLVM would get wrong in a group that has a sound form.
 
+use rustc_hash::FxHashSet;
+
 use super::draft::{Draft, Drafted};
 use super::planner::Planner;
 use super::region::{Output, inner_edges};
 use super::signature::written_inputs;
-use crate::ir::{Attr, Block, Op, Type, Value};
+use crate::ir::{Attr, Block, Const, ConstKind, Constant, Op, Pool, Type, TypeKind, Value};
 use crate::outline::hazard::Hazard;
 use crate::outline::plan::{Merge, Occurrence};
 use crate::similar::{Numbers, Window};
 
-/// What LLVM copies from the first region's function although the others need not promise it.
-const HOST_PROMISES: [&str; 4] = ["nounwind", "nofree", "norecurse", "nocallback"];
+/// What LLVM copies from the first region's function although the others need not have it.
+const HOST_ATTRIBUTES: [&str; 4] = ["nounwind", "nofree", "norecurse", "nocallback"];
 
-/// Attachments that promise nothing about the values.
+/// Attachments that say nothing about the values.
 const HINTS: [&str; 6] = ["prof", "llvm.loop", "DIAssignID", "annotation", "srcloc", "unpredictable"];
 
 /// One region's arguments, as LLVM sees them.
@@ -69,15 +71,18 @@ impl Planner<'_> {
         let [misnumbered, merged] = self.scheme_faults(draft);
         let (rules, host) = (self.context.rules, windows[0].function());
         let has = |window: &Window, keyword| host.pool().has_attr(window.function().header.attrs, keyword);
+        let is_lifted = |(&value, &number): (&Value, &usize)| value.constant().filter(|_| draft.varies[number]);
+        let lifted: Vec<_> = calls[0].arguments.iter().zip(&calls[0].numbers).filter_map(is_lifted).collect();
         let found = [
+            (nests_any(windows[0], &lifted), Hazard::NestedConstant),
             (swaps, Hazard::SwappedArguments),
             (calls.iter().any(is_unlifted), Hazard::UnliftedConstant),
             (calls.iter().flat_map(|call| &call.arguments).copied().any(is_exit_code), Hazard::LiftedExitCode),
             (draft.regions.iter().zip(&calls).any(copies_constant), Hazard::PhiConstant),
             (misnumbered, Hazard::SelectorNumbers),
             (merged, Hazard::MergedSchemes),
-            (windows[1..].iter().any(|&other| promises_more(windows[0], other)), Hazard::Promises),
-            (windows[1..].iter().any(|&other| host_promises_more(windows[0], other)), Hazard::HostPromises),
+            (windows[1..].iter().any(|&other| has_more_flags(windows[0], other)), Hazard::PoisonFlags),
+            (windows[1..].iter().any(|&other| has_more_attributes(windows[0], other)), Hazard::HostAttributes),
             (windows.iter().any(|it| rules.host(it.function()).first_tail_call(it).is_some()), Hazard::TailCall),
             (
                 !windows.iter().all(|it| has(it, "minsize")) && !rules.may_shrink(host, windows[0].insts()),
@@ -88,7 +93,9 @@ impl Planner<'_> {
                 Hazard::Recursion,
             ),
         ];
-        found.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)).collect()
+        let mut hazards: Vec<_> = found.into_iter().filter_map(|(applies, hazard)| applies.then_some(hazard)).collect();
+        hazards.sort_unstable();
+        hazards
     }
 
     /// Whether some exit lacks a set of stores that comes before one that it has; and whether a set looks like an
@@ -98,7 +105,7 @@ impl Planner<'_> {
         if first.region.exit_count(self.window(first.candidate)) < 2 {
             return [false; 2];
         }
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let distinct = draft.regions.iter().filter(|it| !it.region.outputs.is_empty() && seen.insert(it.scheme));
         let stores: Vec<_> = distinct.map(|drafted| self.stores_by_exit(drafted)).collect();
         let mut pairs = (0..stores.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
@@ -139,7 +146,40 @@ impl Planner<'_> {
     }
 }
 
-fn promises_more(first: Window, other: Window) -> bool {
+/// Whether a constant that stays in the body is made from one of the `lifted`. LLVM remaps the whole function, and so
+/// turns `getelementptr (i8, ptr @table, i64 8)` into `getelementptr (i8, ptr @table, i64 %1)` if an 8 is lifted.
+fn nests_any(window: Window, lifted: &[Const]) -> bool {
+    let pool = window.function().pool();
+    let operands = (0..window.insts().len()).flat_map(|offset| &window.data(offset).operands);
+    let mut open: Vec<_> = operands.filter_map(|it| it.constant()).filter(|it| !lifted.contains(it)).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(constant) = open.pop() {
+        if lifted.contains(&constant) {
+            return true;
+        }
+        let parts = pool[constant].kind.parts();
+        if !parts.is_empty() && !is_kept_as_bytes(pool, constant) && seen.insert(constant) {
+            open.extend(parts);
+        }
+    }
+    false
+}
+
+/// Whether LLVM holds this aggregate as plain data, with no constants inside: it is all zero, or an array or a vector
+/// of numbers of a usual size.
+fn is_kept_as_bytes(pool: &Pool, aggregate: Const) -> bool {
+    let Constant { ty, kind } = &pool[aggregate];
+    let is_zero = |&part: &Const| matches!(pool[part].kind, ConstKind::Int(0) | ConstKind::Zero);
+    let is_number = |&part: &Const| {
+        matches!(pool[part].kind, ConstKind::Int(_) | ConstKind::Float(_))
+            && matches!(pool.scalar_bits(pool[part].ty), 8 | 16 | 32 | 64)
+    };
+    let is_sequence = matches!(pool[*ty], TypeKind::Array { .. } | TypeKind::Vector { .. });
+    matches!(kind, ConstKind::Aggregate(_) | ConstKind::Packed(_) | ConstKind::Splat(_))
+        && (kind.parts().iter().all(is_zero) || is_sequence && kind.parts().iter().all(is_number))
+}
+
+fn has_more_flags(first: Window, other: Window) -> bool {
     let pool = first.function().pool();
     (0..first.insts().len()).map(|offset| (first.data(offset), other.data(offset))).any(|(ours, theirs)| {
         let mut attachments = pool[ours.attachments].iter().filter(|it| !HINTS.contains(&&pool[it.kind]));
@@ -147,9 +187,9 @@ fn promises_more(first: Window, other: Window) -> bool {
     })
 }
 
-fn host_promises_more(first: Window, other: Window) -> bool {
+fn has_more_attributes(first: Window, other: Window) -> bool {
     let pool = first.function().pool();
     let [ours, theirs] = [first, other].map(|window| &pool[window.function().header.attrs]);
-    let is_promise = |attr: &&Attr| matches!(**attr, Attr::Keyword(key, _) if HOST_PROMISES.contains(&&pool[key]));
-    ours.iter().filter(is_promise).any(|attr| !theirs.contains(attr))
+    let is_copied = |attr: &&Attr| matches!(**attr, Attr::Keyword(key, _) if HOST_ATTRIBUTES.contains(&&pool[key]));
+    ours.iter().filter(is_copied).any(|attr| !theirs.contains(attr))
 }

@@ -4,14 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
 use super::planner::Planner;
-use crate::analysis::{Dominators, Funclet, Funclets};
+use crate::analysis::{Dominators, Funclet, Funclets, callee_header};
+use crate::facts::signatures::Signatures;
 use crate::facts::targets::Registers;
-use crate::ir::{Block, Inst, Value};
+use crate::ir::{Block, Inst, InstData, Value};
 use crate::legality::{HostClass, Transfer};
 use crate::outline::essentials::essentials;
 use crate::outline::findings::{Fate, Member};
 use crate::outline::hazard::Hazard;
 use crate::similar::{Candidate, Feature, Key, Matcher, Window};
+use crate::syntax::Document;
 
 impl Planner<'_> {
     /// Of regions that must not share code, the largest set stays, and among equals the first.
@@ -88,12 +90,19 @@ impl Planner<'_> {
             return Some(unsound(Hazard::HostClass, None));
         }
         let (offset, keys) = ours.1.iter().zip(&theirs.1).enumerate().find(|(_, (ours, theirs))| ours != theirs)?;
-        let hazard = match keys.0.iter().zip(keys.1).find(|(ours, theirs)| ours != theirs) {
-            Some((Feature::Signature(_) | Feature::Tail(_), _)) => Hazard::CallShape,
-            Some((Feature::Metadata(_), _)) => Hazard::MetadataOperand,
+        let (window, position) =
+            (self.window(candidate), keys.0.iter().zip(keys.1).position(|(ours, theirs)| ours != theirs));
+        let hazard = match position.map(|position| &keys.0[..=position]) {
+            Some([.., Feature::Signature(_) | Feature::Tail(_)]) => Hazard::CallShape,
+            Some([.., Feature::Metadata(_)]) => Hazard::MetadataOperand,
+            Some(&[.., Feature::Fixed(index), _])
+                if is_immediate(self.context.document, window.data(offset), index) =>
+            {
+                Hazard::ImmediateOperand
+            }
             _ => Hazard::FixedOperand,
         };
-        Some(unsound(hazard, Some(self.window(candidate).insts()[offset])))
+        Some(unsound(hazard, Some(window.insts()[offset])))
     }
 
     fn class(&self, candidate: Candidate) -> (HostClass, Vec<Key>) {
@@ -105,6 +114,16 @@ impl Planner<'_> {
         };
         (HostClass::of(&document.pool, &window.function().header), (0..window.insts().len()).map(key).collect())
     }
+}
+
+/// Whether LLVM's verifier demands a constant for the operand with this index.
+fn is_immediate(document: &Document, data: &InstData, index: usize) -> bool {
+    let (Some(call), Some(name)) = (data.op.call(), data.intrinsic(&document.pool)) else { return false };
+    let declared = callee_header(document, data).and_then(|callee| callee.params.get(index));
+    let known = Signatures::named(name).and_then(|it| it.form(document, document.pool[call].function_type));
+    declared.is_some_and(|param| document.pool.has_attr(param.attrs, "immarg"))
+        || known.is_some_and(|form| form.immediates().any(|immediate| immediate == index))
+        || name.starts_with("threadlocal.address")
 }
 
 /// The call branches to every exit, also to those of the region's unreachable code. This gives an instruction of that

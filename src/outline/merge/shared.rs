@@ -82,7 +82,12 @@ impl<'a> Shared<'a> {
 fn settle_header(header: &mut Header, document: &mut Document, rules: &Legality, merge: &Merge, parts: &[&Part]) {
     let pool = &rules.document.pool;
     let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();
-    header.attrs = rules.shared_attributes(&hosts, &merge.members[0].insts);
+    // As in LLVM, the child's own `noreturn` is kept. It holds for all members, since they have the same exits.
+    let never_returns =
+        pool.has_attr(header.attrs, "noreturn") && matches!(merge.convention, Convention::Memory { .. });
+    let mut attrs = pool[rules.shared_attributes(&hosts, &merge.members[0].insts)].to_vec();
+    attrs.splice(0..0, never_returns.then(|| pool.keyword_attr("noreturn")));
+    header.attrs = pool.attrs_of(attrs);
     (header.section, header.personality) = (hosts[0].header.section, None);
     // Between hosts of different comdats, what is local to one is passed as an argument.
     header.comdat = header.comdat.filter(|_| parts.iter().all(|part| part.child.header.comdat == header.comdat));
