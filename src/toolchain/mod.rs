@@ -1,5 +1,6 @@
 //! Loading, saving, watching, and running LLVM's tools: all that touches a file or a process.
 
+mod audit;
 mod compare;
 mod content;
 mod editor;
@@ -14,6 +15,7 @@ mod save;
 mod source;
 mod watch;
 
+pub use audit::Audit;
 pub use compare::{BothResults, OptRun, OptRun as Comparison};
 pub use content::Foreign;
 pub use editor::edit;

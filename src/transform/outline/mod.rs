@@ -1,10 +1,12 @@
 //! Outlining as a transformation. Each group is a part.
 
+mod blame;
 mod flags;
 
 use std::borrow::Borrow;
 use std::ops::RangeInclusive;
 
+pub use self::blame::{Blame, blame};
 use self::flags::our_flags;
 pub(crate) use self::flags::outliner_flags;
 use super::applied::{Applied, DropReason, Dropped};
