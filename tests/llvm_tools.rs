@@ -3,11 +3,12 @@
 mod common;
 
 use irx_tui::analysis::{Sources, verify_module};
-use irx_tui::extract::Passing;
-use irx_tui::outline::{Costs, Options};
+use irx_tui::extract::{Passing, Selection};
+use irx_tui::outline::{Costs, Options, Progress, Survey};
 use irx_tui::similar::Matching;
 use irx_tui::syntax::Document;
 use irx_tui::toolchain::{Cancel, Llvm, RunError};
+use irx_tui::transform::{Extract, Outline};
 
 const PROGRAM: &str = r#"
 target triple = "x86_64-unknown-linux-gnu"
@@ -173,10 +174,14 @@ fn opt_extracts_unnamed_blocks_too() {
     let document = open(PROGRAM);
     let global = document.definition_named("shared").unwrap();
     let block = document.block_named(document.function(global).unwrap(), "1").unwrap();
-    let theirs =
-        Llvm::default().compare_extraction(&document, global, &[block], Passing::Pointers, &Cancel::default()).unwrap();
+    let extract = Extract::new(&document, global, Selection::Blocks(vec![block]), Passing::Pointers);
+    let theirs = Llvm::default().compare(&extract, &Cancel::default()).unwrap().theirs;
     assert_eq!(theirs.added, [theirs.document.definition_named("shared.bb1").unwrap()]);
     assert_eq!(theirs.faults, []);
+}
+
+fn outline(document: &Document, options: &Options) -> Outline<Survey> {
+    Outline::winners(Survey::new(document, options, &Progress::default()).unwrap())
 }
 
 #[test]
@@ -194,7 +199,7 @@ fn opt_outlines_with_each_of_our_settings() {
     };
     let added = |costs| {
         let options = Options { matching, costs, linkonce_odr: true, ..Options::default() };
-        Llvm::default().compare_outlining(&document, &options, &Cancel::default()).unwrap().added.len()
+        Llvm::default().compare(&outline(&document, &options), &Cancel::default()).unwrap().theirs.added.len()
     };
     assert_eq!((added(Costs::Counted), added(Costs::Ignored)), (0, 1));
 }
@@ -206,6 +211,6 @@ fn a_missing_pass_or_tool_says_what_to_install() {
     let llvm = Llvm { folder: Some(folder.path().into()) };
     assert!(llvm.llc().unwrap_err().to_string().starts_with("llc is not in"));
     common::script(&folder.path().join("opt"), "echo 'opt: unknown pass name' >&2; exit 1");
-    let error = llvm.compare_outlining(&open(PROGRAM), &Options::default(), &Cancel::default()).unwrap_err();
+    let error = llvm.compare(&outline(&open(PROGRAM), &Options::default()), &Cancel::default()).unwrap_err();
     assert!(error.to_string().contains("has no pass `iroutliner`; install LLVM 22"), "{error}");
 }

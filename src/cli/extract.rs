@@ -109,7 +109,7 @@ fn summarize(extracted: &[Interface], refused: usize) {
     match (extracted, refused) {
         ([only], 0) => {
             say(format_args!("extracted {}", only.signature));
-            only.llvm_errs.iter().for_each(|error| say(format_args!("note: {error}")));
+            only.llvm_errs.iter().for_each(|error| say(format_args!("note: {}", error.text)));
         }
         (all, refused) => say(format_args!("extracted {}, refused {refused}", counted(all.len(), "region"))),
     }

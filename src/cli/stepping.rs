@@ -93,7 +93,7 @@ fn write_steps(steps: &[Step], out: &mut dyn Write) -> io::Result<()> {
         let idle = if step.idle { " (nothing to do)" } else { "" };
         writeln!(out, "{rule} {}: {}{idle}\n{}", step.phase.name, step.phase.title, step.note)?;
         for warning in &step.llvm_errs {
-            writeln!(out, "{warning}")?;
+            writeln!(out, "{}", warning.text)?;
         }
         if !step.idle {
             let previous = index.checked_sub(1).map(|previous| &steps[previous]);
@@ -113,7 +113,7 @@ fn write_steps(steps: &[Step], out: &mut dyn Write) -> io::Result<()> {
                     write_hunk(&hunk, out)?;
                 }
             }
-            writeln!(out, "  verifier: {}", step.verdict())?;
+            writeln!(out, "  verifier: {}", step.validity())?;
         }
         writeln!(out)?;
     }

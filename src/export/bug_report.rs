@@ -9,6 +9,7 @@ use crate::outline::{Costs, Options, Progress};
 use crate::pair::Cause;
 use crate::syntax::{Document, Global};
 use crate::toolchain::{Audit, Cancel, Llvm, RunError};
+use crate::trace::LlvmError;
 use crate::transform::{Blame, Outline, Transform, outliner_flags};
 
 /// A test that needs only LLVM's tools, and fails for as long as `opt` has this fault of the `audit`.
@@ -46,7 +47,7 @@ fn subsets(hosts: &[Global]) -> impl Iterator<Item = Vec<Global>> {
 fn test(module: &Document, audit: &Audit, fault: &Blame) -> Vec<u8> {
     let flags = ["-S", "-passes=iroutliner"].into_iter().chain(outliner_flags(audit.survey.options()));
     let mut notes = vec![format!("In the result, {}.", fault.message)];
-    notes.extend(fault.hazard.map(|hazard| format!("LLVM 22 would {}.", hazard.consequence())));
+    notes.extend(fault.hazard.map(|hazard| LlvmError::from(hazard).text));
     let (run, checks) = match fault.cause {
         // A parameter inside a constant gets past the verifier, but cannot be read again.
         Cause::Invalid => ("opt -passes=verify -disable-output".into(), Vec::new()),

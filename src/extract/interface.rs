@@ -4,9 +4,11 @@ use std::cell::LazyCell;
 
 use serde::Serialize;
 
+use super::narration::Departure;
 use super::phases::Extraction;
 use crate::ir::{Block, Inst, Name, Value};
 use crate::syntax::{Detail, Document, Numbering, Printer};
+use crate::trace::LlvmError;
 
 /// The final inputs, outputs and exits, in LLVM's order.
 ///
@@ -27,8 +29,8 @@ pub struct Interface {
     pub exits: Vec<Exit>,
     /// The allocas that move into the child.
     pub sunk: Vec<String>,
-    /// What LLVM 22 would get wrong in the phases up to the child's declaration.
-    pub llvm_errs: Vec<String>,
+    /// What LLVM 22 would get wrong in the phases up to the child's declaration, the gravest first.
+    pub llvm_errs: Vec<LlvmError>,
 }
 
 /// A value from outside that the region uses.
@@ -107,7 +109,7 @@ impl Interface {
             outputs: extraction.outputs.iter().map(output).collect(),
             exits: extraction.exits.iter().enumerate().map(exit).collect(),
             sunk: extraction.sunk.iter().map(|sunk| text(sunk.alloca.into())).collect(),
-            llvm_errs: extraction.departures.iter().map(|departure| departure.text(&printer)).collect(),
+            llvm_errs: Departure::ranked(&extraction.departures, &printer),
         }
     }
 }

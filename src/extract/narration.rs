@@ -4,7 +4,7 @@ use super::Passing;
 use super::phases::{Extraction, glue};
 use crate::ir::{Block, Inst, Name, Value};
 use crate::syntax::{Document, Global, Numbering, Printer};
-use crate::trace::{Entry, LooseEnd, Phase, Row, Step, counted, listed};
+use crate::trace::{Entry, LlvmError, LooseEnd, Phase, Severity, StateRow, Step, counted, listed};
 
 /// What a phase reports.
 #[derive(strum::EnumDiscriminants)]
@@ -82,7 +82,25 @@ impl Departure {
         }
     }
 
-    pub fn text(self, printer: &Printer) -> String {
+    fn severity(self) -> Severity {
+        match self {
+            Self::VariableSize(_) => Severity::InvalidIr,
+            Self::CarriedOver(_) | Self::Dangling(_) | Self::LiveOnEntry(_) | Self::EndsEarly(_) => {
+                Severity::WrongResult
+            }
+            _ => Severity::Risk,
+        }
+    }
+
+    /// These departures in words, the gravest first.
+    pub fn ranked<'a>(departures: impl IntoIterator<Item = &'a Self>, printer: &Printer) -> Vec<LlvmError> {
+        let error = |departure: &Self| LlvmError { severity: departure.severity(), text: departure.text(printer) };
+        let mut errors: Vec<_> = departures.into_iter().map(error).collect();
+        errors.sort_by_key(|error| error.severity);
+        errors
+    }
+
+    fn text(self, printer: &Printer) -> String {
         let sinks = |alloca, harm| {
             format!("LLVM 22 moves {} into the new function, {harm}. Here it stays.", printer.value(alloca))
         };
@@ -130,10 +148,11 @@ pub(super) fn step(extraction: &Extraction, document: &Document, done: Done) -> 
     let printer = Printer::new(document, &extraction.parent, Numbering::AsInFile);
     let teller = Teller { extraction, document, printer, stage };
     let departures = extraction.departures.iter().filter(|departure| departure.stage() == stage);
-    let mut llvm_errs: Vec<_> = departures.map(|departure| departure.text(&teller.printer)).collect();
+    let mut llvm_errs = Departure::ranked(departures, &teller.printer);
     let has_entry = extraction.parent.entry() == Some(extraction.region.header);
     if has_entry && matches!(done, Done::Selected { reordered: true, .. }) {
-        llvm_errs.push("LLVM 22 takes the first block listed for the header, and the wrong code runs first.".into());
+        let text = "LLVM 22 takes the first block listed for the header, and the wrong code runs first.".into();
+        llvm_errs.push(LlvmError { severity: Severity::WrongResult, text });
     }
     let (busy, idle) = teller.note(done);
     let place = |&block: &Block| match child.filter(|_| stage >= Stage::MovedBlocks) {
@@ -378,7 +397,7 @@ impl Teller<'_> {
         ends.into_iter().flatten().map(|(what, function)| LooseEnd { function, what }).collect()
     }
 
-    fn state(&self, child: Option<Global>) -> Vec<Row> {
+    fn state(&self, child: Option<Global>) -> Vec<StateRow> {
         let extraction @ Extraction { parent, region, exits, inputs, outputs, sunk, .. } = self.extraction;
         let entry = |value: Value, suffix: String| {
             let has_moved = value.inst().is_some_and(|inst| !parent.contains(inst))
@@ -397,18 +416,18 @@ impl Teller<'_> {
             entry(exit.into(), code.unwrap_or_default())
         };
         let mut rows = vec![
-            Row::new("header", [plain(region.header.into())]),
-            Row::new("region", region.blocks.iter().map(|&block| plain(block.into()))),
+            StateRow::new("header", [plain(region.header.into())]),
+            StateRow::new("region", region.blocks.iter().map(|&block| plain(block.into()))),
         ];
         if self.stage >= Stage::NumberedExits {
-            rows.push(Row::new("exits", exits.iter().enumerate().map(with_code)));
+            rows.push(StateRow::new("exits", exits.iter().enumerate().map(with_code)));
         }
         if !sunk.is_empty() {
-            rows.push(Row::new("sunk", sunk.iter().map(|sunk| plain(sunk.alloca.into()))));
+            rows.push(StateRow::new("sunk", sunk.iter().map(|sunk| plain(sunk.alloca.into()))));
         }
         if self.stage >= Stage::FoundInterface {
-            rows.push(Row::new("inputs", inputs.iter().map(|&input| plain(input))));
-            rows.push(Row::new("outputs", outputs.iter().map(|&output| plain(output.into()))));
+            rows.push(StateRow::new("inputs", inputs.iter().map(|&input| plain(input))));
+            rows.push(StateRow::new("outputs", outputs.iter().map(|&output| plain(output.into()))));
         }
         rows
     }

@@ -1,7 +1,7 @@
 //! The ways in which LLVM 22's outliner changes what a program does.
 
 use crate::legality::Reason;
-use crate::trace::Severity;
+use crate::trace::{LlvmError, Severity};
 
 /// One such way. For some there is a sound form to write; for the others the region stays where it is.
 ///
@@ -119,5 +119,11 @@ impl Hazard {
     /// The whole warning.
     pub fn warning(self) -> String {
         format!("LLVM 22 would {} (phase `{}`)", self.consequence(), self.phase())
+    }
+}
+
+impl From<Hazard> for LlvmError {
+    fn from(hazard: Hazard) -> Self {
+        Self { severity: hazard.severity(), text: format!("LLVM 22 would {}.", hazard.consequence()) }
     }
 }

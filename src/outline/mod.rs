@@ -22,5 +22,3 @@ pub use size::Tally;
 pub use survey::{AlignedRow, Bytes, Comparison, Measure, Survey, phases};
 
 pub use crate::legality::Barrier;
-#[doc(hidden)]
-pub use crate::transform::Failure as DryRunError;

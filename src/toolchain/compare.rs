@@ -6,12 +6,10 @@ use std::io::Write;
 use super::llvm::{Llvm, Tool};
 use super::process::{Cancel, Invocation, RunError};
 use crate::analysis::verify_module;
-use crate::extract::{Passing, Selection};
-use crate::ir::Block;
-use crate::outline::{Options, Progress};
+use crate::outline::Progress;
 use crate::syntax::{Diagnostic, Document, Global, GlobalKind};
 use crate::trace::{Trace, counted};
-use crate::transform::{self, Applied, Counterpart, DropReason, Extract, Transform, outliner_flags};
+use crate::transform::{self, Applied, Counterpart, DropReason, Transform};
 
 /// What `opt` made of a module.
 #[derive(Clone, Debug)]
@@ -66,29 +64,6 @@ impl Llvm {
     /// The module as `opt` prints it, with the defaults and the upgrades that its own results have too.
     pub fn respell(&self, document: &Document, cancel: &Cancel) -> Result<Document, RunError> {
         self.find(Tool::Opt)?.with(["-S", "-disable-verify"]).output(&document.to_bytes(), cancel).map(Document::open)
-    }
-
-    /// Runs the `extract-blocks` pass on a region.
-    pub fn compare_extraction(
-        &self,
-        document: &Document,
-        global: Global,
-        blocks: &[Block],
-        passing: Passing,
-        cancel: &Cancel,
-    ) -> Result<OptRun, RunError> {
-        let extract = Extract::new(document, global, Selection::Blocks(blocks.into()), passing);
-        self.run_opt(&extract.counterpart().expect("opt extracts blocks"), cancel)
-    }
-
-    /// Runs the `iroutliner` pass on a whole module.
-    pub fn compare_outlining(
-        &self,
-        document: &Document,
-        options: &Options,
-        cancel: &Cancel,
-    ) -> Result<OptRun, RunError> {
-        run_pass(self.find(Tool::Opt)?.with(outliner_flags(options)), "iroutliner", document, cancel)
     }
 }
 

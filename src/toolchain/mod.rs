@@ -16,7 +16,7 @@ mod source;
 mod watch;
 
 pub use audit::Audit;
-pub use compare::{BothResults, OptRun, OptRun as Comparison};
+pub use compare::{BothResults, OptRun};
 pub use content::Foreign;
 pub use editor::edit;
 pub use llvm::{Llvm, Tool};

@@ -8,8 +8,8 @@ mod step;
 pub use crate::wording::{Tense, counted, effect, listed};
 pub use changes::{Change, Changes};
 pub use check::{CheckError, Unproved, check};
-pub use severity::Severity;
-pub use step::{Entry, LooseEnd, Row, Step, Verdict};
+pub use severity::{LlvmError, Severity};
+pub use step::{Entry, LooseEnd, StateRow, Step, Validity};
 
 use crate::syntax::Document;
 

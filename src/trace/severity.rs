@@ -1,4 +1,15 @@
-//! How bad a fault of LLVM's is.
+//! What LLVM would get wrong in a phase, and how bad that is.
+
+/// A fault of LLVM 22's that applies to the input at hand.
+#[derive(Clone, PartialEq, Eq, Debug, serde::Serialize)]
+#[serde(transparent)]
+pub struct LlvmError {
+    /// How bad it is.
+    #[serde(skip)]
+    pub severity: Severity,
+    /// What LLVM does, in a sentence or two.
+    pub text: String,
+}
 
 /// What a fault does to the module, the gravest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, strum::Display)]

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Phase;
 use super::counted;
+use super::severity::LlvmError;
 use crate::analysis::{Problem, verify};
 use crate::ir::{Block, Value};
 use crate::syntax::{Document, Global};
@@ -19,10 +20,10 @@ pub struct Step {
     pub idle: bool,
     /// What the phase did to this input, and why, in a sentence or two.
     pub note: String,
-    /// What LLVM 22 would have got wrong here.
-    pub llvm_errs: Vec<String>,
+    /// What LLVM 22 would have got wrong here, the gravest first.
+    pub llvm_errs: Vec<LlvmError>,
     /// The engine's live state.
-    pub state: Vec<Row>,
+    pub state: Vec<StateRow>,
     /// The whole module.
     pub document: Document,
     /// The functions to show: the caller, then the new function once there is one.
@@ -36,12 +37,12 @@ pub struct Step {
 /// One part of the engine's state, such as the inputs.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[allow(missing_docs)]
-pub struct Row {
+pub struct StateRow {
     pub label: String,
     pub entries: Vec<Entry>,
 }
 
-/// One item of a [`Row`].
+/// One item of a [`StateRow`].
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Entry {
     /// What to show.
@@ -59,10 +60,10 @@ pub struct LooseEnd {
     pub what: &'static str,
 }
 
-/// The verifier's word on a step.
+/// Whether the functions of a step are valid IR.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[allow(missing_docs)]
-pub enum Verdict {
+pub enum Validity {
     Valid,
     /// All but these loose ends is valid.
     Unfinished(String),
@@ -83,7 +84,7 @@ impl Step {
     }
 
     /// Verifies the functions that are shown.
-    pub fn verdict(&self) -> Verdict {
+    pub fn validity(&self) -> Validity {
         let finished =
             self.functions.iter().filter(|&&global| self.loose_ends.iter().all(|end| end.function != global));
         let of_function = |&global| {
@@ -92,14 +93,14 @@ impl Step {
         };
         let problems: Vec<_> = finished.flat_map(of_function).collect();
         match self.unfinished() {
-            _ if !problems.is_empty() => Verdict::Broken(problems),
-            Some(what) => Verdict::Unfinished(what),
-            None => Verdict::Valid,
+            _ if !problems.is_empty() => Validity::Broken(problems),
+            Some(what) => Validity::Unfinished(what),
+            None => Validity::Valid,
         }
     }
 }
 
-impl Row {
+impl StateRow {
     /// How many regions of a group the state shows.
     pub(crate) const MOST_REGIONS: usize = 8;
 
@@ -121,7 +122,7 @@ impl From<String> for Entry {
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Validity {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Valid => write!(out, "valid"),

@@ -14,7 +14,7 @@ mod suggestions;
 use irx_tui::extract::{Interface, Passing, Plan, Refusal, Selection};
 use irx_tui::ir::Block;
 use irx_tui::syntax::{Document, Global};
-use irx_tui::trace::{Step, Trace, Verdict};
+use irx_tui::trace::{Step, Trace, Validity};
 
 /// A finished extraction, which was valid after every phase and has passed the checker.
 struct Outcome {
@@ -42,7 +42,7 @@ fn attempt(text: &str, blocks: &str, passing: Passing) -> Result<Outcome, Refusa
     trace.check(&document).unwrap_or_else(|mismatch| panic!("{mismatch}\n{text}"));
     let steps = trace.into_steps();
     for step in &steps {
-        assert!(!matches!(step.verdict(), Verdict::Broken(_)), "{}: {}\n{text}", step.phase.name, step.verdict());
+        assert!(!matches!(step.validity(), Validity::Broken(_)), "{}: {}\n{text}", step.phase.name, step.validity());
     }
     Ok(Outcome { document, interface, steps })
 }
@@ -75,7 +75,12 @@ impl Outcome {
 
     /// All that the steps say LLVM would have got wrong.
     fn llvm_errs(&self) -> String {
-        self.steps.iter().flat_map(|step| step.llvm_errs.clone()).collect::<Vec<_>>().join("\n")
+        self.steps
+            .iter()
+            .flat_map(|step| &step.llvm_errs)
+            .map(|error| error.text.as_str())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

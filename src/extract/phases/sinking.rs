@@ -139,7 +139,7 @@ fn has_side_effects(document: &Document, data: &InstData) -> bool {
     };
     let is_pure =
         only_reads(pool[call].fn_attrs) || callee_header(document, data).is_some_and(|it| only_reads(it.attrs));
-    !(is_pure && ["nounwind", "willreturn"].iter().all(|promise| call_has_attr(document, data, promise)))
+    !(is_pure && ["nounwind", "willreturn"].iter().all(|keyword| call_has_attr(document, data, keyword)))
 }
 
 /// Follows the object's life from its start, and finds a reason why it must outlast one call of the child.

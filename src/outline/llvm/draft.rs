@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::planner::Planner;
-use super::region::{Output, Region, inner_edges, require_split};
+use super::region::{Boundary, Output, inner_edges, require_split};
 use super::size::Sizes;
 use crate::ir::{Op, Value};
 use crate::legality::Barrier;
@@ -38,7 +38,7 @@ pub struct Drafted {
     /// Its index among the group's members.
     pub member: usize,
     pub candidate: Candidate,
-    pub region: Region,
+    pub region: Boundary,
     /// The index of its set of outputs.
     pub scheme: usize,
     size: u32,
@@ -85,7 +85,8 @@ impl Planner<'_> {
             }
             let differing = constants.iter_mut().zip(&numbers.values).filter(|(seen, value)| **seen != Some(**value));
             differing.for_each(|(seen, _)| *seen = None);
-            let Ok(region) = Region::plan(window, tables, &numbers).map_err(|fate| members[member].fate = fate) else {
+            let Ok(region) = Boundary::plan(window, tables, &numbers).map_err(|fate| members[member].fate = fate)
+            else {
                 continue;
             };
             // By the time LLVM finds a stray output, the region has left its mark on the signature.
@@ -140,7 +141,7 @@ impl Planner<'_> {
         kept
     }
 
-    fn cost_of_outputs(&self, window: Window, region: &Region) -> u32 {
+    fn cost_of_outputs(&self, window: Window, region: &Boundary) -> u32 {
         let sizes = Sizes::new(self.context.document);
         region.outputs.iter().map(|output| sizes.access(output.ty(window))).sum()
     }
@@ -178,7 +179,7 @@ fn supposed_exits(window: Window) -> i64 {
     operands.filter(|it| it.block().is_none_or(|block| !window.touches(block))).collect::<FxHashSet<_>>().len() as i64
 }
 
-fn shared_outputs(matcher: &mut Matcher, leader: Window, window: Window, region: &Region) -> SmallVec<[Shared; 2]> {
+fn shared_outputs(matcher: &mut Matcher, leader: Window, window: Window, region: &Boundary) -> SmallVec<[Shared; 2]> {
     let mut canonical = None;
     let share = |(pointer, &output): (usize, &Output)| match output {
         Output::Result(offset) => Shared::Result(offset),

@@ -7,8 +7,8 @@ use crate::ir::{Block, Inst, Op, Type, Value};
 use crate::outline::findings::Fate;
 use crate::similar::{Numbers, Window};
 
-/// A candidate that can be extracted.
-pub struct Region {
+/// What leaves a candidate that can be extracted.
+pub struct Boundary {
     /// The blocks outside that its branches lead to, as they are first met, each with its number of edges.
     pub exits: SmallVec<[(Block, u32); 2]>,
     /// What it must hand back, in the order of the output pointers.
@@ -33,7 +33,7 @@ impl Output {
     }
 }
 
-impl Region {
+impl Boundary {
     pub fn plan(window: Window, tables: &Tables, numbers: &Numbers) -> Result<Self, Fate> {
         require_split(window)?;
         require_one_entry(window, tables)?;

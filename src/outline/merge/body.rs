@@ -1,6 +1,6 @@
 //! Turning the first member's child into a body that is right for all members.
 
-use super::shared::{Argument, Shared};
+use super::shared::{Argument, SharedFunction};
 use crate::extract::phases::line_zero;
 use crate::ir::{Access, Attachment, Attrs, CallData, InstData, Module, Op, ParamData, Use, Value};
 use crate::syntax::Document;
@@ -10,7 +10,7 @@ const LOCAL_METADATA: &[&str] =
     &["alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access", "llvm.loop"];
 
 /// Leaves each instruction only the poison flags, attributes and metadata that all members have.
-pub(super) fn build(shared: &mut Shared, document: &Document) {
+pub(super) fn build(shared: &mut SharedFunction, document: &Document) {
     let (pool, first) = (&document.pool, shared.parts[0]);
     let nowhere = shared.function.header.subprogram.map(|subprogram| line_zero(document, subprogram));
     for (offset, inst) in first.insts.iter().enumerate().filter_map(|(offset, inst)| Some((offset, (*inst)?))) {
@@ -56,7 +56,7 @@ fn weaken(module: &Module, data: &mut InstData, twin: &InstData) {
 }
 
 /// Puts the planned parameters in the place of the first member's inputs and lifted constants, operand by operand.
-pub(super) fn replace_arguments(shared: &mut Shared, _: &Document) {
+pub(super) fn replace_arguments(shared: &mut SharedFunction, _: &Document) {
     let (first, members) = (shared.parts[0], &shared.merge.members);
     first.stores.iter().for_each(|&store| shared.function.remove(store));
     shared.function.header.params.clear();

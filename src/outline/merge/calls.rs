@@ -1,6 +1,6 @@
 //! Sending each member's call to the shared function.
 
-use super::host::{Host, Part};
+use super::host::{ExtractedRegion, Host};
 use super::shared::{Argument, Recipe};
 use crate::ir::{CallData, Function, Inst, InstData, Name, Op, Position, Tail, Type, Value};
 use crate::syntax::Document;
@@ -54,7 +54,7 @@ fn redirect(
 }
 
 /// Takes the exit code and the outputs from the call's result, and removes the slots that they came through.
-fn take_results(function: &mut Function, part: &Part, fields: &[Option<u32>], slots: &[Value]) {
+fn take_results(function: &mut Function, part: &ExtractedRegion, fields: &[Option<u32>], slots: &[Value]) {
     let (pool, call) = (function.pool().clone(), part.site.call);
     let extraction = |field: u32, ty| InstData::new(Op::ExtractValue(pool.intern(&[field][..])), ty, [call.into()]);
     let code = part.child.header.ret;

@@ -22,7 +22,7 @@ pub(super) struct Host<'a> {
     /// By merge, then in layout order.
     pub cuts: Vec<Cut>,
     /// What each cut became.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ExtractedRegion>,
     pub declarations: Vec<Header>,
     /// How many blocks there were. Any later one is a piece.
     whole_blocks: usize,
@@ -44,7 +44,7 @@ pub(super) struct Cut {
 }
 
 /// A region that was extracted.
-pub(super) struct Part {
+pub(super) struct ExtractedRegion {
     pub merge: usize,
     pub member: usize,
     pub host: Global,
@@ -160,7 +160,7 @@ impl<'a> Host<'a> {
         }
     }
 
-    fn extract_one(&mut self, document: &Document, index: usize, trace: &mut Trace) -> Part {
+    fn extract_one(&mut self, document: &Document, index: usize, trace: &mut Trace) -> ExtractedRegion {
         let cut = &self.cuts[index];
         let (region, occurrence) = (self.region(cut), self.occurrence(cut));
         let (merge, member, own_blocks) = (cut.merge, cut.member, region.blocks.len());
@@ -200,7 +200,7 @@ impl<'a> Host<'a> {
         if matches!(self.merges[merge].convention, Convention::Memory { .. }) {
             self.declarations.extend(declarations);
         }
-        Part { merge, member, host: self.global, child, insts, blocks, stubs, outputs, stores, site }
+        ExtractedRegion { merge, member, host: self.global, child, insts, blocks, stubs, outputs, stores, site }
     }
 
     /// Joins each call with the pieces around it. Going downwards, no instruction moves more than once.

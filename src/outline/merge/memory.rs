@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::shared::{Argument, Shared};
+use super::shared::{Argument, SharedFunction};
 use crate::analysis::{Cfg, Dominators};
 use crate::extract::phases::glue;
 use crate::ir::{Block, Function, Inst, InstData, Op, Origin, Param, ParamData, Pointers, Position, Type, Value};
@@ -11,7 +11,7 @@ use crate::syntax::Document;
 /// The values that one member needs, each with the pointer that it goes through.
 type Scheme = Vec<(Inst, Param)>;
 
-pub(super) fn store_outputs(shared: &mut Shared, document: &Document, fewest_pointers: usize, selector: bool) {
+pub(super) fn store_outputs(shared: &mut SharedFunction, document: &Document, fewest_pointers: usize, selector: bool) {
     let (pool, first_pointer) = (&document.pool, shared.function.header.params.len());
     let schemes: Vec<_> =
         (0..shared.parts.len()).map(|member| assign_pointers(shared, document, member, first_pointer)).collect();
@@ -81,7 +81,7 @@ pub(super) fn store_outputs(shared: &mut Shared, document: &Document, fewest_poi
 }
 
 /// Gives each output of a member the first pointer of its type that is still free, or a new one.
-fn assign_pointers(shared: &mut Shared, document: &Document, member: usize, first_pointer: usize) -> Scheme {
+fn assign_pointers(shared: &mut SharedFunction, document: &Document, member: usize, first_pointer: usize) -> Scheme {
     let part = shared.parts[member];
     let inputs = part.child.header.params.len() - part.outputs.len();
     let mut scheme = Scheme::new();

@@ -11,10 +11,10 @@ mod shared;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::host::{Host, Part};
+use self::host::{ExtractedRegion, Host};
 pub use self::narration::PHASES;
 use self::narration::{Scene, Stage};
-use self::shared::Shared;
+use self::shared::SharedFunction;
 use super::plan::Merge;
 use crate::extract::phases::glue;
 use crate::legality::Legality;
@@ -25,14 +25,14 @@ use crate::trace::Trace;
 /// The name of each shared function, before its number.
 pub const NAME: &str = "outlined_ir_func_";
 
-type PhaseFn = fn(&mut Shared, &Document);
+type PhaseFn = fn(&mut SharedFunction, &Document);
 
 /// Carries out `merges`, and gives the function that each one made. A trace tells of the first.
 pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> Vec<Global> {
     let original = document.clone();
     let rules = &Legality::for_outlining(&original);
     let mut hosts = hosts(rules, merges);
-    let tell = |trace: &mut Trace, document: &Document, hosts: &[Host], shared: Option<&Shared>, stage| {
+    let tell = |trace: &mut Trace, document: &Document, hosts: &[Host], shared: Option<&SharedFunction>, stage| {
         merges.iter().take(1).for_each(|merge| trace.record(|| Scene { document, merge, hosts, shared }.step(stage)));
     };
 
@@ -50,9 +50,10 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
     hosts.par_iter_mut().with_max_len(4).for_each(Host::reattach);
     tell(trace, document, &hosts, None, Stage::Reattach);
 
-    let mut parts: Vec<Vec<&Part>> = merges.iter().map(|merge| Vec::with_capacity(merge.members.len())).collect();
+    let mut parts: Vec<Vec<&ExtractedRegion>> =
+        merges.iter().map(|merge| Vec::with_capacity(merge.members.len())).collect();
     hosts.iter().flat_map(|host| &host.parts).for_each(|part| parts[part.merge].push(part));
-    let begin = |(index, (merge, parts))| Shared::new(document, rules, index, merge, parts);
+    let begin = |(index, (merge, parts))| SharedFunction::new(document, rules, index, merge, parts);
     let mut shared: Vec<_> = merges.iter().zip(parts).enumerate().map(begin).collect();
     let phases: [(PhaseFn, _); _] = [
         (body::build, Stage::Build),
@@ -66,7 +67,7 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
     }
 
     let scene = shared.first().filter(|_| trace.is_recording()).map(|shared| narration::last_words(document, shared));
-    let (functions, recipes): (Vec<_>, Vec<_>) = shared.into_par_iter().map(Shared::finish).unzip();
+    let (functions, recipes): (Vec<_>, Vec<_>) = shared.into_par_iter().map(SharedFunction::finish).unzip();
     hosts.par_iter_mut().with_max_len(4).for_each(|host| calls::replace(host, document, &functions, &recipes));
     let made: Vec<_> = functions.into_iter().map(|function| document.add_function(function)).collect();
     for host in hosts {

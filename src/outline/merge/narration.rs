@@ -3,11 +3,11 @@
 use cranelift_entity::EntityRef;
 
 use super::host::{Cut, Host};
-use super::shared::{Argument, Shared};
+use super::shared::{Argument, SharedFunction};
 use crate::ir::{Inst, InstData, Type, Value};
 use crate::outline::plan::{Convention, Merge};
 use crate::syntax::{Document, Global, Numbering, Printer};
-use crate::trace::{Entry, LooseEnd, Phase, Row, Step, counted, listed};
+use crate::trace::{Entry, LooseEnd, Phase, StateRow, Step, counted, listed};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Stage {
@@ -40,7 +40,7 @@ pub(super) struct Scene<'a> {
     pub document: &'a Document,
     pub merge: &'a Merge,
     pub hosts: &'a [Host<'a>],
-    pub shared: Option<&'a Shared<'a>>,
+    pub shared: Option<&'a SharedFunction<'a>>,
 }
 
 impl Scene<'_> {
@@ -139,53 +139,53 @@ impl Scene<'_> {
     }
 
     /// For each region, its values for the parameters and its outputs, while it is still in its host.
-    fn interfaces(&self, stage: Stage) -> Vec<Row> {
+    fn interfaces(&self, stage: Stage) -> Vec<StateRow> {
         let mut rows = Vec::new();
-        for (host, cut) in self.cuts().take(Row::MOST_REGIONS).filter(|_| stage <= Stage::Extract) {
+        for (host, cut) in self.cuts().take(StateRow::MOST_REGIONS).filter(|_| stage <= Stage::Extract) {
             let (function, region, number) = (&host.function, host.region(cut), cut.member + 1);
             let printer = Printer::new(self.document, function, Numbering::AsInFile);
             let entry = |value: Value, text| Entry { text, subject: Some((host.global, value)) };
             let plain = |value: Value| entry(value, printer.value(value));
             let label = format!("region {number} in {}", self.document.name_text("@", function.header.name));
-            rows.push(Row::new(label, region.blocks.iter().map(|&block| plain(block.into()))));
+            rows.push(StateRow::new(label, region.blocks.iter().map(|&block| plain(block.into()))));
             if stage > Stage::Split {
                 let values = self.merge.parameters.iter().map(|slots| host.occurrence(cut).value(function, slots[0]));
                 let mapped = values
                     .enumerate()
                     .map(|(index, value)| entry(value, format!("{} = parameter {index}", printer.value(value))));
-                rows.push(Row::new(format!("arguments {number}"), mapped));
+                rows.push(StateRow::new(format!("arguments {number}"), mapped));
                 let outputs = region.insts(function).filter(|&inst| region.outside_user(function, inst).is_some());
-                rows.push(Row::new(format!("outputs {number}"), outputs.map(|inst| plain(inst.into()))));
+                rows.push(StateRow::new(format!("outputs {number}"), outputs.map(|inst| plain(inst.into()))));
             }
         }
-        rows.extend(Row::other_regions(self.merge.members.len()).filter(|_| !rows.is_empty()));
+        rows.extend(StateRow::other_regions(self.merge.members.len()).filter(|_| !rows.is_empty()));
         rows
     }
 }
 
 /// What each member passes and gets back.
-fn state(document: &Document, shared: &Shared, stage: Stage) -> Vec<Row> {
+fn state(document: &Document, shared: &SharedFunction, stage: Stage) -> Vec<StateRow> {
     let ours = Printer::new(document, &shared.function, Numbering::AsInFile);
     let mut rows = Vec::new();
     if stage == Stage::Build {
         let (function, first) = (&shared.function, shared.parts[0]);
-        let promises = |data: &InstData| (data.op, data.flags, data.attachments);
+        let details = |data: &InstData| (data.op, data.flags, data.attachments);
         let weakened =
-            first.insts.iter().flatten().filter(|&&inst| promises(&function[inst]) != promises(&first.child[inst]));
+            first.insts.iter().flatten().filter(|&&inst| details(&function[inst]) != details(&first.child[inst]));
         let name = |&inst: &Inst| match function[inst].ty {
             Type::VOID => format!("a `{}`", function[inst].op.keyword()),
             _ => ours.value(inst),
         };
-        rows.push(Row::new("weakened", weakened.map(name)));
-        rows.push(Row::new(
+        rows.push(StateRow::new("weakened", weakened.map(name)));
+        rows.push(StateRow::new(
             "attributes",
             document.pool[function.header.attrs].iter().map(|&it| document.attr_text(it)),
         ));
     }
     if stage >= Stage::ExitPhis {
-        rows.push(Row::new("phi blocks", shared.phi_blocks.iter().flatten().map(|&block| ours.value(block))));
+        rows.push(StateRow::new("phi blocks", shared.phi_blocks.iter().flatten().map(|&block| ours.value(block))));
     }
-    for (member, part) in shared.parts.iter().enumerate().take(Row::MOST_REGIONS) {
+    for (member, part) in shared.parts.iter().enumerate().take(StateRow::MOST_REGIONS) {
         let (theirs, number) = (Printer::new(document, &part.child, Numbering::AsInFile), member + 1);
         let passed = |(param, argument): (_, &Argument)| match *argument {
             Argument::Constant(constant) => format!("{} = constant {}", ours.value(param), theirs.value(constant)),
@@ -195,21 +195,24 @@ fn state(document: &Document, shared: &Shared, stage: Stage) -> Vec<Row> {
         };
         if stage >= Stage::Arguments {
             let arguments = shared.function.params().zip(&shared.recipes[member].arguments);
-            rows.push(Row::new(format!("region {number} passes"), arguments.map(passed)));
+            rows.push(StateRow::new(format!("region {number} passes"), arguments.map(passed)));
         }
         if let Some(results) = shared.results.get(member) {
             let result = |(&own, &result): (&Inst, &Inst)| {
                 format!("its {} = the shared {}", theirs.value(own), ours.value(result))
             };
-            rows.push(Row::new(format!("region {number} gets"), part.outputs.iter().zip(results).map(result)));
+            rows.push(StateRow::new(format!("region {number} gets"), part.outputs.iter().zip(results).map(result)));
         }
     }
-    rows.extend(Row::other_regions(shared.parts.len()).filter(|_| stage >= Stage::Arguments));
+    rows.extend(StateRow::other_regions(shared.parts.len()).filter(|_| stage >= Stage::Arguments));
     rows
 }
 
 /// The last step, to be made from the finished document and the shared function's place in it.
-pub(super) fn last_words(document: &Document, shared: &Shared) -> impl FnOnce(&Document, Global) -> Step + use<> {
+pub(super) fn last_words(
+    document: &Document,
+    shared: &SharedFunction,
+) -> impl FnOnce(&Document, Global) -> Step + use<> {
     let state = state(document, shared, Stage::Calls);
     let mut hosts: Vec<_> = shared.parts.iter().map(|part| part.host).collect();
     let calls = counted(hosts.len(), "call");

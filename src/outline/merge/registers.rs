@@ -1,11 +1,11 @@
 //! Our convention: the exit code and all that any member needs are returned, so there are no slots and no selector.
 
-use super::shared::Shared;
+use super::shared::SharedFunction;
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{Block, CallData, ConstKind, Function, Inst, InstData, Op, Position, Tail, Type, TypeKind, Value};
 use crate::syntax::Document;
 
-pub(super) fn return_outputs(shared: &mut Shared, document: &Document) {
+pub(super) fn return_outputs(shared: &mut SharedFunction, document: &Document) {
     let (pool, function) = (&document.pool, &mut shared.function);
     let mut union: Vec<Inst> = shared.results.iter().flatten().copied().collect();
     union.sort_unstable();

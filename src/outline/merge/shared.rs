@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
-use super::host::Part;
+use super::host::ExtractedRegion;
 use super::{NAME, memory, registers};
 use crate::extract::new_subprogram;
 use crate::ir::{Block, Const, Field, Function, Header, Inst, InstData, Origin, Param, ParamData, Position, Value};
@@ -11,10 +11,10 @@ use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Saves};
 use crate::syntax::Document;
 
-pub(super) struct Shared<'a> {
+pub(super) struct SharedFunction<'a> {
     pub merge: &'a Merge,
     /// The members. The function starts as a copy of the first one's child, so the ids of that hold in it.
-    pub parts: Vec<&'a Part>,
+    pub parts: Vec<&'a ExtractedRegion>,
     pub function: Function,
     /// For each member, how to call it.
     pub recipes: Vec<Recipe>,
@@ -51,14 +51,14 @@ impl Argument {
     }
 }
 
-impl<'a> Shared<'a> {
+impl<'a> SharedFunction<'a> {
     /// A copy of the first member's child, under the header that suits all members.
     pub fn new(
         document: &mut Document,
         rules: &Legality,
         index: usize,
         merge: &'a Merge,
-        parts: Vec<&'a Part>,
+        parts: Vec<&'a ExtractedRegion>,
     ) -> Self {
         let mut function = parts[0].child.clone();
         function.header.name = document.unique_name(&format!("{NAME}{index}"));
@@ -79,7 +79,13 @@ impl<'a> Shared<'a> {
 }
 
 /// All of the header but the name and the signature.
-fn settle_header(header: &mut Header, document: &mut Document, rules: &Legality, merge: &Merge, parts: &[&Part]) {
+fn settle_header(
+    header: &mut Header,
+    document: &mut Document,
+    rules: &Legality,
+    merge: &Merge,
+    parts: &[&ExtractedRegion],
+) {
     let pool = &rules.document.pool;
     let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();
     // As in LLVM, the child's own `noreturn` is kept. It holds for all members, since they have the same exits.
@@ -108,7 +114,7 @@ type Edges = Vec<(Value, Block)>;
 
 /// Finds for each member's outputs the same values in the shared body. An exit phi is reused where one fits, and added
 /// where none does.
-pub(super) fn merge_exit_phis(shared: &mut Shared, _: &Document) {
+pub(super) fn merge_exit_phis(shared: &mut SharedFunction, _: &Document) {
     let mut phis = FxHashMap::<(usize, Edges), Vec<Inst>>::default();
     let mut extras = FxHashMap::default();
     for member in 0..shared.parts.len() {
@@ -153,7 +159,7 @@ type EdgeKey = (usize, Block, Option<usize>);
 
 /// What stands in the shared body for an input or a constant that a member's exit phi takes on one edge.
 fn outer_value(
-    shared: &mut Shared,
+    shared: &mut SharedFunction,
     member: usize,
     value: Value,
     edge: EdgeKey,
@@ -176,13 +182,13 @@ fn outer_value(
     }
 }
 
-fn keep_phi(shared: &mut Shared, exit: usize, phi: Inst, translated: InstData) -> Inst {
+fn keep_phi(shared: &mut SharedFunction, exit: usize, phi: Inst, translated: InstData) -> Inst {
     shared.phi_blocks[exit] = Some(shared.function.block_of(phi));
     shared.function.edit(phi, |data| data.operands = translated.operands);
     phi
 }
 
-fn add_phi(shared: &mut Shared, exit: usize, phi: InstData) -> Inst {
+fn add_phi(shared: &mut SharedFunction, exit: usize, phi: InstData) -> Inst {
     let (function, stub) = (&mut shared.function, shared.parts[0].stubs[exit]);
     let block = *shared.phi_blocks[exit].get_or_insert_with(|| {
         let block = function.add_block(function.pool().name("phi_block"), Origin::New, None);
@@ -193,7 +199,7 @@ fn add_phi(shared: &mut Shared, exit: usize, phi: InstData) -> Inst {
     function.insert(Position::Start(block), phi)
 }
 
-pub(super) fn return_outputs(shared: &mut Shared, document: &Document) {
+pub(super) fn return_outputs(shared: &mut SharedFunction, document: &Document) {
     match shared.merge.convention {
         Convention::Memory { pointers, selector } => memory::store_outputs(shared, document, pointers, selector),
         Convention::Registers(_) => registers::return_outputs(shared, document),

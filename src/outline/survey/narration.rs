@@ -8,7 +8,7 @@ use crate::outline::merge;
 use crate::outline::plan::{Merge, Slot};
 use crate::similar::{Candidate, Matcher, Numbers};
 use crate::syntax::{Numbering, Printer};
-use crate::trace::{Entry, Phase, Row, Step, Tense, Trace, counted, listed};
+use crate::trace::{Entry, LlvmError, Phase, StateRow, Step, Tense, Trace, counted, listed};
 
 /// More values of one member than this are left out of the state.
 const MOST_VALUES: usize = 200;
@@ -60,19 +60,19 @@ impl Narrator<'_> {
         }
     }
 
-    fn warnings(&self, phase: Phase) -> Vec<String> {
+    fn warnings(&self, phase: Phase) -> Vec<LlvmError> {
         let here = self.finding.all_hazards().into_iter().filter(|hazard| hazard.phase() == phase.name);
-        here.map(|hazard| format!("LLVM 22 would {}.", hazard.consequence())).collect()
+        here.map(LlvmError::from).collect()
     }
 
     /// The members that are shown, each with its number.
     fn regions(&self) -> impl Iterator<Item = (usize, Candidate)> + Clone {
-        (1..=Row::MOST_REGIONS).zip(self.finding.regions())
+        (1..=StateRow::MOST_REGIONS).zip(self.finding.regions())
     }
 
-    fn step(&self, phase: Phase, note: String, mut state: Vec<Row>) -> Step {
+    fn step(&self, phase: Phase, note: String, mut state: Vec<StateRow>) -> Step {
         let count = if phase == PRUNE { self.dropped().count() } else { self.finding.regions().count() };
-        state.extend(Row::other_regions(count).filter(|_| !state.is_empty()));
+        state.extend(StateRow::other_regions(count).filter(|_| !state.is_empty()));
         let windows = self.regions().map(|(_, region)| self.survey.window(region));
         let mut functions: Vec<_> = windows.clone().map(|window| window.body.global).collect();
         functions.dedup();
@@ -98,7 +98,10 @@ impl Narrator<'_> {
     fn before(&self) -> Step {
         let place = |(number, region): (usize, Candidate)| {
             let text = self.survey.whereabouts(region).to_string();
-            Row::new(format!("region {number}"), [self.entry(region, self.survey.window(region).first().into(), text)])
+            StateRow::new(
+                format!("region {number}"),
+                [self.entry(region, self.survey.window(region).first().into(), text)],
+            )
         };
         let (length, places) = (counted(self.finding.length() as usize, "instruction"), self.finding.members.len());
         let mut note = format!("The same operations, {length} long, stand in {places} places.");
@@ -117,7 +120,7 @@ impl Narrator<'_> {
             let row = |label: &str, numbers: &Numbers| {
                 let entry = |(number, &value)| self.entry(region, value, format!("{}→{number}", printer.value(value)));
                 let has_name = |it: &(usize, &Value)| window.function().type_of(*it.1) != Type::VOID;
-                Row::new(
+                StateRow::new(
                     format!("{label} {number}"),
                     (1..=MOST_VALUES).zip(&numbers.values).filter(has_name).map(entry),
                 )
@@ -151,7 +154,7 @@ impl Narrator<'_> {
         let row = |&member: &Member| {
             let subject = self.survey.window(member.candidate).first().into();
             let reason = self.entry(member.candidate, subject, self.survey.explain(self.finding, member));
-            Row::new(self.survey.whereabouts(member.candidate).to_string(), [reason])
+            StateRow::new(self.survey.whereabouts(member.candidate).to_string(), [reason])
         };
         let (count, all) = (dropped.clone().count(), self.finding.members.len());
         let note = match (dropped.clone().next(), &self.finding.merge) {
@@ -164,7 +167,7 @@ impl Narrator<'_> {
                 self.survey.explain(self.finding, first),
             ),
         };
-        Step { idle: count == 0, ..self.step(PRUNE, note, dropped.take(Row::MOST_REGIONS).map(row).collect()) }
+        Step { idle: count == 0, ..self.step(PRUNE, note, dropped.take(StateRow::MOST_REGIONS).map(row).collect()) }
     }
 
     fn constants(&self, merge: &Merge) -> Step {
@@ -180,10 +183,10 @@ impl Narrator<'_> {
             let entry = |((region, printer), value): (&(Candidate, Printer), Value)| {
                 self.entry(*region, value, printer.value(value))
             };
-            Row::new(format!("lifted to parameter {index}"), printers.iter().zip(values(slots)).map(entry))
+            StateRow::new(format!("lifted to parameter {index}"), printers.iter().zip(values(slots)).map(entry))
         };
         let rows: Vec<_> = lifted.iter().map(row).collect();
-        let example = |row: &Row| {
+        let example = |row: &StateRow| {
             let texts = row.entries.iter().map(|it| it.text.as_str());
             let first = texts.clone().next().unwrap_or_default();
             let mut others = texts.filter(|&text| text != first);
@@ -204,7 +207,7 @@ impl Narrator<'_> {
     fn cost(&self, scene: Step) -> Step {
         let options = &self.survey.options;
         let items = self.finding.cost.iter().flat_map(|cost| &cost.items);
-        let state = items.map(|item| Row::new(format!("{:+6}", item.gain), [item.what.to_owned()])).collect();
+        let state = items.map(|item| StateRow::new(format!("{:+6}", item.gain), [item.what.to_owned()])).collect();
         let gain = self.finding.gain().unwrap_or(0);
         let estimate = format!(
             "By the `{}` policy's estimate, this {}.",

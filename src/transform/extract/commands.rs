@@ -6,14 +6,14 @@ use crate::syntax::{Document, Global};
 use crate::transform::command::{Command, Program, raw_name};
 
 /// One region, with its blocks in the order that LLVM's tools need.
-pub(super) struct Request<'a> {
+pub(super) struct OneRegion<'a> {
     document: &'a Document,
     function: &'a Function,
     selection: Selection,
     passing: Passing,
 }
 
-impl<'a> Request<'a> {
+impl<'a> OneRegion<'a> {
     pub fn new(document: &'a Document, global: Global, selection: &Selection, passing: Passing) -> Option<Self> {
         let function = document.function(global).ok()?;
         Some(Self { document, function, selection: selection.clone().for_llvm(function), passing })

@@ -33,9 +33,9 @@ impl Extract {
     }
 
     /// The region, if there is just one.
-    fn only(&self) -> Option<commands::Request<'_>> {
+    fn only(&self) -> Option<commands::OneRegion<'_>> {
         let [(global, selection)] = self.regions.as_slice() else { return None };
-        commands::Request::new(&self.document, *global, selection, self.passing)
+        commands::OneRegion::new(&self.document, *global, selection, self.passing)
     }
 }
 
@@ -101,7 +101,7 @@ impl Transform for Extract {
     }
 
     fn commands(&self) -> Vec<Command> {
-        let all = |it: commands::Request| [Some(it.extract()), it.explore(), it.llvm_extract()];
+        let all = |it: commands::OneRegion| [Some(it.extract()), it.explore(), it.llvm_extract()];
         self.only().into_iter().flat_map(all).flatten().collect()
     }
 
@@ -111,8 +111,8 @@ impl Transform for Extract {
 
     /// The pass is given that function alone. It finds blocks only by name, so an unnamed `%7` is first named `bb7`.
     fn counterpart(&self) -> Result<Counterpart<'_>, &'static str> {
-        let request = self.only().ok_or("opt is asked for one region at a time")?;
-        let blocks = request.blocks().ok_or("opt extracts only whole blocks; mark blocks in place of a range")?;
+        let region = self.only().ok_or("opt is asked for one region at a time")?;
+        let blocks = region.blocks().ok_or("opt extracts only whole blocks; mark blocks in place of a range")?;
         let (global, mut named) = (self.regions[0].0, self.document.clone());
         let names = commands::name_blocks(&mut named, global, blocks);
         let line = format!("{} {}\n", named.pool.spelling(named.name(global)), names.join(";"));

@@ -122,7 +122,7 @@ fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<(Rich, usi
     if !interface.sunk.is_empty() {
         paragraphs.push((list("local", &interface.sunk, Rich::from).dim(" (only the region uses it)"), LABEL));
     }
-    paragraphs.extend(interface.llvm_errs.iter().map(|text| (warning(text), 2)));
+    paragraphs.extend(interface.llvm_errs.iter().map(|error| (warning(&error.text), 2)));
     paragraphs
 }
 

@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::scene::Scene;
 use super::state::{Pane, Side, Steps};
 use crate::graph::{Charset, Highlights, shorten};
-use crate::trace::{Change, Step, Verdict};
+use crate::trace::{Change, Step, Validity};
 use crate::tui::context::Context;
 use crate::tui::look::{Canvas, Rich, Role};
 use crate::tui::widgets::{Gutter, Lights, TextPane};
@@ -59,9 +59,9 @@ impl Steps {
                     let count = format!("{}/{} ", scene.index + 1, walk.steps.len());
                     let inside =
                         canvas.pane(area, Rich::default().dim(count).with(Role::Strong, step.phase.title), focused);
-                    self.notes.draw(canvas, inside, &TextPane::wrap(&notes(step, &scene.verdict), area.width));
+                    self.notes.draw(canvas, inside, &TextPane::wrap(&notes(step, &scene.validity), area.width));
                     canvas.light_names(inside, &self.followed);
-                    canvas.footnote(inside, word(&scene.verdict));
+                    canvas.footnote(inside, word(&scene.validity));
                 }
                 Pane::State => {
                     let inside = canvas.pane(area, "State", focused);
@@ -130,21 +130,21 @@ fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool) -> [(Pane, Re
     [(Pane::Phases, phases), (Pane::Left, left), (Pane::Right, right), (Pane::Notes, notes), (Pane::State, state)]
 }
 
-fn word(verdict: &Verdict) -> Rich {
-    match verdict {
-        Verdict::Valid => Rich::new(Role::Good, "✓ verifier: valid"),
-        Verdict::Unfinished(_) => Rich::new(Role::Warning, "✓ verifier: valid, with a loose end"),
-        Verdict::Broken(_) => Rich::new(Role::Error, "✗ verifier: broken"),
+fn word(validity: &Validity) -> Rich {
+    match validity {
+        Validity::Valid => Rich::new(Role::Good, "✓ verifier: valid"),
+        Validity::Unfinished(_) => Rich::new(Role::Warning, "✓ verifier: valid, with a loose end"),
+        Validity::Broken(_) => Rich::new(Role::Error, "✗ verifier: broken"),
     }
 }
 
-fn notes(step: &Step, verdict: &Verdict) -> Vec<(Rich, usize)> {
+fn notes(step: &Step, validity: &Validity) -> Vec<(Rich, usize)> {
     let mut notes = vec![Rich::from(readable(&step.note))];
-    notes.extend(step.llvm_errs.iter().map(|text| Rich::new(Role::Warning, "! ").text(readable(text))));
-    match verdict {
-        Verdict::Valid => {}
-        Verdict::Unfinished(what) => notes.push(Rich::default().dim(format!("Loose end, by design: {what}."))),
-        Verdict::Broken(problems) => {
+    notes.extend(step.llvm_errs.iter().map(|error| Rich::new(Role::Warning, "! ").text(readable(&error.text))));
+    match validity {
+        Validity::Valid => {}
+        Validity::Unfinished(what) => notes.push(Rich::default().dim(format!("Loose end, by design: {what}."))),
+        Validity::Broken(problems) => {
             notes.extend(problems.iter().map(|(_, problem)| Rich::new(Role::Error, &problem.message)))
         }
     }
@@ -159,7 +159,7 @@ fn state(step: &Step, room: u16) -> Vec<(Rich, usize)> {
         .max()
         .unwrap_or(0)
         .min(usize::from(room).saturating_sub(8) / 2);
-    let paragraph = |row: &crate::trace::Row| {
+    let paragraph = |row: &crate::trace::StateRow| {
         let mut entries: Vec<_> = row.entries.iter().take(MOST_ENTRIES).map(|entry| readable(&entry.text)).collect();
         entries.extend(row.entries.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("{} more", more + 1)));
         let label = Rich::default().dim(format!("{:width$}  ", readable(&row.label)));

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::state::{Pane, Side, Steps};
 use crate::syntax::Document;
 use crate::toolchain::Content;
-use crate::trace::{Step, Verdict};
+use crate::trace::{Step, Validity};
 use crate::tui::context::{Context, ScreenId, on};
 use crate::tui::files;
 use crate::tui::input::{Action, Input, Scope};
@@ -136,7 +136,7 @@ impl Steps {
     fn next_faulty_phase(&mut self, cx: &mut Context) {
         let (Some(walk), from) = (self.walk.clone(), self.phases.at) else { return };
         let find = move |_: &_| {
-            let is_faulty = |step: &Step| !step.llvm_errs.is_empty() || matches!(step.verdict(), Verdict::Broken(_));
+            let is_faulty = |step: &Step| !step.llvm_errs.is_empty() || matches!(step.validity(), Validity::Broken(_));
             let count = walk.steps.len();
             let found = (1..=count).map(|step| (from + step) % count).find(|&index| is_faulty(&walk.steps[index]));
             Ok(found.or(walk.result.is_err().then_some(count - 1)))

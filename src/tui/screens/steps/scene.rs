@@ -7,7 +7,7 @@ use super::walk::Walk;
 use crate::graph::{Drawing, Options};
 use crate::ir::{Block, Function, Inst};
 use crate::syntax::{Detail, Document, Global};
-use crate::trace::{Change, Changes, Verdict};
+use crate::trace::{Change, Changes, Validity};
 use crate::tui::input::Action;
 use crate::workspace::{Listing, Row, RowKind, title};
 
@@ -25,7 +25,7 @@ pub struct Scene {
     pub index: usize,
     /// A caller, then the last of the step's functions if that is another.
     pub pages: Vec<Page>,
-    pub verdict: Verdict,
+    pub validity: Validity,
     document: Document,
 }
 
@@ -53,10 +53,10 @@ impl Scene {
             Some((&last, callers)) if !callers.is_empty() => vec![callers[view.caller % callers.len()], last],
             _ => step.functions.clone(),
         };
-        let verdict = step.verdict();
+        let validity = step.validity();
         let pages =
-            shown.into_iter().filter_map(|global| Page::of(walk, index, global, view.detail, &verdict)).collect();
-        Self { index, pages, verdict, document: step.document.clone() }
+            shown.into_iter().filter_map(|global| Page::of(walk, index, global, view.detail, &validity)).collect();
+        Self { index, pages, validity, document: step.document.clone() }
     }
 
     /// The graph of each page.
@@ -66,7 +66,7 @@ impl Scene {
 }
 
 impl Page {
-    fn of(walk: &Walk, index: usize, global: Global, detail: Detail, verdict: &Verdict) -> Option<Self> {
+    fn of(walk: &Walk, index: usize, global: Global, detail: Detail, validity: &Validity) -> Option<Self> {
         let (step, before) = (&walk.steps[index], &walk.steps[index.saturating_sub(1)]);
         let function = step.document.function(global).ok()?.clone();
         let old = before.document.function(global).ok().map(|old| &**old);
@@ -75,7 +75,7 @@ impl Page {
         if let Some(old) = old.filter(|_| changes.removed().next().is_some()) {
             listing = listing.with_removed(&Listing::of_function(&before.document, old, detail, &[]));
         }
-        if let Verdict::Broken(problems) = verdict {
+        if let Validity::Broken(problems) = validity {
             let own = problems.iter().filter(|problem| problem.0 == global).map(|problem| &problem.1);
             listing = listing.with_problems(&function, own);
         }
