@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-use super::Usage;
 use crate::syntax::{Diagnostic, Document, Global};
 use crate::toolchain::{self, Content, FileUse, Llvm};
 use crate::transform::DropReason;
@@ -37,6 +36,11 @@ pub struct Source {
 #[derive(Debug, thiserror::Error)]
 #[error("reported above")]
 pub struct Reported;
+
+/// A mistake in the arguments that shows only once the command runs.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
 
 impl Input {
     /// Reads the module, and fails if one of the command's `outputs` would destroy it or another output.

@@ -19,7 +19,7 @@ use std::path::Path;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::files::{Reported, say};
+use self::files::{Reported, Usage, say};
 use crate::ir::printable;
 use crate::syntax::likely_meant;
 use crate::toolchain::{self, SaveError};
@@ -55,11 +55,6 @@ enum Command {
     /// Print the manual page
     Man,
 }
-
-/// A mistake in the arguments that shows only once the command runs.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
 
 fn parse() -> Cli {
     Cli::try_parse().unwrap_or_else(|error| match true_mistake(&error) {

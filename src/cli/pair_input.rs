@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-use super::Usage;
-use super::files::{Input, Source};
+use super::files::{Input, Source, Usage};
 use crate::pair::{Pair, Side, Sides};
 use crate::toolchain::{self, Llvm};
 

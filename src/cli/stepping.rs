@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
-use super::Usage;
-use super::files::{Output, say};
+use super::files::{Output, Usage, say};
 use crate::ir::printable;
 use crate::pair::diff::{self, Row};
 use crate::pair::{Pair, Side};

@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Passing, Reason, Region};
+use super::extraction::Passing;
+use super::region::Region;
 use crate::analysis::{Funclet, Funclets, Site};
 use crate::ir::{Function, Inst, Op};
+use crate::legality::Reason;
 use crate::legality::{Code, HostRules, Transfer, Violation, holds_block_address, require};
 use crate::syntax::{Document, Global};
 

@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 
 use serde::Serialize;
 
-use super::narration::Departure;
-use super::phases::Extraction;
+use super::done::Departure;
+use super::extraction::Extraction;
 use crate::ir::{Block, Inst, Name, Value};
 use crate::syntax::{Detail, Document, Numbering, Printer};
 use crate::trace::LlvmError;

@@ -27,10 +27,14 @@
 
 mod batch;
 mod debug;
+mod done;
 mod eligibility;
+mod extraction;
+pub(crate) mod glue;
 mod interface;
 mod narration;
-pub(crate) mod phases;
+mod parent;
+mod phases;
 mod plan;
 mod refusal;
 mod region;
@@ -38,9 +42,12 @@ mod suggest;
 
 pub use batch::Batch;
 pub(crate) use debug::new_subprogram;
+pub use extraction::Passing;
+pub(crate) use extraction::{CallSite, Extraction, Settings, Slots};
 pub use interface::{Exit, Input, Interface, Output};
 pub use narration::PHASES;
-pub use plan::{Extracted, Passing, Plan, Selection};
+pub(crate) use phases::line_zero;
+pub use plan::{Extracted, Plan, Selection};
 pub use refusal::Refusal;
 pub(crate) use region::Region;
 pub use suggest::{Suggestion, SuggestionKind, dominated_by, loop_at, mend, mend_within, region_around, suggestions};

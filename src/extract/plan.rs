@@ -6,13 +6,16 @@ use std::sync::Arc;
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::batch::ParentFacts;
-use super::narration::Done;
-use super::phases::{Extraction, Settings, Slots};
-use super::region::reached;
-use super::{Batch, Interface, Reason, Refusal, Region, debug, eligibility};
+use super::done::Done;
+use super::extraction::{Extraction, Passing, Settings, Slots};
+use super::interface::Interface;
+use super::parent::ParentFacts;
+use super::refusal::Refusal;
+use super::region::{Region, reached};
+use super::{debug, eligibility};
 use crate::analysis::{Site, verify};
 use crate::ir::{Block, Function, Inst, Span};
+use crate::legality::Reason;
 use crate::legality::{HostRules, Legality, Violation, require};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -51,16 +54,6 @@ impl Selection {
     }
 }
 
-/// How values pass between the two functions.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub enum Passing {
-    /// A parameter for each input, and a pointer for each output.
-    #[default]
-    Pointers,
-    /// One pointer to a struct of all inputs and outputs.
-    Aggregate,
-}
-
 /// An eligible selection. It holds for the function as it was when the plan was made.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -87,7 +80,8 @@ impl Plan {
     /// # Panics
     /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify).
     pub fn new(document: &Document, function: Global, selection: Selection, passing: Passing) -> Result<Self, Refusal> {
-        Batch::default().plan(document, function, selection, passing)
+        let parent = document.function(function).expect("only a function that parses has blocks to select");
+        Self::judge(document, (function, parent), &ParentFacts::of(document, parent), selection, passing)
     }
 
     pub(super) fn judge(

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::region::reached;
-use super::{Passing, Plan, Reason, Region, Selection};
+use super::extraction::Passing;
+use super::plan::{Plan, Selection};
+use super::region::{Region, reached};
 use crate::analysis::{Cfg, Dominators, Frequencies, Loops, Site, call_has_attr};
 use crate::ir::{Block, Function, Inst, Op};
+use crate::legality::Reason;
 use crate::syntax::{Document, Global};
 
 /// An edge that is taken at most this often, for each run of its block, is cold.

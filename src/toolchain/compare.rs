@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::io::Write;
 
-use super::llvm::{Llvm, Tool};
-use super::process::{Cancel, Invocation, RunError};
+use super::llvm::Llvm;
+use super::process::{Cancel, Invocation, RunError, Tool};
 use crate::analysis::verify_module;
 use crate::outline::Progress;
 use crate::syntax::{Diagnostic, Document, Global, GlobalKind};

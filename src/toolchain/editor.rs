@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Invocation, RunError};
+use super::process::{Invocation, RunError};
 
 /// Opens `path` at `line` in `$VISUAL` or `$EDITOR`, and waits for it. The editor takes over the terminal.
 pub fn edit(path: &Path, line: usize) -> Result<(), RunError> {

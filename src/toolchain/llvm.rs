@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Cancel, Invocation, RunError, display_name};
+use super::paths::display_name;
+use super::process::{Cancel, Invocation, RunError, Tool};
 
 /// The release whose behaviour we follow. It reads the IR of all earlier ones.
 const PREFERRED: u32 = 22;
@@ -15,17 +16,6 @@ const RELEASES: std::ops::RangeInclusive<u32> = 14..=30;
 pub struct Llvm {
     /// The one folder to look in, in place of `PATH`.
     pub folder: Option<PathBuf>,
-}
-
-/// One of LLVM's tools.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum Tool {
-    Llc,
-    Opt,
-    LlvmDis,
-    LlvmExtract,
 }
 
 impl Llvm {

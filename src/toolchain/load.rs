@@ -7,8 +7,11 @@ use std::time::SystemTime;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{Cancel, Foreign, Llvm, RunError, content, is_standard_stream};
-use crate::ir::printable;
+use super::content;
+use super::content::Foreign;
+use super::llvm::Llvm;
+use super::paths::{display_name, is_standard_stream};
+use super::process::{Cancel, RunError};
 
 /// The most bytes that a module may have.
 pub const LARGEST_FILE: u64 = 2 << 30;
@@ -105,11 +108,6 @@ pub fn load(path: &Path, llvm: &Llvm) -> Result<Loaded, LoadError> {
         Ok(Loaded { text, stored, stamp })
     });
     loaded.map_err(|problem| LoadError { name: display_name(path), problem })
-}
-
-/// A path as messages give it: safe to show, and `<stdin>` for `-`.
-pub fn display_name(path: &Path) -> String {
-    if is_standard_stream(path) { "<stdin>".into() } else { printable(path.as_os_str().as_encoded_bytes()).into() }
 }
 
 fn read(path: &Path) -> Result<(Vec<u8>, Option<Stamp>), LoadProblem> {

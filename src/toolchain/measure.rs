@@ -3,7 +3,8 @@
 use object::{Endian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind};
 use rustc_hash::FxHashMap;
 
-use super::{Cancel, Invocation, Llvm, RunError, Tool};
+use super::llvm::Llvm;
+use super::process::{Cancel, Invocation, RunError, Tool};
 use crate::ir::{Field, printable};
 use crate::outline::{Bytes, Measure};
 use crate::syntax::{Document, GlobalKind};

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::load::Stored;
+use super::paths::{display_name, is_standard_stream};
 use super::save::{folder_of, regular_file};
-use super::{Stored, display_name, is_standard_stream};
 
 /// A file that is read or written.
 #[derive(Clone, Copy, Debug)]

@@ -10,9 +10,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use super::Tool;
 use super::excerpt::excerpt;
 use crate::ir::printable;
+
+/// One of LLVM's tools.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Tool {
+    Llc,
+    Opt,
+    LlvmDis,
+    LlvmExtract,
+}
 
 /// How often a running program is looked at.
 const POLL: Duration = Duration::from_millis(4);

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{Stamp, display_name, is_standard_stream};
+use super::load::Stamp;
+use super::paths::{display_name, is_standard_stream};
 use crate::ir::printable;
 
 /// How many symbolic links in a row are followed, as on Linux.

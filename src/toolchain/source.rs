@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use super::{LoadError, LoadProblem, display_name};
+use super::load::{LoadError, LoadProblem};
+use super::paths::display_name;
 use crate::ir::printable;
 
 /// The most bytes that a source file may have.

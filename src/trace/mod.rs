@@ -9,25 +9,9 @@ pub use crate::wording::{Tense, counted, effect, listed};
 pub use changes::{Change, Changes};
 pub use check::{CheckError, Unproved, check};
 pub use severity::{LlvmError, Severity};
-pub use step::{Entry, LooseEnd, StateRow, Step, Validity};
+pub use step::{Entry, LooseEnd, Phase, StateRow, Step, Validity};
 
 use crate::syntax::Document;
-
-/// One stage of a transformation.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Phase {
-    /// What `--stop-after` calls it.
-    pub name: &'static str,
-    /// What a list of phases calls it.
-    pub title: &'static str,
-}
-
-impl Phase {
-    /// The first step of every transformation.
-    pub const BEFORE: Self = Self { name: "before", title: "Before" };
-    /// The last step of every transformation.
-    pub const CHECK: Self = Self { name: "check", title: "Check" };
-}
 
 /// The observer of a transformation.
 #[derive(Clone, Debug)]

@@ -2,12 +2,27 @@
 
 use std::fmt;
 
-use super::Phase;
-use super::counted;
 use super::severity::LlvmError;
 use crate::analysis::{Problem, verify};
 use crate::ir::{Block, Value};
 use crate::syntax::{Document, Global};
+use crate::wording::{counted, listed};
+
+/// One stage of a transformation.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Phase {
+    /// What `--stop-after` calls it.
+    pub name: &'static str,
+    /// What a list of phases calls it.
+    pub title: &'static str,
+}
+
+impl Phase {
+    /// The first step of every transformation.
+    pub const BEFORE: Self = Self { name: "before", title: "Before" };
+    /// The last step of every transformation.
+    pub const CHECK: Self = Self { name: "check", title: "Check" };
+}
 
 /// The module and the engine's state after a phase. Ids of blocks and instructions hold from step to step.
 #[derive(Clone, Debug)]
@@ -80,7 +95,7 @@ impl Step {
 
     /// The loose ends as one clause, if there are any.
     pub fn unfinished(&self) -> Option<String> {
-        (!self.loose_ends.is_empty()).then(|| super::listed(self.loose_ends.iter().map(|end| end.what.into())))
+        (!self.loose_ends.is_empty()).then(|| listed(self.loose_ends.iter().map(|end| end.what.into())))
     }
 
     /// Verifies the functions that are shown.
@@ -129,7 +144,7 @@ impl fmt::Display for Validity {
             Self::Unfinished(what) => write!(out, "valid, except that {what}"),
             Self::Broken(problems) => {
                 let messages = problems.iter().map(|(_, problem)| problem.message.clone());
-                write!(out, "broken: {}", super::listed(messages))
+                write!(out, "broken: {}", listed(messages))
             }
         }
     }

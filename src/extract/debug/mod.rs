@@ -4,8 +4,8 @@ mod records;
 mod scopes;
 
 pub(crate) use self::scopes::new_subprogram;
-use super::narration::{Departure, Done};
-use super::phases::Extraction;
+use super::done::{Departure, Done};
+use super::extraction::Extraction;
 use crate::ir::{Attachments, Inst};
 use crate::syntax::Document;
 

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Cfg, Dominators};
-use crate::extract::phases::Extraction;
+use crate::extract::extraction::Extraction;
 use crate::ir::{Block, ConstKind, DebugKind, Function, Inst, InstData, Md, Op, Position, Value};
 use crate::syntax::Document;
 

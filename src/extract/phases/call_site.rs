@@ -1,7 +1,10 @@
 //! The phases that put a call in the region's place.
 
-use super::{CallSite, Done, Extraction, Slots, glue, profile};
+use super::profile;
 use crate::analysis::{Funclet, Funclets, Marker};
+use crate::extract::done::Done;
+use crate::extract::extraction::{CallSite, Extraction, Slots};
+use crate::extract::glue;
 use crate::ir::{Block, Bundle, CallData, Field, InstData, Md, Node, Op, Position, Type, Value};
 use crate::syntax::Document;
 

@@ -2,8 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Departure, Done, Extraction, Passing, comdat, glue, has_op, profile, scopes};
+use super::{comdat, profile, scopes};
 use crate::analysis::{Cfg, Dominators, call_has_attr};
+use crate::extract::done::{Departure, Done};
+use crate::extract::extraction::{Extraction, Passing};
+use crate::extract::glue;
 use crate::ir::{
     Attachment, Attachments, AttrValue, Attrs, Block, ConstKind, Field, Function, Inst, InstData, Linkage, Name, Node,
     Op, Origin, Param, ParamData, Position, Type, TypeKind, Value,
@@ -21,7 +24,8 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     extraction.child.header.comdat = comdat::needed(extraction, document);
     extraction.departures.extend(extraction.child.header.comdat.map(|_| Departure::Comdat));
     let (pool, aggregate) = (&document.pool, extraction.aggregate());
-    let never_returns = extraction.exits.is_empty() && !has_op(extraction, Op::Resume);
+    let resumes = |inst: Inst| extraction.parent[inst].op == Op::Resume;
+    let never_returns = extraction.exits.is_empty() && !extraction.region.insts(&extraction.parent).any(resumes);
     let returned = extraction.exit_code(0).map_or(Type::VOID, |code| pool[code].ty);
     let Extraction { parent, region, child, inputs, outputs, departures, settings, .. } = extraction;
 

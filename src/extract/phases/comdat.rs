@@ -1,6 +1,6 @@
 //! The comdat of the new function.
 
-use super::Extraction;
+use crate::extract::extraction::Extraction;
 use crate::ir::Name;
 use crate::legality::names_local_symbol;
 use crate::syntax::Document;

@@ -2,8 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Departure, Done, Extraction, Region, glue};
 use crate::analysis::{Marker, marker, strip_casts};
+use crate::extract::done::{Departure, Done};
+use crate::extract::extraction::Extraction;
+use crate::extract::glue;
+use crate::extract::region::Region;
 use crate::ir::{Block, Function, Inst, Name, Op, Origin, Position};
 use crate::syntax::Document;
 

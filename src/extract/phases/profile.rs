@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Extraction;
 use crate::analysis::{Frequencies, entry_count};
+use crate::extract::extraction::Extraction;
 use crate::ir::{Attachment, Attachments, Block, Field, Inst, Node, Type};
 use crate::syntax::Document;
 

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Departure, Extraction};
+use crate::extract::done::Departure;
+use crate::extract::extraction::Extraction;
 use crate::ir::{Attachment, Function, Inst, Md, Op};
 use crate::syntax::Document;
 

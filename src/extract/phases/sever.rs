@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Done, Extraction};
+use crate::extract::done::Done;
+use crate::extract::extraction::Extraction;
 use crate::ir::{Block, Function, Inst, InstData, Op, Position, Value};
 use crate::syntax::Document;
 

@@ -5,27 +5,12 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lifetimes::{Markers, markers_of};
-use super::{Departure, Done, Extraction, Region};
 use crate::analysis::{call_has_attr, callee_header, marker, strip_casts};
+use crate::extract::done::{Departure, Done};
+use crate::extract::extraction::{Extraction, Sunk};
+use crate::extract::region::Region;
 use crate::ir::{Attrs, Block, CastOp, Flags, Function, Inst, InstData, Op, Ordering, Value};
 use crate::syntax::Document;
-
-/// An alloca that moves, with what of its life is told outside the region.
-#[derive(Clone, Debug)]
-pub(in crate::extract) struct Sunk {
-    pub alloca: Inst,
-    /// Casts that only its markers use.
-    pub casts: Vec<Inst>,
-    pub start: Option<Inst>,
-    pub end: Option<Inst>,
-}
-
-impl Sunk {
-    /// All instructions outside the region that go with it.
-    pub fn moving(&self) -> impl Iterator<Item = Inst> + '_ {
-        std::iter::once(self.alloca).chain(self.casts.iter().copied()).chain(self.start).chain(self.end)
-    }
-}
 
 /// A function's allocas. One moves only with all its users, so it is filed under one of them, and a region finds its
 /// candidates without a look at the rest.

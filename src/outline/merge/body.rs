@@ -1,7 +1,7 @@
 //! Turning the first member's child into a body that is right for all members.
 
 use super::shared::{Argument, SharedFunction};
-use crate::extract::phases::line_zero;
+use crate::extract::line_zero;
 use crate::ir::{Access, Attachment, Attrs, CallData, InstData, Module, Op, ParamData, Use, Value};
 use crate::syntax::Document;
 

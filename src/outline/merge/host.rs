@@ -3,8 +3,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::analysis::{Marker, marker, strip_casts};
-use crate::extract::Region;
-use crate::extract::phases::{CallSite, Extraction, Settings, Slots, glue};
+use crate::extract::{CallSite, Extraction, Region, Settings, Slots, glue};
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Occurrence};

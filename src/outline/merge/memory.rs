@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 
 use super::shared::{Argument, SharedFunction};
 use crate::analysis::{Cfg, Dominators};
-use crate::extract::phases::glue;
+use crate::extract::glue;
 use crate::ir::{Block, Function, Inst, InstData, Op, Origin, Param, ParamData, Pointers, Position, Type, Value};
 use crate::syntax::Document;
 

@@ -14,16 +14,14 @@ use rustc_hash::FxHashMap;
 use self::host::{ExtractedRegion, Host};
 pub use self::narration::PHASES;
 use self::narration::{Scene, Stage};
+pub use self::shared::NAME;
 use self::shared::SharedFunction;
-use super::plan::Merge;
-use crate::extract::phases::glue;
+use super::plan::{Convention, Merge};
+use crate::extract::glue;
 use crate::legality::Legality;
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
-
-/// The name of each shared function, before its number.
-pub const NAME: &str = "outlined_ir_func_";
 
 type PhaseFn = fn(&mut SharedFunction, &Document);
 
@@ -59,7 +57,7 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
         (body::build, Stage::Build),
         (body::replace_arguments, Stage::Arguments),
         (shared::merge_exit_phis, Stage::ExitPhis),
-        (shared::return_outputs, Stage::Outputs),
+        (return_outputs, Stage::Outputs),
     ];
     for (phase, stage) in phases {
         shared.par_iter_mut().with_max_len(4).for_each(|shared| phase(shared, document));
@@ -79,6 +77,13 @@ pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> 
         trace.record(|| scene(document, made[0]));
     }
     made
+}
+
+fn return_outputs(shared: &mut SharedFunction, document: &Document) {
+    match shared.merge.convention {
+        Convention::Memory { pointers, selector } => memory::store_outputs(shared, document, pointers, selector),
+        Convention::Registers(_) => registers::return_outputs(shared, document),
+    }
 }
 
 fn drop_stale_norecurse(document: &mut Document, rules: &Legality, merges: &[Merge]) {

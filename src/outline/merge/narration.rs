@@ -62,7 +62,7 @@ impl Scene<'_> {
                 children.push(snapshot.add_function(child));
             }
             snapshot.set_function(host.global, function);
-            crate::extract::phases::glue::declare(&mut snapshot, host.declarations.clone());
+            crate::extract::glue::declare(&mut snapshot, host.declarations.clone());
         }
         let made = self.shared.map(|shared| snapshot.add_function(shared.function.clone()));
         let first = self.merge.members[0].host;

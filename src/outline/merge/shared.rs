@@ -4,12 +4,14 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::host::ExtractedRegion;
-use super::{NAME, memory, registers};
 use crate::extract::new_subprogram;
 use crate::ir::{Block, Const, Field, Function, Header, Inst, InstData, Origin, Param, ParamData, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Saves};
 use crate::syntax::Document;
+
+/// The name of each shared function, before its number.
+pub const NAME: &str = "outlined_ir_func_";
 
 pub(super) struct SharedFunction<'a> {
     pub merge: &'a Merge,
@@ -197,11 +199,4 @@ fn add_phi(shared: &mut SharedFunction, exit: usize, phi: InstData) -> Inst {
         block
     });
     function.insert(Position::Start(block), phi)
-}
-
-pub(super) fn return_outputs(shared: &mut SharedFunction, document: &Document) {
-    match shared.merge.convention {
-        Convention::Memory { pointers, selector } => memory::store_outputs(shared, document, pointers, selector),
-        Convention::Registers(_) => registers::return_outputs(shared, document),
-    }
 }
