@@ -6,11 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::export;
-use crate::outline::Progress;
 use crate::toolchain::Content;
 use crate::tui::context::Context;
 use crate::tui::files;
-use crate::tui::jobs::Lane;
+use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::{Menu, Prompt, Report};
 use crate::tui::look::Rich;
 use crate::tui::subject::Subject;
@@ -21,7 +20,7 @@ pub struct Export {
     label: &'static str,
     /// What the suggested name of its file ends in.
     ending: &'static str,
-    make: Arc<dyn Fn() -> Result<Vec<u8>> + Send + Sync>,
+    make: Arc<dyn Fn(&Control) -> Result<Vec<u8>> + Send + Sync>,
 }
 
 impl Export {
@@ -29,7 +28,7 @@ impl Export {
         key: char,
         label: &'static str,
         ending: &'static str,
-        make: impl Fn() -> Result<Vec<u8>> + Send + Sync + 'static,
+        make: impl Fn(&Control) -> Result<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
         Self { key, label, ending, make: Arc::new(make) }
     }
@@ -59,8 +58,8 @@ pub fn open_exports(cx: &mut Context, subject: Result<Subject, String>, others: 
 fn exports(Subject { transform, .. }: Subject) -> Vec<Export> {
     let blocks = transform
         .blocks_file()
-        .map(|line| Export::new('b', "The marks as a blocks file", "blocks", move || Ok(line.clone().into())));
-    let make = move || export::reproducer(&*transform, &Progress::default());
+        .map(|line| Export::new('b', "The marks as a blocks file", "blocks", move |_| Ok(line.clone().into())));
+    let make = move |control: &Control| export::reproducer(&*transform, &control.progress());
     let reproducer = Export::new('r', "A reproducer, with RUN and CHECK lines for lit", "test.ll", make);
     std::iter::once(reproducer).chain(blocks).collect()
 }
@@ -69,12 +68,13 @@ fn ask_where(cx: &mut Context, Export { label, ending, make, .. }: Export) {
     let for_clipboard = make.clone();
     let copy = move |cx: &mut Context| {
         let copy = |cx: &mut Context, bytes: Vec<u8>| cx.copy(String::from_utf8_lossy(&bytes).into(), "the export");
-        cx.spawn(Lane::QUERY, "exporting", move |_| for_clipboard(), copy);
+        cx.spawn(Lane::QUERY, "exporting", move |control| for_clipboard(control), copy);
     };
     let write = move |cx: &mut Context, path: String| {
-        files::write_file(cx, &path, Content::Other("the export"), move |out| {
-            out.write_all(&make().map_err(std::io::Error::other)?)
-        });
+        let write = move |cx: &mut Context, bytes: Vec<u8>| {
+            files::write_file(cx, &path, Content::Other("the export"), move |out| out.write_all(&bytes));
+        };
+        cx.spawn(Lane::QUERY, "exporting", move |control| make(control), write);
     };
     let ask = move |cx: &mut Context| cx.open(Prompt::new("Export to", cx.options.suggested_path(ending), write));
     cx.open(Menu::new(label).choice('w', "Write it to a file", ask).choice('y', "Copy it", copy));

@@ -226,17 +226,13 @@ impl Candidates {
         let Some((survey, finding, _)) = self.chosen() else { return };
         let member = survey.member_keys(finding).into_iter().nth(self.members.at);
         let key = survey.key(finding);
-        Arc::make_mut(&mut self.options).choices.toggle(
-            key,
-            member.filter(|_| self.panes.focus == Pane::Members),
-            choice,
-        );
+        self.options.choices.toggle(key, member.filter(|_| self.panes.focus == Pane::Members), choice);
         // Its fate is about to change, and the cursor is to follow it.
         self.list.verdict = None;
     }
 
     pub(super) fn switch_policy(&mut self, cx: &mut Context) {
-        let policy = &mut Arc::make_mut(&mut self.options).policy;
+        let policy = &mut self.options.policy;
         *policy = if *policy == Policy::Size { Policy::Llvm } else { Policy::Size };
         let said = format!("The {policy} policy decides");
         cx.say(said);

@@ -4,11 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use crate::outline::{Finding, MemberKey, Options, Survey};
+use crate::outline::{Finding, MemberKey, Survey};
 use crate::trace::{Tense, counted, listed};
 use crate::transform::Outline;
 use crate::tui::context::RevisionId;
-use crate::tui::derived::ByAddress;
 use crate::tui::subject::Subject;
 use crate::tui::tools::Measurement;
 use crate::workspace::names::readable;
@@ -17,16 +16,10 @@ use crate::workspace::{Coverage, title};
 /// How many groups that changed in place get a phrase each.
 const MOST_TOLD: usize = 2;
 
-/// What a survey is derived from.
-#[derive(PartialEq)]
-pub struct SurveyKey {
-    pub revision: RevisionId,
-    pub options: ByAddress<Options>,
-}
-
 /// A survey, with what the screens would otherwise work out in each frame.
 pub struct Results {
-    pub key: SurveyKey,
+    /// The revision that was surveyed.
+    pub revision: RevisionId,
     pub survey: Arc<Survey>,
     /// For each group, the longest one that it is only the tail of.
     pub heads: Vec<usize>,
@@ -42,12 +35,12 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn of(key: SurveyKey, survey: Arc<Survey>) -> Self {
+    pub fn of(revision: RevisionId, survey: Arc<Survey>) -> Self {
         let (heads, gain) = (survey.heads(), survey.winners().iter().filter_map(Finding::gain).sum());
         let head_count = heads.iter().enumerate().filter(|&(group, &head)| group == head).count();
         let (coverage, saved) =
             (Arc::new(Coverage::of(survey.clone(), &heads)), heads.iter().map(|_| Arc::default()).collect());
-        Self { key, survey, heads, head_count, coverage, gain, measured: OnceLock::new(), saved }
+        Self { revision, survey, heads, head_count, coverage, gain, measured: OnceLock::new(), saved }
     }
 
     /// The outlining of one group.

@@ -32,37 +32,49 @@ impl Candidates {
     /// Searches again if the module or the options are others. Nothing is searched unless it was before.
     pub(super) fn refresh_results(&mut self, cx: &mut Context) {
         let is_wanted = self.results.is_some() || cx.shows::<Self>();
-        if is_wanted && self.searched.key() != Some(&self.survey_key(cx)) {
+        if is_wanted && self.searched.rekey((cx.revision(), self.options.clone())) {
             self.search(cx);
         }
     }
 
     pub(super) fn search(&mut self, cx: &mut Context) {
         let Some(document) = cx.document().cloned() else { return };
-        self.searched.rekey(self.survey_key(cx));
-        let (key, old, group) = (self.survey_key(cx), self.results.clone(), self.list.group());
+        let (revision, options, old, group) =
+            (cx.revision(), self.options.clone(), self.results.clone(), self.list.group());
+        self.searched.rekey((revision, options.clone()));
         let search = move |control: &Control| {
-            let survey = Survey::new(&document, &key.options.0, &control.progress())?;
-            let results = Results::of(key, Arc::new(survey));
-            let comparable = old.as_ref().filter(|old| old.survey.options().policy == results.survey.options().policy);
+            let survey = Survey::new(&document, &options, &control.progress())?;
+            let results = Results::of(revision, Arc::new(survey));
+            let comparable = old.as_ref().filter(|old| old.survey.options().policy == options.policy);
             let same = old.as_ref().zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
             let changes = comparable.map(|old| results.changes(old, group.zip(same))).unwrap_or_default();
             Ok((Arc::new(results), same, changes))
         };
         cx.spawn_for(SURVEY, "looking for candidates", search, |this: &mut Self, cx, (results, same, changes)| {
-            let old = this.results.replace(results.clone());
-            this.list.renumber(same);
-            this.relist(same);
-            match old {
+            match this.show_results(cx, results.clone(), same) {
                 _ if changes.is_empty() => {}
-                Some(old) if old.key.revision != results.key.revision => files::note_changes(cx, changes),
+                Some(old) if old.revision != results.revision => files::note_changes(cx, changes),
                 _ => cx.say(changes.join("; ")),
             }
             let subject = same.map(|group| results.subject(group));
             let subject = subject.ok_or_else(|| "The group that was stepped through is gone".into());
             cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), subject));
-            cx.send(move |explore: &mut Explore, _| explore.coverage = Some(results.coverage.clone()));
             this.waiting.take(&cx.revision()).into_iter().for_each(|update| update(this, cx));
         });
+    }
+
+    /// Lists other results with the cursor on `group`, and gives the last ones.
+    pub(super) fn show_results(
+        &mut self,
+        cx: &mut Context,
+        results: Arc<Results>,
+        group: Option<usize>,
+    ) -> Option<Arc<Results>> {
+        let coverage = results.coverage.clone();
+        cx.send(|explore: &mut Explore, _| explore.coverage = Some(coverage));
+        let old = self.results.replace(results);
+        self.list.renumber(group);
+        self.relist(group);
+        old
     }
 }

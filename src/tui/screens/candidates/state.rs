@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::columns::{Columns, Page};
 use super::list::List;
-use super::results::{Results, SurveyKey};
+use super::results::Results;
 use crate::outline::{Finding, Member, Options, Survey};
 use crate::tui::context::{Context, RevisionId, Update};
 use crate::tui::derived::{ByAddress, Derived};
@@ -24,10 +24,9 @@ pub enum Pane {
 /// The state of the screen.
 #[derive(Default)]
 pub struct Candidates {
-    /// Each change makes a new `Arc`, so that they can be a key.
-    pub(super) options: Arc<Options>,
+    pub(super) options: Options,
     /// What was last searched, once the user has asked for a search.
-    pub(super) searched: Derived<SurveyKey>,
+    pub(super) searched: Derived<(RevisionId, Options)>,
     /// The last search's results, which stay in view while the next one runs.
     pub(super) results: Option<Arc<Results>>,
     /// What waits for the search.
@@ -48,13 +47,11 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub(super) fn survey_key(&self, cx: &Context) -> SurveyKey {
-        SurveyKey { revision: cx.revision(), options: ByAddress(self.options.clone()) }
-    }
-
     /// The results, if they stand for the module and the options as they are now.
     pub(super) fn current(&self, cx: &Context) -> Option<&Arc<Results>> {
-        self.results.as_ref().filter(|results| results.key == self.survey_key(cx))
+        self.results
+            .as_ref()
+            .filter(|results| results.revision == cx.revision() && *results.survey.options() == self.options)
     }
 
     /// The group at the cursor, and its member at the cursor.

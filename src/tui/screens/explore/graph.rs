@@ -46,8 +46,8 @@ impl Explore {
         let Some(function) = sheet.function.clone() else { return Vec::new() };
         let graph = Arc::new((sheet.document.clone(), function, self.options_with_folds(cx, &sheet.symbol)(sheet)));
         let same = graph.clone();
-        let dot = move || Ok(graph::dot(&same.0, &same.1, &same.2).into());
-        let draw = move || {
+        let dot = move |_: &_| Ok(graph::dot(&same.0, &same.1, &same.2).into());
+        let draw = move |_: &_| {
             let mut text = Vec::new();
             Drawing::new(&graph.0, &graph.1, &graph.2).write(&mut text)?;
             Ok(text)
