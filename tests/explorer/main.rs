@@ -2,6 +2,7 @@
 
 #![cfg(feature = "explorer")]
 
+mod blame;
 mod candidates;
 #[path = "../common/mod.rs"]
 mod common;

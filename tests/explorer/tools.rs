@@ -82,7 +82,7 @@ fn a_group_is_compared_and_exported() {
 fn a_missing_tool_is_named() {
     let (_empty, config) = llvm_folder();
     let mut driver = Driver::with(SAMPLE, config, |options| options.marks = vec!["inner".into()]);
-    driver.keys("m").shows("llc is not in").keys("c").shows("opt is not in");
+    driver.keys("m").shows("llc is not in").keys("c").shows("opt is not in").keys("B").shows("opt is not in");
 }
 
 #[test]

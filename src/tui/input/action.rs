@@ -85,6 +85,7 @@ actions! {
         Measure ["m"] "measure" "Measure the region's or the group's real bytes with llc";
         MeasureAll ["M"] "measure all" "Measure all outlining with llc, group by group";
         Compare ["c"] "compare" "Show the result of LLVM's opt beside ours";
+        Blame ["B"] "blame" "Run LLVM's outliner, validate its result, and go to the group and the phase at fault";
     }
     Reading "Reading a function" in Explore {
         Definition ["gd"] "definition" "Go to the definition of the name at the cursor";
@@ -163,7 +164,7 @@ actions! {
         Export ["x"] "export" "Export a reproducer, the marks, a command or the graph";
         Copy ["y"] "copy" "Copy the range, the marked blocks or the line";
         Reload ["R"] "reload" "Build again, or read the file again";
-        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to the next phase at fault";
+        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to each phase at fault, the gravest first";
         Changes ["gn"] "changes" "Say what the last reload changed";
         Cancel ["<ctrl-c>"] "cancel" "Stop the running tool or search; with none, quit";
         Suspend ["<ctrl-z>"] "suspend" "Suspend to the shell";

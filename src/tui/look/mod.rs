@@ -4,10 +4,12 @@ mod canvas;
 mod colouring;
 mod glyphs;
 mod rich;
+mod severity;
 mod theme;
 
 pub use canvas::{Canvas, centred, row};
 pub use colouring::{Colouring, Grammar};
 pub use glyphs::{Glyphs, finish_frame};
 pub use rich::Rich;
+pub use severity::{llvm_error, severity_sign};
 pub use theme::{BUILT_IN, Depth, Role, Theme};

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::columns::{Cell, Column};
 use super::search::SURVEY;
 use super::state::{Candidates, Pane};
-use super::wording::{badge, place, reason, sign};
+use super::wording::{badge, place, reason, sign, warnings};
 use crate::analysis::Sources;
 use crate::graph::{Charset, shorten};
 use crate::outline::{Finding, Survey};
@@ -14,7 +14,7 @@ use crate::syntax::demangle;
 use crate::trace::{Tense, counted, effect};
 use crate::tui::context::Context;
 use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role, row};
+use crate::tui::look::{Canvas, Rich, Role, row, severity_sign};
 use crate::tui::widgets::TextPane;
 use crate::workspace::title;
 
@@ -128,8 +128,9 @@ impl Candidates {
         cursor.draw(canvas, list, rows.len(), focused, |index| {
             let (row, finding) = (rows[index], &survey.findings()[rows[index].group]);
             let gain = finding.gain().map(|gain| format!("{gain:+}")).unwrap_or_default();
-            let size = format!("{gain:>5} {:>7} × {:<3} ", finding.length(), finding.members.len());
-            let left = badge(finding.verdict()).text(size);
+            let size = format!("{gain:>5} {:>7} × {:<3}", finding.length(), finding.members.len());
+            let gravest = finding.all_hazards().pop_first().map(|hazard| severity_sign(hazard.severity()));
+            let left = badge(finding.verdict()).text(size).then(gravest.unwrap_or(" ".into())).text(" ");
             let fold = if self.list.is_unfolded(row.group) { '▾' } else { '▸' };
             let tails = match row.tails {
                 0 => String::new(),
@@ -204,9 +205,8 @@ impl Candidates {
             .find(|place| place.line > 0)
             .map(|place| format!(" · {}:{}", place.file.file_name().unwrap_or_default().to_string_lossy(), place.line));
         let place = Rich::new(Role::Dim, format!("{}{}", place(survey, member.candidate), source.unwrap_or_default()));
-        let hazards = finding.hazards.iter().map(|hazard| Rich::new(Role::Warning, format!("{}.", hazard.warning())));
         let reason = Rich::from(reason(survey, finding, member));
-        std::iter::once(reason).chain(hazards).chain([place]).map(|line| (line, 0)).collect()
+        std::iter::once(reason).chain(warnings(finding)).chain([place]).map(|line| (line, 0)).collect()
     }
 }
 

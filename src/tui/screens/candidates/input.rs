@@ -21,8 +21,9 @@ use crate::tui::layers::Menu;
 use crate::tui::look::Canvas;
 use crate::tui::screen::Screen;
 use crate::tui::screens::explore::Explore;
-use crate::tui::screens::steps::Steps;
+use crate::tui::screens::steps::{Arrival, Steps};
 use crate::tui::subject::Subject;
+use crate::tui::tools::Export;
 use crate::workspace::{Marks, Start};
 
 /// The code of the group at the cursor, which is that of the survey whatever the revision.
@@ -82,6 +83,7 @@ impl Screen for Candidates {
             Action::Policy => self.switch_policy(cx),
             Action::Why if argument.is_empty() => self.why_here(cx),
             Action::Why => self.why_at(cx, argument),
+            Action::Blame => self.blame(cx),
             Action::Pin => self.pin(cx),
             Action::MeasureAll => self.with_results(cx, |_, cx, results| measure_all(cx, results)),
             Action::NextCandidate | Action::PreviousCandidate => {
@@ -132,6 +134,7 @@ impl Screen for Candidates {
             Exclude,
             Measure,
             AcceptAll,
+            Blame,
             Tails,
             FilterFunction,
             NextPane,
@@ -142,6 +145,10 @@ impl Screen for Candidates {
     fn subject(&self, cx: &Context) -> Result<Subject, String> {
         let (results, group) = self.current(cx).zip(self.list.group()).ok_or("Choose a group first")?;
         Ok(results.subject(group))
+    }
+
+    fn exports(&self, cx: &Context) -> Vec<Export> {
+        Vec::from_iter(self.bug_report(cx))
     }
 }
 
@@ -241,7 +248,7 @@ impl Candidates {
 
     fn step_through_group(&mut self, cx: &mut Context) {
         let subject = self.subject(cx);
-        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, None));
+        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, Arrival::default()));
     }
 
     /// Opens the member's function, with the cursor on what decided its fate.

@@ -88,7 +88,11 @@ impl List {
         self.unfolded.extend(wanted.filter(|&group| head_of(group) != group).map(head_of));
 
         self.rows.clear();
-        for head in listed.filter(|&group| head_of(group) == group) {
+        let mut heads: Vec<_> = listed.filter(|&group| head_of(group) == group).collect();
+        if self.verdict == Some(Verdict::Unsound) {
+            heads.sort_by_cached_key(|&head| findings[head].all_hazards().first().map(|hazard| hazard.severity()));
+        }
+        for head in heads {
             let mut tails = tails.remove(&head).unwrap_or_default();
             self.rows.push(ListedGroup { group: head, head, tails: tails.len() });
             if self.unfolded.contains(&head) {

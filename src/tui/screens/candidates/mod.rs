@@ -1,5 +1,6 @@
 //! The Candidates screen: the groups of similar code, and what the outliner makes of them.
 
+mod blame;
 mod columns;
 mod draw;
 mod input;

@@ -32,7 +32,7 @@ impl Candidates {
     /// Searches again if the module or the options are others. Nothing is searched unless it was before.
     pub(super) fn refresh_results(&mut self, cx: &mut Context) {
         let is_wanted = self.results.is_some() || cx.shows::<Self>();
-        if is_wanted && self.searched.rekey((cx.revision(), self.options.clone())) {
+        if is_wanted && self.searched.rekey((cx.revision(), self.options.clone())) && self.current(cx).is_none() {
             self.search(cx);
         }
     }

@@ -6,6 +6,7 @@ use super::columns::{Columns, Page};
 use super::list::List;
 use super::results::Results;
 use crate::outline::{Finding, Member, Options, Survey};
+use crate::toolchain::Audit;
 use crate::tui::context::{Context, RevisionId, Update};
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::screens::explore::Passage;
@@ -31,6 +32,8 @@ pub struct Candidates {
     pub(super) results: Option<Arc<Results>>,
     /// What waits for the search.
     pub(super) waiting: Derived<RevisionId, Update<Self>>,
+    /// The run of `opt`, with the groups that its faults name.
+    pub(super) audit: Derived<RevisionId, (Arc<Audit>, Arc<Results>)>,
     pub(super) list: List,
     pub(super) members: Cursor,
     /// What the columns were last asked for.

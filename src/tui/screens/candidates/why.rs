@@ -2,7 +2,7 @@
 
 use super::columns::{one_line, printer};
 use super::state::Candidates;
-use super::wording::{badge, place};
+use super::wording::{badge, place, warnings};
 use crate::outline::Survey;
 use crate::similar::Candidate;
 use crate::syntax::Detail;
@@ -183,7 +183,7 @@ fn list_groups(report: &mut Report, survey: &Survey, groups: &[usize], asked: &[
             );
         }
         left_out(report, members.len(), MOST_MEMBERS, "more member");
-        finding.hazards.iter().for_each(|hazard| report.item("  ".into(), Rich::new(Role::Warning, hazard.warning())));
+        warnings(finding).for_each(|warning| report.item("  ".into(), warning));
     }
     left_out(report, groups.len(), MOST_GROUPS, "more group");
 }

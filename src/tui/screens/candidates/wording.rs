@@ -1,8 +1,10 @@
 //! How the screen and its reports put a member's place and fate.
 
+use std::collections::BTreeSet;
+
 use crate::outline::{Finding, Member, Survey, Verdict};
 use crate::similar::Candidate;
-use crate::tui::look::{Rich, Role};
+use crate::tui::look::{Rich, Role, severity_sign};
 use crate::workspace::names::{capitalised, readable};
 
 /// Why a member ended as it did, as a sentence.
@@ -29,4 +31,10 @@ pub fn sign(verdict: Verdict) -> (char, Role) {
         Verdict::Refused => ('✗', Role::Warning),
         Verdict::Unprofitable | Verdict::Overlapped | Verdict::Alone => ('·', Role::Dim),
     }
+}
+
+/// A sentence on each thing that LLVM gets wrong in a group, the gravest first.
+pub fn warnings(finding: &Finding) -> impl Iterator<Item = Rich> {
+    let hazards = BTreeSet::from_iter(finding.hazards.iter().copied());
+    hazards.into_iter().map(|hazard| severity_sign(hazard.severity()).text(format!(" {}.", hazard.warning())))
 }

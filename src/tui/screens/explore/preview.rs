@@ -7,7 +7,7 @@ use crate::syntax::Diagnostic;
 use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::input::Action;
-use crate::tui::look::{Rich, Role};
+use crate::tui::look::{Rich, Role, llvm_error};
 use crate::workspace::{MarkedRegion, Sheet};
 
 /// How many inputs, outputs, exits or errors are listed.
@@ -122,7 +122,7 @@ fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<(Rich, usi
     if !interface.sunk.is_empty() {
         paragraphs.push((list("local", &interface.sunk, Rich::from).dim(" (only the region uses it)"), LABEL));
     }
-    paragraphs.extend(interface.llvm_errs.iter().map(|error| (warning(&error.text), 2)));
+    paragraphs.extend(interface.llvm_errs.iter().map(|error| (llvm_error(error), 2)));
     paragraphs
 }
 

@@ -8,7 +8,7 @@ use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::look::Rich;
 use crate::tui::screen::Screen;
-use crate::tui::screens::steps::Steps;
+use crate::tui::screens::steps::{Arrival, Steps};
 use crate::workspace::MarkedRegion;
 
 const PREVIEW: Lane = Lane::new("preview");
@@ -58,8 +58,8 @@ impl Explore {
     }
 
     pub(super) fn step_through_marks(&mut self, cx: &mut Context) {
-        let (subject, value) = (self.subject(cx), self.value());
-        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, value));
+        let (subject, arrival) = (self.subject(cx), Arrival { value: self.value(), phase: None });
+        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
     }
 
     /// Moves to the function's first error, or to what the region is refused for.

@@ -5,9 +5,9 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::scene::Scene;
 use super::state::{Pane, Side, Steps};
 use crate::graph::{Charset, Highlights, shorten};
-use crate::trace::{Change, Step, Validity};
+use crate::trace::{Change, Severity, Step, Validity};
 use crate::tui::context::Context;
-use crate::tui::look::{Canvas, Rich, Role};
+use crate::tui::look::{Canvas, Rich, Role, llvm_error, severity_sign};
 use crate::tui::widgets::{Gutter, Lights, TextPane};
 use crate::workspace::RowKind;
 use crate::workspace::names::readable;
@@ -44,11 +44,8 @@ impl Steps {
                         } else {
                             Role::Text
                         };
-                        let sign = if !llvm_errs.is_empty() {
-                            Rich::new(Role::Warning, "!")
-                        } else {
-                            Rich::default().dim(if *idle { "·" } else { "" })
-                        };
+                        let gravest = llvm_errs.first().map(|error| severity_sign(error.severity));
+                        let sign = gravest.unwrap_or_else(|| Rich::default().dim(if *idle { "·" } else { "" }));
                         (Rich::new(role, format!("{}{}", "  ".repeat((*depth).into()), phase.title)), sign)
                     });
                 }
@@ -139,8 +136,11 @@ fn word(validity: &Validity) -> Rich {
 }
 
 fn notes(step: &Step, validity: &Validity) -> Vec<(Rich, usize)> {
-    let mut notes = vec![Rich::from(readable(&step.note))];
-    notes.extend(step.llvm_errs.iter().map(|error| Rich::new(Role::Warning, "! ").text(readable(&error.text))));
+    // A small pane shows only the start, which goes to what is sure to be wrong.
+    let (risks, faults): (Vec<_>, Vec<_>) = step.llvm_errs.iter().partition(|error| error.severity == Severity::Risk);
+    let mut notes: Vec<_> = faults.into_iter().map(llvm_error).collect();
+    notes.push(Rich::from(readable(&step.note)));
+    notes.extend(risks.into_iter().map(llvm_error));
     match validity {
         Validity::Valid => {}
         Validity::Unfinished(what) => notes.push(Rich::default().dim(format!("Loose end, by design: {what}."))),

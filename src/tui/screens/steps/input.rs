@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::state::{Pane, Side, Steps};
 use crate::syntax::Document;
 use crate::toolchain::Content;
-use crate::trace::{Step, Validity};
+use crate::trace::{Severity, Step, Validity};
 use crate::tui::context::{Context, ScreenId, on};
 use crate::tui::files;
 use crate::tui::input::{Action, Input, Scope};
@@ -132,14 +132,19 @@ impl Screen for Steps {
 }
 
 impl Steps {
-    /// Goes round to the next phase that LLVM gets wrong, or whose result does not verify.
+    /// Goes round the phases that LLVM gets wrong or whose results do not verify, the gravest first.
     fn next_faulty_phase(&mut self, cx: &mut Context) {
         let (Some(walk), from) = (self.walk.clone(), self.phases.at) else { return };
         let find = move |_: &_| {
-            let is_faulty = |step: &Step| !step.llvm_errs.is_empty() || matches!(step.validity(), Validity::Broken(_));
-            let count = walk.steps.len();
-            let found = (1..=count).map(|step| (from + step) % count).find(|&index| is_faulty(&walk.steps[index]));
-            Ok(found.or(walk.result.is_err().then_some(count - 1)))
+            let severity = |step: &Step| match step.validity() {
+                Validity::Broken(_) => Some(Severity::InvalidIr),
+                _ => step.llvm_errs.first().map(|error| error.severity),
+            };
+            let mut faulty: Vec<_> =
+                walk.steps.iter().zip(0..).filter_map(|(step, index)| Some((severity(step)?, index))).collect();
+            faulty.sort_unstable();
+            let next = faulty.iter().skip_while(|&&(_, index)| index != from).nth(1).or(faulty.first());
+            Ok(next.map(|&(_, index)| index).or(walk.result.is_err().then_some(walk.steps.len() - 1)))
         };
         cx.spawn_for(Lane::QUERY, "verifying the phases", find, |this: &mut Self, cx, found| {
             let Some(index) = found else {

@@ -7,4 +7,5 @@ mod scene;
 mod state;
 mod walk;
 
+pub use phases::Arrival;
 pub use state::Steps;

@@ -22,22 +22,25 @@ const GRAPHS: Lane = Lane::new("graphs of the scene");
 /// How many scenes on either side of the one in view are kept.
 const KEPT: usize = 16;
 
+/// Where a walk is taken up.
+#[derive(Default)]
+pub struct Arrival {
+    /// The name of a value to follow from phase to phase.
+    pub value: Option<String>,
+    /// The name of the phase to show, in place of the first.
+    pub phase: Option<&'static str>,
+}
+
 impl Steps {
-    /// Records the subject of the screen `origin` aside, and shows it with `value` followed from phase to phase.
+    /// Records the subject of the screen `origin` aside, and shows it.
     /// If this screen shows that one's subject already, as after a reload, it stays at its phase.
-    pub fn start(
-        &mut self,
-        cx: &mut Context,
-        origin: ScreenId,
-        subject: Result<Subject, String>,
-        value: Option<String>,
-    ) {
+    pub fn start(&mut self, cx: &mut Context, origin: ScreenId, subject: Result<Subject, String>, arrival: Arrival) {
         let subject = match subject {
             Ok(subject) => subject,
             Err(reason) if cx.shows::<Self>() => return self.obstruct(reason),
             Err(reason) => return cx.say(reason),
         };
-        let resumes = cx.shows::<Self>() && self.origin == Some(origin);
+        let resumes = cx.shows::<Self>() && self.origin == Some(origin) && arrival.phase.is_none();
         let record = |control: &Control| Ok(Walk::record(subject, control));
         cx.spawn_for(RECORD, "recording the phases", record, move |this: &mut Self, cx, recorded| {
             let walk = match recorded {
@@ -46,12 +49,14 @@ impl Steps {
                 Err(error) => return cx.fail(format!("{error:#}")),
             };
             if !resumes {
-                let followed = value.map(|name| names::with_derived(&name)).unwrap_or_default();
+                let followed = arrival.value.map(|name| names::with_derived(&name)).unwrap_or_default();
                 *this = Self { origin: Some(origin), followed, as_graphs: this.as_graphs, ..Self::default() };
             }
             let namesakes = |name| walk.steps.iter().enumerate().filter(move |step| step.1.phase.name == name);
-            this.phases.at =
-                this.phase.and_then(|(name, nth)| namesakes(name).take(nth + 1).last()).map_or(0, |step| step.0);
+            let kept = this.phase.and_then(|(name, nth)| namesakes(name).take(nth + 1).last());
+            let at_fault =
+                arrival.phase.and_then(|name| namesakes(name).min_by_key(|step| step.1.llvm_errs.is_empty()));
+            this.phases.at = kept.or(at_fault).map_or(0, |step| step.0);
             (this.walk, this.recorded_in) = (Some(Arc::new(walk)), Some(cx.revision()));
             this.show_phase(cx);
         });
@@ -62,7 +67,7 @@ impl Steps {
         if self.origin == Some(origin) {
             self.recorded_in = None;
             if cx.shows::<Self>() {
-                self.start(cx, origin, subject, None);
+                self.start(cx, origin, subject, Arrival::default());
             }
         }
     }
