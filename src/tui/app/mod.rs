@@ -2,6 +2,8 @@
 
 mod frame;
 mod help;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
 use std::collections::VecDeque;
