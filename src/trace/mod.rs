@@ -1,12 +1,10 @@
 //! Phases and their snapshots. A transformation reports to a [`Trace`], which in a batch run records nothing.
 
-mod changes;
 mod check;
 mod severity;
 mod step;
 
 pub use crate::wording::{Tense, counted, effect, listed};
-pub use changes::{Change, Changes};
 pub use check::{CheckError, Unproved, check};
 pub use severity::{LlvmError, Severity};
 pub use step::{Entry, LooseEnd, Phase, StateRow, Step, Validity};

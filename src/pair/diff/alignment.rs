@@ -121,11 +121,14 @@ impl Alignment {
         }
     }
 
-    /// What happened to an instruction or a block of the function after. Its header is `None`.
-    pub fn change_of(&self, value: Option<Value>) -> Option<Change> {
-        let line =
-            value.map_or(Some(LineId::HEADER), |value| self.bodies.after.parts.get(PartId::ROOT)?.line_of(value));
-        self.changes[line?]
+    /// What happened to an instruction or a block of the function after.
+    pub fn change_of(&self, value: impl Into<Value>) -> Option<Change> {
+        self.changes[self.bodies.after.parts.get(PartId::ROOT)?.line_of(value.into())?]
+    }
+
+    /// What happened to its header.
+    pub fn change_of_header(&self) -> Option<Change> {
+        self.changes[LineId::HEADER]
     }
 
     /// What happened to each line that is not the same.

@@ -5,7 +5,8 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::scene::Scene;
 use super::state::{Pane, Side, Steps};
 use crate::graph::{Charset, Highlights, shorten};
-use crate::trace::{Change, Severity, Step, Validity};
+use crate::pair::diff::Change;
+use crate::trace::{Severity, Step, Validity};
 use crate::tui::context::Context;
 use crate::tui::look::{Canvas, Rich, Role, llvm_error, severity_sign};
 use crate::tui::widgets::{Gutter, Lights, TextPane};
@@ -90,7 +91,7 @@ impl Steps {
         let gutter = |index: usize| {
             let row = listing.rows()[index];
             let (sign, role, tint) = match (row.kind, page.changes[index]) {
-                (RowKind::Removed, _) => ("-", Role::Error, None),
+                (RowKind::Removed, _) | (_, Some(Change::Removed)) => ("-", Role::Error, None),
                 (RowKind::Error, _) => (" ", Role::Error, Some(Role::FaultyLine)),
                 (_, Some(Change::Added)) => ("+", Role::Good, Some(Role::AddedLine)),
                 (_, Some(Change::Edited)) => ("~", Role::Warning, Some(Role::ChangedLine)),

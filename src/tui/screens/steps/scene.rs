@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::walk::Walk;
 use crate::graph::{Drawing, Options};
 use crate::ir::{Block, Function, Inst};
+use crate::pair::diff::{Alignment, Change, Reach};
+use crate::pair::{Changed, Pair};
 use crate::syntax::{Detail, Document, Global};
-use crate::trace::{Change, Changes, Validity};
+use crate::trace::Validity;
 use crate::tui::input::Action;
 use crate::workspace::{Listing, Row, RowKind, title};
 
@@ -70,9 +72,11 @@ impl Page {
         let (step, before) = (&walk.steps[index], &walk.steps[index.saturating_sub(1)]);
         let function = step.document.function(global).ok()?.clone();
         let old = before.document.function(global).ok().map(|old| &**old);
-        let changes = Changes { before: old, after: &function };
+        let revisions = Pair::new(before.document.clone(), step.document.clone());
+        let changed = Changed { before: old.map(|_| global), after: Some(global) };
+        let alignment = Alignment::of(&revisions, changed, Reach::Function)?;
         let mut listing = Listing::of_function(&step.document, &function, detail, &[]);
-        if let Some(old) = old.filter(|_| changes.removed().next().is_some()) {
+        if let Some(old) = old.filter(|_| alignment.changes().any(|change| change == Change::Removed)) {
             listing = listing.with_removed(&Listing::of_function(&before.document, old, detail, &[]));
         }
         if let Validity::Broken(problems) = validity {
@@ -80,14 +84,12 @@ impl Page {
             listing = listing.with_problems(&function, own);
         }
         let of_row = |row: &Row| match row.kind {
-            RowKind::Inst(inst) => changes.of_inst(inst),
-            RowKind::Label => changes.of_block(row.block?),
+            RowKind::Inst(inst) => alignment.change_of(inst),
+            RowKind::Label => alignment.change_of(row.block?),
             _ => None,
         };
         let mut changes: Vec<_> = listing.rows().iter().map(of_row).collect();
-        changes[0] = old.map_or(Some(Change::Added), |old| {
-            (old.header.params.len() != function.header.params.len()).then_some(Change::Edited)
-        });
+        changes[0] = alignment.change_of_header();
         let mut changed: Vec<_> =
             listing.rows().iter().zip(&changes).filter_map(|(row, change)| change.and(row.block)).collect();
         changed.dedup();
