@@ -1,7 +1,9 @@
-//! `irx-tui [FILE]`: the explorer.
+//! `irx-tui [FILE [AFTER]]`: the explorer.
 
 use std::path::PathBuf;
 
+use super::files::Usage;
+use crate::toolchain;
 use crate::tui::{self, Config, Options};
 
 #[derive(clap::Args)]
@@ -9,6 +11,8 @@ use crate::tui::{self, Config, Options};
 pub struct Args {
     /// The module to explore, or - for standard input [default: a built-in demo]
     file: Option<PathBuf>,
+    /// A later version of the module, to compare it with. This is then the one that is built and edited
+    after: Option<PathBuf>,
     /// Open this function
     #[arg(long, short, value_name = "NAME")]
     function: Option<String>,
@@ -38,8 +42,19 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
+impl Args {
+    /// Whether two files are named.
+    pub fn is_pair(&self) -> bool {
+        self.after.is_some()
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { file, function, mark: marks, at, build, watch, no_watch, theme, ascii, config } = args;
+    let Args { file, after, function, mark: marks, at, build, watch, no_watch, theme, ascii, config } = args;
+    if [&file, &after].iter().all(|path| path.as_deref().is_some_and(toolchain::is_standard_stream)) {
+        anyhow::bail!(Usage("only one of the two modules can come from standard input".into()));
+    }
+    let (before, file) = if after.is_some() { (file, after) } else { (None, file) };
     let mut config = Config::load(config.as_deref())?;
     if let Some(theme) = theme {
         config.set_theme(&theme)?;
@@ -47,6 +62,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if ascii {
         config.use_ascii();
     }
-    file.iter().for_each(|file| crate::toolchain::fit_pages_to(file));
-    tui::run(Options { file, before: None, function, marks, at, build, watch, no_watch }, config)
+    file.iter().for_each(|file| toolchain::fit_pages_to(file));
+    tui::run(Options { file, before, function, marks, at, build, watch, no_watch }, config)
 }

@@ -57,26 +57,45 @@ enum Command {
 }
 
 fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| match true_mistake(&error) {
+    let parsed = Cli::try_parse();
+    let mistake = match &parsed {
+        #[cfg(feature = "explorer")]
+        Ok(cli) if cli.explore.is_pair() => misspelt_command().or_else(misplaced_command),
+        Ok(_) => None,
+        Err(error) => misspelt_command().or_else(|| surplus_word(error)),
+    };
+    match mistake {
         Some(message) => Cli::command().error(ErrorKind::UnknownArgument, message).exit(),
-        None => error.exit(),
-    })
+        None => parsed.unwrap_or_else(|error| error.exit()),
+    }
 }
 
-/// Clap takes a misspelt or misplaced command for the explorer's file, and any word after that file for a command.
-fn true_mistake(error: &clap::Error) -> Option<String> {
-    let (cli, words) = (Cli::command(), Vec::from_iter(std::env::args_os().skip(1)));
-    let commands = || cli.get_subcommands().map(clap::Command::get_name);
-    let first = words.first().filter(|word| !Path::new(word).exists()).map(|word| word.to_string_lossy());
-    if let Some(likely) = first.and_then(|first| likely_meant(&first, commands()).filter(|likely| *likely != first)) {
-        return Some(format!("no such command; did you mean `{likely}`?"));
-    }
-    let extra = error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::ArgumentConflict)?;
-    Some(match commands().find(|command| words.iter().any(|word| word == command)) {
-        Some(command) => format!("the command `{command}` must come first"),
-        None => {
-            format!("unexpected argument '{}'; the explorer opens one file", printable(extra.to_string().as_bytes()))
-        }
+/// The arguments, each of them only if it names no file.
+fn words() -> impl Iterator<Item = Option<String>> {
+    std::env::args_os().skip(1).map(|word| (!Path::new(&word).exists()).then(|| word.to_string_lossy().into_owned()))
+}
+
+/// Clap takes a misspelt command for the explorer's first file.
+fn misspelt_command() -> Option<String> {
+    let (cli, first) = (Cli::command(), words().next()??);
+    let likely = likely_meant(&first, cli.get_subcommands().map(clap::Command::get_name))?;
+    (likely != first).then(|| format!("no such command; did you mean `{likely}`?"))
+}
+
+/// It takes a command after a file for the second file.
+fn misplaced_command() -> Option<String> {
+    let cli = Cli::command();
+    let command = words().skip(1).flatten().find(|word| cli.find_subcommand(word).is_some())?;
+    Some(format!("the command `{command}` must come first"))
+}
+
+/// It takes any word after the explorer's files for a command.
+fn surplus_word(error: &clap::Error) -> Option<String> {
+    let is_explorer = words().next()?.is_none_or(|first| Cli::command().find_subcommand(first).is_none());
+    let is_surplus = matches!(error.kind(), ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument);
+    misplaced_command().filter(|_| is_explorer && is_surplus).or_else(|| {
+        let word = error.get(ContextKind::InvalidSubcommand).filter(|_| is_surplus)?.to_string();
+        Some(format!("unexpected argument '{}'; the explorer opens one file, or two", printable(word.as_bytes())))
     })
 }
 

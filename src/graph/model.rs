@@ -11,7 +11,7 @@ use super::{Boxes, Options, View, text};
 use crate::analysis::{Cfg, Dominators, Loop, Loops};
 use crate::ir::{Block, Function, Inst, Op, Value};
 use crate::syntax::{Detail, Document, Numbering, Printer};
-use crate::trace::counted;
+use crate::wording::counted;
 
 const WIDEST_TITLE: usize = 25;
 const WIDEST_LABEL: usize = 16;

@@ -65,11 +65,17 @@ impl Pair {
         if side == Side::Before { self.successor(global) } else { self.predecessor(global) }
     }
 
+    /// A global of one side with its counterpart, whether or not they differ.
+    pub fn changed(&self, side: Side, global: Global) -> Changed {
+        let on = |wanted| if wanted == side { Some(global) } else { self.counterpart(side, global) };
+        Changed { before: on(Side::Before), after: on(Side::After) }
+    }
+
     /// The function of either module that a user means by `name`, whether or not it has changed.
     pub fn function_named(&self, name: &str) -> Result<Changed, NotFound> {
         match (self.before().definition_named(name), self.after().definition_named(name)) {
-            (_, Ok(after)) => Ok(Changed { before: self.predecessor(after), after: Some(after) }),
-            (Ok(before), _) => Ok(Changed { before: Some(before), after: self.successor(before) }),
+            (_, Ok(after)) => Ok(self.changed(Side::After, after)),
+            (Ok(before), _) => Ok(self.changed(Side::Before, before)),
             (_, Err(error)) => Err(error),
         }
     }

@@ -5,6 +5,7 @@
 //! | Comment | Effect |
 //! |---|---|
 //! | `<!-- open FILE WIDTHxHEIGHT -->` | Opens a copy of a file |
+//! | `<!-- pair FILE WIDTHxHEIGHT -->` | Opens two copies of it as a pair |
 //! | `<!-- keys KEYS -->` | Types keys |
 //! | `<!-- save OLD => NEW -->` | Saves the file from outside, with a text replaced |
 //! | `<!-- capture -->` | Fills the fenced block below it with the screen |
@@ -17,6 +18,7 @@ use irx_tui::tui::Keymap;
 
 use crate::common::llvm;
 use crate::driver::Driver;
+use crate::pair::pair;
 
 fn in_project(path: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -38,12 +40,12 @@ fn with_captures(page: &str) -> String {
         text += &format!("{line}\n");
         let Some(comment) = line.strip_prefix("<!-- ").and_then(|rest| rest.strip_suffix(" -->")) else { continue };
         match (comment.split_once(' ').unwrap_or((comment, "")), &mut explorer) {
-            (("open", rest), _) => {
+            ((how @ ("open" | "pair"), rest), _) => {
                 let (file, (width, height)) =
                     rest.split_once(' ').map(|(file, size)| (file, size.split_once('x').unwrap())).unwrap();
-                explorer
-                    .insert(Driver::copy_of(&in_project(file)))
-                    .resize(width.parse().unwrap(), height.parse().unwrap());
+                let text = || fs::read_to_string(in_project(file)).unwrap();
+                let driver = if how == "open" { Driver::copy_of(&in_project(file)) } else { pair(&text(), &text()) };
+                explorer.insert(driver).resize(width.parse().unwrap(), height.parse().unwrap());
             }
             (("keys", keys), Some(explorer)) => _ = explorer.keys(keys),
             (("save", change), Some(explorer)) => {

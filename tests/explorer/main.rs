@@ -12,6 +12,7 @@ mod editing;
 mod looks;
 mod marking;
 mod opening;
+mod pair;
 mod random;
 mod reading;
 mod reloading;

@@ -110,9 +110,8 @@ fn one_key_finds_the_difference_from_llvms_result() {
             .resize(130, 24)
             .keys("3pc")
             .lacks("add nsw i32 %2")
-            .shows("next difference")
-            .keys("}")
-            .shows("tail call void @outlined")
+            .shows("The results differ")
+            .is_at("tail call void @outlined")
             .keys("}}")
             .shows("add nsw i32 %2");
     }

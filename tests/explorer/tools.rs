@@ -16,7 +16,12 @@ fn a_region_is_measured() {
 #[test]
 fn opt_is_shown_beside_us() {
     let Some(_) = llvm("opt-22") else { return };
-    marked().keys("c").shows("The results are the same").shows("-passes=extract-blocks").shows("newFuncRoot:");
+    marked()
+        .keys("c")
+        .shows("The results are the same")
+        .shows("-passes=extract-blocks")
+        .keys("J")
+        .shows("newFuncRoot:");
     let mut two_entries = Driver::with(SAMPLE, Config::default(), |options| {
         (options.function, options.marks) = (Some("check".into()), vec!["panic".into(), "fine".into()]);
     });

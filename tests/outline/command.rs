@@ -204,7 +204,7 @@ fn a_misspelt_command_gets_the_likely_one() {
 #[cfg(feature = "explorer")]
 fn a_word_after_the_explorers_file_is_not_called_a_command() {
     for (words, message) in [
-        (["a.ll", "b.ll", "c.ll"], "unexpected argument 'b.ll'; the explorer opens one file"),
+        (["a.ll", "b.ll", "c.ll"], "unexpected argument 'c.ll'; the explorer opens one file, or two"),
         (["a.ll", "outline", "--no-cost"], "the command `outline` must come first"),
     ] {
         let done = irx(&words, "");

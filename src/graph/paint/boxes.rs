@@ -6,6 +6,7 @@ use crate::graph::listing::{LINE_INDENT, TITLE_INDENT};
 use crate::graph::model::NodeId;
 use crate::graph::{Drawing, Point, View, text};
 use crate::ir::Inst;
+use crate::pair::diff::Change;
 
 pub fn paint(drawing: &Drawing, id: NodeId, emphasis: Emphasis, lit: &[Inst], canvas: &mut Canvas) {
     let (node, rect, y) = (&drawing.graph.nodes[id], drawing.layout.rects[id], drawing.title_row(id));
@@ -16,6 +17,7 @@ pub fn paint(drawing: &Drawing, id: NodeId, emphasis: Emphasis, lit: &[Inst], ca
         canvas.fill(rect.x + 1, rect.right() - 1, y, ' ', title);
         let is_code = node.lines.first().is_some_and(|line| line.inst.is_some());
         let x = rect.x + if is_code { 3 } else { (rect.width - text::width(&node.title)) / 2 };
+        let x = if emphasis.change.is_some() { x.max(rect.x + 3) } else { x };
         let x = x.min(rect.right() - 1 - text::width(&node.title));
         (x, (x - 2).max(rect.x + 1), is_code.then_some(rect.x + 2))
     } else {
@@ -23,8 +25,9 @@ pub fn paint(drawing: &Drawing, id: NodeId, emphasis: Emphasis, lit: &[Inst], ca
         (rect.x + TITLE_INDENT, rect.x, Some(rect.x + LINE_INDENT))
     };
     canvas.write(Point { x: title_x, y }, &node.title, title);
-    if emphasis.marked {
-        canvas.put(Point { x: mark_x, y }, glyphs::mark(drawing.charset), title);
+    let mark = emphasis.marked.then(|| glyphs::mark(drawing.charset));
+    if let Some(sign) = mark.or(emphasis.change.map(Change::sign)) {
+        canvas.put(Point { x: mark_x, y }, sign, title);
     }
     for (line, y) in node.lines.iter().zip(y + 1..) {
         let emphasis = Emphasis { cursor: line.inst.is_some_and(|inst| lit.contains(&inst)), ..Emphasis::default() };

@@ -1,6 +1,7 @@
 //! Cells with roles, for a front end to colour.
 
 use crate::graph::{Point, Rect, text};
+use crate::pair::diff::Change;
 
 /// What a cell is part of.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -31,6 +32,8 @@ pub struct Emphasis {
     pub cursor: bool,
     pub marked: bool,
     pub changed: bool,
+    /// What happened to the block, in a comparison.
+    pub change: Option<Change>,
 }
 
 /// Neighbouring cells of one row that look alike. `x` and `y` count from the viewport's corner.

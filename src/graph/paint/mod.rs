@@ -14,6 +14,7 @@ pub use self::canvas::{Canvas, Emphasis, Role, Run};
 use super::model::NodeId;
 use super::{Drawing, Rect, Size};
 use crate::ir::{Block, Inst};
+use crate::pair::diff::Change;
 
 /// A picture of more cells than this would take minutes to write, and nobody could read it.
 const MOST_CELLS: i64 = 200_000_000;
@@ -28,6 +29,8 @@ pub struct Highlights<'a> {
     pub cursor: Option<Block>,
     pub marked: &'a [Block],
     pub changed: &'a [Block],
+    /// Each of these boxes has the sign of its change.
+    pub changes: &'a [(Block, Change)],
     pub faulty: &'a [Block],
     pub faulty_edges: &'a [(Block, Block)],
     /// These are lit in detailed boxes.
@@ -78,6 +81,9 @@ impl Drawing {
         set(highlights.marked, |emphasis| emphasis.marked = true);
         set(highlights.changed, |emphasis| emphasis.changed = true);
         set(highlights.faulty, |emphasis| emphasis.faulty = true);
+        for &(block, change) in highlights.changes {
+            self.graph.node_of[block].into_iter().for_each(|node| emphases[node].change = Some(change));
+        }
         emphases
     }
 }

@@ -17,7 +17,7 @@ use crate::syntax::{Global, GlobalKind};
 const FOUND_SHARE: usize = 3;
 
 /// What happened to a line.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Change {
     /// It was not there before.

@@ -177,18 +177,18 @@ impl Matcher<'_> {
         joins
     }
 
-    /// Whether a callee's line is a `ret`, or a jump to a block with one that is not matched. The `ret` or the jump that
-    /// it resembles is the one after the call.
+    /// Whether a callee's line is a `ret`, or a jump to a new block that only hands back the results. The `ret` or the
+    /// jump that it resembles is the one after the call.
     fn leaves_callee(&self, side: Side, line: LineId) -> bool {
         let body = &self.bodies[side];
-        let is = |line: LineId, op: Op| body.inst(line).is_some_and(|data| data.op == op);
-        let end = match *body.operands(line) {
-            [Operand::Line(target)] if is(line, Op::Br) && self.partners.of(side, target).is_none() => {
-                body.terminator(target)
+        let op = |line: LineId| body.inst(line).map(|data| data.op);
+        match (op(line), body.operands(line)) {
+            (Some(Op::Br), &[Operand::Line(target)]) if self.partners.of(side, target).is_none() => {
+                let mut block = std::iter::successors(Some(target), |&line| body.offset(line, 1)).skip(1).map_while(op);
+                block.find(|op| !matches!(op, Op::Store(_) | Op::InsertValue(_))) == Some(Op::Ret)
             }
-            _ => Some(line),
-        };
-        end.is_some_and(|end| is(end, Op::Ret))
+            (op, _) => op == Some(Op::Ret),
+        }
     }
 
     /// A hash that is equal for lines with this much in common.

@@ -5,6 +5,7 @@
 //! `ranking` does that for a whole pair, and `writer` prints it.
 
 mod alignment;
+mod blocks;
 mod body;
 mod details;
 mod matching;
@@ -16,6 +17,7 @@ mod words;
 mod writer;
 
 pub use self::alignment::{Alignment, Change, Reach};
+pub use self::blocks::block_changes;
 pub use self::ranking::{Difference, Size, differences};
 pub use self::rows::{Cell, Place, Row};
 pub use self::wording::summary;

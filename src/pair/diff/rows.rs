@@ -9,6 +9,9 @@ use crate::ir::{Block, Inst};
 use crate::pair::sides::{Side, Sides};
 use crate::syntax::Global;
 
+/// What stands between a line and the remarks on it.
+pub const COMMENT: &str = "  ; ";
+
 /// A line of text before, beside that line after.
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -50,6 +53,18 @@ impl Row {
     pub fn latest(&self) -> (Side, &Cell) {
         let present = [Side::After, Side::Before].into_iter().find_map(|side| Some((side, self.cells[side].as_ref()?)));
         present.expect("a row has at least one side")
+    }
+
+    /// Whether both sides have the line, and at least one has it in a callee.
+    pub fn changes_function(&self) -> bool {
+        let depths = Sides::new(|side| self.cells[side].as_ref().map(|cell| cell.place.depth));
+        depths.both().is_some_and(|depths| depths.before + depths.after > 0)
+    }
+
+    /// Whether the line was edited only in the attributes or the metadata that its comment names.
+    pub fn differs_only_in_details(&self) -> bool {
+        let codes = self.unified().map(|(_, cell)| cell.text.rsplit_once(COMMENT).map_or(&*cell.text, |parts| parts.0));
+        matches!(Vec::from_iter(codes)[..], [before, after] if before == after)
     }
 
     /// The lines that stand for this row in a single column, each with its side.

@@ -6,7 +6,7 @@ use crate::pair::changes::Changed;
 use crate::pair::modules::Pair;
 use crate::pair::sides::Side;
 use crate::syntax::{Global, GlobalKind};
-use crate::trace::{counted, listed};
+use crate::wording::{counted, listed};
 
 /// "2 functions changed, 1 added; 1 variable removed".
 pub fn summary(pair: &Pair, differences: &[Difference]) -> String {

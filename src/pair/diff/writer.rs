@@ -6,9 +6,9 @@ use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alignment::{AlignedRow, Alignment, Change};
-use super::body::{Item, LineId, Operand, PartId};
+use super::body::{Item, Line, LineId, Operand, PartId};
 use super::ranking::Difference;
-use super::rows::{Place, Printed, Row, into_hunks, near_changes, split};
+use super::rows::{COMMENT, Place, Printed, Row, into_hunks, near_changes, split};
 use super::words;
 use crate::ir::{Name, Value, printable};
 use crate::pair::changes::Changed;
@@ -78,8 +78,8 @@ struct Writer<'a> {
     alignment: &'a Alignment,
     detail: Detail,
     printers: Sides<Vec<OnceCell<Printer<'a>>>>,
-    /// The names of the locals of the function after.
-    taken: OnceCell<FxHashSet<Name>>,
+    /// The names of the locals of each part after.
+    taken: OnceCell<FxHashSet<(PartId, Name)>>,
 }
 
 impl<'a> Writer<'a> {
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
             let texts = [(Side::Before, before.as_mut().map(|it| &mut it.text)), (Side::Before, renamed.as_mut())];
             for (side, text) in texts.into_iter().chain([(Side::After, after.as_mut().map(|it| &mut it.text))]) {
                 if let Some(text) = text.filter(|_| !edit.details[side].is_empty()) {
-                    text.extend(["  ; ", &edit.details[side].join(", ")]);
+                    text.extend([COMMENT, &edit.details[side].join(", ")]);
                 }
             }
         }
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
         let (text, block, inst) = match data.item {
             Item::Header => (printer.header().trim_end_matches(" {").into(), None, None),
             Item::Label(block) if part.call.is_some() && part.function.entry() == Some(block) => {
-                (format!("{}:  ; {}", printer.label(block), self.binding(side, data.part)), Some(block), None)
+                (format!("{}:{COMMENT}{}", printer.label(block), self.binding(side, data.part)), Some(block), None)
             }
             Item::Label(block) => (printer.label(block) + ":", Some(block), None),
             Item::Inst(inst) => (format!("  {}", printer.inst(inst)), Some(part.function.block_of(inst)), Some(inst)),
@@ -191,18 +191,19 @@ impl<'a> Writer<'a> {
             return self.printer(Side::After, part_after).value(partner);
         }
         let (document, name) = (self.pair.before(), self.printer(Side::Before, part).name(value));
-        let is_free = self.pair.shares_ids() || matches!(name, Name::Text(_)) && !self.taken().contains(&name);
+        let is_free = self.pair.shares_ids() || matches!(name, Name::Text(_)) && !self.is_taken(part_after, name);
         let marked = || document.pool.name(&format!("old.{}", document.pool.spelling(name)));
         document.name_text("%", if is_free { name } else { marked() })
     }
 
-    fn taken(&self) -> &FxHashSet<Name> {
-        self.taken.get_or_init(|| {
+    fn is_taken(&self, part: PartId, name: Name) -> bool {
+        let all = self.taken.get_or_init(|| {
             let after = &self.alignment.bodies.after;
-            let names =
-                after.lines.values().filter_map(|it| Some(after.parts[it.part].function.name_of(it.item.value()?)));
-            let params = after.parts.values().flat_map(|part| part.function.header.params.iter().map(|it| it.name));
-            names.chain(params).collect()
-        })
+            let of_line = |it: &Line| Some((it.part, after.parts[it.part].function.name_of(it.item.value()?)));
+            let params =
+                after.parts.iter().flat_map(|(id, it)| it.function.header.params.iter().map(move |it| (id, it.name)));
+            after.lines.values().filter_map(of_line).chain(params).collect()
+        });
+        all.contains(&(part, name))
     }
 }

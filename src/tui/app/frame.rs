@@ -3,6 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
 
+use crate::toolchain::display_name;
 use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::input::{Action, Key, Lookup, Scope};
@@ -122,8 +123,9 @@ impl Frame {
 }
 
 fn title(cx: &Context) -> Rich {
-    let path = cx.options.file_name();
-    let mut text = Rich::new(Role::Strong, format!(" {}", path.rsplit(['/', '\\']).next().unwrap_or(&path)));
+    let paths = cx.options.before.iter().map(|path| display_name(path)).chain([cx.options.file_name()]);
+    let names: Vec<_> = paths.map(|path| path.rsplit(['/', '\\']).next().unwrap_or(&path).to_owned()).collect();
+    let mut text = Rich::new(Role::Strong, format!(" {}", names.join(" → ")));
     if let Some(module) = &cx.module {
         if module.is_unsaved() {
             text = text.dim(" · ").with(Role::Warning, "unsaved");

@@ -201,7 +201,7 @@ impl App {
             Action::Accept | Action::Measure | Action::Compare => match screen.subject(cx) {
                 Ok(subject) if action == Action::Accept => files::accept(cx, subject),
                 Ok(subject) if action == Action::Measure => tools::measure(cx, subject),
-                Ok(subject) => tools::compare_with_opt(cx, subject),
+                Ok(subject) => screens::compare_with_opt(cx, subject),
                 Err(reason) => cx.say(reason),
             },
             Action::Export => {

@@ -10,6 +10,7 @@ pub enum Scope {
     Explore,
     Steps,
     Candidates,
+    Diff,
     Editor,
 }
 
@@ -122,6 +123,14 @@ actions! {
         ShowMember ["gd" "o"] "open" "Show the member in its function";
         AcceptAll ["A"] "accept all" "Accept the outlining of the whole module";
     }
+    Comparing "Diff" in Diff {
+        NextFunction ["J"] "function" "Show the next function of the list";
+        PreviousFunction ["K"] "function" "Show the previous one";
+        DiffGraphs ["t"] "graphs" "Show the two sides as graphs or as IR";
+        DiffColumns ["s"] "columns" "Show the IR in two columns or in one";
+        DiffDetail ["d"] "detail" "Show more or less inside the boxes";
+        OpenLine ["o"] "open" "Show the line on the Explore screen";
+    }
     Moving "Moving" in Anywhere {
         Down ["j" "<down>"] "down" "Move down";
         Up ["k" "<up>"] "up" "Move up";
@@ -133,9 +142,9 @@ actions! {
         PageUp ["<pageup>" "<ctrl-b>"] "up" "Move a page up";
         Top ["gg" "<home>"] "top" "Go to the start";
         Bottom ["G" "<end>"] "bottom" "Go to the end";
-        NextBlock ["}"] "change" "Go to the next block; in Steps and reports, to the next change";
+        NextBlock ["}"] "change" "Go to the next block; in Steps, Diff and reports, to the next change";
         PreviousBlock ["{"] "block" "Go to the previous block, or change";
-        Follow ["<enter>"] "follow" "Follow the name, error or source line at the cursor; step through a group";
+        Follow ["<enter>"] "follow" "Follow the name, error or source line at the cursor; step through a group; follow moved code";
         JumpBack ["<ctrl-o>"] "back" "Go back to where the last jump started";
         JumpForward ["<ctrl-n>"] "forward" "Go forward again";
         Function("NAME") ["f"] "function" "Find a function";
@@ -148,6 +157,7 @@ actions! {
         Explore ["1"] "explore" "Show the Explore screen";
         Steps ["2"] "steps" "Show the Steps screen";
         Candidates ["3"] "candidates" "Show the Candidates screen";
+        Diff ["4"] "diff" "Show the Diff screen";
         NextPane ["<tab>"] "pane" "Focus the next pane";
         PreviousPane ["<backtab>"] "pane" "Focus the previous pane";
         Zoom ["z"] "zoom" "Give the pane the whole screen, or take it back";
@@ -164,7 +174,7 @@ actions! {
         Export ["x"] "export" "Export a reproducer, the marks, a command or the graph";
         Copy ["y"] "copy" "Copy the range, the marked blocks or the line";
         Reload ["R"] "reload" "Build again, or read the file again";
-        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to each phase at fault, the gravest first";
+        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to each phase at fault, the gravest first; in Diff, to where validation fails";
         Changes ["gn"] "changes" "Say what the last reload changed";
         Cancel ["<ctrl-c>"] "cancel" "Stop the running tool or search; with none, quit";
         Suspend ["<ctrl-z>"] "suspend" "Suspend to the shell";

@@ -66,7 +66,10 @@ pub enum Role {
     /// IR that a phase has taken away.
     Removed,
     AddedLine,
+    RemovedLine,
     ChangedLine,
+    /// The words that differ in a changed line.
+    ChangedWord,
     FaultyLine,
     Box,
     Edge,
@@ -109,6 +112,8 @@ impl Role {
             Self::Error => &["keyword", "invalid", "ui.error"],
             Self::Removed => &["comment", "ui.dim", "ui.removed"],
             Self::AddedLine => &["ui.line.added"],
+            Self::RemovedLine => &["ui.line.faulty", "ui.line.removed"],
+            Self::ChangedWord => &["ui.word.changed"],
             Self::ChangedLine => &["ui.line.changed"],
             Self::FaultyLine => &["ui.line.faulty"],
             Self::Box => &["comment", "cfg.box"],
@@ -125,7 +130,7 @@ impl Role {
     fn emphasis(self) -> Modifier {
         match self {
             Self::Tab | Self::Cursor | Self::Match | Self::Selection => Modifier::REVERSED,
-            Self::Value => Modifier::UNDERLINED | Modifier::BOLD,
+            Self::Value | Self::ChangedWord => Modifier::UNDERLINED | Modifier::BOLD,
             Self::Strong | Self::IdleCursor | Self::FaultyLine | Self::Accent | Self::GraphCursor => Modifier::BOLD,
             Self::Removed => Modifier::CROSSED_OUT,
             _ => Modifier::empty(),

@@ -1,10 +1,13 @@
 //! The screens. One may send updates to those that it imports: Candidates to Explore, and both to Steps.
 
 mod candidates;
+mod diff;
 mod explore;
 mod steps;
 
 use self::candidates::Candidates;
+use self::diff::Diff;
+pub use self::diff::compare_with_opt;
 use self::explore::Explore;
 use self::steps::Steps;
 use super::context::ScreenId;
@@ -13,10 +16,10 @@ use super::screen::Screen;
 
 /// All screens, in the order of their tabs. Of those that would take an action from anywhere, the last one gets it.
 pub fn all() -> Vec<Box<dyn Screen>> {
-    vec![Box::<Explore>::default(), Box::<Steps>::default(), Box::<Candidates>::default()]
+    vec![Box::<Explore>::default(), Box::<Steps>::default(), Box::<Candidates>::default(), Box::<Diff>::default()]
 }
 
 /// The screen that is in view at the start.
-pub fn first(_: &Options) -> ScreenId {
-    ScreenId::of::<Explore>()
+pub fn first(options: &Options) -> ScreenId {
+    if options.before.is_some() { ScreenId::of::<Diff>() } else { ScreenId::of::<Explore>() }
 }

@@ -179,7 +179,7 @@ impl CodePane {
 }
 
 /// Where `wanted` stands in a line. Case matters only if it has a capital letter.
-fn matches(line: &str, wanted: &str) -> Vec<Range<usize>> {
+pub fn matches(line: &str, wanted: &str) -> Vec<Range<usize>> {
     let exact = wanted.contains(|it: char| it.is_ascii_uppercase());
     let line: std::borrow::Cow<str> = if exact { line.into() } else { line.to_ascii_lowercase().into() };
     line.match_indices(wanted).filter(|_| !wanted.is_empty()).map(|(at, _)| at..at + wanted.len()).collect()

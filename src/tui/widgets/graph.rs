@@ -5,6 +5,7 @@ use ratatui::layout::{Position, Rect};
 use super::cursor::distance;
 use crate::graph::{self, Direction, Drawing, Highlights, Point, Run, Size, View};
 use crate::ir::Block;
+use crate::pair::diff::Change;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role};
 
@@ -167,6 +168,16 @@ fn follow(origin: i32, room: i32, start: i32, length: i32, margin: i32) -> i32 {
     if (nearest - origin).abs() > room / 2 { start - (room - length).max(0) / 2 } else { nearest }
 }
 
+/// The colour of a change's sign.
+pub fn role_of_change(change: Change) -> Role {
+    match change {
+        Change::Added => Role::Good,
+        Change::Removed => Role::Error,
+        Change::Edited => Role::Warning,
+        Change::Moved => Role::Candidate,
+    }
+}
+
 fn role(Run { role, emphasis, .. }: &Run) -> Role {
     match role {
         graph::Role::Code => Role::Code,
@@ -176,6 +187,7 @@ fn role(Run { role, emphasis, .. }: &Run) -> Role {
         _ if emphasis.faulty => Role::Error,
         _ if emphasis.cursor => Role::GraphCursor,
         _ if emphasis.marked => Role::Mark,
+        _ if let Some(change) = emphasis.change => role_of_change(change),
         _ if emphasis.changed => Role::Candidate,
         graph::Role::Title => Role::Text,
         graph::Role::Border => Role::Box,

@@ -8,8 +8,8 @@ mod graph;
 mod text;
 
 pub use buffer::{REACH, TextBuffer};
-pub use code::{CodePane, Gutter, Lights};
+pub use code::{CodePane, Gutter, Lights, matches};
 pub use cursor::{Cursor, distance};
 pub use focus::Panes;
-pub use graph::GraphPane;
+pub use graph::{GraphPane, role_of_change};
 pub use text::TextPane;

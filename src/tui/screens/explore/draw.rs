@@ -144,6 +144,7 @@ impl Explore {
         let faulty: Vec<_> =
             erring.filter(|row| row.kind == RowKind::Error).filter_map(|row| row.block).chain(fault.block).collect();
         let highlights = Highlights {
+            changes: &[],
             cursor,
             marked: &marked,
             changed: &candidates,

@@ -1,0 +1,161 @@
+//! The state of the screen, and the work that it has done aside.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::comparison::Comparison;
+use super::graphs::Graphs;
+use super::page::{Columns, Page};
+use crate::graph::{self, Boxes};
+use crate::pair::diff::Row;
+use crate::pair::{Changed, Discrepancy, Outcome, Side, Validated, validate};
+use crate::syntax::{Detail, Document};
+use crate::toolchain::Stamp;
+use crate::tui::context::{Context, RevisionId, ScreenId};
+use crate::tui::derived::{ByAddress, Derived};
+use crate::tui::jobs::Lane;
+use crate::tui::widgets::{Cursor, Panes};
+
+// A comparison holds both of its modules, so it outlasts the revision in use.
+const PAGE: Lane = Lane::new("diff page").holding_input().outlasting_revision();
+const GRAPHS: Lane = Lane::new("diff graphs").holding_input().outlasting_revision();
+const VALIDATION: Lane = Lane::new("validation").outlasting_revision();
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Pane {
+    List,
+    /// The left one of two graphs.
+    Before,
+    /// The IR of both sides, or the right one of two graphs.
+    #[default]
+    After,
+}
+
+/// The state of the screen.
+#[derive(Default)]
+pub struct Diff {
+    pub(super) comparison: Option<Arc<Comparison>>,
+    /// What validation says, by the place in the list, once that is known.
+    pub(super) outcomes: Option<BTreeMap<usize, Outcome>>,
+    pub(super) list: Cursor,
+    /// The chosen difference. The last one stays in view until the next is printed.
+    pub(super) page: Option<Page>,
+    printed: Derived<(ByAddress<Comparison>, usize, Detail)>,
+    /// Where the cursor goes on the next page.
+    arrival: Option<Box<dyn FnOnce(&Page) -> Option<usize>>>,
+    pub(super) graphs: Graphs,
+    laid_out: Derived<(ByAddress<[Row]>, graph::Options)>,
+    pub(super) as_graphs: bool,
+    pub(super) boxes: Boxes,
+    /// How the IR is laid out, if the user has chosen; and how it was last drawn.
+    pub(super) chosen_columns: Option<Columns>,
+    pub(super) drawn_columns: Option<Columns>,
+    pub(super) panes: Panes<Pane>,
+    /// The screen to go back to, while the comparison is not that of the two files.
+    pub(super) origin: Option<ScreenId>,
+    pub(super) files: Files,
+}
+
+/// The two files of the command line. The later one is the module that all screens share.
+#[derive(Default)]
+pub struct Files {
+    pub before: Option<Document>,
+    /// Why the earlier file could not be read again.
+    pub unreadable: Option<String>,
+    /// The version of it that was last asked for.
+    pub read: Derived<Option<Stamp>>,
+    pub compared: Derived<RevisionId>,
+    /// The function that the command line names, until it has been shown.
+    pub wanted: Option<String>,
+}
+
+impl Diff {
+    /// Shows a comparison. If it has the function that was in view, the cursor stays where it was.
+    pub(super) fn open(&mut self, cx: &mut Context, comparison: Comparison) {
+        let comparison = Arc::new(comparison);
+        let symbol = self.comparison.as_ref().and_then(|old| old.symbol(self.list.at));
+        let same =
+            (0..comparison.differences.len()).find(|&index| symbol.is_some() && comparison.symbol(index) == symbol);
+        self.list.at = same.unwrap_or(0);
+        self.page.take_if(|_| same.is_none());
+        (self.comparison, self.outcomes) = (Some(comparison.clone()), None);
+        cx.jobs.cancel(PAGE);
+        cx.jobs.cancel(VALIDATION);
+        if comparison.is_validated {
+            let work = move |_: &_| {
+                let listed = |it: Validated| {
+                    Some((comparison.position(Changed { before: it.before, after: it.after })?, it.outcome))
+                };
+                Ok(validate(&comparison.pair).into_iter().filter_map(listed).collect())
+            };
+            cx.spawn_for(VALIDATION, "", work, |this: &mut Self, _, outcomes| this.outcomes = Some(outcomes));
+        }
+    }
+
+    /// Forgets the comparison.
+    pub(super) fn close(&mut self, cx: &mut Context) {
+        [PAGE, GRAPHS, VALIDATION].into_iter().for_each(|lane| _ = cx.jobs.cancel(lane));
+        (self.comparison, self.outcomes, self.page, self.graphs) = Default::default();
+        (self.printed, self.laid_out, self.origin, self.files.compared) = Default::default();
+    }
+
+    /// Chooses a difference, and goes to the row of it that `row` gives.
+    pub(super) fn choose(&mut self, index: usize, row: impl FnOnce(&Page) -> Option<usize> + 'static) {
+        self.list.at = index;
+        match self.page.as_mut().filter(|page| page.index == index) {
+            Some(page) => row(page).into_iter().for_each(|row| page.go(row)),
+            None => self.arrival = Some(Box::new(row)),
+        }
+    }
+
+    /// Prints the chosen difference, and draws its graphs, unless that has been done.
+    pub(super) fn refresh_page(&mut self, cx: &mut Context) {
+        let (index, detail) = (self.list.at, cx.viewing.detail);
+        let Some(comparison) = self.comparison.clone().filter(|it| index < it.differences.len()) else { return };
+        if self.printed.rekey((ByAddress(comparison.clone()), index, detail)) {
+            cx.spawn_for(PAGE, "printing", move |_| Ok(Page::of(comparison, index, detail)), Self::show_page);
+        }
+        let options = graph::Options { boxes: self.boxes, ..cx.graph_options() };
+        if let Some(page) = self.page.as_ref().filter(|_| self.as_graphs)
+            && self.laid_out.rekey((ByAddress(page.rows.clone()), options.clone()))
+        {
+            let (pair, rows) = (page.comparison.pair.clone(), page.rows.clone());
+            self.graphs = Graphs::default();
+            let lay_out = move |_: &_| Ok(Graphs::of(&pair, &rows, &options));
+            cx.spawn_for(GRAPHS, "drawing the graphs", lay_out, |this: &mut Self, _, graphs| this.graphs = graphs);
+        }
+    }
+
+    fn show_page(&mut self, _: &mut Context, mut page: Page) {
+        let symbol = |page: &Page| page.comparison.symbol(page.index);
+        let row = self.arrival.take().and_then(|row| row(&page));
+        match self.page.as_ref().filter(|old| row.is_none() && symbol(old) == symbol(&page)) {
+            Some(old) => page.continue_from(old),
+            None => page.go(row.or(page.runs.first().map(|run| run.start)).unwrap_or(0)),
+        }
+        self.page = Some(page);
+    }
+
+    /// What validation says of a difference.
+    pub(super) fn outcome(&self, index: usize) -> Option<&Outcome> {
+        self.outcomes.as_ref()?.get(&index)
+    }
+
+    /// The side whose graph gets the keys.
+    pub(super) fn side(&self) -> Side {
+        if self.panes.focus == Pane::Before { Side::Before } else { Side::After }
+    }
+}
+
+/// The row at which validation says that the two sides part.
+pub fn row_of(page: &Page, discrepancy: &Discrepancy) -> usize {
+    let places = [(Side::After, discrepancy.after), (Side::Before, discrepancy.before)];
+    let insts = places.into_iter().filter_map(|(side, place)| Some((side, place.filter(|it| it.inst.is_some())?)));
+    let rows: Vec<_> = insts.map(|(side, place)| page.find(side, place)).collect();
+    // A shared function is laid in once for each call, so the place before says which one is meant.
+    let is_both = |row: usize| {
+        page.rows[row].cells.after.as_ref().map(|cell| cell.place.inst) == discrepancy.after.map(|it| it.inst)
+    };
+    let exact = rows.last().copied().flatten().filter(|&row| is_both(row));
+    exact.or(rows.into_iter().flatten().next()).unwrap_or(0)
+}
