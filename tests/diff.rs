@@ -174,6 +174,18 @@ fn each_call_of_a_shared_function_is_followed_with_its_own_constants() {
 }
 
 #[test]
+fn the_code_that_hands_back_results_does_not_hide_a_small_move() {
+    let before = "define i32 @f(i32 %x) {\n%y = mul i32 %x, 3\nret i32 %y\n}";
+    let fields = String::from_iter((1..4).map(|n| format!("%r{n} = insertvalue [4 x i32] %r{}, i32 %x, {n}\n", n - 1)));
+    let after = format!(
+        "define i32 @f(i32 %x) {{\n%r = call [4 x i32] @g(i32 %x)\n%y = extractvalue [4 x i32] %r, 0\nret i32 %y\n}}
+         define [4 x i32] @g(i32 %x) {{
+           %y = mul i32 %x, 3\n%r0 = insertvalue [4 x i32] poison, i32 %y, 0\n{fields}ret [4 x i32] %r3\n}}"
+    );
+    assert_eq!(sizes(before, &after)[0], Size { added: 8, moved: 1, ..Size::default() });
+}
+
+#[test]
 fn a_new_function_with_new_code_is_not_laid_into_its_caller() {
     let after = BEFORE.replace("  ret i32 %13", "  call void @log()\n  ret i32 %13")
         + "define void @log() {\n  fence seq_cst\n  ret void\n}\n";

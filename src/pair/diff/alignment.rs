@@ -274,12 +274,14 @@ impl Alignment {
         }
         let (body, mut tallies) = (&self.bodies[side], SecondaryMap::<PartId, Tally>::new());
         for (line, data) in body.lines.iter().filter(|(_, data)| data.part != PartId::ROOT) {
-            // Rewriters add jumps and stores of their own, so these count only if they are found.
+            // Rewriters add code of their own to hand back results, so such code counts only if it is found.
             let Some(op) = body.inst(line).map(|data| data.op).filter(|op| !op.is_terminator()) else { continue };
             let after = if side == Side::After { Some(line) } else { self.partners.of(side, line) };
             let is_found = after.is_some_and(|after| self.changes[after] != Some(Change::Added));
             let callers = std::iter::successors(Some(data.part), |&part| Some(body.lines[body.parts[part].call?].part));
-            for part in callers.filter(|&part| is_found || part == data.part && !matches!(op, Op::Store(_))) {
+            for part in callers.filter(|&part| {
+                is_found || part == data.part && !matches!(op, Op::Store(_) | Op::InsertValue(_) | Op::Phi)
+            }) {
                 tallies[part].instructions += 1;
                 tallies[part].found += usize::from(is_found);
             }
