@@ -52,7 +52,7 @@ impl Cfg {
     }
 
     /// A graph of these edges, among blocks whose ids are below `capacity`.
-    pub(super) fn of_edges(entry: Option<Block>, capacity: usize, edges: &[(Block, Block)]) -> Self {
+    pub(crate) fn of_edges(entry: Option<Block>, capacity: usize, edges: &[(Block, Block)]) -> Self {
         Self {
             entry,
             successors: Table::of(capacity, edges.iter().copied()),

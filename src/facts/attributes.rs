@@ -88,6 +88,8 @@ bitflags::bitflags! {
         /// Each slot that escapes adds code before its `ret`s.
         const GUARDS_SLOTS = 1 << 20;
         const NO_TAIL_CALLS = 1 << 21;
+        /// It only guides the optimiser, so it may come and go.
+        const HINT = 1 << 22;
     }
 }
 
@@ -159,8 +161,10 @@ const TABLE: &[Row] = {
         row(Unshared, Direct, "noduplicate", "").with(Effects::UNMERGEABLE),
         row(Unshared, Kept, "optnone", "").with(Effects::OPT_NONE),
         row(Unshared, Kept, "nooutline", "nooutline").with(Effects::NO_OUTLINE),
-        row(IfAll, Promise, "cold minsize nofree nounwind optsize", ""),
-        row(IfAll, Kept, "hot inlinehint mustprogress noinline", "profile-sample-accurate use-sample-profile"),
+        row(IfAll, Promise, "nofree nounwind", ""),
+        row(IfAll, Promise, "cold minsize optsize", "").with(Effects::HINT),
+        row(IfAll, Kept, "hot inlinehint noinline", "profile-sample-accurate use-sample-profile").with(Effects::HINT),
+        row(IfAll, Kept, "mustprogress", ""),
         row(IfAll, Kept, "nonlazybind", "").with(Effects::BOUND_EAGERLY),
         row(IfAll, Abi, "nocf_check", ""),
         row(TrueIfAll, Kept, "", "approx-func-fp-math less-precise-fpmad no-infs-fp-math no-nans-fp-math
@@ -214,6 +218,16 @@ impl Attribute {
             }
             Attr::MissingGroup(_) => UNKNOWN,
         }
+    }
+
+    /// Whether a function or a call may gain it without a change in meaning.
+    pub fn is_hint(self) -> bool {
+        self.effects.contains(Effects::HINT)
+    }
+
+    /// Whether a function or a call may lose it without a change in meaning.
+    pub fn may_be_dropped(self) -> bool {
+        self.on_call == OnCall::Promise || self.effects.intersects(Effects::HINT | Effects::NO_RECURSE)
     }
 }
 

@@ -78,7 +78,7 @@ fn names_frame_register(text: &str) -> bool {
 }
 
 /// What keeps a call that may be extracted from standing for calls in several places.
-fn sharing_obstacle(call: &CallData, facts: CallFacts) -> Option<Reason> {
+pub(super) fn sharing_obstacle(call: &CallData, facts: CallFacts) -> Option<Reason> {
     use Intrinsic::*;
     match facts.callee {
         Callee::Intrinsic(Hint) => None,

@@ -12,6 +12,7 @@
 //! | May this direct call become indirect? | `calls` |
 //! | May this type cross a call? | `types` |
 //! | May all of this region move, with the phis after it? | `region` |
+//! | Was all of that true of code that has moved already? | `moved` |
 //! | Which attributes does the new function get, and which do the old ones keep? | `attributes`, `recursion` |
 //!
 //! A *host* is a function that gives up code.
@@ -22,6 +23,7 @@ mod constants;
 mod helpers;
 mod hosts;
 mod instructions;
+mod moved;
 mod reason;
 mod recursion;
 mod region;
@@ -44,6 +46,7 @@ use self::recursion::Callers;
 pub(crate) use self::region::{Code, Transfer, is_swift_error};
 use self::tail_calls::TailCallees;
 pub(crate) use self::tail_calls::TailRole;
+pub(crate) use self::tail_position::is_tail_call;
 use crate::analysis::Site;
 use crate::facts::targets::{System, Target};
 use crate::ir::{Function, Name};
@@ -114,6 +117,11 @@ impl<'a> Legality<'a> {
             tail_callees: TailCallees::default(),
             hosts: FxHashMap::default(),
         }
+    }
+
+    /// The rules for validation, which are those of extraction for all threads at once.
+    pub fn for_validation(document: &'a Document) -> Self {
+        Self { calls: PerThread::for_all_threads(), ..Self::for_extraction(document) }
     }
 
     /// The rules for outlining. They read all functions.

@@ -84,6 +84,8 @@ pub enum Reason {
     Bundle,
     #[error("must keep a place of its own, as inline assembly, probes and `convergent` or `nomerge` calls do")]
     Unmergeable,
+    #[error("has left the section of its function, which may hold all the code that can run at some time")]
+    Section,
     #[error("heads a region with more inputs and outputs than a call on this target can pass")]
     TooManyArguments,
     #[error("heads a region with more exits than an `i16` code can tell apart")]

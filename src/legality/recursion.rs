@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Legality;
-use crate::ir::{Function, Inst, Name};
+use crate::ir::{Function, Header, Inst, Name};
 use crate::syntax::{Global, GlobalKind};
 
 /// For each function, those that call it directly.
@@ -21,13 +21,8 @@ impl Legality<'_> {
 
     /// The `norecurse` functions among `hosts` and all that lead to them by direct calls, in module order.
     pub fn stale_norecurse(&self, hosts: impl IntoIterator<Item = Global>) -> Vec<Global> {
-        let (document, pool) = (self.document, &self.document.pool);
-        // Only C++ marks `main`, and there no code may call it.
-        let promises = |&global: &Global| {
-            document
-                .header(global)
-                .is_some_and(|it| pool.has_attr(it.attrs, "norecurse") && pool.stem(it.name) != "main")
-        };
+        let document = self.document;
+        let promises = |&global: &Global| document.header(global).is_some_and(|it| self.may_lose_norecurse(it));
         let mut promising: Vec<_> = document.definitions().filter(promises).collect();
         let callers = self.callers_below(promising.iter().copied());
         let mut open = Vec::from_iter(hosts);
@@ -40,8 +35,14 @@ impl Legality<'_> {
         promising
     }
 
-    /// The functions that call `callee` directly. The first question takes a walk over the whole module.
-    pub(super) fn callers(&self, callee: Name) -> &[Global] {
+    /// Whether a function is `norecurse`, and might be in a cycle. Only C++ marks `main`, and there no code may call it.
+    pub(super) fn may_lose_norecurse(&self, header: &Header) -> bool {
+        let pool = &self.document.pool;
+        pool.has_attr(header.attrs, "norecurse") && pool.stem(header.name) != "main"
+    }
+
+    /// The function of each direct call of `callee`. The first question takes a walk over the whole module.
+    pub fn callers(&self, callee: Name) -> &[Global] {
         let all = self.callers.get_or_init(|| self.callers_below(self.document.definitions()));
         all.get(&callee).map_or(&[], Vec::as_slice)
     }

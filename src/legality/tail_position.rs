@@ -52,6 +52,12 @@ impl Legality<'_> {
     }
 }
 
+/// Whether a call is marked as a tail call, and its function returns right after it.
+pub(crate) fn is_tail_call(function: &Function, call: Inst) -> bool {
+    let marker = function[call].op.call().and_then(|call| function.pool()[call].tail);
+    matches!(marker, Some(Tail::May | Tail::Must)) && follow(function, call, marker).is_some()
+}
+
 /// Whether a function looks as a C front end writes it for the optimiser: with its parameters in memory, and without
 /// the marks that the first passes leave.
 pub(super) fn is_unoptimised(function: &Function) -> bool {

@@ -16,7 +16,7 @@ use crate::ir::{
     TypeKind, UnnamedAddr, Variable,
 };
 use crate::parallel::PerThread;
-use crate::syntax::{Document, Global, GlobalKind};
+use crate::syntax::{Document, Global};
 
 /// Attachments that only serve debuggers.
 const DEBUG_ATTACHMENTS: [&str; 3] = ["DIAssignID", "heapallocsite", "srcloc"];
@@ -25,7 +25,7 @@ const DEBUG_ATTACHMENTS: [&str; 3] = ["DIAssignID", "heapallocsite", "srcloc"];
 const SCOPE_ATTACHMENTS: [&str; 3] = ["alias.scope", "noalias", "llvm.access.group"];
 
 /// Decides whether a function of the later module may stand for another function of the earlier.
-pub(super) type Substitution = fn(&Comparer, Global, Global) -> bool;
+pub(super) type Substitution<'a> = &'a (dyn Fn(&Comparer, Global, Global) -> bool + Sync);
 
 /// Whether something of the earlier module, and something of the later, mean the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ enum Question {
 /// What is known about a pair. Threads share it.
 pub(super) struct Correspondence<'a> {
     pair: &'a Pair,
-    substitution: Option<Substitution>,
+    substitution: Option<Substitution<'a>>,
     /// Whether each type has one meaning in both modules, so that equal ids settle it.
     types_agree: bool,
     answers: PerThread<FxHashMap<Question, bool>>,
@@ -71,7 +71,7 @@ struct Assumptions {
 
 impl<'a> Correspondence<'a> {
     /// Without a `substitution`, a function only stands for the function of its name.
-    pub fn new(pair: &'a Pair, substitution: Option<Substitution>) -> Self {
+    pub fn new(pair: &'a Pair, substitution: Option<Substitution<'a>>) -> Self {
         let (before, after) = (pair.before(), pair.after());
         let has_same_body = |(name, body)| after.named_types.get(name).is_none_or(|other| other == body);
         let (types_agree, answers) = match pair.shares_ids() {
@@ -245,10 +245,7 @@ impl Comparer<'_> {
 
     /// Whether the function `new` does what `old` did.
     fn substitutes(&self, old: Name, new: Name) -> bool {
-        let final_body = |document: &Document, name| {
-            let global = document.lookup(name).filter(|&it| document.kind(it) == GlobalKind::Definition)?;
-            (!document.header(global)?.linkage.is_interposable()).then_some(global)
-        };
+        let final_body = |document: &Document, name| document.lookup(name).filter(|&it| document.has_final_body(it));
         let may_be_merged = self.known.substitution.is_some() && !self.pair.shares_ids();
         let bodies = || final_body(self.pair.before(), old).zip(final_body(self.pair.after(), new));
         may_be_merged && bodies().is_some_and(|(old, new)| self.ask(Question::Functions(old, new)))

@@ -149,6 +149,12 @@ impl Document {
         }
     }
 
+    /// Whether `global` is a function with a body that the linker cannot replace by a different one.
+    pub(crate) fn has_final_body(&self, global: Global) -> bool {
+        self.kind(global) == GlobalKind::Definition
+            && self.header(global).is_some_and(|it| !it.linkage.is_interposable())
+    }
+
     /// A variable, alias or ifunc, if `global` is one and parses.
     pub fn variable(&self, global: Global) -> Option<&Variable> {
         let read = || self.parser(self.span(global)).variable().ok().map(Box::new);

@@ -130,6 +130,11 @@ impl Document {
         Self { source: self.source.clone(), edits: Edits::default() }
     }
 
+    /// Whether a function was replaced or added.
+    pub(crate) fn is_edited(&self, global: Global) -> bool {
+        self.edits.get(global).is_some()
+    }
+
     /// Whether `global` was added, as opposed to read from the file.
     pub fn is_added(&self, global: Global) -> bool {
         !self.source.index.globals.is_valid(global)

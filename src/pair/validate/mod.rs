@@ -1,20 +1,165 @@
-//! Validation.
+//! Translation validation: proves that each function of the later module does what it did in the earlier.
+//!
+//! This is no general prover. It understands code that has **moved** to a new function, been **shared** by several
+//! callers, been **inlined**, or been **merged** with an equal function. In all of those, the same operations still run
+//! in the same order, and only the way in which values and control get from one to the next is new. It shares no logic
+//! with the rewriters, and one proof has these steps:
+//!
+//! | Step | File | If it fails |
+//! |---|---|---|
+//! | Read and verify both functions | `bodies` | Different, if the later is invalid |
+//! | Compare their headers | `headers` | Different |
+//! | Run both symbolically, following calls into new functions and running through [`glue`], and match their operations one to one | `machine`, `product` | Unknown, or see `divergence` |
+//! | No later operation asserts more than the earlier | `refinement` | Different |
+//! | Both get the same operands on every path | `proof`, `reaching` | Different |
+//! | Each local lives long enough | `lifetimes` | Different |
+//! | What has changed its frame was allowed to | `frames` | Different |
+//!
+//! `functions` runs these steps, and this file decides what there is to prove.
 
+mod bodies;
+mod divergence;
+mod frames;
+mod functions;
+mod glue;
+mod headers;
+mod lifetimes;
+mod machine;
 mod outcome;
+mod product;
+mod proof;
+mod reaching;
+mod refinement;
+mod term;
 
+use rayon::prelude::*;
+
+use self::bodies::{Bodies, Invalid};
+use self::frames::Rules;
+use self::functions::Prover;
 pub use self::outcome::{Cause, Discrepancy, Location, Outcome, Validated};
+use super::changes::Changed;
+use super::comparer::{Comparer, Correspondence};
 use super::modules::Pair;
+use crate::ir::{Linkage, Variable, VariableKind};
+use crate::legality::Legality;
+use crate::parallel::largest_first;
+use crate::syntax::{Document, Global, GlobalKind};
 
 /// What has become of each function that changed, in the order of [`Pair::changes`].
+///
+/// Anything else is listed only if it is not harmless: a variable with another value, a declaration that asserts more,
+/// a new function that is invalid, or a global that is gone although other modules may use it.
 pub fn validate(pair: &Pair) -> Vec<Validated> {
-    let mismatch = pair.shares_ids().then(|| crate::analysis::check(pair.after()).err());
-    let changed = pair.changes().into_iter().filter_map(|changed| changed.before.zip(changed.after));
-    let outcome = |before| match &mismatch {
-        Some(Some(it)) if pair.before().global_at(it.0.span.start).is_none_or(|global| global == before) => {
-            Err(Discrepancy::new(Cause::Behaviour, &it.0.message).at(Location::of(before), None))
-        }
-        Some(_) => Ok(()),
-        None => Err(Discrepancy::new(Cause::Unmatched, "two files are not compared yet")),
+    let changes = pair.changes();
+    let prover = prover(pair, &changes);
+    let substitution = |same: &Comparer, old, new| prover.substitutes(same, old, new);
+    let known = Correspondence::new(pair, Some(&substitution));
+    let size = |&(_, changed): &(usize, Changed)| changed.before.map_or(0, |it| pair.before().span(it).range().len());
+    let judge = |(index, changed @ Changed { before, after })| {
+        let proof = judge(&prover, &known.comparer(), changed);
+        let proof = proof.map_err(|discrepancy| discrepancy.at(before.map(Location::of), after.map(Location::of)));
+        let had_body = before.is_some_and(|it| pair.before().kind(it) == GlobalKind::Definition);
+        (proof.is_err() || had_body && after.is_some())
+            .then(|| (index, Validated { before, after, outcome: proof.into() }))
     };
-    changed.map(|(it, after)| Validated { before: Some(it), after: Some(after), outcome: outcome(it).into() }).collect()
+    let mut results: Vec<_> = largest_first(changes.iter().copied().enumerate(), size).filter_map(judge).collect();
+    results.sort_unstable_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, validated)| validated).collect()
+}
+
+fn prover<'a>(pair: &'a Pair, changes: &[Changed]) -> Prover<'a> {
+    let (before, after) = (pair.before(), pair.after());
+    let added_by_edits =
+        |document: &'a Document| document.edited().filter(|&it| pair.shares_ids() && document.is_added(it));
+    let new = changes.iter().filter(|changed| changed.before.is_none()).filter_map(|changed| changed.after);
+    Prover {
+        before: Bodies::new(before, added_by_edits(before)),
+        after: Bodies::new(after, added_by_edits(after).chain(new)),
+        rules: Rules { before: Legality::for_validation(before), after: Legality::for_validation(after) },
+    }
+}
+
+fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Result<(), Discrepancy> {
+    let (before, after) = (same.pair.before(), same.pair.after());
+    let unknown = |message| Err(Discrepancy::new(Cause::Unmatched, message));
+    let (old, new) = match (changed.before, changed.after) {
+        (Some(old), Some(new)) => (old, new),
+        (Some(old), None) if !may_be_removed(before, old) => {
+            return Err(Discrepancy::new(Cause::Behaviour, "it is gone, but other modules may use it"));
+        }
+        (None, Some(new)) if after.kind(new) == GlobalKind::Definition => {
+            return prover.after.callee(new).map(drop).map_err(Invalid::in_after);
+        }
+        (None, Some(new)) if linkage(after, new) == Some(Linkage::Appending) => {
+            return unknown("it is new, and the linker or the loader acts on it");
+        }
+        _ => return Ok(()),
+    };
+    match (before.kind(old), after.kind(new)) {
+        (GlobalKind::Definition, GlobalKind::Definition) => definition(prover, same, old, new),
+        (GlobalKind::Definition, GlobalKind::Variable) if is_alias_for(same, old, new) => Ok(()),
+        (GlobalKind::Declaration, GlobalKind::Declaration)
+            if let Some((old, new)) = before.header(old).zip(after.header(new)) =>
+        {
+            headers::same_interface(same, old, new).and_then(|()| headers::same_symbol(same, old, new))
+        }
+        (GlobalKind::Variable, GlobalKind::Variable)
+            if let Some((old, new)) = before.variable(old).zip(after.variable(new)) =>
+        {
+            variable(same, old, new)
+        }
+        (old, new) if old == new => unknown("it does not parse"),
+        _ => unknown("it has gained or lost its body"),
+    }
+}
+
+fn definition(prover: &Prover, same: &Comparer, old: Global, new: Global) -> Result<(), Discrepancy> {
+    let (before, after) = (same.pair.before(), same.pair.after());
+    let old = if same.pair.shares_ids() { prover.before.read_trusted(old) } else { prover.before.read(old) };
+    let (old, new) = (old.map_err(Invalid::in_before)?, prover.after.read(new).map_err(Invalid::in_after)?);
+    if before.triple.split('-').next() != after.triple.split('-').next() {
+        return Err(Discrepancy::new(Cause::Unmatched, "the two modules are for different processors"));
+    }
+    let (earlier, later) = (&old.function.header, &new.function.header);
+    let interface = headers::same_interface(same, earlier, later);
+    if interface.as_ref().is_err_and(|discrepancy| discrepancy.cause == Cause::Unmatched) {
+        return interface;
+    }
+    // A header is only called different if the bodies line up.
+    prover.prove(same, &old, &new).and(interface).and_then(|()| headers::same_symbol(same, earlier, later))
+}
+
+fn variable(same: &Comparer, old: &Variable, new: &Variable) -> Result<(), Discrepancy> {
+    match same.variables(old, new) {
+        true => Ok(()),
+        false if same.variables(&Variable { value: None, ..old.clone() }, &Variable { value: None, ..new.clone() }) => {
+            Err(Discrepancy::new(Cause::Behaviour, "the variable starts with another value"))
+        }
+        false => Err(Discrepancy::new(Cause::Unmatched, "the variable is declared in another way")),
+    }
+}
+
+/// Whether a function has become an alias of one that may stand for it.
+fn is_alias_for(same: &Comparer, function: Global, alias: Global) -> bool {
+    let (before, after) = (same.pair.before(), same.pair.after());
+    before.header(function).zip(after.variable(alias)).is_some_and(|(header, alias)| {
+        (alias.kind, alias.linkage, &alias.qualifiers) == (VariableKind::Alias, header.linkage, &header.qualifiers)
+            && alias.value.is_some_and(|aliasee| same.constants(before.address_of(header), aliasee))
+    })
+}
+
+fn may_be_removed(document: &Document, global: Global) -> bool {
+    let is_defined = match document.kind(global) {
+        GlobalKind::Variable => document.variable(global).is_none_or(|variable| variable.value.is_some()),
+        kind => kind == GlobalKind::Definition,
+    };
+    !is_defined || linkage(document, global).is_some_and(Linkage::is_discardable)
+}
+
+fn linkage(document: &Document, global: Global) -> Option<Linkage> {
+    match document.kind(global) {
+        GlobalKind::Variable => document.variable(global).map(|variable| variable.linkage),
+        _ => document.header(global).map(|header| header.linkage),
+    }
 }

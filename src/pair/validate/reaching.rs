@@ -5,11 +5,11 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::pairing::Product;
+use super::product::{EdgeId, MatchId, Product};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::ir::Block;
 
-/// The graph of stretches. Outside, a stretch goes by its first pair; here it is a block, numbered as its last edge.
+/// The product as a control-flow graph. Outside, a block goes by its head; here it has the number of its last edge.
 pub(super) struct Reaching<'a> {
     product: &'a Product<'a>,
     order: Order,
@@ -17,23 +17,24 @@ pub(super) struct Reaching<'a> {
 
 impl<'a> Reaching<'a> {
     pub fn of(product: &'a Product<'a>) -> Self {
-        let edges = product.edges.iter().filter_map(|edge| Some((block(product, edge.from?), block(product, edge.to))));
-        let cfg = Cfg::of_edges(Some(block(product, 0)), product.edges.len(), &edges.collect::<Vec<_>>());
+        let edges = product.edges.values().filter_map(|it| Some((block(product, it.from?), block(product, it.to))));
+        let cfg = Cfg::of_edges(Some(block(product, MatchId::FIRST)), product.edges.len(), &edges.collect::<Vec<_>>());
         Self { product, order: Order::of(&cfg) }
     }
 
-    /// A stretch that every path to `head` passes, with none of the `assigning` ones after it. That may be `head`.
-    pub fn last_assignment(&self, head: u32, assigning: impl Iterator<Item = u32> + Clone) -> u32 {
-        let assigning = assigning.chain([0]).map(|pair| block(self.product, pair));
+    /// The head of a block that every path to `head` passes, with none of the `assigning` matches in a block after it.
+    /// That may be `head` itself.
+    pub fn last_assignment(&self, head: MatchId, assigning: impl Iterator<Item = MatchId> + Clone) -> MatchId {
+        let assigning = assigning.chain([MatchId::FIRST]).map(|id| block(self.product, id));
         let found = self.order.last_before(block(self.product, head), assigning);
-        found.map_or(head, |found| self.product.edges[found.as_u32() as usize].to)
+        found.map_or(head, |found| self.product.edges[EdgeId::from_u32(found.as_u32())].to)
     }
 }
 
-/// The stretch that holds `pair`.
-fn block(product: &Product, pair: u32) -> Block {
-    let head = product.pairs[pair as usize].head;
-    Block::from_u32(product.pairs[head as usize].last_edge.expect("an edge leads to each stretch"))
+/// The block that holds a match.
+fn block(product: &Product, id: MatchId) -> Block {
+    let last_edge = product.edges_into(product.matches[id].head).next();
+    Block::from_u32(last_edge.expect("an edge leads to each block").as_u32())
 }
 
 /// Which blocks can run between which.

@@ -1,0 +1,137 @@
+//! Proves that the body of a later function does what that of an earlier one did.
+
+use super::bodies::{Bodies, Body};
+use super::frames::{self, Rules};
+use super::glue::Glue;
+use super::machine::Machine;
+use super::outcome::{Cause, Discrepancy};
+use super::product::{Inlining, Product};
+use super::proof::Proof;
+use super::refinement::{self, fits_callee};
+use super::{divergence, headers, lifetimes};
+use crate::ir::{Function, InstData, Op, Value};
+use crate::legality::Reason;
+use crate::pair::comparer::Comparer;
+use crate::syntax::Global;
+
+/// The two modules of a pair, ready for proofs.
+pub(super) struct Prover<'a> {
+    pub before: Bodies<'a>,
+    pub after: Bodies<'a>,
+    pub rules: Rules<'a>,
+}
+
+/// One guess at how the later function came from the earlier.
+#[derive(Clone, Copy)]
+struct Strategy {
+    old: Glue,
+    new: Glue,
+    inlining: Inlining,
+}
+
+const FOR_REVISIONS: &[Strategy] =
+    &[Strategy { old: Glue::Inserted, new: Glue::Inserted, inlining: Inlining::Ignored }];
+
+const FOR_FILES: &[Strategy] = &[
+    Strategy { old: Glue::None, new: Glue::AtCalls, inlining: Inlining::Ignored },
+    Strategy { old: Glue::AllLocals, new: Glue::AllLocals, inlining: Inlining::Ignored },
+    Strategy { old: Glue::None, new: Glue::AtCalls, inlining: Inlining::Followed },
+    Strategy { old: Glue::AllLocals, new: Glue::AllLocals, inlining: Inlining::Followed },
+];
+
+/// A proof that failed.
+struct Failure {
+    discrepancy: Discrepancy,
+    progress: Progress,
+}
+
+/// How far a strategy got. The one that got furthest has the best account of what differs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    /// It matched this many operations, other than the loads and stores that another strategy takes for glue.
+    Matched(usize),
+    LinedUp,
+}
+
+impl Prover<'_> {
+    /// Proves that `new` may stand for `old`, as far as their bodies go.
+    pub fn prove(&self, same: &Comparer, old: &Body, new: &Body) -> Result<(), Discrepancy> {
+        let mut best = None::<Failure>;
+        for &strategy in if same.pair.shares_ids() { FOR_REVISIONS } else { FOR_FILES } {
+            let Err(failure) = self.attempt(&same.afresh(), old, new, strategy) else { return Ok(()) };
+            if best.as_ref().is_none_or(|best| failure.progress > best.progress) {
+                best = Some(failure);
+            }
+        }
+        if self.thunk_target(new).is_some_and(|target| self.may_forward(same, old, target)) {
+            return Ok(());
+        }
+        best.map_or(Ok(()), |failure| Err(failure.discrepancy))
+    }
+
+    /// Whether a call of the earlier function `old` may become a call of the later function `new`.
+    pub fn substitutes(&self, same: &Comparer, old: Global, new: Global) -> bool {
+        let (Ok(old), Ok(new)) = (self.before.callee(old), self.after.callee(new)) else { return false };
+        headers::same_interface(same, &old.function.header, &new.function.header).is_ok()
+            && old.function.all_insts().count() == new.function.all_insts().count()
+            && self.attempt(same, old, new, FOR_FILES[0]).is_ok()
+    }
+
+    fn attempt(&self, same: &Comparer, old: &Body, new: &Body, strategy: Strategy) -> Result<(), Failure> {
+        let (old, new) = (Machine::new(&self.before, old, strategy.old), Machine::new(&self.after, new, strategy.new));
+        let product = Product::new(same, old, new, strategy.inlining).map_err(|discrepancy| {
+            let progress = if discrepancy.cause == Cause::Unmatched { Progress::Matched(0) } else { Progress::LinedUp };
+            Failure { discrepancy, progress }
+        })?;
+        if product.divergences.is_empty() {
+            return self
+                .check(same, &product)
+                .map_err(|discrepancy| Failure { discrepancy, progress: Progress::LinedUp });
+        }
+        let ops = product.matches.values().map(|found| product.old.machine.data(found.points.old).op);
+        let progress = Progress::Matched(ops.filter(|op| !matches!(op, Op::Load(_) | Op::Store(_))).count());
+        Err(Failure { discrepancy: divergence::explain(same, &product), progress })
+    }
+
+    /// Checks two sides that line up.
+    fn check(&self, same: &Comparer, product: &Product) -> Result<(), Discrepancy> {
+        let mut proof = Proof::new(same, product);
+        for (id, found) in &product.matches {
+            let order = refinement::refines(same, product.operations(found.points));
+            proof.operands(id, order.map_err(|discrepancy| product.place(discrepancy, found.points))?)?;
+        }
+        proof.edges()?;
+        lifetimes::check(product, &proof.locals)?;
+        frames::check(same, &self.rules, product)
+    }
+
+    /// The function that a thunk hands all of its arguments to, and whose result it returns.
+    fn thunk_target(&self, thunk: &Body) -> Option<Global> {
+        let (function, document): (&Function, _) = (&thunk.function, self.after.document);
+        let &[call, ret] = function.all_insts().take(3).collect::<Vec<_>>().as_slice() else { return None };
+        let data: &InstData = &function[call];
+        let target = document.lookup(data.callee_name(&document.pool)?).filter(|&it| it != thunk.global)?;
+        let (header, details) = (document.header(target)?, &document.pool[data.op.call()?]);
+        let call_site = refinement::Operation { document, function, data };
+        let says_as_callee = details.ret_attrs == header.ret_attrs
+            && details.arg_attrs.iter().eq(header.params.iter().map(|param| &param.attrs))
+            && document.pool[details.fn_attrs].iter().all(|attr| document.pool[header.attrs].contains(attr));
+        let forwards = data.operands.iter().copied().eq(function.params().map(Value::from).chain(data.callee()))
+            && function[ret].op == Op::Ret
+            && function[ret].operands.iter().all(|&result| result == call.into());
+        let is_plain = data.flags.is_empty() && document.pool[data.attachments].is_empty() && !header.variadic;
+        (forwards && is_plain && says_as_callee && fits_callee(call_site, header)).then_some(target)
+    }
+
+    /// Whether the body of `old` may be replaced by a call of `target`, which adds a frame around it.
+    fn may_forward(&self, same: &Comparer, old: &Body, target: Global) -> bool {
+        let function = &old.function;
+        let facts = self.rules.before.facts_of(function);
+        let host = self.rules.before.host_with(function, &facts);
+        let sees_frame =
+            |inst| matches!(host.obstacle(&function[inst]), Some(Reason::OwnFrame | Reason::UnknownIntrinsic));
+        !function.all_insts().any(sees_frame)
+            && self.after.document.has_final_body(target)
+            && self.substitutes(same, old.global, target)
+    }
+}

@@ -1,0 +1,92 @@
+//! What the header of a later function may say.
+
+use super::outcome::{Cause, Discrepancy};
+use super::refinement::{attributes, differs, is_hint};
+use crate::facts::attributes::{Attribute, Effects, Inheritance, OnCall};
+use crate::ir::{Attachment, Attr, Attrs, CallData, Header};
+use crate::pair::comparer::{Comparer, all_pairs};
+
+/// Checks that `new` is called and compiled like `old`, and asserts no more.
+pub(super) fn same_interface(same: &Comparer, old: &Header, new: &Header) -> Result<(), Discrepancy> {
+    let has_same_type = same.types(old.ret, new.ret)
+        && old.variadic == new.variadic
+        && all_pairs(&old.params, &new.params, |old, new| same.types(old.ty, new.ty));
+    if !has_same_type {
+        return Err(Discrepancy::new(Cause::Unmatched, "the function has another type"));
+    }
+    require_all([
+        (old.convention == new.convention, "calling convention"),
+        (old.gc == new.gc, "garbage collector"),
+        (old.section == new.section && old.partition == new.partition, "section or partition"),
+        (old.space.unwrap_or(0) == new.space.unwrap_or(0), "address space"),
+        (same.optional_constants(old.prefix, new.prefix), "prefix"),
+        (same.optional_constants(old.prologue, new.prologue), "prologue"),
+    ])?;
+    attributes(same, old.attrs, new.attrs, || "the function".into())?;
+    attributes(same, old.ret_attrs, new.ret_attrs, || "the result of the function".into())?;
+    let mut params = old.params.iter().zip(&new.params).enumerate();
+    params.try_for_each(|(index, (old, new))| {
+        attributes(same, old.attrs, new.attrs, || format!("parameter {}", index + 1))
+    })
+}
+
+/// Checks that `new` is the same symbol as `old` for the linker.
+pub(super) fn same_symbol(same: &Comparer, old: &Header, new: &Header) -> Result<(), Discrepancy> {
+    let listed = |header: &Header| same.pool[header.attachments].iter().filter(|it| !is_hint(same, it));
+    let has = |old: &Attachment| listed(new).any(|new| same.attachments(old, new));
+    require_all([
+        (old.linkage == new.linkage && old.qualifiers == new.qualifiers, "linkage or visibility"),
+        (old.comdat == new.comdat, "comdat"),
+        (old.unnamed_addr == new.unnamed_addr || new.unnamed_addr.is_none(), "`unnamed_addr`"),
+        (old.align <= new.align, "alignment"),
+        (listed(old).count() == listed(new).count() && listed(old).all(has), "metadata"),
+    ])
+}
+
+fn require_all<const N: usize>(properties: [(bool, &str); N]) -> Result<(), Discrepancy> {
+    match properties.into_iter().find(|&(is_same, _)| !is_same) {
+        Some((_, property)) => differs(format!("the function differs in its {property}")),
+        None => Ok(()),
+    }
+}
+
+/// Checks that a new function is compiled as the code of `host` was, and asserts nothing that `host` did not.
+/// `noreturn` is left to the caller, which knows whether it returns.
+pub(super) fn fits_host(same: &Comparer, host: &Header, helper: &Header, call: &CallData) -> Result<(), Discrepancy> {
+    let pool = same.pool;
+    let name = || same.pair.after().name_text("@", helper.name);
+    let text = |attr: Attr| same.pair.after().attr_text(attr);
+    let is_harmless = |attr: Attr| {
+        let facts = Attribute::of(pool, attr);
+        match (facts.inheritance, attr) {
+            (Inheritance::IfAny | Inheritance::Strongest(_) | Inheritance::Greatest, _) => true,
+            (Inheritance::TrueIfAll, Attr::String(_, value)) => value.is_some_and(|value| &pool[value] == "false"),
+            (_, Attr::Keyword(key, _)) if &pool[key] == "noreturn" => true,
+            _ => facts.is_hint() || facts.effects == Effects::NO_BUILTINS,
+        }
+    };
+    let mut gained = same.gained(host.attrs, helper.attrs).chain(same.gained(host.attrs, call.fn_attrs));
+    if let Some(attr) = gained.find(|&attr| !is_harmless(attr)) {
+        return differs(format!("{} has `{}`, which its caller does not", name(), text(attr)));
+    }
+    let is_needed = |attr: Attr| match (Attribute::of(pool, attr).inheritance, attr) {
+        (Inheritance::IfAny, Attr::Keyword(key, _)) => !pool.has_attr(helper.attrs, &pool[key]),
+        (inheritance, _) => inheritance == Inheritance::Equal && !matches!(attr, Attr::MissingGroup(_)),
+    };
+    if let Some(attr) = same.lost(host.attrs, helper.attrs).find(|&attr| is_needed(attr)) {
+        return differs(format!("{} lacks the `{}` of its caller", name(), text(attr)));
+    }
+    // Nothing is known of the values that are passed, so both ends may only say how they are passed.
+    let says_only_how = |(declared, stated): (Attrs, Attrs)| {
+        same.attribute_lists(declared, stated)
+            && pool[declared].iter().all(|&attr| Attribute::of(pool, attr).on_call == OnCall::Abi)
+    };
+    let arguments = helper.params.iter().map(|param| param.attrs).zip(call.arg_attrs.iter().copied());
+    if !arguments.chain([(helper.ret_attrs, call.ret_attrs)]).all(says_only_how) {
+        return differs(format!("{} and this call disagree on an attribute, or assert one without ground", name()));
+    }
+    if call.bundles.iter().any(|bundle| &pool[bundle.tag] != "funclet") || helper.prologue.is_some() {
+        return differs(format!("{} has a prologue, or this call an operand bundle", name()));
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Checks that each local keeps its content for as long as the earlier side may need it.
+//!
+//! Extraction moves lifetime markers, erases them, and sinks allocas into the new function, whose return ends them. All
+//! of that is fine while the later local is alive, and has not been wiped by another `lifetime.start`, wherever the
+//! earlier one is alive and accessed. So for each local whose events differ, this follows every path of the product with
+//! the state of both.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::machine::Machine;
+use super::outcome::{Cause, Discrepancy};
+use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
+use super::term::{LifeEvent, Point, Term};
+use crate::ir::Op;
+
+/// The two sides of one local at some point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+struct State {
+    is_old_alive: bool,
+    is_new_alive: bool,
+    /// Whether the earlier local may have been written since its life began.
+    has_content: bool,
+    /// Whether the later local has lost that content.
+    is_wiped: bool,
+}
+
+/// Which blocks of the product access which locals of the earlier side. A block goes by its head.
+#[derive(Default)]
+struct Accesses {
+    /// The first match in a block that accesses a local by its address.
+    direct: FxHashMap<(MatchId, Point), MatchId>,
+    /// The first match in a block that may access any local that has escaped.
+    indirect: FxHashMap<MatchId, MatchId>,
+    escaped: FxHashSet<Point>,
+    edges_from: SecondaryMap<MatchId, Vec<EdgeId>>,
+}
+
+/// `locals` has the later `alloca` of each earlier one.
+pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Result<(), Discrepancy> {
+    let locals = locals.iter().map(|(&old, &new)| Points { old, new });
+    let mut differing: Vec<_> =
+        locals.filter(|it| events(&product.old, it.old) != events(&product.new, it.new)).collect();
+    if differing.is_empty() {
+        return Ok(());
+    }
+    differing.sort_unstable_by_key(|local| local.old);
+    let accesses = Accesses::of(product);
+    let Some((local, access)) = differing.into_iter().find_map(|it| Some((it, accesses.first_loss(product, it)?)))
+    else {
+        return Ok(());
+    };
+    let name = product.old.machine.function(local.old.frame).local_text(local.old.inst);
+    let message = format!("this may access {name}, whose lifetime has now ended or begun anew");
+    Err(product.place(Discrepancy::new(Cause::Behaviour, message), product.matches[access].points))
+}
+
+fn events<'a>(side: &'a Projection, local: Point) -> &'a [OnEdge<LifeEvent>] {
+    side.life_events.get(&local).map_or(&[], |events| events)
+}
+
+/// Whether a local is alive after `edge`, if anything happens to it there.
+fn liveness_after(side: &Projection, local: Point, edge: EdgeId) -> Option<bool> {
+    let events = events(side, local);
+    let last = events[..events.partition_point(|event| event.edge <= edge)].last().filter(|it| it.edge == edge)?;
+    Some(match last.what {
+        LifeEvent::Allocated => !side.machine.started.contains(&local),
+        LifeEvent::Started => true,
+        LifeEvent::Ended => false,
+    })
+}
+
+impl Accesses {
+    fn of(product: &Product) -> Self {
+        let (mut accesses, machine) = (Self::default(), &product.old.machine);
+        for (id, found) in &product.matches {
+            let (point, data) = (found.points.old, machine.data(found.points.old));
+            let is_plain_access = matches!(data.op, Op::Load(_) | Op::Store(_));
+            let mut is_indirect = data.op.call().is_some()
+                || matches!(data.op, Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::VaArg);
+            let operands = data.operands.iter().enumerate().filter(|_| !matches!(data.op, Op::GetElementPtr { .. }));
+            for (index, &operand) in operands {
+                let is_address = is_plain_access && index + 1 == data.operands.len();
+                match base(machine, machine.term(point.frame, operand)) {
+                    Term::Result(local) if machine.data(local).is_fixed_alloca() => {
+                        accesses.direct.entry((found.head, local)).or_insert(id);
+                        accesses.escaped.extend((!is_address).then_some(local));
+                    }
+                    Term::Const(_) => {}
+                    _ => is_indirect |= is_address,
+                }
+            }
+            if is_indirect {
+                accesses.indirect.entry(found.head).or_insert(id);
+            }
+        }
+        let in_phis = product.old.assigned_values().map(|term| base(machine, term));
+        accesses.escaped.extend(in_phis.filter_map(|term| if let Term::Result(it) = term { Some(it) } else { None }));
+        for (id, edge) in &product.edges {
+            edge.from.inspect(|&from| accesses.edges_from[product.matches[from].head].push(id));
+        }
+        accesses
+    }
+
+    /// A match that may need the content of the earlier local where the later one does not have it.
+    fn first_loss(&self, product: &Product, local: Points) -> Option<MatchId> {
+        let (mut open, mut seen) = (vec![(product.edges.keys().next()?, State::default())], FxHashSet::default());
+        while let Some((edge, mut state)) = open.pop() {
+            if let Some(is_new_alive) = liveness_after(&product.new, local.new, edge) {
+                state = State { is_new_alive, is_wiped: state.has_content, ..state };
+            }
+            if let Some(is_old_alive) = liveness_after(&product.old, local.old, edge) {
+                state = State { is_old_alive, has_content: false, is_wiped: false, ..state };
+            }
+            let head = product.edges[edge].to;
+            if !seen.insert((head, state)) {
+                continue;
+            }
+            // Before anything is in it, only code that has its address at hand has a reason to access it.
+            let counts_indirect = (state.has_content || state.is_new_alive) && self.escaped.contains(&local.old);
+            let access = self.direct.get(&(head, local.old)).or(self.indirect.get(&head).filter(|_| counts_indirect));
+            if let Some(&access) = access.filter(|_| state.is_old_alive) {
+                if state.is_wiped || !state.is_new_alive {
+                    return Some(access);
+                }
+                state.has_content = true;
+            }
+            open.extend(self.edges_from[head].iter().map(|&edge| (edge, state)));
+        }
+        None
+    }
+}
+
+/// The pointer that `term` is an offset from.
+fn base(machine: &Machine, mut term: Term) -> Term {
+    while let Term::Result(point) = term
+        && matches!(machine.data(point).op, Op::GetElementPtr { .. })
+    {
+        term = machine.term(point.frame, machine.data(point).operands[0]);
+    }
+    term
+}

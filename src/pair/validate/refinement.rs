@@ -1,0 +1,222 @@
+//! When a later operation may stand for an earlier one: it does the same, and asserts no more.
+//!
+//! Poison flags, most metadata, alignments and many attributes assert something of the operands, and make the program
+//! undefined if that is untrue. So an operation may lose them, but not gain them.
+
+use super::outcome::{Cause, Discrepancy};
+use crate::facts::attributes::Attribute;
+use crate::ir::{
+    Access, Attachment, Attr, Attrs, CallData, Flags, Function, Header, InstData, Op, Storage, Tail, Type, TypeKind,
+    Value,
+};
+use crate::pair::comparer::{Comparer, all_pairs};
+use crate::syntax::Document;
+
+/// Metadata that only guides the optimiser, and that a transformation may make anew.
+const HINTS: [&str; 5] = ["annotation", "llvm.loop", "prof", "section_prefix", "unpredictable"];
+
+/// An instruction with its setting.
+#[derive(Clone, Copy)]
+pub(super) struct Operation<'a> {
+    pub document: &'a Document,
+    pub function: &'a Function,
+    pub data: &'a InstData,
+}
+
+/// An operation of each side.
+#[derive(Clone, Copy)]
+pub(super) struct Operations<'a> {
+    pub old: Operation<'a>,
+    pub new: Operation<'a>,
+}
+
+/// How the operands of a later operation answer to those of the earlier.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OperandOrder {
+    Same,
+    Swapped,
+    Either,
+    /// Both add the same constant offset to their first operand, however they spell it.
+    BaseOnly,
+}
+
+impl OperandOrder {
+    pub fn may_swap(self) -> bool {
+        matches!(self, Self::Swapped | Self::Either)
+    }
+}
+
+pub(super) fn differs<T>(message: impl Into<String>) -> Result<T, Discrepancy> {
+    Err(Discrepancy::new(Cause::Attribute, message))
+}
+
+/// Whether two operations are of one kind, so that they line up. They may still differ in their details.
+#[inline]
+pub(super) fn are_alike(same: &Comparer, old: &InstData, new: &InstData) -> bool {
+    let is_same_kind = match (old.op, new.op) {
+        (Op::Binary(_) | Op::Cast(_), _) => old.op == new.op,
+        (Op::GetElementPtr { .. }, Op::GetElementPtr { .. }) => return same.types(old.ty, new.ty),
+        (old, new) => std::mem::discriminant(&old) == std::mem::discriminant(&new),
+    };
+    is_same_kind && old.operands.len() == new.operands.len() && same.types(old.ty, new.ty)
+}
+
+/// Checks all about two operations that are alike, but for their operands and a `tail` marker.
+#[inline]
+pub(super) fn refines(same: &Comparer, both: Operations) -> Result<OperandOrder, Discrepancy> {
+    let (old, new) = (both.old.data, both.new.data);
+    let keyword = || old.op.keyword();
+    let order = match (old.op, new.op) {
+        (Op::Binary(op), _) if op.commutes() => OperandOrder::Either,
+        (old_op, new_op) if same.operations(old_op, new_op) && old.operands.len() == new.operands.len() => {
+            OperandOrder::Same
+        }
+        (Op::ICmp(old), Op::ICmp(new)) | (Op::FCmp(old), Op::FCmp(new)) => {
+            if old.mirrored() != Some(new) && new.mirrored() != Some(old) {
+                let (old, new): (&str, &str) = (old.into(), new.into());
+                return differs(format!("this `{}` tests `{new}` where it tested `{old}`", keyword()));
+            }
+            OperandOrder::Swapped
+        }
+        (Op::Load(old), Op::Load(new)) | (Op::Store(old), Op::Store(new)) => access(both, old, new)?,
+        (Op::GetElementPtr { .. }, _) => match (constant_offset(both.old), constant_offset(both.new)) {
+            (Some(old), Some(new)) if old == new => OperandOrder::BaseOnly,
+            (Some(old), Some(new)) => return differs(format!("this `getelementptr` adds {new} where it added {old}")),
+            _ => return Err(Discrepancy::new(Cause::Unmatched, "this `getelementptr` steps through another type")),
+        },
+        (old, new) if let Some((old, new)) = old.call().zip(new.call()) => {
+            call(same, both, &same.pool[old], &same.pool[new])?
+        }
+        _ => return differs(format!("this `{}` differs in its details", keyword())),
+    };
+    if !old.flags.contains(new.flags) {
+        let is_gained = |&&(flag, _): &&(Flags, &str)| new.flags.contains(flag) && !old.flags.contains(flag);
+        let flag = Flags::KEYWORDS.iter().find(is_gained).map_or("a flag", |found| found.1);
+        return differs(format!("this `{}` gains `{flag}`", keyword()));
+    }
+    if old.attachments == new.attachments && same.pair.shares_ids() {
+        return Ok(order);
+    }
+    let was_there = |new: &Attachment| same.pool[old.attachments].iter().any(|old| same.attachments(old, new));
+    match same.pool[new.attachments].iter().find(|it| !is_hint(same, it) && !was_there(it)) {
+        Some(gained) => differs(format!("this `{}` gains or changes its `!{}`", keyword(), &same.pool[gained.kind])),
+        None => Ok(order),
+    }
+}
+
+pub(super) fn is_hint(same: &Comparer, attachment: &Attachment) -> bool {
+    same.is_debug_info(attachment) || HINTS.contains(&&same.pool[attachment.kind])
+}
+
+fn access(both: Operations, old: Access, new: Access) -> Result<OperandOrder, Discrepancy> {
+    let keyword = both.old.data.op.keyword();
+    let bytes = |Operation { document, function, data }, access: Access| {
+        let ty = if matches!(data.op, Op::Store(_)) { function.type_of(data.operands[0]) } else { data.ty };
+        access.align.unwrap_or_else(|| document.abi_align(ty)).bytes()
+    };
+    let (old_bytes, new_bytes) = (bytes(both.old, old), bytes(both.new, new));
+    // An atomic access with a lower alignment becomes a call, which may take a lock that the others do not.
+    if new_bytes > old_bytes || new_bytes < old_bytes && old.ordering.is_some() {
+        return differs(format!("this `{keyword}` has `align {new_bytes}` where it had `align {old_bytes}`"));
+    }
+    if old != (Access { align: old.align, ..new }) {
+        return differs(format!("this `{keyword}` differs in being volatile or atomic"));
+    }
+    Ok(OperandOrder::Same)
+}
+
+/// The bytes that a `getelementptr` adds, if all its indices are numbers.
+fn constant_offset(Operation { document, function, data }: Operation) -> Option<i128> {
+    let (Op::GetElementPtr { source }, [_, first, others @ ..]) = (data.op, data.operands.as_slice()) else {
+        return None;
+    };
+    let scaled = |index: Value, ty: Type| {
+        let has_size = document.storage(ty) == Storage::Fixed;
+        function.int_of(index).filter(|_| has_size)?.checked_mul(document.size_of(ty).into())
+    };
+    let (mut offset, mut outer) = (scaled(*first, source)?, source);
+    for &index in others {
+        let field = function.int_of(index)?.try_into().ok();
+        let inner = document.member(outer, field)?;
+        offset = offset.checked_add(match document.structure(outer) {
+            TypeKind::Struct { .. } => document.field_offset(outer, field?)?.into(),
+            _ => scaled(index, inner)?,
+        })?;
+        outer = inner;
+    }
+    Some(offset)
+}
+
+fn call(same: &Comparer, both: Operations, old: &CallData, new: &CallData) -> Result<OperandOrder, Discrepancy> {
+    let pool = same.pool;
+    if !same.types(old.function_type, new.function_type) || old.bundles != new.bundles {
+        return Err(Discrepancy::new(Cause::Unmatched, "this call has another type or other operand bundles"));
+    }
+    if old.convention != new.convention {
+        return differs("this call has another calling convention");
+    }
+    let binding = |tail: Option<Tail>| tail.filter(|&tail| tail != Tail::May);
+    if binding(old.tail) != binding(new.tail) {
+        return differs("this call gains or loses `musttail` or `notail`");
+    }
+    // Other intrinsics take a missing alignment for that of the type.
+    let intrinsic = both.old.data.intrinsic(pool);
+    let may_lose_alignment = intrinsic.is_none_or(|name| name.starts_with("mem") && !name.contains("atomic"));
+    let same_alignment = |&old: &Attrs, &new: &Attrs| pool.attr(old, "align") == pool.attr(new, "align");
+    if !may_lose_alignment && !all_pairs(&old.arg_attrs, &new.arg_attrs, same_alignment) {
+        return differs("an argument of this call has another alignment");
+    }
+    attributes(same, old.fn_attrs, new.fn_attrs, || "this call".into())?;
+    attributes(same, old.ret_attrs, new.ret_attrs, || "the result of this call".into())?;
+    for (index, (&old, &new)) in old.arg_attrs.iter().zip(&new.arg_attrs).enumerate() {
+        attributes(same, old, new, || format!("argument {} of this call", index + 1))?;
+    }
+    Ok(OperandOrder::Same)
+}
+
+/// Checks that a list of attributes has gained only hints, and has lost only those and assertions.
+pub(super) fn attributes(
+    same: &Comparer,
+    old: Attrs,
+    new: Attrs,
+    owner: impl Fn() -> String,
+) -> Result<(), Discrepancy> {
+    let facts = |attr| Attribute::of(same.pool, attr);
+    let text = |attr: Attr| same.pair.after().attr_text(attr);
+    if let Some(gained) = same.gained(old, new).find(|&attr| !facts(attr).is_hint()) {
+        return differs(format!("{} gains `{}`", owner(), text(gained)));
+    }
+    // The alignment of a `byval` argument is that of its copy.
+    let is_layout =
+        |attr| matches!(attr, Attr::Keyword(key, _) if &same.pool[key] == "align") && same.pool.has_attr(old, "byval");
+    match same.lost(old, new).find(|&attr| !facts(attr).may_be_dropped() || is_layout(attr)) {
+        Some(lost) => differs(format!("{} loses `{}`", owner(), text(lost))),
+        None => Ok(()),
+    }
+}
+
+/// Whether a call passes what the function with this header takes, in the way that it takes it.
+pub(super) fn fits_callee(call: Operation, callee: &Header) -> bool {
+    let pool = &call.document.pool;
+    let Some(call) = call.data.op.call().map(|call| &pool[call]) else { return false };
+    call.convention == callee.convention
+        && pool.signature(call.function_type).is_some_and(|(ret, params, variadic)| {
+            (ret, variadic) == (callee.ret, callee.variadic) && all_pairs(params, &callee.params, |&ty, it| ty == it.ty)
+        })
+}
+
+/// Whether two allocas of a fixed size give the same room.
+pub(super) fn same_alloca(same: &Comparer, Operations { old, new }: Operations) -> bool {
+    let count = |it: Operation| it.data.operands.first().map_or(Some(1), |&count| it.function.int_of(count));
+    let (Op::Alloca { allocated, align, inalloca, swifterror }, Op::Alloca { allocated: other, align: stated, .. }) =
+        (old.data.op, new.data.op)
+    else {
+        return false;
+    };
+    new.data.op == Op::Alloca { allocated: other, align: stated, inalloca, swifterror }
+        && (count(old) == count(new) && count(old).is_some() || old.data.operands == new.data.operands)
+        && same.types(old.data.ty, new.data.ty)
+        && same.layouts(allocated, other)
+        && stated.unwrap_or_else(|| new.document.preferred_align(other))
+            >= align.unwrap_or_else(|| old.document.preferred_align(allocated))
+}
