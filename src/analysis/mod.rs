@@ -1,7 +1,6 @@
-//! Facts about functions, and the two judges of a rewrite: the verifier and the checker.
+//! Facts about functions, and the verifier.
 
 mod cfg;
-mod check;
 mod dominators;
 mod effects;
 mod frequency;
@@ -11,8 +10,8 @@ mod module_flags;
 mod sources;
 mod verify;
 
+pub use crate::trace::check;
 pub use cfg::Cfg;
-pub use check::{Mismatch, check};
 pub use dominators::Dominators;
 pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
 pub use frequency::{Frequencies, entry_count};

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::files::Source;
 use super::pair_input::{PairInput, PairSource};
 use crate::ir::printable;
-use crate::pair::{Cause, Location, Outcome, Sides, Validated, validate};
+use crate::pair::{Cause, Changed, Location, Outcome, Sides, Validated, validate};
 use crate::syntax::{GlobalKind, demangle};
 use crate::toolchain;
 
@@ -93,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<i32> {
 }
 
 fn entry<'a>(sources: &'a Sides<Source>, validated: &'a Validated) -> Entry<'a> {
-    let (side, global) = validated.changed.latest();
+    let (side, global) = Changed { before: validated.before, after: validated.after }.latest();
     let document = sources[side].document;
     Entry {
         name: document.pool.spelling(document.name(global)).into(),

@@ -63,8 +63,8 @@ pub(super) struct Comparer<'a> {
     scopes: RefCell<FxHashMap<Md, Md>>,
 }
 
-#[derive(Default)]
 struct Assumptions {
+    first: Question,
     all: FxHashSet<Question>,
     unchecked: Vec<Question>,
 }
@@ -268,7 +268,10 @@ impl Comparer<'_> {
 
     fn ask(&self, question: Question) -> bool {
         let known = self.known.answers.get().get(&question).copied();
-        match (known, self.assumed) {
+        // Comparing two functions takes turns that depend on the answers, so it gets true ones where it can.
+        let is_about_code = |question| matches!(question, Question::Functions(..) | Question::Literals(..));
+        let assumed = self.assumed.filter(|it| is_about_code(question) || !is_about_code(it.borrow().first));
+        match (known, assumed) {
             (Some(true), _) => true,
             (_, Some(assumed)) => assumed.borrow_mut().add(question),
             (Some(false), None) => false,
@@ -277,7 +280,7 @@ impl Comparer<'_> {
     }
 
     fn settle(&self, first: Question) -> bool {
-        let assumed = RefCell::new(Assumptions::default());
+        let assumed = RefCell::new(Assumptions { first, all: FxHashSet::default(), unchecked: Vec::new() });
         assumed.borrow_mut().add(first);
         let mut unchecked = std::iter::from_fn(|| assumed.borrow_mut().unchecked.pop());
         let holds = unchecked.all(|question| Comparer { assumed: Some(&assumed), ..self.afresh() }.answer(question));

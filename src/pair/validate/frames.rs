@@ -123,7 +123,7 @@ impl Frames<'_> {
         let (same, new) = (self.same, &self.product.new.machine);
         let (pool, host, helper) = (same.pool, self.host.function, &new.function(frame).header);
         let name = || same.pair.after().name_text("@", helper.name);
-        let Op::Call(details) = new.data(call).op else { return Ok(()) };
+        let Some(details) = new.data(call).op.call() else { return Ok(()) };
         let details = &pool[details];
         // Code that was inlined may have moved on, under the attributes of the function that it came from.
         let mut homes = self.product.old.machine.frames.values().map(|frame| &frame.body.function.header);

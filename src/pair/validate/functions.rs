@@ -1,11 +1,14 @@
 //! Proves that the body of a later function does what that of an earlier one did.
 
-use super::bodies::{Bodies, Body};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use super::bodies::{Bodies, Body, Invalid};
 use super::frames::{self, Rules};
 use super::glue::Glue;
-use super::machine::Machine;
+use super::machine::{Inlining, Machine};
 use super::outcome::{Cause, Discrepancy};
-use super::product::{Inlining, Product};
+use super::product::Product;
 use super::proof::Proof;
 use super::refinement::{self, fits_callee};
 use super::{divergence, headers, lifetimes};
@@ -19,6 +22,15 @@ pub(super) struct Prover<'a> {
     pub before: Bodies<'a>,
     pub after: Bodies<'a>,
     pub rules: Rules<'a>,
+    /// The replacements that the proofs of callers have taken for granted.
+    pub assumed: Mutex<BTreeSet<Replacement>>,
+}
+
+/// A function that is gone, and one that its callers call instead.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Replacement {
+    pub old: Global,
+    pub new: Global,
 }
 
 /// One guess at how the later function came from the earlier.
@@ -70,23 +82,55 @@ impl Prover<'_> {
     }
 
     /// Whether a call of the earlier function `old` may become a call of the later function `new`.
+    ///
+    /// If `old` was merged into `new`, that is reported once, as the result of `old`. So for its callers it is enough
+    /// that the two line up.
     pub fn substitutes(&self, same: &Comparer, old: Global, new: Global) -> bool {
-        let (Ok(old), Ok(new)) = (self.before.callee(old), self.after.callee(new)) else { return false };
-        headers::same_interface(same, &old.function.header, &new.function.header).is_ok()
-            && old.function.all_insts().count() == new.function.all_insts().count()
-            && self.attempt(same, old, new, FOR_FILES[0]).is_ok()
+        let replacement = Replacement { old, new };
+        let proof = self.prove_replacement(same, replacement);
+        if proof.as_ref().is_err_and(|discrepancy| discrepancy.cause == Cause::Unmatched) {
+            return false;
+        }
+        match same.pair.successor(old) {
+            None => _ = self.assumed.lock().unwrap_or_else(PoisonError::into_inner).insert(replacement),
+            Some(thunk) if self.after.callee(thunk).is_ok_and(|it| self.thunk_target(it) == Some(new)) => {}
+            Some(_) => return proof.is_ok(),
+        }
+        true
+    }
+
+    /// Proves that one function does what another did, with the very same instructions.
+    pub fn prove_replacement(&self, same: &Comparer, replacement: Replacement) -> Result<(), Discrepancy> {
+        let old = self.before.callee(replacement.old).map_err(Invalid::in_before)?;
+        let new = self.after.callee(replacement.new).map_err(Invalid::in_after)?;
+        let unmatched = || Discrepancy::new(Cause::Unmatched, "it does not line up with the function that replaces it");
+        let (earlier, later) = (&old.function.header, &new.function.header);
+        if earlier.params.len() != later.params.len()
+            || old.function.all_insts().count() != new.function.all_insts().count()
+        {
+            return Err(unmatched());
+        }
+        let bodies = self.attempt(same, old, new, FOR_FILES[0]);
+        let bodies = bodies.map_err(|it| if it.progress == Progress::LinedUp { it.discrepancy } else { unmatched() });
+        headers::with_body(headers::same_interface(same, earlier, later), bodies)
     }
 
     fn attempt(&self, same: &Comparer, old: &Body, new: &Body, strategy: Strategy) -> Result<(), Failure> {
-        let (old, new) = (Machine::new(&self.before, old, strategy.old), Machine::new(&self.after, new, strategy.new));
-        let product = Product::new(same, old, new, strategy.inlining).map_err(|discrepancy| {
+        let old = Machine::new(&self.before, old, strategy.old, strategy.inlining);
+        let new = Machine::new(&self.after, new, strategy.new, strategy.inlining);
+        let product = Product::new(same, old, new).map_err(|discrepancy| {
             let progress = if discrepancy.cause == Cause::Unmatched { Progress::Matched(0) } else { Progress::LinedUp };
             Failure { discrepancy, progress }
         })?;
         if product.divergences.is_empty() {
-            return self
-                .check(same, &product)
-                .map_err(|discrepancy| Failure { discrepancy, progress: Progress::LinedUp });
+            // The inliner derives attributes and alias scopes from the call that it removes, in more ways than we follow.
+            let has_inlined = strategy.inlining == Inlining::Followed && product.old.machine.frames.len() > 1;
+            return self.check(same, &product).map_err(|mut discrepancy| {
+                if has_inlined && discrepancy.cause == Cause::Attribute {
+                    discrepancy.cause = Cause::Unmatched;
+                }
+                Failure { discrepancy, progress: Progress::LinedUp }
+            });
         }
         let ops = product.matches.values().map(|found| product.old.machine.data(found.points.old).op);
         let progress = Progress::Matched(ops.filter(|op| !matches!(op, Op::Load(_) | Op::Store(_))).count());
@@ -112,7 +156,7 @@ impl Prover<'_> {
         let data: &InstData = &function[call];
         let target = document.lookup(data.callee_name(&document.pool)?).filter(|&it| it != thunk.global)?;
         let (header, details) = (document.header(target)?, &document.pool[data.op.call()?]);
-        let call_site = refinement::Operation { document, function, data };
+        let call_site = refinement::Operation { document, function, data, inlined_at: None };
         let says_as_callee = details.ret_attrs == header.ret_attrs
             && details.arg_attrs.iter().eq(header.params.iter().map(|param| &param.attrs))
             && document.pool[details.fn_attrs].iter().all(|attr| document.pool[header.attrs].contains(attr));
@@ -132,6 +176,6 @@ impl Prover<'_> {
             |inst| matches!(host.obstacle(&function[inst]), Some(Reason::OwnFrame | Reason::UnknownIntrinsic));
         !function.all_insts().any(sees_frame)
             && self.after.document.has_final_body(target)
-            && self.substitutes(same, old.global, target)
+            && self.prove_replacement(same, Replacement { old: old.global, new: target }).is_ok()
     }
 }

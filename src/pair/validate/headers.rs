@@ -30,6 +30,15 @@ pub(super) fn same_interface(same: &Comparer, old: &Header, new: &Header) -> Res
     })
 }
 
+/// The outcome for a whole function. A header is only called different if the bodies line up.
+pub(super) fn with_body(header: Result<(), Discrepancy>, body: Result<(), Discrepancy>) -> Result<(), Discrepancy> {
+    if header.as_ref().is_err_and(|discrepancy| discrepancy.cause == Cause::Unmatched) {
+        header
+    } else {
+        body.and(header)
+    }
+}
+
 /// Checks that `new` is the same symbol as `old` for the linker.
 pub(super) fn same_symbol(same: &Comparer, old: &Header, new: &Header) -> Result<(), Discrepancy> {
     let listed = |header: &Header| same.pool[header.attachments].iter().filter(|it| !is_hint(same, it));
@@ -76,14 +85,16 @@ pub(super) fn fits_host(same: &Comparer, host: &Header, helper: &Header, call: &
     if let Some(attr) = same.lost(host.attrs, helper.attrs).find(|&attr| is_needed(attr)) {
         return differs(format!("{} lacks the `{}` of its caller", name(), text(attr)));
     }
-    // Nothing is known of the values that are passed, so both ends may only say how they are passed.
-    let says_only_how = |(declared, stated): (Attrs, Attrs)| {
-        same.attribute_lists(declared, stated)
-            && pool[declared].iter().all(|&attr| Attribute::of(pool, attr).on_call == OnCall::Abi)
+    let is_abi = |attr: Attr| Attribute::of(pool, attr).on_call == OnCall::Abi;
+    let disagreement = |(declared, stated): (Attrs, Attrs)| {
+        same.lost(declared, stated).chain(same.gained(declared, stated)).find(|&attr| is_abi(attr))
     };
     let arguments = helper.params.iter().map(|param| param.attrs).zip(call.arg_attrs.iter().copied());
-    if !arguments.chain([(helper.ret_attrs, call.ret_attrs)]).all(says_only_how) {
-        return differs(format!("{} and this call disagree on an attribute, or assert one without ground", name()));
+    if let Some(attr) = arguments.chain([(helper.ret_attrs, call.ret_attrs)]).find_map(disagreement) {
+        return differs(format!("{} and this call disagree on `{}`", name(), text(attr)));
+    }
+    if let Some(&attr) = pool[helper.ret_attrs].iter().chain(&pool[call.ret_attrs]).find(|&&attr| !is_abi(attr)) {
+        return differs(format!("the result of {} gains `{}`", name(), text(attr)));
     }
     if call.bundles.iter().any(|bundle| &pool[bundle.tag] != "funclet") || helper.prologue.is_some() {
         return differs(format!("{} has a prologue, or this call an operand bundle", name()));

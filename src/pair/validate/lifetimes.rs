@@ -36,6 +36,12 @@ struct Accesses {
     edges_from: SecondaryMap<MatchId, Vec<EdgeId>>,
 }
 
+/// A match that may need the content of an earlier local where the later one does not have it.
+struct Loss {
+    access: MatchId,
+    cause: Cause,
+}
+
 /// `locals` has the later `alloca` of each earlier one.
 pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Result<(), Discrepancy> {
     let locals = locals.iter().map(|(&old, &new)| Points { old, new });
@@ -46,13 +52,12 @@ pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Resu
     }
     differing.sort_unstable_by_key(|local| local.old);
     let accesses = Accesses::of(product);
-    let Some((local, access)) = differing.into_iter().find_map(|it| Some((it, accesses.first_loss(product, it)?)))
-    else {
+    let Some((local, loss)) = differing.into_iter().find_map(|it| Some((it, accesses.first_loss(product, it)?))) else {
         return Ok(());
     };
     let name = product.old.machine.function(local.old.frame).local_text(local.old.inst);
     let message = format!("this may access {name}, whose lifetime has now ended or begun anew");
-    Err(product.place(Discrepancy::new(Cause::Behaviour, message), product.matches[access].points))
+    Err(product.place(Discrepancy::new(loss.cause, message), product.matches[loss.access].points))
 }
 
 fn events<'a>(side: &'a Projection, local: Point) -> &'a [OnEdge<LifeEvent>] {
@@ -102,8 +107,7 @@ impl Accesses {
         accesses
     }
 
-    /// A match that may need the content of the earlier local where the later one does not have it.
-    fn first_loss(&self, product: &Product, local: Points) -> Option<MatchId> {
+    fn first_loss(&self, product: &Product, local: Points) -> Option<Loss> {
         let (mut open, mut seen) = (vec![(product.edges.keys().next()?, State::default())], FxHashSet::default());
         while let Some((edge, mut state)) = open.pop() {
             if let Some(is_new_alive) = liveness_after(&product.new, local.new, edge) {
@@ -121,7 +125,9 @@ impl Accesses {
             let access = self.direct.get(&(head, local.old)).or(self.indirect.get(&head).filter(|_| counts_indirect));
             if let Some(&access) = access.filter(|_| state.is_old_alive) {
                 if state.is_wiped || !state.is_new_alive {
-                    return Some(access);
+                    // Whether another pointer leads to a live local, only an alias analysis could tell.
+                    let is_doubtful = state.is_new_alive && !self.direct.contains_key(&(head, local.old));
+                    return Some(Loss { access, cause: if is_doubtful { Cause::Unmatched } else { Cause::Behaviour } });
                 }
                 state.has_content = true;
             }

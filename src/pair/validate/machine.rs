@@ -19,9 +19,10 @@ use super::bodies::{Bodies, Body};
 use super::glue::{Glue, field_of};
 use super::outcome::{Cause, Discrepancy, Location};
 use super::refinement::Operation;
-use super::term::{Assumption, Effects, FrameId, LifeEvent, Point, SlotAccess, SlotPart, Term};
+use super::term::{Assumption, Effects, Fact, FrameId, LifeEvent, Point, SlotAccess, SlotPart, Term};
 use crate::analysis::{Marker, marker};
-use crate::ir::{Access, Block, CastOp, Function, InstData, Op, Type, TypeKind, Value};
+use crate::facts::attributes::{Attribute, OnCall};
+use crate::ir::{Access, Block, CastOp, Function, InstData, Op, Predicate, Type, TypeKind, Value};
 
 /// Functions that each call the next one twice would have frames without end.
 const MOST_FRAMES: usize = 1 << 20;
@@ -31,6 +32,14 @@ const SCOPE_DECLARATION: &str = "experimental.noalias.scope.decl";
 
 /// A phi with more edges than this is searched through a table.
 const MANY_EDGES: usize = 16;
+
+/// Whether the later side may have inlined a function that the earlier side calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Inlining {
+    Ignored,
+    /// Such calls are followed, and compares of two constants are folded, as the inliner folds them.
+    Followed,
+}
 
 pub(super) struct Frame<'a> {
     pub body: &'a Body,
@@ -50,6 +59,7 @@ pub(super) struct Machine<'a> {
     pub effects: Effects,
     /// The slots and locals that have a `lifetime.start`, and so are dead until then.
     pub started: FxHashSet<Point>,
+    pub inlining: Inlining,
     glue: Glue,
     frame_of: FxHashMap<Point, FrameId>,
     /// Each slot, and once it has been accessed, whether that is done field by field.
@@ -80,11 +90,23 @@ fn stuck<T>(cause: Cause, message: &'static str, point: Point) -> Result<T, Stuc
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(module: &'a Bodies<'a>, body: &'a Body, glue: Glue) -> Self {
+    pub fn new(module: &'a Bodies<'a>, body: &'a Body, glue: Glue, inlining: Inlining) -> Self {
         let (effects, started, frame_of, slots, loaded_addresses, edge_tables) = Default::default();
         let outermost = Frame { body, call: None, returns: false, packs_results: false, locals: Vec::new() };
         let (frames, blocks) = (PrimaryMap::from_iter([outermost]), body.function.block_capacity());
-        Self { module, frames, effects, started, glue, frame_of, slots, loaded_addresses, edge_tables, blocks }
+        Self {
+            module,
+            frames,
+            effects,
+            started,
+            inlining,
+            glue,
+            frame_of,
+            slots,
+            loaded_addresses,
+            edge_tables,
+            blocks,
+        }
     }
 
     #[inline]
@@ -99,7 +121,12 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn at(&self, point: Point) -> Operation<'a> {
-        Operation { document: self.module.document, function: self.function(point.frame), data: self.data(point) }
+        Operation {
+            document: self.module.document,
+            function: self.function(point.frame),
+            data: self.data(point),
+            inlined_at: self.frames[point.frame].call.map(|call| self.data(call)),
+        }
     }
 
     pub fn location(&self, point: Point) -> Location {
@@ -126,7 +153,7 @@ impl<'a> Machine<'a> {
                 }
             };
             let data = self.data(point);
-            match self.glue_term(point, data) {
+            match self.resolve(point, data) {
                 Some(term) => return term,
                 None if self.is_pointer_cast(point, data) => value = data.operands[0],
                 None => return Term::Result(point),
@@ -134,14 +161,22 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// What an instruction stands for, if it is glue or is folded.
     #[inline]
-    fn glue_term(&self, point: Point, data: &InstData) -> Option<Term> {
+    fn resolve(&self, point: Point, data: &InstData) -> Option<Term> {
         let function = self.function(point.frame);
         match data.op {
             Op::ExtractValue(indices) => {
                 let call = Point { inst: data.operands[0].inst()?, ..point };
                 let &[field] = &function.pool()[indices] else { return None };
                 self.frames[*self.frame_of.get(&call)?].packs_results.then_some(Term::Returned { call, field })
+            }
+            Op::ICmp(predicate) if self.inlining == Inlining::Followed => {
+                let number = |index: usize| match self.term(point.frame, data.operands[index]) {
+                    Term::Const(constant) if data.ty == Type::I1 => function.pool().uniform_int(constant),
+                    _ => None,
+                };
+                Some(Term::Const(function.pool().int(Type::I1, holds(predicate, number(0)?, number(1)?)?.into())))
             }
             _ if self.slots.is_empty() => None,
             Op::Alloca { .. } => {
@@ -185,8 +220,33 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn after(&self, point: Point) -> Point {
+    fn after(&self, point: Point) -> Point {
         Point { inst: self.function(point.frame).next(point.inst).expect("a valid block has a terminator"), ..point }
+    }
+
+    /// Goes on after an operation or a call that has returned.
+    #[inline]
+    pub fn proceed(&mut self, point: Point) -> Point {
+        let data = self.data(point);
+        match data.targets().next().filter(|_| matches!(data.op, Op::Invoke(_))) {
+            Some(normal) => self.jump(point, normal),
+            None => self.after(point),
+        }
+    }
+
+    /// The `invoke`s that an exception from `point` may come to, the nearest first.
+    pub fn handlers(&self, point: Point) -> impl Iterator<Item = Point> {
+        let calls = [point].into_iter().chain(self.calls_above(point.frame));
+        calls.filter(|&call| matches!(self.data(call).op, Op::Invoke(_)))
+    }
+
+    /// Takes an exception from `point` to the pad of one of its handlers.
+    pub fn unwind(&mut self, point: Point, handler: Point) -> Point {
+        let frames = [point].into_iter().chain(self.calls_above(point.frame)).map(|call| call.frame);
+        for frame in frames.take_while(|&frame| frame != handler.frame).collect::<SmallVec<[_; 2]>>() {
+            self.end_locals(frame);
+        }
+        self.jump(handler, self.data(handler).unwind_target().expect("an invoke unwinds to a block"))
     }
 
     /// Takes the edge from the terminator `from` to `target`, and assigns the phis there all at once.
@@ -220,7 +280,7 @@ impl<'a> Machine<'a> {
             point = match self.step(point)? {
                 Step::Operation => return Ok(Some(point)),
                 Step::Next => self.after(point),
-                Step::Return(call) => self.after(call),
+                Step::Return(call) => self.proceed(call),
                 Step::Jump(target) => {
                     jumps += 1;
                     let next = self.jump(point, target);
@@ -253,7 +313,7 @@ impl<'a> Machine<'a> {
                 self.access(point, access, part)?
             }
             (Op::InsertValue(_), _) if frame.packs_results && self.glue.packs(frame.body, point.inst) => Step::Next,
-            _ if self.glue_term(point, data).is_some() || self.is_pointer_cast(point, data) => Step::Next,
+            _ if self.resolve(point, data).is_some() || self.is_pointer_cast(point, data) => Step::Next,
             _ => Step::Operation,
         })
     }
@@ -276,7 +336,7 @@ impl<'a> Machine<'a> {
             (Some(SCOPE_DECLARATION), _) => {}
             (Some("assume"), Op::Call(call)) => {
                 let operands = data.operands.iter().map(|&operand| self.value(point, operand)).collect();
-                self.effects.assumptions.push(Assumption { point, call, operands });
+                self.effects.assumptions.push(Assumption { point, fact: Fact::Assume(call), operands });
             }
             _ => {
                 let Some((marker, pointer)) = marker(pool, data) else { return Step::Operation };
@@ -395,10 +455,28 @@ impl<'a> Machine<'a> {
             self.effects.assigned.insert(Term::Result(call), self.value(ret, result));
         }
         self.frames[ret.frame].returns = true;
-        for local in self.frames[ret.frame].locals.clone() {
+        self.end_locals(ret.frame);
+        Step::Return(call)
+    }
+
+    fn end_locals(&mut self, frame: FrameId) {
+        for local in self.frames[frame].locals.clone() {
             self.note(local, LifeEvent::Ended);
         }
-        Step::Return(call)
+    }
+
+    /// Notes what the call that made `frame`, and its callee, assert of the arguments.
+    pub fn assume_arguments(&mut self, frame: FrameId) {
+        let (callee, Some(point)) = (self.function(frame), self.frames[frame].call) else { return };
+        let (pool, data) = (callee.pool(), self.data(point));
+        let stated = data.op.call().into_iter().flat_map(|call| &pool[call].arg_attrs);
+        for ((&argument, &stated), param) in data.operands.iter().zip(stated).zip(&callee.header.params) {
+            let attrs = pool[stated].iter().chain(&pool[param.attrs]);
+            for &attr in attrs.filter(|&&attr| Attribute::of(pool, attr).on_call != OnCall::Abi) {
+                let operands = SmallVec::from_slice(&[self.value(point, argument)]);
+                self.effects.assumptions.push(Assumption { point, fact: Fact::Attribute(attr), operands });
+            }
+        }
     }
 
     /// What the `insertvalue`s above a `ret` have put in `field`.
@@ -415,6 +493,25 @@ impl<'a> Machine<'a> {
             }
         }
     }
+}
+
+/// Whether two integers, each sign-extended, compare like this.
+fn holds(predicate: Predicate, left: i128, right: i128) -> Option<bool> {
+    use Predicate::*;
+    let order = if matches!(predicate, Ugt | Uge | Ult | Ule) {
+        (left as u128).cmp(&(right as u128))
+    } else {
+        left.cmp(&right)
+    };
+    Some(match predicate {
+        Eq => order.is_eq(),
+        Ne => order.is_ne(),
+        Sgt | Ugt => order.is_gt(),
+        Sge | Uge => order.is_ge(),
+        Slt | Ult => order.is_lt(),
+        Sle | Ule => order.is_le(),
+        _ => return None,
+    })
 }
 
 fn literal(value: Value) -> Term {

@@ -32,11 +32,14 @@ mod reaching;
 mod refinement;
 mod term;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::PoisonError;
+
 use rayon::prelude::*;
 
 use self::bodies::{Bodies, Invalid};
 use self::frames::Rules;
-use self::functions::Prover;
+use self::functions::{Prover, Replacement};
 pub use self::outcome::{Cause, Discrepancy, Location, Outcome, Validated};
 use super::changes::Changed;
 use super::comparer::{Comparer, Correspondence};
@@ -46,7 +49,7 @@ use crate::legality::Legality;
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global, GlobalKind};
 
-/// What has become of each function that changed, in the order of [`Pair::changes`].
+/// What has become of each function that changed or was merged into another, in the order of [`Pair::changes`].
 ///
 /// Anything else is listed only if it is not harmless: a variable with another value, a declaration that asserts more,
 /// a new function that is invalid, or a global that is gone although other modules may use it.
@@ -55,17 +58,20 @@ pub fn validate(pair: &Pair) -> Vec<Validated> {
     let prover = prover(pair, &changes);
     let substitution = |same: &Comparer, old, new| prover.substitutes(same, old, new);
     let known = Correspondence::new(pair, Some(&substitution));
-    let size = |&(_, changed): &(usize, Changed)| changed.before.map_or(0, |it| pair.before().span(it).range().len());
-    let judge = |(index, changed @ Changed { before, after })| {
-        let proof = judge(&prover, &known.comparer(), changed);
+    let size = |&index: &usize| changes[index].before.map_or(0, |it| pair.before().span(it).range().len());
+    let judge = |index: usize| (index, judge(&prover, &known.comparer(), changes[index]));
+    let mut proofs: Vec<_> = largest_first(0..changes.len(), size).map(judge).collect();
+    proofs.sort_unstable_by_key(|&(index, _)| index);
+    let mut merged = merged_functions(&prover, &known);
+    let listed = |(&Changed { before, after }, (_, proof)): (_, (_, Result<(), Discrepancy>))| {
+        let as_merged = before.and_then(|before| merged.remove(&before));
+        let has_new_body = after.is_some() && before.is_some_and(|it| pair.before().kind(it) == GlobalKind::Definition);
+        let is_listed = has_new_body || as_merged.is_some() || proof.is_err();
+        let proof = proof.and(as_merged.unwrap_or(Ok(())));
         let proof = proof.map_err(|discrepancy| discrepancy.at(before.map(Location::of), after.map(Location::of)));
-        let had_body = before.is_some_and(|it| pair.before().kind(it) == GlobalKind::Definition);
-        (proof.is_err() || had_body && after.is_some())
-            .then(|| (index, Validated { before, after, outcome: proof.into() }))
+        is_listed.then(|| Validated { before, after, outcome: proof.into() })
     };
-    let mut results: Vec<_> = largest_first(changes.iter().copied().enumerate(), size).filter_map(judge).collect();
-    results.sort_unstable_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, validated)| validated).collect()
+    changes.iter().zip(proofs).filter_map(listed).collect()
 }
 
 fn prover<'a>(pair: &'a Pair, changes: &[Changed]) -> Prover<'a> {
@@ -77,6 +83,7 @@ fn prover<'a>(pair: &'a Pair, changes: &[Changed]) -> Prover<'a> {
         before: Bodies::new(before, added_by_edits(before)),
         after: Bodies::new(after, added_by_edits(after).chain(new)),
         rules: Rules { before: Legality::for_validation(before), after: Legality::for_validation(after) },
+        assumed: Default::default(),
     }
 }
 
@@ -122,12 +129,29 @@ fn definition(prover: &Prover, same: &Comparer, old: Global, new: Global) -> Res
         return Err(Discrepancy::new(Cause::Unmatched, "the two modules are for different processors"));
     }
     let (earlier, later) = (&old.function.header, &new.function.header);
-    let interface = headers::same_interface(same, earlier, later);
-    if interface.as_ref().is_err_and(|discrepancy| discrepancy.cause == Cause::Unmatched) {
-        return interface;
+    let header =
+        headers::same_interface(same, earlier, later).and_then(|()| headers::same_symbol(same, earlier, later));
+    headers::with_body(header, prover.prove(same, &old, &new))
+}
+
+/// Proves the replacements that callers have taken for granted, and those that these proofs take for granted in turn.
+fn merged_functions(prover: &Prover, known: &Correspondence) -> BTreeMap<Global, Result<(), Discrepancy>> {
+    let (mut done, mut proofs) = (BTreeSet::new(), BTreeMap::new());
+    loop {
+        let assumed = std::mem::take(&mut *prover.assumed.lock().unwrap_or_else(PoisonError::into_inner));
+        let open: Vec<_> = assumed.into_iter().filter(|&replacement| done.insert(replacement)).collect();
+        if open.is_empty() {
+            return proofs;
+        }
+        let prove = |it: Replacement| {
+            let proof = prover.prove_replacement(&known.comparer(), it);
+            (it.old, proof.map_err(|discrepancy| discrepancy.at(Location::of(it.old), Location::of(it.new))))
+        };
+        for (old, proof) in open.into_par_iter().map(prove).collect::<Vec<_>>() {
+            let earlier = proofs.remove(&old).unwrap_or(Ok(()));
+            proofs.insert(old, earlier.and(proof));
+        }
     }
-    // A header is only called different if the bodies line up.
-    prover.prove(same, &old, &new).and(interface).and_then(|()| headers::same_symbol(same, earlier, later))
 }
 
 fn variable(same: &Comparer, old: &Variable, new: &Variable) -> Result<(), Discrepancy> {

@@ -9,10 +9,11 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::machine::Machine;
+use super::machine::{Inlining, Machine};
 use super::outcome::{Cause, Discrepancy};
 use super::refinement::{self, Operations};
 use super::term::{Assumption, FrameId, LifeEvent, Point, SlotAccess, Term};
+use crate::analysis::call_has_attr;
 use crate::ir::{Block, Inst, InstData, Op};
 use crate::pair::comparer::Comparer;
 use crate::syntax::Global;
@@ -80,13 +81,6 @@ pub(super) struct Divergence {
     pub points: Points,
 }
 
-/// Whether the later side may have inlined a function that the earlier side calls.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Inlining {
-    Ignored,
-    Followed,
-}
-
 pub(super) struct Product<'a> {
     pub old: Projection<'a>,
     pub new: Projection<'a>,
@@ -94,29 +88,43 @@ pub(super) struct Product<'a> {
     pub edges: PrimaryMap<EdgeId, Edge>,
     /// If there are none, the two sides line up.
     pub divergences: Vec<Divergence>,
-    inlining: Inlining,
 }
 
-/// An edge of a matched terminator that the walk has yet to take.
+/// A way out of a match that the walk has yet to take.
 struct Branch {
     from: MatchId,
-    old: Block,
-    new: Block,
+    to: Destination,
+}
+
+enum Destination {
+    Blocks {
+        old: Block,
+        new: Block,
+    },
+    /// The pads of two `invoke`s.
+    Handlers(Points),
 }
 
 impl<'a> Product<'a> {
-    pub fn new(same: &Comparer, old: Machine<'a>, new: Machine<'a>, inlining: Inlining) -> Result<Self, Discrepancy> {
+    pub fn new(same: &Comparer, old: Machine<'a>, new: Machine<'a>) -> Result<Self, Discrepancy> {
         let start = Points { old: old.start(FrameId::OUTERMOST), new: new.start(FrameId::OUTERMOST) };
         let matches = PrimaryMap::with_capacity(old.function(FrameId::OUTERMOST).inst_capacity());
         let (old, new) = (Projection::new(old), Projection::new(new));
-        let mut product = Self { old, new, matches, edges: PrimaryMap::new(), divergences: Vec::new(), inlining };
+        let mut product = Self { old, new, matches, edges: PrimaryMap::new(), divergences: Vec::new() };
         let mut branches = Vec::new();
         product.walk(same, None, start, &mut branches)?;
-        while let Some(Branch { from, old, new }) = branches.pop() {
-            let points = product.matches[from].points;
-            let old = product.old.machine.jump(points.old, old);
-            let new = product.new.machine.jump(points.new, new);
-            product.walk(same, Some(from), Points { old, new }, &mut branches)?;
+        while let Some(Branch { from, to }) = branches.pop() {
+            let (at, before, after) =
+                (product.matches[from].points, &mut product.old.machine, &mut product.new.machine);
+            let next = match to {
+                Destination::Blocks { old, new } => {
+                    Points { old: before.jump(at.old, old), new: after.jump(at.new, new) }
+                }
+                Destination::Handlers(it) => {
+                    Points { old: before.unwind(at.old, it.old), new: after.unwind(at.new, it.new) }
+                }
+            };
+            product.walk(same, Some(from), next, &mut branches)?;
         }
         Ok(product)
     }
@@ -144,28 +152,35 @@ impl<'a> Product<'a> {
         mut next: Points,
         branches: &mut Vec<Branch>,
     ) -> Result<(), Discrepancy> {
+        let mut has_branched = true;
         while let Some(points) = self.next_operations(same, next)? {
             let (old, new) = (self.old.machine.data(points.old), self.new.machine.data(points.new));
             let known = self.old.match_of(points.old);
-            if known != self.new.match_of(points.new) || known.is_none() && !refinement::are_alike(same, old, new) {
+            let lines_up = known == self.new.match_of(points.new)
+                && (known.is_some() || refinement::are_alike(same, old, new) && self.unwind_alike(points));
+            let here = lines_up.then(|| known.unwrap_or_else(|| self.add_match(points)));
+            let Some(here) = here.filter(|&here| self.connect(from, here, has_branched)) else {
                 self.divergences.push(Divergence { from, points });
                 break;
-            }
-            let here = known.unwrap_or_else(|| self.add_match(points));
-            if !self.connect(from, here) {
-                self.divergences.push(Divergence { from, points });
+            };
+            if known.is_some() {
                 break;
             }
-            if known.is_none() && old.op.is_terminator() {
+            let waiting = branches.len();
+            if may_unwind(old) {
+                let handlers = self.old.machine.handlers(points.old).zip(self.new.machine.handlers(points.new));
+                branches.extend(
+                    handlers.map(|(old, new)| Branch { from: here, to: Destination::Handlers(Points { old, new }) }),
+                );
+            }
+            if old.op.is_terminator() && !matches!(old.op, Op::Invoke(_)) {
                 // The first target is taken first, so that differences are met much in the order of the text.
                 let targets = old.targets().rev().zip(new.targets().rev());
-                branches.extend(targets.map(|(old, new)| Branch { from: here, old, new }));
-            }
-            if known.is_some() || old.op.is_terminator() {
+                branches.extend(targets.map(|(old, new)| Branch { from: here, to: Destination::Blocks { old, new } }));
                 break;
             }
-            next = Points { old: self.old.machine.after(points.old), new: self.new.machine.after(points.new) };
-            from = Some(here);
+            next = Points { old: self.old.machine.proceed(points.old), new: self.new.machine.proceed(points.new) };
+            (from, has_branched) = (Some(here), branches.len() > waiting);
         }
         for machine in [&mut self.old.machine, &mut self.new.machine] {
             if !machine.effects.is_empty() {
@@ -194,9 +209,14 @@ impl<'a> Product<'a> {
             if let Some(helper) = new_helper.filter(|_| same.pair.shares_ids() || !is_same_call(old, new)) {
                 let helper = new.module.callee(helper).map_err(|invalid| invalid.in_after())?;
                 next.new = new.enter(next.new, helper).map_err(|stuck| stuck.in_after(new))?;
+                // The inliner hands what was asserted of the arguments of its call on to the calls that it brings in.
+                new.assume_arguments(next.new.frame);
+                if !new.effects.assumptions.is_empty() {
+                    old.assume_arguments(next.old.frame);
+                }
                 continue;
             }
-            let may_be_inlined = self.inlining == Inlining::Followed && !is_same_call(old, new);
+            let may_be_inlined = old.inlining == Inlining::Followed && !is_same_call(old, new);
             let inlined = |call: &InstData| {
                 let document = old.module.document;
                 let global = document.lookup(call.callee_name(same.pool).filter(|_| may_be_inlined)?)?;
@@ -218,6 +238,15 @@ impl<'a> Product<'a> {
         }
     }
 
+    /// Whether an exception from the two operations would come to as many `invoke`s on both sides.
+    #[inline]
+    fn unwind_alike(&self, points: Points) -> bool {
+        let (old, new) = (&self.old.machine, &self.new.machine);
+        !may_unwind(old.data(points.old))
+            || old.handlers(points.old).count() == new.handlers(points.new).count()
+            || call_has_attr(old.module.document, old.data(points.old), "nounwind")
+    }
+
     fn add_match(&mut self, points: Points) -> MatchId {
         let id = self.matches.push(Match { points, head: self.matches.next_key(), last_edge: None.into() });
         // Nothing follows these, so one of them may answer to several of the other side.
@@ -230,17 +259,15 @@ impl<'a> Product<'a> {
 
     /// Lets `to` go on with the block of `from`, or adds an edge. That fails if `to` is in the middle of a block.
     #[inline]
-    fn connect(&mut self, from: Option<MatchId>, to: MatchId) -> bool {
+    fn connect(&mut self, from: Option<MatchId>, to: MatchId, has_branched: bool) -> bool {
         let is_next_in_block = |from: &MatchId| {
             let (above, here) = (self.matches[*from].points.old, self.matches[to].points.old);
             let function = self.old.machine.function(here.frame);
-            above.frame == here.frame
-                && function.block_of(above.inst) == function.block_of(here.inst)
-                && !function[above.inst].op.is_terminator()
+            above.frame == here.frame && function.block_of(above.inst) == function.block_of(here.inst)
         };
         let is_new = self.matches[to].head == to && self.matches[to].last_edge.is_none();
         let is_quiet = self.old.machine.effects.is_empty() && self.new.machine.effects.is_empty();
-        if let Some(from) = from.filter(|_| is_new && is_quiet).filter(is_next_in_block) {
+        if let Some(from) = from.filter(|_| is_new && is_quiet && !has_branched).filter(is_next_in_block) {
             self.matches[to].head = self.matches[from].head;
             return true;
         }
@@ -255,11 +282,17 @@ impl<'a> Product<'a> {
     }
 }
 
+#[inline]
+fn may_unwind(data: &InstData) -> bool {
+    matches!(data.op, Op::Call(_) | Op::Invoke(_) | Op::Resume)
+}
+
 /// The function that `find` names for the call at `point`, if the call can be followed as if it were inlined.
 #[inline]
 fn followed(machine: &Machine, point: Point, find: impl FnOnce(&InstData) -> Option<Global>) -> Option<Global> {
     let data = machine.data(point);
-    let callee = matches!(data.op, Op::Call(_)).then(|| find(data))??;
+    let may_follow = matches!((data.op, machine.inlining), (Op::Call(_), _) | (Op::Invoke(_), Inlining::Followed));
+    let callee = may_follow.then(|| find(data))??;
     let (document, header) = (machine.module.document, machine.module.document.header(callee)?);
     let is_copied = |attrs| document.pool.has_attr(attrs, "byval");
     let copies_nothing = !header.variadic && !header.params.iter().any(|param| is_copied(param.attrs));

@@ -23,7 +23,7 @@ use super::outcome::{Cause, Discrepancy};
 use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
 use super::reaching::Reaching;
 use super::refinement::{self, OperandOrder};
-use super::term::{Assumption, FrameId, Point, Term};
+use super::term::{Assumption, Fact, FrameId, Point, Term};
 use crate::ir::Value;
 use crate::pair::comparer::Comparer;
 use crate::syntax::{Numbering, Printer};
@@ -105,17 +105,24 @@ impl<'a> Proof<'a> {
     /// Proves that the earlier side makes each assumption of the later, and that no slot is accessed while it is dead.
     pub fn edges(&mut self) -> Result<(), Discrepancy> {
         let Product { old, new, .. } = self.product;
-        let fail = |cause, message, point| Err(Discrepancy::new(cause, message).at(None, new.machine.location(point)));
+        let fail =
+            |cause, message: String, point| Err(Discrepancy::new(cause, message).at(None, new.machine.location(point)));
         for OnEdge { edge, what: assumption } in &new.assumptions {
             let first = old.assumptions.partition_point(|it| it.edge < *edge);
             let mut earlier = old.assumptions[first..].iter().take_while(|it| it.edge == *edge);
             if !earlier.any(|it| self.attempt(|this| this.same_assumption(*edge, &it.what, assumption))) {
-                return fail(Cause::Attribute, "the earlier code does not make this assumption", assumption.point);
+                let message = match assumption.fact {
+                    Fact::Assume(_) => "the earlier code does not make this assumption".into(),
+                    Fact::Attribute(attr) => {
+                        format!("an argument of this call gains `{}`", new.machine.module.document.attr_text(attr))
+                    }
+                };
+                return fail(Cause::Attribute, message, assumption.point);
             }
         }
         for OnEdge { edge, what: access } in &new.slot_accesses {
             if !self.attempt(|this| this.before_edge(*edge, Terms { old: Term::Alive, new: access.liveness })) {
-                return fail(Cause::Behaviour, "this accesses a stack slot outside its lifetime", access.point);
+                return fail(Cause::Behaviour, "this accesses a stack slot outside its lifetime".into(), access.point);
             }
         }
         Ok(())
@@ -141,19 +148,31 @@ impl<'a> Proof<'a> {
         let (product, points) = (self.product, self.product.matches[id].points);
         let (old, new) = (product.old.machine.data(points.old), product.new.machine.data(points.new));
         let count = if order == OperandOrder::BaseOnly { 1 } else { old.operands.len() };
+        // A call may have become an `invoke`, which has its targets before its callee.
         let callee = old.op.call().map(|_| count - 1);
         (0..count).filter(|&index| old.operands[index].block().is_none()).all(|index| {
+            let is_callee = callee == Some(index);
+            let partner = match () {
+                () if is_callee => new.operands.len() - 1,
+                () if swapped => 1 - index,
+                () => index,
+            };
             let old = product.old.machine.term(points.old.frame, old.operands[index]);
-            let new = product.new.machine.term(points.new.frame, new.operands[if swapped { 1 - index } else { index }]);
-            matches!((old, new), (Term::Const(old), Term::Const(new)) if callee == Some(index) && self.same.callees(old, new))
-                || self.claim(id, id.as_u32(), Terms { old, new })
+            match (old, product.new.machine.term(points.new.frame, new.operands[partner])) {
+                (Term::Const(old), Term::Const(new)) if is_callee && self.same.callees(old, new) => true,
+                (old, new) => self.claim(id, id.as_u32(), Terms { old, new }),
+            }
         })
     }
 
     fn same_assumption(&mut self, edge: EdgeId, old: &Assumption, new: &Assumption) -> bool {
         let mut operands = old.operands.iter().zip(&new.operands);
-        self.same.pool[old.call].bundles == self.same.pool[new.call].bundles
-            && operands.all(|(&old, &new)| self.before_edge(edge, Terms { old, new }))
+        let is_same_fact = match (old.fact, new.fact) {
+            (Fact::Assume(old), Fact::Assume(new)) => self.same.pool[old].bundles == self.same.pool[new].bundles,
+            (Fact::Attribute(old), Fact::Attribute(new)) => self.same.attributes(old, new),
+            _ => false,
+        };
+        is_same_fact && operands.all(|(&old, &new)| self.before_edge(edge, Terms { old, new }))
     }
 
     fn prove_open_claims(&mut self) -> bool {

@@ -21,6 +21,8 @@ pub(super) struct Operation<'a> {
     pub document: &'a Document,
     pub function: &'a Function,
     pub data: &'a InstData,
+    /// The call of its function, if that is followed.
+    pub inlined_at: Option<&'a InstData>,
 }
 
 /// An operation of each side.
@@ -56,6 +58,9 @@ pub(super) fn are_alike(same: &Comparer, old: &InstData, new: &InstData) -> bool
     let is_same_kind = match (old.op, new.op) {
         (Op::Binary(_) | Op::Cast(_), _) => old.op == new.op,
         (Op::GetElementPtr { .. }, Op::GetElementPtr { .. }) => return same.types(old.ty, new.ty),
+        (Op::Call(was), Op::Invoke(is)) | (Op::Invoke(was), Op::Call(is)) => {
+            return same.pool[was].arg_attrs.len() == same.pool[is].arg_attrs.len() && same.types(old.ty, new.ty);
+        }
         (old, new) => std::mem::discriminant(&old) == std::mem::discriminant(&new),
     };
     is_same_kind && old.operands.len() == new.operands.len() && same.types(old.ty, new.ty)
@@ -110,7 +115,7 @@ pub(super) fn is_hint(same: &Comparer, attachment: &Attachment) -> bool {
 
 fn access(both: Operations, old: Access, new: Access) -> Result<OperandOrder, Discrepancy> {
     let keyword = both.old.data.op.keyword();
-    let bytes = |Operation { document, function, data }, access: Access| {
+    let bytes = |Operation { document, function, data, .. }, access: Access| {
         let ty = if matches!(data.op, Op::Store(_)) { function.type_of(data.operands[0]) } else { data.ty };
         access.align.unwrap_or_else(|| document.abi_align(ty)).bytes()
     };
@@ -126,7 +131,7 @@ fn access(both: Operations, old: Access, new: Access) -> Result<OperandOrder, Di
 }
 
 /// The bytes that a `getelementptr` adds, if all its indices are numbers.
-fn constant_offset(Operation { document, function, data }: Operation) -> Option<i128> {
+fn constant_offset(Operation { document, function, data, .. }: Operation) -> Option<i128> {
     let (Op::GetElementPtr { source }, [_, first, others @ ..]) = (data.op, data.operands.as_slice()) else {
         return None;
     };
@@ -169,9 +174,19 @@ fn call(same: &Comparer, both: Operations, old: &CallData, new: &CallData) -> Re
     attributes(same, old.fn_attrs, new.fn_attrs, || "this call".into())?;
     attributes(same, old.ret_attrs, new.ret_attrs, || "the result of this call".into())?;
     for (index, (&old, &new)) in old.arg_attrs.iter().zip(&new.arg_attrs).enumerate() {
+        let old = if old == new { old } else { with_inherited(both.old, index, old) };
         attributes(same, old, new, || format!("argument {} of this call", index + 1))?;
     }
     Ok(OperandOrder::Same)
+}
+
+/// The attributes of an argument, and if that is a parameter, what the call of its function asserts of it.
+fn with_inherited(call: Operation, argument: usize, attrs: Attrs) -> Attrs {
+    let pool = &call.document.pool;
+    let outer = call.inlined_at.and_then(|outer| outer.op.call()).zip(call.data.operands[argument].param());
+    let inherited = outer.into_iter().flat_map(|(outer, param)| &pool[pool[outer].arg_attrs[param.as_u32() as usize]]);
+    let inherited = inherited.filter(|&&attr| Attribute::of(pool, attr).may_be_dropped());
+    pool.attrs_of(pool[attrs].iter().chain(inherited).copied())
 }
 
 /// Checks that a list of attributes has gained only hints, and has lost only those and assertions.

@@ -4,7 +4,7 @@ use cranelift_entity::entity_impl;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::ir::{Call, Const, Inst, Md, Param};
+use crate::ir::{Attr, Call, Const, Inst, Md, Param};
 
 /// One call of a function. Each call that is followed has a frame of its own, as if it had been inlined.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,11 +63,19 @@ pub(super) enum LifeEvent {
     Ended,
 }
 
-/// A call of `llvm.assume`, with the values of its operands.
+/// Something that a side takes to be true of some values. If it is not, the program is undefined.
 pub(super) struct Assumption {
     pub point: Point,
-    pub call: Call,
+    pub fact: Fact,
     pub operands: SmallVec<[Term; 2]>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fact {
+    /// What this call of `llvm.assume` says.
+    Assume(Call),
+    /// An attribute of an argument, such as `nonnull`, at a call that is followed.
+    Attribute(Attr),
 }
 
 /// A load or a store of a slot, with the liveness of the slot at that time.
