@@ -11,6 +11,7 @@ mod outline;
 mod pair_input;
 mod similar;
 mod stepping;
+mod validate;
 mod why;
 
 use std::io::Write;
@@ -50,6 +51,8 @@ enum Command {
     Why(why::Args),
     /// Show how the functions of two modules differ
     Diff(diff::Args),
+    /// Prove that the functions of a module still do what they did, after code has moved or been merged
+    Validate(validate::Args),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -113,6 +116,7 @@ pub fn main() -> ! {
         Some(Command::Outline(args)) => outline::run(args),
         Some(Command::Why(args)) => why::run(args),
         Some(Command::Diff(args)) => diff::run(args).map(|differ| success = differ.into()),
+        Some(Command::Validate(args)) => validate::run(args).map(|status| success = status),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "irx-tui", &mut script);

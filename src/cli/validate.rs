@@ -123,7 +123,8 @@ fn write_text(entries: &mut [Entry], out: &mut dyn Write) -> io::Result<()> {
     entries.sort_by_key(|entry| entry.details.as_ref().map(|details| std::cmp::Reverse(details.cause)));
     for entry in &*entries {
         let demangled = demangle(&entry.name);
-        let title = if demangled == entry.name { String::new() } else { format!(" ({})", printable(demangled.as_bytes())) };
+        let title =
+            if demangled == entry.name { String::new() } else { format!(" ({})", printable(demangled.as_bytes())) };
         writeln!(out, "{:<10} @{}{title}", entry.result, entry.name)?;
         let Some(details) = &entry.details else { continue };
         writeln!(out, "  {}", printable(details.message.as_bytes()))?;
@@ -135,6 +136,12 @@ fn write_text(entries: &mut [Entry], out: &mut dyn Write) -> io::Result<()> {
     let count = |result| entries.iter().filter(|entry| entry.result == result).count();
     match entries.len() {
         0 => writeln!(out, "no function has changed"),
-        _ => writeln!(out, "{} equivalent, {} different, {} unknown", count("equivalent"), count("different"), count("unknown")),
+        _ => writeln!(
+            out,
+            "{} equivalent, {} different, {} unknown",
+            count("equivalent"),
+            count("different"),
+            count("unknown")
+        ),
     }
 }

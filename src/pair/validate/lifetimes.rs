@@ -125,8 +125,8 @@ impl Accesses {
             let access = self.direct.get(&(head, local.old)).or(self.indirect.get(&head).filter(|_| counts_indirect));
             if let Some(&access) = access.filter(|_| state.is_old_alive) {
                 if state.is_wiped || !state.is_new_alive {
-                    // Whether another pointer leads to a live local, only an alias analysis could tell.
-                    let is_doubtful = state.is_new_alive && !self.direct.contains_key(&(head, local.old));
+                    // Whether another pointer leads to the local, only an alias analysis could tell.
+                    let is_doubtful = !self.direct.contains_key(&(head, local.old));
                     return Some(Loss { access, cause: if is_doubtful { Cause::Unmatched } else { Cause::Behaviour } });
                 }
                 state.has_content = true;
