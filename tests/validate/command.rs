@@ -50,7 +50,7 @@ fn json_has_the_cause_and_the_places() {
 }
 
 #[test]
-fn a_file_that_is_no_module_is_an_error_with_its_place() {
-    let (status, out, errors) = run("int main() {}\n", &[]);
-    assert!(status == 1 && out.is_empty() && errors.contains("<stdin>:1:1: error"), "{errors}");
+fn a_fault_outside_the_functions_is_an_error_with_its_place() {
+    let (status, out, errors) = run("@x = global i32\n", &[]);
+    assert!(status == 1 && out.is_empty() && errors.contains("<stdin>:1:"), "{errors}");
 }

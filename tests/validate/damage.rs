@@ -107,7 +107,7 @@ fn values() {
     assert_different(&[
         ("sub i32 %a, %x", "sub i32 %x, %a", "this `sub` gets"),
         ("i32 5, ptr %slot", "i32 6, ptr %slot", "this `sub` gets 6 where it got 5"),
-        ("ptr %slot, ptr %spare)", "ptr %spare, ptr %slot)", "this `call` gets another value in place of %i"),
+        ("ptr %slot, ptr %spare)", "ptr %spare, ptr %slot)", "this `call` gets an undefined value"),
         ("  store i32 %d, ptr %out1, align 4\n", "", "this `mul` gets"),
         ("@step(i8 signext %byte", "@other(i8 signext %byte", "this `call` gets @other where it got @step"),
         ("icmp ult i32 %e", "icmp slt i32 %e", "this `icmp` tests `slt` where it tested `ult`"),

@@ -44,20 +44,19 @@ fn llvm_moves_shares_and_merges_code() {
     let (Some(opt), Some(optimised), Some(unoptimised)) = (llvm("opt-22"), compiled("-O1"), compiled("-O0")) else {
         return;
     };
-    for (level, text) in [("-O1", optimised), ("-O0", unoptimised)] {
-        let before = opt.output(&["-S", "-passes=function(break-crit-edges,loop-simplify)"], text);
-        let mut passes = vec![
-            vec!["-passes=hotcoldsplit", "-hotcoldsplit-threshold=-1"],
-            vec!["-passes=loop-extract"],
-            vec!["-passes=mergefunc"],
-            vec!["-passes=mergefunc", "-mergefunc-use-aliases"],
-        ];
-        passes
-            .extend((level == "-O1").then(|| vec!["-passes=partial-inliner", "-skip-partial-inlining-cost-analysis"]));
-        for pass in passes {
-            assert_proved(&before, &opt.output(&[&["-S"], &pass[..]].concat(), &before), &format!("{level} {pass:?}"));
-        }
+    let check = |before: &str, pass: &[&str]| {
+        assert_proved(before, &opt.output(&[&["-S"], pass].concat(), before), &pass.join(" "));
+    };
+    for before in [&optimised, &unoptimised] {
+        check(before, &["-passes=hotcoldsplit", "-hotcoldsplit-threshold=-1"]);
+        check(before, &["-passes=mergefunc"]);
+        check(before, &["-passes=mergefunc", "-mergefunc-use-aliases"]);
+        check(
+            &opt.output(&["-S", "-passes=function(break-crit-edges,loop-simplify)"], before),
+            &["-passes=loop-extract"],
+        );
     }
+    check(&optimised, &["-passes=partial-inliner", "-skip-partial-inlining-cost-analysis"]);
 }
 
 #[test]
@@ -82,7 +81,7 @@ fn merging_functions_with_other_alias_tags_is_a_miscompile() {
             "define internal void @set_{name}(ptr %p, i32 %v) {{
                %w = add i32 %v, 1\n store i32 %w, ptr %p, !tbaa !{tag}\n ret void\n}}
              define i32 @{name}(ptr %p, ptr %q) noinline {{
-               store i32 2, ptr %q, !tbaa !{tag}\n call void @set_{name}(ptr %p, i32 6)
+               store i32 {tag}, ptr %q, !tbaa !{tag}\n call void @set_{name}(ptr %p, i32 6)
                %r = load i32, ptr %q, !tbaa !{tag}\n ret i32 %r\n}}\n"
         )
     });
@@ -100,7 +99,7 @@ fn merging_functions_with_other_alias_tags_is_a_miscompile() {
              !5 = !{!3, !1, i64 0}"#;
     let after = opt.output(&["-S", "-passes=mergefunc"], &before);
     let status = |text: &str| lli.run(&[], opt.output(&["-S", "-O2"], text)).status.code();
-    assert_eq!((status(&before), status(&after)), (Some(7), Some(2)));
+    assert_eq!((status(&before), status(&after)), (Some(7), Some(5)));
     assert_eq!(
         results(&before, &after),
         ["@b equivalent", "@set_b different: this `store` gains or changes its `!tbaa`"]

@@ -47,7 +47,7 @@ fn code_that_depends_on_its_frame() {
 fn a_convergent_call_may_be_extracted_but_not_shared() {
     let [before, after] = moved("call void @barrier()");
     assert_result(&before, &after, "@f equivalent");
-    let second = |body| format!("\ndefine void @g(ptr %p) {{\n {body}\n ret void\n}}");
+    let second = |body| format!("\ndefine void @g(ptr %p) {{\n {body}\n call void @see(ptr %p)\n ret void\n}}");
     let found = results(&(before + &second("call void @barrier()")), &(after + &second("call void @part(ptr %p)")));
     assert!(found.len() == 2 && found.iter().all(|line| line.contains("must keep a place of its own")), "{found:?}");
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::bodies::Bodies;
 use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
-use super::product::{Divergence, Product};
+use super::product::{Points, Product};
 use super::refinement::{are_alike, fits_callee};
 use super::term::{FrameId, Point};
 use crate::ir::{CastOp, Function, Op};
@@ -18,14 +18,17 @@ use crate::syntax::GlobalKind;
 /// Calls of new functions that nest deeper than this are not counted.
 const DEEPEST_CALL: usize = 16;
 
+/// Only this many divergences are tried as the partner of each.
+const MOST_CROSSINGS: usize = 64;
+
 /// Explains a product that has divergences.
 pub(super) fn explain(same: &Comparer, product: &Product) -> Discrepancy {
     let (old, new) = (&product.old.machine, &product.new.machine);
-    let at = |it: &Divergence, cause, message: String| product.place(Discrepancy::new(cause, message), it.points);
-    let keywords = |it: &Divergence| (old.data(it.points.old).op.keyword(), new.data(it.points.new).op.keyword());
-    let find = |test: &dyn Fn(&Divergence) -> bool| product.divergences.iter().find(|it| test(it));
+    let at = |it: &Points, cause, message: String| product.place(Discrepancy::new(cause, message), *it);
+    let keywords = |it: &Points| (old.data(it.old).op.keyword(), new.data(it.new).op.keyword());
+    let find = |test: &dyn Fn(&Points) -> bool| product.divergences.iter().find(|it| test(it));
 
-    if let Some(found) = find(&|it| misuses_callee(new, it.points.new) && !misuses_callee(old, it.points.old)) {
+    if let Some(found) = find(&|it| misuses_callee(new, it.new) && !misuses_callee(old, it.old)) {
         return at(found, Cause::Behaviour, "this call does not fit the type or the convention of its callee".into());
     }
     if census(old) == census(new) {
@@ -38,7 +41,7 @@ pub(super) fn explain(same: &Comparer, product: &Product) -> Discrepancy {
             );
         }
         let has_moved_code = new.frames.len() > 1;
-        if let Some(found) = find(&|it| has_moved_code && may_be_glue(new.data(it.points.new).op)) {
+        if let Some(found) = find(&|it| has_moved_code && may_be_glue(new.data(it.new).op)) {
             let (expected, extra) = keywords(found);
             return at(
                 found,
@@ -68,18 +71,15 @@ fn misuses_callee(machine: &Machine, point: Point) -> bool {
 }
 
 /// Whether one side comes to an operation that belongs to another path: one that is matched already, or one that another
-/// edge of the same branch expects.
-fn goes_astray(same: &Comparer, product: &Product, divergence: &Divergence) -> bool {
+/// divergence expects.
+fn goes_astray(same: &Comparer, product: &Product, divergence: &Points) -> bool {
     let Product { old, new, divergences, .. } = product;
-    let expects = |it: &Divergence, other: &Divergence| {
-        are_alike(same, old.machine.data(it.points.old), new.machine.data(other.points.new))
-    };
-    let is_crossed =
-        |other: &Divergence| other.from == divergence.from && expects(divergence, other) && expects(other, divergence);
+    let expects = |it: &Points, other: &Points| are_alike(same, old.machine.data(it.old), new.machine.data(other.new));
+    let is_crossed = |other: &Points| expects(divergence, other) && expects(other, divergence);
     let returns = |machine: &Machine, point| matches!(machine.data(point).op, Op::Ret | Op::Unreachable);
-    old.match_of(divergence.points.old).or(new.match_of(divergence.points.new)).is_some()
-        || returns(&old.machine, divergence.points.old) != returns(&new.machine, divergence.points.new)
-        || divergences.iter().any(is_crossed)
+    old.match_of(divergence.old).or(new.match_of(divergence.new)).is_some()
+        || returns(&old.machine, divergence.old) != returns(&new.machine, divergence.new)
+        || divergences.iter().take(MOST_CROSSINGS).any(is_crossed)
 }
 
 /// Whether a rewrite that moves code may add or remove such an instruction.

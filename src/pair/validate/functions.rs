@@ -122,19 +122,20 @@ impl Prover<'_> {
             let progress = if discrepancy.cause == Cause::Unmatched { Progress::Matched(0) } else { Progress::LinedUp };
             Failure { discrepancy, progress }
         })?;
-        if product.divergences.is_empty() {
-            // The inliner derives attributes and alias scopes from the call that it removes, in more ways than we follow.
-            let has_inlined = strategy.inlining == Inlining::Followed && product.old.machine.frames.len() > 1;
-            return self.check(same, &product).map_err(|mut discrepancy| {
-                if has_inlined && discrepancy.cause == Cause::Attribute {
-                    discrepancy.cause = Cause::Unmatched;
-                }
-                Failure { discrepancy, progress: Progress::LinedUp }
-            });
+        let lines_up = product.divergences.is_empty();
+        let outcome = if lines_up { self.check(same, &product) } else { Err(divergence::explain(same, &product)) };
+        let Err(mut discrepancy) = outcome else { return Ok(()) };
+        // The inliner derives attributes and alias scopes from the call that it removes, in more ways than we follow.
+        let has_inlined = strategy.inlining == Inlining::Followed && product.old.machine.frames.len() > 1;
+        if has_inlined && discrepancy.cause == Cause::Attribute {
+            discrepancy.cause = Cause::Unmatched;
         }
         let ops = product.matches.values().map(|found| product.old.machine.data(found.points.old).op);
-        let progress = Progress::Matched(ops.filter(|op| !matches!(op, Op::Load(_) | Op::Store(_))).count());
-        Err(Failure { discrepancy: divergence::explain(same, &product), progress })
+        let progress = match lines_up && discrepancy.cause != Cause::Unmatched {
+            true => Progress::LinedUp,
+            false => Progress::Matched(ops.filter(|op| !matches!(op, Op::Load(_) | Op::Store(_))).count()),
+        };
+        Err(Failure { discrepancy, progress })
     }
 
     /// Checks two sides that line up.

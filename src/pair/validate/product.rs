@@ -74,20 +74,13 @@ pub(super) struct Projection<'a> {
     pub slot_accesses: Vec<OnEdge<SlotAccess>>,
 }
 
-/// A path on which the two sides come to operations that do not match.
-pub(super) struct Divergence {
-    /// The last match on the path, if there is one.
-    pub from: Option<MatchId>,
-    pub points: Points,
-}
-
 pub(super) struct Product<'a> {
     pub old: Projection<'a>,
     pub new: Projection<'a>,
     pub matches: PrimaryMap<MatchId, Match>,
     pub edges: PrimaryMap<EdgeId, Edge>,
-    /// If there are none, the two sides line up.
-    pub divergences: Vec<Divergence>,
+    /// Where a path comes to operations that do not match. If none does, the two sides line up.
+    pub divergences: Vec<Points>,
 }
 
 /// A way out of a match that the walk has yet to take.
@@ -160,7 +153,7 @@ impl<'a> Product<'a> {
                 && (known.is_some() || refinement::are_alike(same, old, new) && self.unwind_alike(points));
             let here = lines_up.then(|| known.unwrap_or_else(|| self.add_match(points)));
             let Some(here) = here.filter(|&here| self.connect(from, here, has_branched)) else {
-                self.divergences.push(Divergence { from, points });
+                self.divergences.push(points);
                 break;
             };
             if known.is_some() {
