@@ -1,4 +1,4 @@
-//! The checker can fail: each test damages a correct result.
+//! The check of our own rewrites can fail: each test damages a correct result.
 
 use irx_tui::analysis::check;
 use irx_tui::extract::{Passing, Plan, Selection};
@@ -38,7 +38,7 @@ fn verdict(name: &str, (keyword, rank): (&str, usize), damage: impl FnOnce(&mut 
 #[test]
 fn swapped_arguments() {
     let said = verdict("f", ("call", 1), |function, call| function.edit(call, |data| data.operands.swap(0, 1)));
-    assert!(said.contains("another value"), "{said}");
+    assert!(said.contains("this `sub` gets %b where it got %a"), "{said}");
 }
 
 #[test]
@@ -48,23 +48,23 @@ fn a_wrong_exit_code() {
         function.edit(ret, |data| data.operands[0] = code.into());
     };
     let said = verdict("f.work", ("ret", 0), wrong);
-    assert!(said.contains("other code") || said.contains("another value"), "{said}");
+    assert!(said.contains("this `ret` gets 0 where it got %difference"), "{said}");
 }
 
 #[test]
 fn a_lost_store_of_an_output() {
-    assert!(verdict("f.work", ("store", 0), Function::remove).contains("another value"));
+    assert!(verdict("f.work", ("store", 0), Function::remove).contains("gets an undefined value"));
 }
 
 #[test]
 fn a_lost_store_of_the_program() {
-    assert!(verdict("f.work", ("store", 1), Function::remove).contains("in place of this `store`"));
+    assert!(verdict("f.work", ("store", 1), Function::remove).contains("where the earlier code has a `store`"));
 }
 
 #[test]
 fn an_added_flag() {
     let said = verdict("f.work", ("sub", 0), |function, sub| function.edit(sub, |data| data.flags |= Flags::NSW));
-    assert!(said.contains("gain a flag"), "{said}");
+    assert!(said.contains("gains `nsw`"), "{said}");
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn another_predicate() {
     let unsigned = Op::ICmp(irx_tui::ir::Predicate::Ult);
     assert!(
         verdict("f.work", ("icmp", 0), |function, it| function.edit(it, |data| data.op = unsigned))
-            .contains("different")
+            .contains("tests `ult` where it tested `slt`")
     );
 }
 
@@ -81,7 +81,7 @@ fn a_promise_that_the_caller_never_made() {
     let promise = |function: &mut Function, _| {
         function.header.attrs = function.pool().attrs_of([function.pool().keyword_attr("nounwind")])
     };
-    assert!(verdict("f.work", ("ret", 0), promise).contains("promises more"));
+    assert!(verdict("f.work", ("ret", 0), promise).contains("has `nounwind`, which its caller does not"));
 }
 
 /// In the loop, `%last` is the `%next` of the round before, and stores of other outputs lie between the two.
@@ -109,7 +109,7 @@ done:
     let (store, phi) = (first("store"), first("phi"));
     child.edit(store, |data| data.operands[0] = phi.into());
     document.set_function(global, child);
-    assert!(check(&document).unwrap_err().to_string().contains("another value"));
+    assert!(check(&document).unwrap_err().to_string().contains(" gets "));
 }
 
 #[test]
@@ -126,5 +126,5 @@ fn a_wrong_field_of_a_struct_whose_address_came_through_another() {
     let (address, first) = (child.insts(blocks[0]).find(is_field).unwrap(), child.pool().int(Type::I32, 0));
     child.edit(address, |data| data.operands[2] = first.into());
     document.set_function(global, child);
-    assert!(check(&document).unwrap_err().to_string().contains("another value"));
+    assert!(check(&document).unwrap_err().to_string().contains(" gets "));
 }

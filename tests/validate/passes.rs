@@ -99,7 +99,7 @@ fn merging_functions_with_other_alias_tags_is_a_miscompile() {
              !5 = !{!3, !1, i64 0}"#;
     let after = opt.output(&["-S", "-passes=mergefunc"], &before);
     let status = |text: &str| lli.run(&[], opt.output(&["-S", "-O2"], text)).status.code();
-    assert_eq!((status(&before), status(&after)), (Some(7), Some(5)));
+    assert_eq!((status(&before), status(&after)), (Some(7), Some(5)), "{after}");
     assert_eq!(
         results(&before, &after),
         ["@b equivalent", "@set_b different: this `store` gains or changes its `!tbaa`"]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::outcome::{Cause, Discrepancy, Location};
 use crate::analysis::{verify, verify_function};
-use crate::ir::{Function, Inst, InstData, Name, Op, Origin, Span};
+use crate::ir::{Function, Inst, InstData, Name, Origin, Span};
 use crate::syntax::{Diagnostic, Document, Global};
 
 /// A valid function.
@@ -18,7 +18,6 @@ pub(super) struct Body {
     pub inserted: EntitySet<Inst>,
     /// The edited function whose text `function` was read from. It has other ids.
     edited: Option<Arc<Function>>,
-    has_frame: OnceLock<bool>,
 }
 
 /// Why a function is not valid IR, and where.
@@ -110,17 +109,7 @@ impl<'a> Bodies<'a> {
 
 impl Body {
     fn new(global: Global, function: Arc<Function>) -> Self {
-        Self { global, function, inserted: EntitySet::new(), edited: None, has_frame: OnceLock::new() }
-    }
-
-    /// Whether the function has memory of its own that a callee could reach.
-    pub fn has_frame(&self) -> bool {
-        let (function, header) = (&self.function, &self.function.header);
-        *self.has_frame.get_or_init(|| {
-            header.variadic
-                || header.params.iter().any(|param| function.pool().has_attr(param.attrs, "byval"))
-                || function.all_insts().any(|inst| matches!(function[inst].op, Op::Alloca { .. }))
-        })
+        Self { global, function, inserted: EntitySet::new(), edited: None }
     }
 
     /// Where an instruction stands in the document.

@@ -7,9 +7,9 @@ use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
 use super::product::{Points, Product};
 use super::refinement::differs;
-use super::term::{FrameId, Point};
+use super::term::{FrameId, Point, Term};
 use crate::analysis::Site;
-use crate::ir::{Inst, Op, Tail};
+use crate::ir::{Inst, Op, Tail, Value};
 use crate::legality::{Code, HostRules, Legality, Violation, is_tail_call, names_local_symbol};
 use crate::pair::comparer::Comparer;
 
@@ -106,9 +106,9 @@ impl Frames<'_> {
         let (old, new) = (&self.product.old.machine, &self.product.new.machine);
         let was_true = || {
             let mut calls = old.calls_above(points.old.frame).chain([points.old]);
-            calls.all(|call| is_marked(old, call) || !has_frame(old, call))
+            calls.all(|call| is_marked(old, call) || !may_reach_frame(old, call))
         };
-        if is_marked(new, points.new) && !was_true() && has_frame(new, points.new) {
+        if is_marked(new, points.new) && !was_true() && may_reach_frame(new, points.new) {
             return differs("this call gains `tail`, but its callee may reach the locals of its function");
         }
         let must_stay = points.old.frame == FrameId::OUTERMOST && self.host.must_stay_tail_call(points.old.inst);
@@ -134,7 +134,7 @@ impl Frames<'_> {
         {
             return differs(format!("{} is `noreturn`, but returns", name()));
         }
-        if details.tail.is_some_and(|tail| tail != Tail::Never) && has_frame(new, call) {
+        if details.tail.is_some_and(|tail| tail != Tail::Never) && may_reach_frame(new, call) {
             return differs(format!("this call is marked `tail`, but {} may reach the locals of its caller", name()));
         }
         if moved.in_order.is_empty() {
@@ -175,6 +175,13 @@ fn is_marked(machine: &Machine, call: Point) -> bool {
     matches!(tail, Some(Tail::May | Tail::Must))
 }
 
-fn has_frame(machine: &Machine, point: Point) -> bool {
-    machine.frames[point.frame].body.has_frame()
+/// Whether the callee of `call` might reach memory in the frame of its caller. A slot is reached only through an argument.
+fn may_reach_frame(machine: &Machine, call: Point) -> bool {
+    let (function, data) = (machine.function(call.frame), machine.data(call));
+    let is_own_slot =
+        |&it: &Value| matches!(machine.term(call.frame, it), Term::Address(part) if part.alloca.frame == call.frame);
+    machine.frames[call.frame].has_locals
+        || function.header.variadic
+        || function.header.params.iter().any(|param| function.pool().has_attr(param.attrs, "byval"))
+        || data.operands.iter().any(is_own_slot)
 }

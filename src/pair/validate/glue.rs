@@ -31,6 +31,7 @@ impl Glue {
     pub fn is_slot(self, module: &Bodies, body: &Body, alloca: Inst) -> bool {
         match self {
             Self::None => false,
+            _ if !body.function[alloca].operands.is_empty() => false,
             Self::Inserted => body.inserted.contains(alloca),
             Self::AtCalls => simple_local(module, body, alloca) == Some(Reach::PassedOn),
             Self::AllLocals => simple_local(module, body, alloca).is_some(),
@@ -113,7 +114,7 @@ fn simple_local(module: &Bodies, body: &Body, alloca: Inst) -> Option<Reach> {
             }
         }
     }
-    data.operands.is_empty().then_some(reach)
+    Some(reach)
 }
 
 /// Whether a load or a store says nothing of its value.

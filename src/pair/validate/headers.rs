@@ -71,7 +71,7 @@ pub(super) fn fits_host(same: &Comparer, host: &Header, helper: &Header, call: &
             (Inheritance::IfAny | Inheritance::Strongest(_) | Inheritance::Greatest, _) => true,
             (Inheritance::TrueIfAll, Attr::String(_, value)) => value.is_some_and(|value| &pool[value] == "false"),
             (_, Attr::Keyword(key, _)) if &pool[key] == "noreturn" => true,
-            _ => facts.is_hint() || facts.effects == Effects::NO_BUILTINS,
+            _ => facts.is_hint() || facts.effects.intersects(Effects::NO_BUILTINS | Effects::UNMERGEABLE),
         }
     };
     let mut gained = same.gained(host.attrs, helper.attrs).chain(same.gained(host.attrs, call.fn_attrs));

@@ -42,9 +42,11 @@ struct Loss {
     cause: Cause,
 }
 
-/// `locals` has the later `alloca` of each earlier one.
+/// `locals` has the later `alloca` of each earlier one of a fixed size.
 pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Result<(), Discrepancy> {
-    let locals = locals.iter().map(|(&old, &new)| Points { old, new });
+    let is_alloca = |points: &Points| matches!(product.old.machine.data(points.old).op, Op::Alloca { .. });
+    let of_variable_size = product.matches.values().map(|found| found.points).filter(is_alloca);
+    let locals = locals.iter().map(|(&old, &new)| Points { old, new }).chain(of_variable_size);
     let mut differing: Vec<_> =
         locals.filter(|it| events(&product.old, it.old) != events(&product.new, it.new)).collect();
     if differing.is_empty() {
@@ -87,7 +89,7 @@ impl Accesses {
             for (index, &operand) in operands {
                 let is_address = is_plain_access && index + 1 == data.operands.len();
                 match base(machine, machine.term(point.frame, operand)) {
-                    Term::Result(local) if machine.data(local).is_fixed_alloca() => {
+                    Term::Result(local) if matches!(machine.data(local).op, Op::Alloca { .. }) => {
                         accesses.direct.entry((found.head, local)).or_insert(id);
                         accesses.escaped.extend((!is_address).then_some(local));
                     }

@@ -47,6 +47,8 @@ pub(super) struct Frame<'a> {
     pub call: Option<Point>,
     /// Whether some path returns from it.
     pub returns: bool,
+    /// Whether it has an `alloca` that is no slot.
+    pub has_locals: bool,
     /// Whether it returns several values, packed in a struct.
     packs_results: bool,
     /// The locals that end when it returns.
@@ -89,10 +91,16 @@ fn stuck<T>(cause: Cause, message: &'static str, point: Point) -> Result<T, Stuc
     Err(Stuck { cause, message, point })
 }
 
+impl<'a> Frame<'a> {
+    fn of(body: &'a Body) -> Self {
+        Self { body, call: None, returns: false, has_locals: false, packs_results: false, locals: Vec::new() }
+    }
+}
+
 impl<'a> Machine<'a> {
     pub fn new(module: &'a Bodies<'a>, body: &'a Body, glue: Glue, inlining: Inlining) -> Self {
         let (effects, started, frame_of, slots, loaded_addresses, edge_tables) = Default::default();
-        let outermost = Frame { body, call: None, returns: false, packs_results: false, locals: Vec::new() };
+        let outermost = Frame::of(body);
         let (frames, blocks) = (PrimaryMap::from_iter([outermost]), body.function.block_capacity());
         Self {
             module,
@@ -228,10 +236,12 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn proceed(&mut self, point: Point) -> Point {
         let data = self.data(point);
-        match data.targets().next().filter(|_| matches!(data.op, Op::Invoke(_))) {
-            Some(normal) => self.jump(point, normal),
-            None => self.after(point),
+        match data.op {
+            Op::Invoke(_) if let Some(normal) = data.targets().next() => return self.jump(point, normal),
+            Op::Alloca { .. } => _ = self.allocate(point),
+            _ => {}
         }
+        self.after(point)
     }
 
     /// The `invoke`s that an exception from `point` may come to, the nearest first.
@@ -342,7 +352,7 @@ impl<'a> Machine<'a> {
                 let Some((marker, pointer)) = marker(pool, data) else { return Step::Operation };
                 let alloca = match self.term(point.frame, pointer) {
                     Term::Address(part) => part.alloca,
-                    Term::Result(local) if self.data(local).is_fixed_alloca() => local,
+                    Term::Result(local) if matches!(self.data(local).op, Op::Alloca { .. }) => local,
                     _ => return Step::Operation,
                 };
                 self.note(alloca, if marker == Marker::Start { LifeEvent::Started } else { LifeEvent::Ended });
@@ -355,6 +365,8 @@ impl<'a> Machine<'a> {
         let frame = &mut self.frames[alloca.frame];
         if self.slots.contains_key(&alloca) || self.glue.is_slot(self.module, frame.body, alloca.inst) {
             self.slots.entry(alloca).or_default();
+        } else {
+            frame.has_locals = true;
         }
         if frame.call.is_some() && !frame.locals.contains(&alloca) {
             frame.locals.push(alloca);
@@ -438,8 +450,7 @@ impl<'a> Machine<'a> {
         }
         drop(callers);
         let packs_results = self.glue.unpacks(self.frames[call.frame].body, call.inst, callee);
-        let frame = Frame { body: callee, call: Some(call), returns: false, packs_results, locals: Vec::new() };
-        let frame = self.frames.push(frame);
+        let frame = self.frames.push(Frame { call: Some(call), packs_results, ..Frame::of(callee) });
         self.frame_of.insert(call, frame);
         self.blocks += callee.function.block_capacity();
         Ok(self.start(frame))
