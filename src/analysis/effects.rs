@@ -1,6 +1,6 @@
 //! Small questions about calls and pointers.
 
-use crate::ir::{CastOp, Function, Header, InstData, Op, Pool, Value};
+use crate::ir::{Access, CastOp, Function, Header, InstData, Op, Pool, Value};
 use crate::syntax::Document;
 
 /// Which end of an object's life a marker states.
@@ -30,6 +30,22 @@ pub fn call_has_attr(document: &Document, data: &InstData, keyword: &str) -> boo
         pool.has_attr(pool[call].fn_attrs, keyword)
             || callee_header(document, data).is_some_and(|header| pool.has_attr(header.attrs, keyword))
     })
+}
+
+/// The operation of an instruction, with the alignment that LLVM gives it if it states none.
+#[inline]
+pub(crate) fn with_alignment(document: &Document, function: &Function, data: &InstData) -> Op {
+    let aligned = |access: Access, ty| Access { align: Some(document.abi_align(ty)), ..access };
+    match data.op {
+        Op::Load(access @ Access { align: None, .. }) => Op::Load(aligned(access, data.ty)),
+        Op::Store(access @ Access { align: None, .. }) => {
+            Op::Store(aligned(access, function.type_of(data.operands[0])))
+        }
+        Op::Alloca { allocated, align: None, inalloca, swifterror } => {
+            Op::Alloca { allocated, align: Some(document.preferred_align(allocated)), inalloca, swifterror }
+        }
+        op => op,
+    }
 }
 
 /// The pointer that `value` only respells, through bitcasts and offsets of zero.

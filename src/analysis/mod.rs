@@ -13,6 +13,7 @@ mod verify;
 pub use crate::trace::check;
 pub use cfg::Cfg;
 pub use dominators::Dominators;
+pub(crate) use effects::with_alignment;
 pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
 pub use frequency::{Frequencies, entry_count};
 pub use funclets::{Funclet, Funclets};

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::comparer::{Comparer, Correspondence, all_pairs};
 use super::modules::{Pair, is_literal};
+use crate::analysis::with_alignment;
 use crate::ir::{Attachments, Function, Header, InstData, Value};
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global, GlobalKind};
@@ -107,8 +108,9 @@ fn same_function(same: &Comparer, old: &Function, new: &Function) -> bool {
         (Value::Md(old), Value::Md(new)) => same.nodes(old, new),
         _ => old == new,
     };
+    let (earlier, later) = (old, new);
     let same_inst = |old: &InstData, new: &InstData| {
-        same.operations(old.op, new.op)
+        same.operations(with_alignment(same.pair.before(), earlier, old), with_alignment(same.pair.after(), later, new))
             && old.flags == new.flags
             && same.types(old.ty, new.ty)
             && all_pairs(&old.operands, &new.operands, same_operand)

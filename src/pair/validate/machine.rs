@@ -22,7 +22,7 @@ use super::refinement::Operation;
 use super::term::{Assumption, Effects, Fact, FrameId, LifeEvent, Point, SlotAccess, SlotPart, Term};
 use crate::analysis::{Marker, marker};
 use crate::facts::attributes::{Attribute, OnCall};
-use crate::ir::{Access, Block, CastOp, Function, InstData, Op, Predicate, Type, TypeKind, Value};
+use crate::ir::{Block, CastOp, Function, InstData, Op, Predicate, Type, TypeKind, Value};
 
 /// Functions that each call the next one twice would have frames without end.
 const MOST_FRAMES: usize = 1 << 20;
@@ -318,9 +318,9 @@ impl<'a> Machine<'a> {
             (Op::Ret, _) if let Some(call) = frame.call => self.leave(point, call),
             (Op::Call(_), _) => self.call(point, data),
             (Op::Alloca { .. }, _) if data.is_fixed_alloca() => self.allocate(point),
-            (Op::Load(access) | Op::Store(access), &[.., address]) if !self.slots.is_empty() => {
+            (Op::Load(_) | Op::Store(_), &[.., address]) if !self.slots.is_empty() => {
                 let Term::Address(part) = self.term(point.frame, address) else { return Ok(Step::Operation) };
-                self.access(point, access, part)?
+                self.access(point, part)?
             }
             (Op::InsertValue(_), _) if frame.packs_results && self.glue.packs(frame.body, point.inst) => Step::Next,
             _ if self.resolve(point, data).is_some() || self.is_pointer_cast(point, data) => Step::Next,
@@ -404,7 +404,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs a load or a store of a slot.
-    fn access(&mut self, point: Point, access: Access, part: SlotPart) -> Result<Step, Stuck> {
+    fn access(&mut self, point: Point, part: SlotPart) -> Result<Step, Stuck> {
         let data = self.data(point);
         let stored = matches!(data.op, Op::Store(_)).then(|| data.operands[0]);
         let ty = stored.map_or(data.ty, |value| self.function(point.frame).type_of(value));
@@ -412,7 +412,9 @@ impl<'a> Machine<'a> {
         if self.type_held(part) != Some(ty) || by_field != part.field.is_some() {
             return stuck(Cause::Unmatched, "this accesses a stack slot as another type than it holds", point);
         }
-        if access.align.unwrap_or_else(|| self.module.document.abi_align(ty)).bytes() > self.alignment(part) {
+        if let Op::Load(access) | Op::Store(access) = self.at(point).op()
+            && access.align.is_some_and(|align| align.bytes() > self.alignment(part))
+        {
             return stuck(Cause::Attribute, "this claims a greater alignment than its stack slot has", point);
         }
         let liveness = self.effects.value(Term::Liveness(part.alloca));
@@ -432,11 +434,9 @@ impl<'a> Machine<'a> {
 
     /// The alignment that a slot or its field is sure to have, in bytes.
     fn alignment(&self, part: SlotPart) -> u64 {
-        let document = self.module.document;
-        let Op::Alloca { allocated, align, .. } = self.data(part.alloca).op else { return 1 };
-        let whole = align.unwrap_or_else(|| document.preferred_align(allocated)).bytes();
-        let offset = part.field.and_then(|field| document.field_offset(allocated, field as usize));
-        1 << (whole | offset.unwrap_or(0)).trailing_zeros()
+        let Op::Alloca { allocated, align: Some(whole), .. } = self.at(part.alloca).op() else { return 1 };
+        let offset = part.field.and_then(|field| self.module.document.field_offset(allocated, field as usize));
+        1 << (whole.bytes() | offset.unwrap_or(0)).trailing_zeros()
     }
 
     /// Follows `call` to the start of `callee`.

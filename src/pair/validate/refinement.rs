@@ -4,10 +4,11 @@
 //! undefined if that is untrue. So an operation may lose them, but not gain them.
 
 use super::outcome::{Cause, Discrepancy};
+use crate::analysis::with_alignment;
 use crate::facts::attributes::Attribute;
 use crate::ir::{
-    Access, Attachment, Attr, Attrs, CallData, Flags, Function, Header, InstData, Op, Storage, Tail, Type, TypeKind,
-    Value,
+    Access, Align, Attachment, Attr, Attrs, CallData, Flags, Function, Header, InstData, Op, Storage, Tail, Type,
+    TypeKind, Value,
 };
 use crate::pair::comparer::{Comparer, all_pairs};
 use crate::syntax::Document;
@@ -42,6 +43,13 @@ pub(super) enum OperandOrder {
     BaseOnly,
 }
 
+impl Operation<'_> {
+    #[inline]
+    pub fn op(self) -> Op {
+        with_alignment(self.document, self.function, self.data)
+    }
+}
+
 impl OperandOrder {
     pub fn may_swap(self) -> bool {
         matches!(self, Self::Swapped | Self::Either)
@@ -71,7 +79,7 @@ pub(super) fn are_alike(same: &Comparer, old: &InstData, new: &InstData) -> bool
 pub(super) fn refines(same: &Comparer, both: Operations) -> Result<OperandOrder, Discrepancy> {
     let (old, new) = (both.old.data, both.new.data);
     let keyword = || old.op.keyword();
-    let order = match (old.op, new.op) {
+    let order = match (both.old.op(), both.new.op()) {
         (Op::Binary(op), _) if op.commutes() => OperandOrder::Either,
         (old_op, new_op) if same.operations(old_op, new_op) && old.operands.len() == new.operands.len() => {
             OperandOrder::Same
@@ -83,7 +91,7 @@ pub(super) fn refines(same: &Comparer, both: Operations) -> Result<OperandOrder,
             }
             OperandOrder::Swapped
         }
-        (Op::Load(old), Op::Load(new)) | (Op::Store(old), Op::Store(new)) => access(both, old, new)?,
+        (Op::Load(old), Op::Load(new)) | (Op::Store(old), Op::Store(new)) => access(keyword(), old, new)?,
         (Op::GetElementPtr { .. }, _) => match (constant_offset(both.old), constant_offset(both.new)) {
             (Some(old), Some(new)) if old == new => OperandOrder::BaseOnly,
             (Some(old), Some(new)) => return differs(format!("this `getelementptr` adds {new} where it added {old}")),
@@ -113,13 +121,8 @@ pub(super) fn is_hint(same: &Comparer, attachment: &Attachment) -> bool {
     same.is_debug_info(attachment) || HINTS.contains(&&same.pool[attachment.kind])
 }
 
-fn access(both: Operations, old: Access, new: Access) -> Result<OperandOrder, Discrepancy> {
-    let keyword = both.old.data.op.keyword();
-    let bytes = |Operation { document, function, data, .. }, access: Access| {
-        let ty = if matches!(data.op, Op::Store(_)) { function.type_of(data.operands[0]) } else { data.ty };
-        access.align.unwrap_or_else(|| document.abi_align(ty)).bytes()
-    };
-    let (old_bytes, new_bytes) = (bytes(both.old, old), bytes(both.new, new));
+fn access(keyword: &str, old: Access, new: Access) -> Result<OperandOrder, Discrepancy> {
+    let [old_bytes, new_bytes] = [old, new].map(|access| access.align.map_or(1, Align::bytes));
     // An atomic access with a lower alignment becomes a call, which may take a lock that the others do not.
     if new_bytes > old_bytes || new_bytes < old_bytes && old.ordering.is_some() {
         return differs(format!("this `{keyword}` has `align {new_bytes}` where it had `align {old_bytes}`"));
@@ -224,14 +227,13 @@ pub(super) fn fits_callee(call: Operation, callee: &Header) -> bool {
 pub(super) fn same_alloca(same: &Comparer, Operations { old, new }: Operations) -> bool {
     let count = |it: Operation| it.data.operands.first().map_or(Some(1), |&count| it.function.int_of(count));
     let (Op::Alloca { allocated, align, inalloca, swifterror }, Op::Alloca { allocated: other, align: stated, .. }) =
-        (old.data.op, new.data.op)
+        (old.op(), new.op())
     else {
         return false;
     };
-    new.data.op == Op::Alloca { allocated: other, align: stated, inalloca, swifterror }
+    new.op() == Op::Alloca { allocated: other, align: stated, inalloca, swifterror }
         && (count(old) == count(new) && count(old).is_some() || old.data.operands == new.data.operands)
         && same.types(old.data.ty, new.data.ty)
         && same.layouts(allocated, other)
-        && stated.unwrap_or_else(|| new.document.preferred_align(other))
-            >= align.unwrap_or_else(|| old.document.preferred_align(allocated))
+        && stated >= align
 }
