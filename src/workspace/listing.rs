@@ -15,14 +15,14 @@ const LONGEST: usize = 4_000;
 #[derive(Debug, Default)]
 pub struct Listing {
     text: String,
-    rows: Vec<Row>,
+    rows: Vec<ListingRow>,
     block_rows: SecondaryMap<Block, Option<u32>>,
     inst_rows: SecondaryMap<Inst, Option<u32>>,
 }
 
 /// One line of a [`Listing`].
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct ListingRow {
     /// What it shows.
     pub kind: RowKind,
     /// The block that it is in.
@@ -32,7 +32,7 @@ pub struct Row {
     start: usize,
 }
 
-/// What a [`Row`] shows.
+/// What a [`ListingRow`] shows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum RowKind {
     /// The `define` line, the closing brace, or a line that did not parse.
@@ -47,7 +47,7 @@ pub enum RowKind {
     Error,
 }
 
-impl Row {
+impl ListingRow {
     /// The instruction that it shows.
     pub fn inst(&self) -> Option<Inst> {
         if let RowKind::Inst(inst) = self.kind { Some(inst) } else { None }
@@ -160,13 +160,13 @@ impl Listing {
             (RowKind::Label, Some(block)) => self.block_rows[block] = Some(row),
             _ => {}
         }
-        self.rows.push(Row { kind, block, offset, start: self.text.len() });
+        self.rows.push(ListingRow { kind, block, offset, start: self.text.len() });
         self.text.extend(parts.iter().map(|part| &part[..part.floor_char_boundary(LONGEST)]));
         self.text.push('\n');
     }
 
     /// The rows, of which there is at least one.
-    pub fn rows(&self) -> &[Row] {
+    pub fn rows(&self) -> &[ListingRow] {
         &self.rows
     }
 
@@ -209,9 +209,9 @@ impl Listing {
 
     /// The row that shows this byte of the text, or the last one before it.
     pub fn row_at(&self, offset: u32) -> usize {
-        let shows = |row: &Row| row.kind != RowKind::Error && row.offset <= offset;
+        let shows = |row: &ListingRow| row.kind != RowKind::Error && row.offset <= offset;
         let nearest = self.rows.iter().rev().find(|row| shows(row)).map_or(0, |row| row.offset);
-        let same = |row: &Row| shows(row) && row.offset == nearest;
+        let same = |row: &ListingRow| shows(row) && row.offset == nearest;
         let instruction = self.rows.iter().position(|row| same(row) && row.inst().is_some());
         instruction.or_else(|| self.rows.iter().position(same)).unwrap_or(0)
     }

@@ -25,7 +25,7 @@ pub use coverage::{Cover, Coverage, Start};
 pub use draft::Draft;
 pub use history::{History, Revision};
 pub use kept_blocks::KeptBlocks;
-pub use listing::{Listing, Row, RowKind};
+pub use listing::{Listing, ListingRow, RowKind};
 pub use marks::{KeptMarks, Marks};
 pub use opt_pair::opt_pair;
 pub use place::{Excerpt, Place, PlaceError};

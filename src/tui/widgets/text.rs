@@ -24,6 +24,11 @@ impl TextPane {
         paragraphs.iter().flat_map(|(text, indent)| text.wrapped(width.saturating_sub(4).into(), *indent)).collect()
     }
 
+    /// Draws paragraphs inside a pane.
+    pub fn show(&mut self, canvas: &mut Canvas, inside: Rect, paragraphs: &[(Rich, usize)]) {
+        self.draw(canvas, inside, &Self::wrap(paragraphs, inside.width + 2));
+    }
+
     /// Draws lines inside a pane.
     pub fn draw(&mut self, canvas: &mut Canvas, inside: Rect, lines: &[Rich]) {
         self.height = inside.height;

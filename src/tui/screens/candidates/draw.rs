@@ -15,7 +15,6 @@ use crate::trace::{Tense, counted, effect};
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role, row, severity_sign};
-use crate::tui::widgets::TextPane;
 use crate::workspace::title;
 
 /// A member's column is at least this wide, as long as two fit.
@@ -28,8 +27,7 @@ impl Candidates {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
         if self.chosen().is_none() {
             let inside = canvas.pane(area, self.groups_title(cx), true);
-            let lines = TextPane::wrap(&[(self.why_empty(cx).into(), 0)], area.width);
-            return self.reason.draw(canvas, inside, &lines);
+            return self.reason.show(canvas, inside, &[(self.why_empty(cx).into(), 0)]);
         }
         let notes = Constraint::Length((area.height / 4).clamp(5, 11));
         let [top, code, bottom] = area.layout(&Layout::vertical([Constraint::Fill(4), Constraint::Fill(5), notes]));
@@ -55,7 +53,7 @@ impl Candidates {
                 Pane::Code => self.draw_code(canvas, area, focused),
                 Pane::Reason => {
                     let (inside, text) = (canvas.pane(area, "Why", focused), self.reason());
-                    self.reason.draw(canvas, inside, &TextPane::wrap(&text, area.width));
+                    self.reason.show(canvas, inside, &text);
                 }
                 Pane::Cost => {
                     let title = format!(
@@ -63,7 +61,7 @@ impl Candidates {
                         self.results.as_ref().map_or("", |it| it.survey.options().policy.unit())
                     );
                     let (inside, text) = (canvas.pane(area, title, focused), self.cost(cx));
-                    self.cost.draw(canvas, inside, &TextPane::wrap(&text, area.width));
+                    self.cost.show(canvas, inside, &text);
                 }
             }
         }

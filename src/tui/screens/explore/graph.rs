@@ -70,15 +70,11 @@ impl Explore {
     fn redraw(&mut self, cx: &mut Context) {
         let Some(sheet) = self.sheet.clone().filter(|sheet| sheet.function.is_some()) else { return };
         let draw = self.drawer(cx, &sheet.symbol);
-        cx.spawn_for(
-            DRAWING,
-            "laying out the graph",
-            move |_| Ok(draw(&sheet)),
-            |this: &mut Self, _, drawing| {
-                let block = this.block();
-                this.graph.set(drawing, block, block);
-            },
-        );
+        let work = move |_: &_| Ok(draw(&sheet));
+        cx.spawn_for(DRAWING, "laying out the graph", work, |this: &mut Self, _, drawing| {
+            let block = this.block();
+            this.graph.set(drawing, block, block);
+        });
     }
 
     pub(super) fn switch_overview(&mut self) {

@@ -181,7 +181,7 @@ impl Explore {
                 (self.panes.focus, self.anchor) = (pane, None);
                 let hit = match pane {
                     Pane::Functions => {
-                        self.functions.click(point, cx.module.as_ref().map_or(0, |it| it.current.catalog.count()));
+                        self.functions.click(point, cx.catalog().map_or(0, |catalog| catalog.count()));
                         return self.open_listed(cx);
                     }
                     Pane::Graph => self.graph.click(point).map(|block| self.go_to_block(block)).is_some(),

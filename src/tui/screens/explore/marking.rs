@@ -70,15 +70,11 @@ impl Explore {
         let Some((function, block)) = function.zip(self.block()) else {
             return cx.say("The cursor is in no block");
         };
-        cx.spawn_for(
-            MARKS,
-            "finding the region",
-            move |_| Ok(find(&function, block)),
-            |this: &mut Self, cx, found| match found {
-                Ok(blocks) => this.set_marks(cx, blocks.into_iter().collect()),
-                Err(reason) => cx.say(reason),
-            },
-        );
+        let work = move |_: &_| Ok(find(&function, block));
+        cx.spawn_for(MARKS, "finding the region", work, |this: &mut Self, cx, found| match found {
+            Ok(blocks) => this.set_marks(cx, blocks.into_iter().collect()),
+            Err(reason) => cx.say(reason),
+        });
     }
 
     fn marked_blocks(&self) -> Vec<Block> {
@@ -121,12 +117,8 @@ impl Explore {
                 let label = Rich::from(format!("{:24} ", sheet.listing.label(blocks[0]))).dim(kind.to_string());
                 Item::new(label, counted(blocks.len(), "block"), blocks)
             };
-            Ok(sheet
-                .function
-                .iter()
-                .flat_map(|function| extract::suggestions(&sheet.document, function))
-                .map(item)
-                .collect())
+            let found = sheet.function.iter().flat_map(|function| extract::suggestions(&sheet.document, function));
+            Ok(found.map(item).collect())
         };
         cx.spawn(Lane::QUERY, "looking for regions", list, |cx, items: Vec<Item<Vec<Block>>>| {
             if items.is_empty() {
@@ -151,10 +143,8 @@ impl Explore {
             let new = extract::mend(&region.sheet.document, region.sheet.global, &old, region.passing);
             let Some(new) = new else {
                 let marks = region.eligible_part().context("No eligible region is near these marks")?;
-                return Ok((
-                    format!("Mended: trimmed to {}", MarkedRegion { marks: marks.clone(), ..region }.extent()),
-                    marks,
-                ));
+                let extent = MarkedRegion { marks: marks.clone(), ..region }.extent();
+                return Ok((format!("Mended: trimmed to {extent}"), marks));
             };
             let kept = new.iter().filter(|block| old.binary_search(block).is_ok()).count();
             let said = format!("Mended: {} added, {} dropped", counted(new.len() - kept, "block"), old.len() - kept);

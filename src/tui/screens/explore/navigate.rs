@@ -163,11 +163,8 @@ impl Explore {
             let note = if document.kind(global) == GlobalKind::Definition { "" } else { "declared" };
             Item::new(title(document, global), note, document.span(global).start)
         };
-        offer(
-            cx,
-            format!("Callees of {}", sheet.title),
-            callees.filter(|&global| seen.insert(global)).map(item).collect(),
-        );
+        let items = callees.filter(|&global| seen.insert(global)).map(item).collect();
+        offer(cx, format!("Callees of {}", sheet.title), items);
     }
 
     /// Moves to the function's next or previous candidate, and gives it.

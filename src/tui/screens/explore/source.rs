@@ -89,16 +89,12 @@ impl Explore {
             return;
         };
         let (known, module) = (self.source.map.clone(), cx.options.file.clone());
-        cx.spawn_for(
-            SOURCE,
-            "reading the source",
-            move |_| Ok(SourceMap::of(&sheet, module, &known)),
-            |this: &mut Self, _, map| {
-                let source = &mut this.source;
-                (source.map, source.is_current, source.file) = (Arc::new(map), true, None);
-                this.follow_code();
-            },
-        );
+        let work = move |_: &_| Ok(SourceMap::of(&sheet, module, &known));
+        cx.spawn_for(SOURCE, "reading the source", work, |this: &mut Self, _, map| {
+            let source = &mut this.source;
+            (source.map, source.is_current, source.file) = (Arc::new(map), true, None);
+            this.follow_code();
+        });
     }
 
     /// Goes to the IR of the cursor's line: in this function, or else wherever the module has it.
@@ -124,11 +120,7 @@ impl Explore {
                 _ if source.is_current => "This function has no debug info. Compile with -g or -gline-tables-only.",
                 _ => "",
             };
-            return TextPane::default().draw(
-                canvas,
-                inside,
-                &TextPane::wrap(&[(Rich::default().dim(reason), 0)], area.width),
-            );
+            return TextPane::default().show(canvas, inside, &[(Rich::default().dim(reason), 0)]);
         };
         let digits = text.lines.len().to_string().len();
         source.cursor.draw(canvas, inside, text.lines.len(), focused, |index| {

@@ -3,13 +3,13 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::scene::Scene;
-use super::state::{Pane, Side, Steps};
+use super::state::{FunctionPane, Pane, Steps};
 use crate::graph::{Charset, Highlights, shorten};
 use crate::pair::diff::Change;
 use crate::trace::{Severity, Step, Validity};
 use crate::tui::context::Context;
 use crate::tui::look::{Canvas, Rich, Role, llvm_error, severity_sign};
-use crate::tui::widgets::{Gutter, Lights, TextPane};
+use crate::tui::widgets::{Gutter, Lights};
 use crate::workspace::RowKind;
 use crate::workspace::names::readable;
 
@@ -27,7 +27,7 @@ impl Steps {
         let (Some(walk), Some(scene)) = (self.walk.clone(), self.scene.clone()) else {
             let inside = canvas.pane(area, Rich::new(Role::Error, "Cannot step"), true);
             let text: Vec<_> = self.obstacle.lines().map(|line| (Rich::from(line), 0)).collect();
-            return self.notes.draw(canvas, inside, &TextPane::wrap(&text, area.width));
+            return self.notes.show(canvas, inside, &text);
         };
         let Some(step) = walk.steps.get(scene.index) else { return };
         let focus = self.panes.focus;
@@ -57,13 +57,13 @@ impl Steps {
                     let count = format!("{}/{} ", scene.index + 1, walk.steps.len());
                     let inside =
                         canvas.pane(area, Rich::default().dim(count).with(Role::Strong, step.phase.title), focused);
-                    self.notes.draw(canvas, inside, &TextPane::wrap(&notes(step, &scene.validity), area.width));
+                    self.notes.show(canvas, inside, &notes(step, &scene.validity));
                     canvas.light_names(inside, &self.followed);
                     canvas.footnote(inside, word(&scene.validity));
                 }
                 Pane::State => {
                     let inside = canvas.pane(area, "State", focused);
-                    self.state.draw(canvas, inside, &TextPane::wrap(&state(step, area.width), area.width));
+                    self.state.show(canvas, inside, &state(step, area.width));
                     canvas.light_names(inside, &self.followed);
                 }
             }
@@ -78,7 +78,7 @@ impl Steps {
         };
         let inside =
             canvas.pane(area, shorten(&page.title, area.width.saturating_sub(6).into(), Charset::Unicode), focused);
-        let (Side { code, graph }, listing) = (&mut self.sides[index], &page.listing);
+        let (FunctionPane { code, graph }, listing) = (&mut self.sides[index], &page.listing);
         if self.as_graphs {
             let highlights = Highlights {
                 cursor: code.block(listing),

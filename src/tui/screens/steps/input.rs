@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::state::{Pane, Side, Steps};
+use super::state::{FunctionPane, Pane, Steps};
 use crate::syntax::Document;
 use crate::toolchain::Content;
 use crate::trace::{Severity, Step, Validity};
@@ -79,7 +79,7 @@ impl Screen for Steps {
                 let Some(page) = scene.pages.get(index).filter(|_| matches!(pane, Pane::Left | Pane::Right)) else {
                     return;
                 };
-                let Side { code, graph } = &mut self.sides[index];
+                let FunctionPane { code, graph } = &mut self.sides[index];
                 if !self.as_graphs {
                     code.click(point, &page.listing);
                 } else if let Some(block) = graph.click(point) {
@@ -185,7 +185,7 @@ impl Steps {
             Pane::Left => 0,
             Pane::Right => 1,
         };
-        let (Some(page), Side { code, graph }) = (scene.pages.get(index), &mut self.sides[index]) else {
+        let (Some(page), FunctionPane { code, graph }) = (scene.pages.get(index), &mut self.sides[index]) else {
             return false;
         };
         let listing = &page.listing;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::scene::{Scene, View};
+use super::scene::{Scene, SceneOptions};
 use super::state::Steps;
 use super::walk::Walk;
 use crate::tui::context::{Context, ScreenId};
@@ -72,8 +72,8 @@ impl Steps {
         }
     }
 
-    pub(super) fn view(&self, cx: &Context) -> View {
-        View { detail: cx.viewing.detail, caller: self.caller }
+    pub(super) fn view(&self, cx: &Context) -> SceneOptions {
+        SceneOptions { detail: cx.viewing.detail, caller: self.caller }
     }
 
     pub(super) fn show_phase(&mut self, cx: &mut Context) {
@@ -85,15 +85,11 @@ impl Steps {
         }
         let name = walk.steps[at].phase.name;
         self.phase = Some((name, walk.steps[..at].iter().filter(|step| step.phase.name == name).count()));
-        match self.scenes.get(&at) {
-            Some(scene) => self.enter_scene(cx, scene.clone()),
-            None => cx.spawn_for(
-                SCENE,
-                "printing the phase",
-                move |_| Ok(Arc::new(Scene::of(&walk, at, view))),
-                Self::enter_scene,
-            ),
+        if let Some(scene) = self.scenes.get(&at) {
+            return self.enter_scene(cx, scene.clone());
         }
+        let print = move |_: &_| Ok(Arc::new(Scene::of(&walk, at, view)));
+        cx.spawn_for(SCENE, "printing the phase", print, Self::enter_scene);
     }
 
     fn enter_scene(&mut self, cx: &mut Context, scene: Arc<Scene>) {
@@ -127,29 +123,21 @@ impl Steps {
         else {
             return;
         };
-        cx.spawn_for(
-            PREFETCH,
-            "",
-            move |_| Ok(Scene::of(&walk, index, view)),
-            |this: &mut Self, cx, scene| {
-                this.scenes.insert(scene.index, Arc::new(scene));
-                this.prefetch(cx);
-            },
-        );
+        let work = move |_: &_| Ok(Scene::of(&walk, index, view));
+        cx.spawn_for(PREFETCH, "", work, |this: &mut Self, cx, scene| {
+            this.scenes.insert(scene.index, Arc::new(scene));
+            this.prefetch(cx);
+        });
     }
 
     pub(super) fn lay_out_graphs(&mut self, cx: &mut Context) {
         let Some(scene) = self.scene.clone().filter(|_| self.as_graphs) else { return };
         let (shown, options) = (scene.clone(), cx.graph_options());
-        cx.spawn_for(
-            GRAPHS,
-            "laying out the graphs",
-            move |_| Ok(scene.drawings(&options)),
-            move |this: &mut Self, _, drawings| {
-                for ((side, page), drawing) in this.sides.iter_mut().zip(&shown.pages).zip(drawings) {
-                    side.graph.advance(drawing, side.code.block(&page.listing));
-                }
-            },
-        );
+        let work = move |_: &_| Ok(scene.drawings(&options));
+        cx.spawn_for(GRAPHS, "laying out the graphs", work, move |this: &mut Self, _, drawings| {
+            for ((side, page), drawing) in this.sides.iter_mut().zip(&shown.pages).zip(drawings) {
+                side.graph.advance(drawing, side.code.block(&page.listing));
+            }
+        });
     }
 }

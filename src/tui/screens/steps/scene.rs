@@ -11,11 +11,11 @@ use crate::pair::{Changed, Pair};
 use crate::syntax::{Detail, Document, Global};
 use crate::trace::Validity;
 use crate::tui::input::Action;
-use crate::workspace::{Listing, Row, RowKind, title};
+use crate::workspace::{Listing, ListingRow, RowKind, title};
 
 /// What the user has chosen to see of every phase.
 #[derive(Clone, Copy, PartialEq)]
-pub struct View {
+pub struct SceneOptions {
     pub detail: Detail,
     /// Which of the callers is on the left, counted round.
     pub caller: usize,
@@ -49,7 +49,7 @@ pub struct Page {
 
 impl Scene {
     /// Prints and verifies a step.
-    pub fn of(walk: &Walk, index: usize, view: View) -> Self {
+    pub fn of(walk: &Walk, index: usize, view: SceneOptions) -> Self {
         let step = &walk.steps[index];
         let shown = match step.functions.split_last() {
             Some((&last, callers)) if !callers.is_empty() => vec![callers[view.caller % callers.len()], last],
@@ -83,7 +83,7 @@ impl Page {
             let own = problems.iter().filter(|problem| problem.0 == global).map(|problem| &problem.1);
             listing = listing.with_problems(&function, own);
         }
-        let of_row = |row: &Row| match row.kind {
+        let of_row = |row: &ListingRow| match row.kind {
             RowKind::Inst(inst) => alignment.change_of(inst),
             RowKind::Label => alignment.change_of(row.block?),
             _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::scene::{Scene, View};
+use super::scene::{Scene, SceneOptions};
 use super::walk::Walk;
 use crate::tui::context::{Context, RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
@@ -22,7 +22,7 @@ pub enum Pane {
 }
 
 #[derive(Default)]
-pub struct Side {
+pub struct FunctionPane {
     pub(super) code: CodePane,
     pub(super) graph: GraphPane,
 }
@@ -44,12 +44,12 @@ pub struct Steps {
     /// Which of the callers is on the left, counted round.
     pub(super) caller: usize,
     /// What the scenes were printed from.
-    pub(super) printed: Derived<(ByAddress<Walk>, View)>,
+    pub(super) printed: Derived<(ByAddress<Walk>, SceneOptions)>,
     /// The scenes near the phase in view, by the index of their step.
     pub(super) scenes: BTreeMap<usize, Arc<Scene>>,
     pub(super) scene: Option<Arc<Scene>>,
     pub(super) panes: Panes<Pane>,
-    pub(super) sides: [Side; 2],
+    pub(super) sides: [FunctionPane; 2],
     pub(super) as_graphs: bool,
     /// The names of the value that is followed from phase to phase.
     pub(super) followed: Vec<String>,
