@@ -40,7 +40,7 @@ fn the_gravest_phase_comes_first() {
 fn one_key_goes_to_the_group_and_the_phase_that_opt_breaks() {
     let Some(_) = llvm("opt-22") else { return };
     let mut explorer = Driver::open(after_a_risky_group());
-    explorer.keys("B").shows("LLVM's result is invalid IR").shows("-passes=iroutliner").shows("B lists all ");
+    explorer.keys("B").shows("LLVM's result is invalid IR").shows("-passes=iroutliner").shows("a list of all ");
     explorer
         .keys("<esc>")
         .shows("[2 Steps]")

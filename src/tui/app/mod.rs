@@ -205,7 +205,7 @@ impl App {
                 Err(reason) => cx.say(reason),
             },
             Action::Export => {
-                let exports = self.screens.iter().flat_map(|screen| screen.exports(cx)).collect();
+                let exports = self.screens.iter().rev().flat_map(|screen| screen.exports(cx)).collect();
                 tools::open_exports(cx, screen.subject(cx), exports);
             }
             Action::Undo | Action::Redo => files::undo_or_redo(cx, action),

@@ -57,12 +57,12 @@ impl Candidates {
         let Some(fault) = audit.faults.get(index) else { return cx.say(Rich::new(Role::Good, audit.summary())) };
         let mut report = Report::of_text("The result of opt", &readable(&audit.describe(fault)));
         report.say(Rich::default().dim(format!("$ {}", audit.opt.command)));
-        report.gap();
-        if audit.faults.len() > 1 {
-            report.say(format!("{} lists all {} faults.", cx.key(Action::Blame), audit.faults.len()));
-        }
         if let Some(group) = fault.group {
-            report.say(format!("{} exports a reproducer to send upstream.", cx.key(Action::Export)));
+            report.gap();
+            report.say(format!(
+                "Steps now shows that group alone, outlined soundly. There, {} exports a reproducer for LLVM.",
+                cx.key(Action::Export)
+            ));
             let arrival = Arrival { phase: Some(fault.hazard.map_or(Phase::CHECK.name, Hazard::phase)), value: None };
             let subject = Ok(results.subject(group));
             cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
@@ -71,6 +71,13 @@ impl Candidates {
             cx.jobs.cancel(SURVEY);
             self.searched = Default::default();
             self.show_results(cx, results, Some(group));
+        }
+        if audit.faults.len() > 1 {
+            report.say(format!(
+                "Press {} again for a list of all {} faults.",
+                cx.key(Action::Blame),
+                audit.faults.len()
+            ));
         }
         cx.open(report);
     }
