@@ -1,7 +1,7 @@
 //! What LLVM's outliner gets wrong: ranked, traced to its phase, and exported.
 
 use crate::common::llvm;
-use crate::driver::Driver;
+use crate::driver::{Driver, sample};
 
 const BROKEN_BY_OPT: &str = include_str!("../cases/constant-in-expression.ll");
 
@@ -40,7 +40,7 @@ fn the_gravest_phase_comes_first() {
 fn one_key_goes_to_the_group_and_the_phase_that_opt_breaks() {
     let Some(_) = llvm("opt-22") else { return };
     let mut explorer = Driver::open(after_a_risky_group());
-    explorer.keys("B").shows("LLVM's result is invalid IR").shows("-passes=iroutliner").shows("a list of all ");
+    explorer.keys("B").shows("LLVM's result is invalid IR").shows("-passes=iroutliner").shows("a list of all 2 faults");
     explorer
         .keys("<esc>")
         .shows("[2 Steps]")
@@ -49,6 +49,21 @@ fn one_key_goes_to_the_group_and_the_phase_that_opt_breaks() {
         .shows("write invalid IR");
     explorer.keys("B").shows("the gravest first").keys("<down><enter><esc>").is_at("Build the function");
     explorer.keys("<esc>").shows("llvm policy").is_at("strict, lax");
+}
+
+#[test]
+fn a_right_result_is_called_so_and_changes_nothing() {
+    let Some(_) = llvm("opt-22") else { return };
+    sample().keys("B").shows("its result is proved right").shows("[1 Explore]").keys("3").shows("size policy");
+}
+
+#[test]
+fn the_faults_are_those_of_the_module_as_it_is_now() {
+    let Some(_) = llvm("opt-22") else { return };
+    let mut explorer = Driver::open(BROKEN_BY_OPT);
+    explorer.keys("B").shows("is invalid IR").keys("<esc>");
+    explorer.save_outside(BROKEN_BY_OPT.replace("getelementptr (i8, ptr @scales, i64 8)", "@scales"));
+    explorer.keys("B").shows("its result is proved right");
 }
 
 #[test]
