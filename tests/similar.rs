@@ -63,19 +63,25 @@ fn a_mismatch_names_its_place_and_its_rule() {
             "%x = sub i32 %a, 1; %y = sub i32 %x, 1",
             "%x = sub i32 %a, 1; %y = sub i32 %x, 2",
             1,
-            "the constant 1 serves twice on the left, but on the right it is 1 and then 2",
+            "the constant 1 is used twice on the left, but on the right it is first 1 and then 2",
         ),
         (
             "%x = sub i32 %a, 1; %y = sub i32 %x, 2",
             "%x = sub i32 %a, 1; %y = sub i32 %b, 2",
             1,
-            "%x on the left is the result that matches %x, but on the right this uses %b",
+            "on the right, this uses %b instead of %x",
+        ),
+        (
+            "%x = sub i32 %a, 1; %y = sub i32 %x, %a",
+            "%x = sub i32 %a, 1; %y = sub i32 %a, %x",
+            1,
+            "on the right, the operands %a and %x are swapped",
         ),
         (
             "br i1 %q, label %l, label %m; l:; br label %m; m:",
             "br i1 %q, label %m, label %l; l:; br label %m; m:",
             0,
-            "%l on the left is the block that matches %l, but on the right this names %m",
+            "on the right, the blocks %m and %l are swapped",
         ),
     ] {
         let (found_at, text) = mismatch(left, right).expect(words);

@@ -32,6 +32,8 @@ pub enum Difference {
     Cut(Illegal),
     /// The tokens differ, first in these features.
     Token([Option<Feature>; 2]),
+    /// The second window has these two operands the other way round.
+    Swapped([Value; 2]),
     /// This side's `value` has to face `now`, but its partner is `before`.
     Partner { side: usize, value: Value, before: Value, now: Value },
 }
@@ -83,7 +85,7 @@ fn token_difference(windows: [Window; 2], offset: usize, policy: &dyn Tokens) ->
     features.into_iter().find(|[left, right]| left != right).map(Difference::Token)
 }
 
-fn flow_mismatch([left, right]: [Window; 2]) -> Option<(usize, Difference)> {
+fn flow_mismatch<'a>([left, right]: [Window<'a>; 2]) -> Option<(usize, Difference)> {
     let mut matcher = Matcher::default();
     matcher.begin(left, right);
     // With all that the windows define paired first, a wrong use is blamed, and not the definition after it.
@@ -94,6 +96,16 @@ fn flow_mismatch([left, right]: [Window; 2]) -> Option<(usize, Difference)> {
     }
     (0..left.insts().len()).find_map(|offset| {
         let (ours, theirs) = matcher.step(left, right, offset).err()?;
+        let operands = |window: Window<'a>| window.mentions(offset).iter().map(|mention| mention.value);
+        // Two values can pair if they have done so, or are both still free.
+        let can_pair = |ours, theirs| match matcher.partner(0, ours) {
+            Some(partner) => partner == theirs,
+            None => matcher.partner(1, theirs).is_none(),
+        };
+        let mut pairs = operands(left).zip(operands(right)).take(left.data(offset).operands.len());
+        if let Some((_, other)) = pairs.find(|&(our, their)| can_pair(ours, their) && can_pair(our, theirs)) {
+            return Some((offset, Difference::Swapped([theirs, other].map(|id| right.body.value(id)))));
+        }
         let (side, value, now) = if matcher.partner(0, ours).is_some() { (0, ours, theirs) } else { (1, theirs, ours) };
         let (this, other) = ([left, right][side].body, [right, left][side].body);
         let before = other.value(matcher.partner(side, value)?);
@@ -107,6 +119,7 @@ const SIDES: [&str; 2] = ["on the left", "on the right"];
 impl Difference {
     fn explain(self, document: &Document, windows: [Window; 2], offset: usize, policy: &dyn Tokens) -> String {
         let keyword = |side: usize| windows[side].data(offset).op.keyword();
+        let text = |window: Window, value| Printer::new(document, window.function(), Numbering::AsInFile).value(value);
         match self {
             Difference::Ends { side } => format!("the code {} ends here", SIDES[side]),
             Difference::Illegal { side, why } => {
@@ -125,21 +138,26 @@ impl Difference {
             Difference::Partner { side, value, before, now } => {
                 let (this, other) = (windows[side], windows[1 - side]);
                 let (here, there) = (SIDES[side], SIDES[1 - side]);
-                let text =
-                    |window: Window, value| Printer::new(document, window.function(), Numbering::AsInFile).value(value);
-                let (name, before, now) = (text(this, value), text(other, before), text(other, now));
-                match value {
-                    Value::Block(block) if this.touches(block) => {
-                        format!("{name} {here} is the block that matches {before}, but {there} this names {now}")
-                    }
-                    Value::Inst(_) if this.offset_of(value).is_some() => {
-                        format!("{name} {here} is the result that matches {before}, but {there} this uses {now}")
-                    }
-                    _ => {
-                        let kind = if value.constant().is_some() { "the constant " } else { "" };
-                        format!("{kind}{name} serves twice {here}, but {there} it is {before} and then {now}")
-                    }
+                let (name, expected, found) = (text(this, value), text(other, before), text(other, now));
+                if value.block().map_or(this.offset_of(value).is_some(), |block| this.touches(block)) {
+                    let alias = if name == expected { String::new() } else { format!(", which is {name} {here}") };
+                    format!("{there}, this uses {found} instead of {expected}{alias}")
+                } else {
+                    let kind = if value.constant().is_some() { "the constant " } else { "" };
+                    format!("{kind}{name} is used twice {here}, but {there} it is first {expected} and then {found}")
                 }
+            }
+            Difference::Swapped([first, second]) => {
+                let what = match windows[1].data(offset).op {
+                    _ if first.block().is_some() => "blocks",
+                    Op::Call(_) => "arguments",
+                    _ => "operands",
+                };
+                format!(
+                    "on the right, the {what} {} and {} are swapped",
+                    text(windows[1], first),
+                    text(windows[1], second)
+                )
             }
         }
     }
