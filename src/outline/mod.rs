@@ -19,6 +19,6 @@ pub use hazard::Hazard;
 pub use input::{Cancelled, Choice, Choices, Costs, Explained, GroupKey, MemberKey, Options, Policy, Progress};
 #[doc(hidden)]
 pub use size::Tally;
-pub use survey::{AlignedRow, Bytes, Comparison, Measure, Survey, phases};
+pub use survey::{AlignedRow, Comparison, CompiledSize, Measure, Survey, phases};
 
 pub use crate::legality::Barrier;

@@ -31,7 +31,7 @@ pub struct Body {
 #[derive(Debug)]
 struct Tables {
     /// One for each instruction, and one more that ends the last one's mentions.
-    rows: Vec<Row>,
+    summaries: Vec<Summary>,
     mentions: Vec<Mention>,
     /// The values whose ids follow those of the instructions, the blocks and the parameters.
     constants: Vec<Value>,
@@ -39,7 +39,7 @@ struct Tables {
 
 /// What comparing needs of an instruction, so that it seldom has to look at the function.
 #[derive(Clone, Copy, Debug)]
-struct Row {
+struct Summary {
     first_mention: u32,
     /// The id of its block.
     block: u32,
@@ -110,12 +110,12 @@ impl Body {
             Mention { value: id as u32, gap: NOWHERE, link: 0 }
         };
 
-        let mut rows = Vec::with_capacity(insts.len() + 1);
+        let mut summaries = Vec::with_capacity(insts.len() + 1);
         let mut mentions = Vec::with_capacity(insts.len() * 4);
         for &inst in insts {
             let (data, first) = (&function[inst], mentions.len());
             let block = (capacity + function.block_of(inst).index()) as u32;
-            rows.push(Row {
+            summaries.push(Summary {
                 first_mention: first as u32,
                 block,
                 commutes: matches!(data.op, Op::Binary(op) if op.commutes()),
@@ -129,9 +129,9 @@ impl Body {
                 mentions.push(mention(function.block_of(inst).into()));
             }
         }
-        rows.push(Row { first_mention: mentions.len() as u32, block: NOWHERE, commutes: false });
+        summaries.push(Summary { first_mention: mentions.len() as u32, block: NOWHERE, commutes: false });
         let values = first_constant + constants.len();
-        let mut tables = Tables { rows, mentions, constants };
+        let mut tables = Tables { summaries, mentions, constants };
         tables.link(values);
         tables
     }
@@ -176,10 +176,10 @@ impl Tables {
     fn link(&mut self, values: usize) {
         // By value: the mention, the instruction and the role that come next.
         let mut next = vec![(NOWHERE, 0, 0); values];
-        for (index, rows) in self.rows.windows(2).enumerate().rev() {
-            for at in (rows[0].first_mention..rows[1].first_mention).rev() {
-                let (mention, slot) = (&mut self.mentions[at as usize], at - rows[0].first_mention);
-                let role = if slot == 1 && rows[0].commutes { 0 } else { slot };
+        for (index, summaries) in self.summaries.windows(2).enumerate().rev() {
+            for at in (summaries[0].first_mention..summaries[1].first_mention).rev() {
+                let (mention, slot) = (&mut self.mentions[at as usize], at - summaries[0].first_mention);
+                let role = if slot == 1 && summaries[0].commutes { 0 } else { slot };
                 let (later, there, role_there) =
                     std::mem::replace(&mut next[mention.value as usize], (at, index, role));
                 let link = (there.wrapping_sub(index) as u64) << 32 | u64::from(role << 16 ^ role_there);
@@ -292,8 +292,8 @@ impl<'a> Window<'a> {
 
     #[inline]
     fn all_mentions(self) -> &'a [Mention] {
-        let Tables { rows, mentions, .. } = self.body.tables();
-        &mentions[rows[self.start].first_mention as usize..rows[self.end].first_mention as usize]
+        let Tables { summaries, mentions, .. } = self.body.tables();
+        &mentions[summaries[self.start].first_mention as usize..summaries[self.end].first_mention as usize]
     }
 
     #[inline]
@@ -303,13 +303,13 @@ impl<'a> Window<'a> {
 
     #[inline]
     pub(super) fn commutes(self, offset: usize) -> bool {
-        self.body.tables().rows[self.start + offset].commutes
+        self.body.tables().summaries[self.start + offset].commutes
     }
 
     /// The id of the block of the instruction at `offset`.
     #[inline]
     pub(super) fn block_id(self, offset: usize) -> u32 {
-        self.body.tables().rows[self.start + offset].block
+        self.body.tables().summaries[self.start + offset].block
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::llvm::Llvm;
 use super::process::{Cancel, Invocation, RunError, Tool};
 use crate::ir::{Field, printable};
-use crate::outline::{Bytes, Measure};
+use crate::outline::{CompiledSize, Measure};
 use crate::syntax::{Document, GlobalKind};
 
 /// How the sections with unwind tables and exception tables start, in ELF, Mach-O and COFF.
@@ -111,10 +111,10 @@ impl Llc {
 impl Measure for Llc {
     type Error = RunError;
 
-    fn bytes(&self, document: &Document) -> Result<Bytes, RunError> {
+    fn bytes(&self, document: &Document) -> Result<CompiledSize, RunError> {
         let sizes = self.measure(document, &Cancel::default())?;
         let whole = |((name, code), unwind): (&(String, u64), &u64)| (name.clone(), code + unwind);
-        Ok(Bytes {
+        Ok(CompiledSize {
             total: sizes.total(),
             functions: sizes.functions.iter().zip(&sizes.unwind_entries).map(whole).collect(),
         })

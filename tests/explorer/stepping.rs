@@ -129,7 +129,7 @@ fn only_the_range_is_marked_until_its_block_is_split() {
 fn the_state_and_the_verifiers_word_fit_80_columns() {
     let mut explorer = Driver::open(include_str!("../../examples/packet.ll"));
     explorer.resize(80, 24).keys("3p<enter>");
-    step_to(&mut explorer, "7/30 Weigh the cost").shows("   -20  the shared body").shows("    -2  its parameters");
+    step_to(&mut explorer, "7/30 Estimate the cost").shows("   -20  the shared body").shows("    -2  its parameters");
     step_to(&mut explorer, "/30 Reattach").shows("region 1 in @put");
     explorer.keys("]").shows("✓ verifier: valid, with a loose end ╯");
 }

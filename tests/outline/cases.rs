@@ -45,7 +45,7 @@ fn what_llvm_gets_wrong_is_told_with_its_phase() {
         let told: std::collections::BTreeSet<_> =
             survey(&case(name), Policy::Llvm).findings().iter().flat_map(Finding::all_hazards).collect();
         assert_eq!(told, [hazard].into(), "{name}");
-        assert!(phases().iter().any(|phase| phase.name == hazard.phase()), "{hazard:?}");
+        assert!(phases(Policy::Llvm).iter().any(|phase| phase.name == hazard.phase()), "{hazard:?}");
     }
     assert_eq!(
         survey(&case("metadata-range"), Policy::Llvm).winners()[0].hazards,

@@ -13,7 +13,7 @@ fn run(command: &str, arguments: &[&str], module: &str) -> (i32, String, String)
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub fn assert_has(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in\n{text}"));
 }
 
@@ -36,7 +36,7 @@ fn a_trace_tells_each_phase_with_its_state() {
 
 #[test]
 fn every_phase_can_be_stopped_after() {
-    for phase in irx_tui::outline::phases() {
+    for phase in irx_tui::outline::phases(irx_tui::outline::Policy::Llvm) {
         let (status, module, errors) = run("outline", &["--no-cost", "--stop-after", phase.name], PHI_PARAMETER);
         assert_eq!(status, 0, "{errors}");
         assert!(module.starts_with("; Unfinished") || irx(&["check", "-"], &module).status.success(), "{module}");
@@ -164,14 +164,14 @@ fn why_looks_past_alike_instructions_that_never_match() {
 }
 
 #[test]
-fn a_group_whose_members_all_overlap_has_no_gain() {
+fn members_that_overlap_each_other_count_only_once() {
     let calls = "call void @step(ptr %p, i64 81985529216486895)\ncall void @turn(ptr %p)\n".repeat(30);
     let module = format!(
         "target triple = \"x86_64-linux-gnu\"\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}
          declare hidden void @step(ptr, i64)\ndeclare hidden void @turn(ptr)"
     );
     let answer = String::from_utf8(irx(&["why", "-", "@f", "--all"], &module).stdout).unwrap();
-    assert_has(&answer, &["36 instructions in 2 places: overlapped\n"]);
+    assert_has(&answer, &["6 instructions in 28 places: outlined", "it overlaps another member of its group"]);
     let gain = |line: &str| line.split_once(" save")?.1.split(' ').nth(1)?.parse::<u32>().ok();
     // The function has 60 calls, of less than 20 bytes each.
     assert!(answer.lines().filter_map(gain).max().is_some_and(|most| most < 60 * 20), "{answer}");

@@ -131,7 +131,7 @@ fn a_group_that_does_not_pay_has_a_dry_run() {
     assert_eq!(result.definitions().count(), 3);
     let steps = trace.into_steps();
     let outer: Vec<_> = steps.iter().filter(|step| step.depth == 0).map(|step| step.phase).collect();
-    assert_eq!(outer, irx_tui::outline::phases());
+    assert_eq!(outer, irx_tui::outline::phases(Policy::Llvm));
     assert!(steps.iter().any(|step| step.note.contains("this adds 5 instructions")));
 }
 

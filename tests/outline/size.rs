@@ -1,9 +1,10 @@
 //! What the `size` policy does that LLVM's outliner does not.
 
-use irx_tui::outline::{Bytes, Choice, Explained, Fate, Measure, Options, Policy, Progress, Survey};
+use irx_tui::outline::{Choice, CompiledSize, Explained, Fate, Measure, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 
+use crate::command::assert_has;
 use crate::{common, function, outlined, shared, survey_with};
 
 const PRELUDE: &str = r#"target triple = "x86_64-unknown-linux-gnu"
@@ -116,9 +117,9 @@ fn markers_do_not_break_a_match_and_end_up_around_the_call() {
 #[test]
 fn an_object_that_loses_its_starts_gets_no_end_back() {
     let text = module(2, |number| {
-        let wall = ["fence acquire\n", "fence release\n"][number];
+        let fence = ["fence acquire\n", "fence release\n"][number];
         format!(
-            "() {{\n%slot = alloca i8\n{START}{wall}store i8 1, ptr %slot\n{END}{START}{USE}{END}call void @use(ptr @a)\n{wall}{START}load i8, ptr %slot\nret i32 0\n}}"
+            "() {{\n%slot = alloca i8\n{START}{fence}store i8 1, ptr %slot\n{END}{START}{USE}{END}call void @use(ptr @a)\n{fence}{START}load i8, ptr %slot\nret i32 0\n}}"
         )
     });
     let result = outlined(&text, Policy::Size);
@@ -127,9 +128,9 @@ fn an_object_that_loses_its_starts_gets_no_end_back() {
 
 #[test]
 fn a_cast_that_a_marker_needs_may_be_outlined_apart_from_it() {
-    let body = |wall| {
+    let body = |fence| {
         format!(
-            "(i32 %n) {{\n%a = alloca i32\n%p = bitcast i32* %a to i8*\nstore i8 1, i8* %p\nfence {wall}
+            "(i32 %n) {{\n%a = alloca i32\n%p = bitcast i32* %a to i8*\nstore i8 1, i8* %p\nfence {fence}
             store i32 %n, i32* %a\ncall void @llvm.lifetime.end.p0i8(i64 4, i8* %p)\n%r = mul i32 %n, %n\nret i32 %r\n}}\n"
         )
     };
@@ -194,14 +195,14 @@ struct Fickle(fn(&str) -> i64);
 impl Measure for Fickle {
     type Error = std::convert::Infallible;
 
-    fn bytes(&self, document: &Document) -> Result<Bytes, Self::Error> {
+    fn bytes(&self, document: &Document) -> Result<CompiledSize, Self::Error> {
         let size = |global| {
             let name = document.pool.stem(document.name(global));
             let has_changed = !document.is_added(global) && document.edited().any(|edited| edited == global);
             (name.to_owned(), (100 + if has_changed { self.0(name) } else { 0 }) as u64)
         };
         let functions: rustc_hash::FxHashMap<_, _> = document.definitions().map(size).collect();
-        Ok(Bytes { total: functions.values().sum(), functions })
+        Ok(CompiledSize { total: functions.values().sum(), functions })
     }
 }
 
@@ -243,7 +244,7 @@ fn a_long_region_may_take_many_arguments() {
 }
 
 #[test]
-fn a_short_comparison_of_memory_is_not_priced_as_a_call() {
+fn a_short_comparison_of_memory_is_not_costed_as_a_call() {
     let compares = |bytes| {
         let rest = format!("(ptr %p) {{\n  %same = call i32 @bcmp(ptr %p, ptr @a, i64 {bytes})\n  ret i32 %same\n}}");
         shared(&costed(&(module(30, |_| rest.clone()) + "declare i32 @bcmp(ptr, ptr, i64)\n"))).contains("@bcmp")
@@ -252,7 +253,7 @@ fn a_short_comparison_of_memory_is_not_priced_as_a_call() {
 }
 
 #[test]
-fn floats_that_live_across_a_new_call_are_priced_as_spills() {
+fn floats_that_live_across_a_new_call_cost_as_much_as_spills() {
     let is_shared = |ty: &str| {
         let made: String = (0..12).map(|index| format!("  %v{index} = va_arg ptr %p, {ty}\n")).collect();
         let work: String = (0..9).map(|index| format!("  store volatile i64 {index}000000000000, ptr %p\n")).collect();
@@ -264,7 +265,7 @@ fn floats_that_live_across_a_new_call_are_priced_as_spills() {
 }
 
 #[test]
-fn more_results_than_registers_are_neither_priced_nor_forced() {
+fn more_results_than_registers_are_neither_costed_nor_forced() {
     let values: String = (1..6).map(|n| format!("%v{n} = mul i32 %x, {n}0001\n")).collect();
     let text = module(2, |number| {
         let callee = ["call i32", "call fastcc i32"][number];
@@ -330,4 +331,75 @@ fn exit_phis_that_swap_their_constants_are_different_results() {
     });
     let shared = shared(&costed(&text));
     assert!(shared.contains("@report") && shared.matches(" = phi ").count() <= 3, "{shared}");
+}
+
+#[test]
+fn each_target_passes_its_own_number_of_arguments_in_registers() {
+    // With sixteen places, the bytes of all are the sixteenths of one.
+    let call_size = |triple: &str, arguments: usize| {
+        let call = format!("call void @take({})", vec!["ptr @a"; arguments].join(", "));
+        let text = module(16, |_| format!("() {{\n{call}\nret i32 0\n}}")).replace("x86_64", triple)
+            + &format!("declare void @take({})\n", vec!["ptr"; arguments].join(", "));
+        survey_with(&text, &Options::default()).winners()[0].cost.as_ref().unwrap().items[0].gain
+    };
+    let first_on_stack = |triple| {
+        let growth = |arguments| call_size(triple, arguments) - call_size(triple, arguments - 1);
+        (5..=10).find(|&arguments| growth(arguments) > growth(4))
+    };
+    assert_eq!(["x86_64", "aarch64"].map(first_on_stack), [Some(7), Some(9)]);
+}
+
+/// Twenty functions report `@b` and ten `@c`. The first three also share a long piece of code around that.
+fn nested() -> Survey {
+    let text = module(30, |number| {
+        let stores = |from: usize| (from..from + 6).map(|n| format!("store volatile i32 {n}000, ptr %p\n")).collect();
+        let [above, below]: [String; 2] = if number < 3 { [stores(1), stores(11)] } else { Default::default() };
+        let last = if number < 20 { "b" } else { "c" };
+        format!("(ptr %p) {{\n{above}call void @report(ptr %p, ptr @a, ptr @{last})\n{below}ret i32 0\n}}")
+    });
+    survey_with(&text, &Options::default())
+}
+
+/// The note and the state of one phase of a group's dry run.
+fn told(survey: &Survey, places: usize, phase: &str) -> String {
+    let group = survey.findings().iter().position(|finding| finding.members.len() == places).unwrap();
+    let mut trace = Trace::recording();
+    _ = survey.dry_run(group, &Progress::default(), &mut trace);
+    let step = trace.into_steps().into_iter().find(|step| step.phase.name == phase).unwrap();
+    let entries =
+        step.state.iter().flat_map(|row| row.entries.iter().map(|it| format!("\n{}: {}", row.label, it.text)));
+    step.note.clone() + &entries.collect::<String>()
+}
+
+#[test]
+fn the_steps_tell_how_a_group_grew() {
+    let survey = nested();
+    assert_has(&told(&survey, 20, "number"), &["operands 1: %p→new", "operands 1: @b"]);
+    assert_has(&told(&survey, 20, "grow"), &["30 places: have this `call`", "20 places: have the same constant"]);
+    assert_has(&told(&survey, 30, "grow"), &["30 places: go on together by passing in a constant"]);
+}
+
+#[test]
+fn the_steps_tell_of_rivals_with_the_gain_that_is_reported() {
+    let survey = nested();
+    let finding = |places| survey.findings().iter().find(|finding| finding.members.len() == places).unwrap();
+    let [short, long] = [20, 3].map(|places| survey.outlined_as(finding(places)).unwrap());
+    let wins = format!("It wins with 17 regions, and saves {} bytes.", finding(20).gain().unwrap());
+    assert_has(&told(&survey, 20, "select"), &["gets: 20 regions", "loses: @f0", &format!("to {long}"), &wins]);
+    assert_has(
+        &told(&survey, 3, "select"),
+        &["it saves more in 3 of those", "takes: @f2", &format!("{short} would lose")],
+    );
+    assert_has(
+        &told(&survey, 30, "select"),
+        &["leaves: @f0", "What it keeps no longer pays", "The next steps force it"],
+    );
+}
+
+#[test]
+fn a_group_is_called_unprofitable_only_if_its_cost_says_so() {
+    let survey = survey_with(&std::fs::read_to_string("examples/packet.ll").unwrap(), &Options::default());
+    let unprofitable: Vec<_> =
+        survey.findings().iter().filter(|it| it.with_fate(Fate::Unprofitable).count() > 0).collect();
+    assert!(!unprofitable.is_empty() && unprofitable.iter().all(|finding| finding.gain().unwrap() <= 0));
 }

@@ -58,10 +58,9 @@ pub enum Fate {
     Measured,
     /// The result of outlining the group was not proved right.
     FailedCheck,
-    /// The group would pay, but the search's rough estimate kept it from competing.
-    Overlooked,
-    /// The group would pay, but others held its code when its turn came.
-    Outbid,
+    /// It would pay, but other groups held its code when its turn came.
+    #[strum(serialize = "outbid")]
+    Outranked,
     /// The group costs as much as it saves, or more.
     Unprofitable,
     /// It overlaps this candidate, which another group outlined first.
@@ -111,10 +110,8 @@ impl Fate {
             Self::Outlined => Verdict::Outlined,
             Self::Excluded => Verdict::Excluded,
             Self::Unsound { .. } => Verdict::Unsound,
-            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::Measured | Self::Overlooked => {
-                Verdict::Unprofitable
-            }
-            Self::Overlap(_) | Self::Taken(_) | Self::Outbid => Verdict::Overlapped,
+            Self::Unprofitable | Self::NoLongerPays | Self::Costly | Self::Measured => Verdict::Unprofitable,
+            Self::Overlap(_) | Self::Taken(_) | Self::Outranked => Verdict::Overlapped,
             Self::Alone => Verdict::Alone,
             _ => Verdict::Refused,
         }

@@ -20,6 +20,8 @@ pub struct Member {
 /// A group, and what the policy made of it.
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
+    /// The `size` policy's own number for it, which is the same in each run.
+    pub(crate) id: usize,
     /// Two or more, of one length and in module order.
     pub members: Vec<Member>,
     /// The last estimate, if the group came that far.

@@ -81,12 +81,12 @@ impl MemberKey {
 pub struct Choices(Vec<(GroupKey, Option<MemberKey>, Choice)>);
 
 impl Choices {
-    /// The wish for a group, or for one of its members.
+    /// The override for a group, or for one of its members.
     pub fn get(&self, group: GroupKey, member: Option<&MemberKey>) -> Option<Choice> {
         self.0.iter().find(|entry| entry.0 == group && entry.1.as_ref() == member).map(|entry| entry.2)
     }
 
-    /// Makes this wish, or takes it back if it was made before.
+    /// Sets this override, or takes it back if it was set before.
     pub fn toggle(&mut self, group: GroupKey, member: Option<MemberKey>, choice: Choice) {
         let before = self.get(group, member.as_ref());
         self.0.retain(|entry| entry.0 != group || entry.1 != member);
@@ -113,7 +113,7 @@ impl Choices {
 /// The overrides for one group.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    /// The wish for the group as a whole.
+    /// The override for the group as a whole.
     pub group: Option<Choice>,
     /// Those for single members.
     pub members: Vec<(Candidate, Choice)>,
@@ -122,12 +122,12 @@ pub struct Overrides {
 impl Overrides {
     /// Whether the group goes first and whatever it costs, as it does for the sake of a forced member too.
     pub fn is_forced(&self) -> bool {
-        self.group.map_or_else(|| self.members.iter().any(|wish| wish.1 == Choice::Force), |it| it == Choice::Force)
+        self.group.map_or_else(|| self.members.iter().any(|entry| entry.1 == Choice::Force), |it| it == Choice::Force)
     }
 
-    /// The wish for this member itself.
+    /// The override for this member itself.
     pub fn of(&self, member: Candidate) -> Option<Choice> {
-        self.members.iter().find(|wish| wish.0 == member).map(|wish| wish.1)
+        self.members.iter().find(|entry| entry.0 == member).map(|entry| entry.1)
     }
 
     /// Whether `member` is to be left alone.

@@ -36,7 +36,7 @@ impl Context<'_> {
         let Some(first) = members.clone().next().filter(is_meant) else { return Overrides::default() };
         let group = GroupKey::of(self.document, self.tokens, self.sequence.window(first));
         let keys = MemberKey::all(self.document, members.clone().map(|member| self.sequence.window(member)));
-        let wish = |(member, key)| Some((member, choices.get(group, Some(&key))?));
-        Overrides { group: choices.get(group, None), members: members.zip(keys).filter_map(wish).collect() }
+        let chosen = |(member, key)| Some((member, choices.get(group, Some(&key))?));
+        Overrides { group: choices.get(group, None), members: members.zip(keys).filter_map(chosen).collect() }
     }
 }

@@ -46,7 +46,7 @@ pub struct Drafted {
 
 /// An output in terms that all regions of a group share.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Shared {
+enum CanonicalOutput {
     Result(usize),
     /// The index of the pointer, then the canonical numbers of the exit and of each edge's value and block.
     Merged(usize, Vec<Option<usize>>),
@@ -97,7 +97,7 @@ impl Planner<'_> {
                 members[member].fate = fate;
                 continue;
             }
-            let scheme = *known.entry(shared_outputs(matcher, *first, window, &region)).or_insert_with(|| {
+            let scheme = *known.entry(canonical_outputs(matcher, *first, window, &region)).or_insert_with(|| {
                 schemes.push(self.cost_of_outputs(window, &region));
                 schemes.len() - 1
             });
@@ -179,17 +179,25 @@ fn supposed_exits(window: Window) -> i64 {
     operands.filter(|it| it.block().is_none_or(|block| !window.touches(block))).collect::<FxHashSet<_>>().len() as i64
 }
 
-fn shared_outputs(matcher: &mut Matcher, leader: Window, window: Window, region: &Boundary) -> SmallVec<[Shared; 2]> {
+fn canonical_outputs(
+    matcher: &mut Matcher,
+    leader: Window,
+    window: Window,
+    region: &Boundary,
+) -> SmallVec<[CanonicalOutput; 2]> {
     let mut canonical = None;
     let share = |(pointer, &output): (usize, &Output)| match output {
-        Output::Result(offset) => Shared::Result(offset),
+        Output::Result(offset) => CanonicalOutput::Result(offset),
         Output::Merged(phi) => {
             let numbers = canonical.get_or_insert_with(|| {
                 Numbers::canonical(leader, window, &matcher.align(leader, window).unwrap_or_default())
             });
             let edges = inner_edges(window, phi).flat_map(|(value, from)| [value, from.into()]);
             let exit = Value::from(window.function().block_of(phi));
-            Shared::Merged(pointer, std::iter::once(exit).chain(edges).map(|value| numbers.of(value)).collect())
+            CanonicalOutput::Merged(
+                pointer,
+                std::iter::once(exit).chain(edges).map(|value| numbers.of(value)).collect(),
+            )
         }
     };
     region.outputs.iter().enumerate().map(share).collect()

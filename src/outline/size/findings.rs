@@ -1,101 +1,117 @@
-//! The auction's outcome as findings: a merge for each winner, and a fate for every member.
+//! The selection as findings: a merge for each winner, and a fate for every member.
+
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::appraisal::{Appraiser, Site};
-use super::auction::{Auction, Bid};
-use super::strip::Marks;
-use crate::outline::findings::{Fate, Finding, Member};
+use super::bytes::Bytes;
+use super::encoder::why_pinned;
+use super::encoding::Tags;
+use super::estimate::{CostedMember, Obstacle};
+use super::model::Model;
+use super::selection::{GroupSelection, Proposal};
+use crate::legality::Reason;
+use crate::outline::findings::{self, Fate, Finding};
 use crate::outline::input::Explained;
-use crate::outline::plan::{Convention, Merge, Occurrence, Saves, fewest_parameters};
+use crate::outline::plan::{Convention, Merge, Occurrence, fewest_parameters};
 use crate::similar::Alignment;
 
-impl Auction<'_> {
-    pub(super) fn findings(&self) -> Vec<Finding> {
-        let winner = |(turn, (lead, bid)): (usize, &(usize, Bid))| self.winner(*lead, bid, turn);
-        let mut findings: Vec<_> = self.winners.par_iter().enumerate().map(winner).collect();
-        if self.appraiser.search.options.explained == Explained::All {
-            let has_won: FxHashSet<_> = self.winners.iter().map(|winner| winner.0).collect();
-            let losers = (0..self.leads.len()).into_par_iter().filter(|lead| !has_won.contains(lead));
-            findings.par_extend(losers.map(|lead| self.loser(lead)));
+impl GroupSelection<'_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        let mut findings: Vec<_> =
+            self.winners.par_iter().enumerate().map(|(turn, it)| self.winner(it, turn)).collect();
+        if self.model.context.options.explained == Explained::All {
+            let has_won: FxHashSet<_> = self.winners.iter().map(|winner| winner.group).collect();
+            let losers = (0..self.groups.len()).into_par_iter().filter(|group| !has_won.contains(group));
+            findings.par_extend(losers.map(|group| self.loser(group)));
         }
         findings
     }
 
-    /// The members of a lead, with the fates that `fate` gives.
-    fn members(&self, lead: usize, fate: impl Fn(u32) -> Fate) -> Vec<Member> {
-        let member = |&(start, _): &(u32, i32)| Member { candidate: self.candidate(lead, start), fate: fate(start) };
-        self.leads[lead].members.iter().map(member).collect()
+    /// A group whose members have the fates that `fate` gives.
+    fn finding(&self, group: usize, fate: impl Fn(&CostedMember) -> Fate) -> Finding {
+        let member = |member| findings::Member { candidate: self.region(group, member), fate: fate(member) };
+        Finding { id: group, members: self.groups[group].members.iter().map(member).collect(), ..Finding::default() }
     }
 
-    fn winner(&self, lead: usize, bid: &Bid, turn: usize) -> Finding {
-        let fate = |start: u32| {
-            if bid.sites.binary_search_by_key(&start, |site| site.start).is_ok() {
-                return Fate::Outlined;
-            }
-            let is_costly = || self.appraiser.site(&bid.outline, start).gain <= self.appraiser.prices.margins.0;
-            let otherwise = || if is_costly() { Fate::Costly } else { Fate::OtherOutputs };
-            self.obstacle(lead, start).or_else(|| self.taken(lead, start)).unwrap_or_else(otherwise)
-        };
-        let (cost, merge) = (self.appraiser.cost(&bid.outline, &bid.sites), self.merge(lead, bid));
-        Finding {
-            members: self.members(lead, fate),
-            cost: Some(cost),
-            turn: Some(turn),
-            merge: Some(merge.into()),
-            ..Finding::default()
+    /// Why a member was not to be had, whatever it saves.
+    fn unavailable(&self, group: usize, member: &CostedMember) -> Option<Fate> {
+        let (Model { context, encoding, .. }, region) = (self.model, self.region(group, member));
+        let window = || context.sequence.window(region);
+        match member.obstacle {
+            Some(Obstacle::Excluded) => Some(Fate::Excluded),
+            Some(Obstacle::Pinned) => Some(why_pinned(context, encoding, window())),
+            obstacle => self.illegal.get(&region).copied().or_else(|| self.taken(group, region)).or_else(|| {
+                if obstacle? == Obstacle::TooManyOutputs {
+                    return Some(Fate::OtherOutputs);
+                }
+                let mut elements = encoding.region(member.start, self.groups[group].shape.len);
+                let (call, _) = elements.find(|(_, element)| element.is(Tags::TAIL_CALL))?;
+                Some(Fate::Illegal(self.model.inst(window(), member.start + call), Reason::TailCall))
+            }),
         }
     }
 
-    fn loser(&self, lead: usize) -> Finding {
-        let starts = self.leads[lead].members.iter().map(|member| member.0);
-        let barred = |start| self.obstacle(lead, start).or_else(|| self.taken(lead, start));
-        let free: Vec<_> = starts.clone().filter(|&start| barred(start).is_none()).collect();
-        let lost_some = free.len() < starts.len();
-        let (bid, mut dropped) = match self.bid_with(lead, free.iter().copied(), |_| 0) {
-            Ok(mut bid) => (Some(self.appraiser.cost(&bid.outline, &bid.sites)), std::mem::take(&mut bid.dropped)),
-            Err(dropped) => (None, dropped),
+    fn winner(&self, proposal @ &Proposal { group, ref members, .. }: &Proposal, turn: usize) -> Finding {
+        let fate = |member: &CostedMember| match members.binary_search(member) {
+            Ok(_) => Fate::Outlined,
+            Err(_) if let Some(fate) = self.unavailable(group, member) => fate,
+            Err(_) if member.saving <= Bytes::ZERO => Fate::Costly,
+            Err(_) if self.is_served_beside(proposal, member) => Fate::Outranked,
+            Err(_) => Fate::OtherOutputs,
         };
-        dropped.sort_by_key(|member| member.0);
-        let fate_of = |start| Some(dropped[dropped.binary_search_by_key(&start, |member| member.0).ok()?].1);
-        // Where no two members would gain, the cost of all that could go together tells why.
-        let whole = || {
-            let mut starts = if free.len() > 1 { free.clone() } else { starts.clone().collect() };
-            starts.retain(|&start| fate_of(start) != Some(Fate::OtherOutputs));
-            starts.dedup_by(|later, kept| self.candidate(lead, *later).overlaps(self.candidate(lead, *kept)));
-            starts.get(1)?;
-            let outline = self.appraiser.outline(&starts, self.leads[lead].len, Saves::Caller);
-            let sites: Vec<_> = starts.iter().map(|&start| self.appraiser.site(&outline, start)).collect();
-            Some(self.appraiser.cost(&outline, &sites))
-        };
-        let cost = bid.or_else(whole);
-        let pays = cost.as_ref().is_some_and(|cost| cost.gain() > 0);
-        let otherwise = match self.leads[lead].gain {
-            ..=0 if pays => Fate::Overlooked,
-            _ if pays => Fate::Outbid,
-            1.. if lost_some => Fate::NoLongerPays,
-            _ => Fate::Unprofitable,
-        };
-        let fate = |start| barred(start).or(fate_of(start)).unwrap_or(otherwise);
-        Finding { members: self.members(lead, fate), cost, ..Finding::default() }
+        let (cost, merge) = (self.model.cost(&self.groups[group], members), self.merge(proposal));
+        Finding { cost: Some(cost), turn: Some(turn), merge: Some(merge.into()), ..self.finding(group, fate) }
     }
 
-    fn merge(&self, lead: usize, Bid { sites, outline, .. }: &Bid) -> Merge {
-        let Appraiser { search, strip, .. } = self.appraiser;
-        let occurrence = |site: &Site| {
-            let (stretch, window) =
-                (self.stretch(lead, site.start), search.sequence.window(self.candidate(lead, site.start)));
-            let heads = stretch.range().filter(|&cell| strip.cells[cell].is_head());
-            let swapped =
-                (0..).zip(heads.clone()).filter(|&(_, cell)| strip.cells[cell].marks.contains(Marks::SWAPPED));
-            let alignment = Alignment { swapped: swapped.map(|(offset, _)| offset).collect() };
-            let insts = heads.map(|cell| self.appraiser.inst(window, cell as u32)).collect();
+    /// Whether the results of `winner` would have served `member` too.
+    fn is_served_beside(&self, winner: &Proposal, member: &CostedMember) -> bool {
+        let pair = [winner.members[0], *member];
+        super::outputs::served(self.model, &self.groups[winner.group].shape, &pair, &pair.map(|it| it.saving))
+            == [true; 2]
+    }
+
+    fn loser(&self, index: usize) -> Finding {
+        let group = &self.groups[index];
+        let unavailable = |member: &CostedMember| Some((member.start, self.unavailable(index, member)?));
+        let mut fates: BTreeMap<_, _> = group.members.iter().filter_map(unavailable).collect();
+        let free: Vec<_> = group.members.iter().copied().filter(|member| !fates.contains_key(&member.start)).collect();
+        let proposal =
+            self.choose(index, &free, |_| Some(Bytes::ZERO), |member, fate| _ = fates.insert(member.start, fate));
+        let mut costed = proposal.members;
+        if costed.is_empty() {
+            // No two members would gain, and the cost of all that could go together tells why.
+            costed = if free.len() > 1 { free.clone() } else { group.members.clone() };
+            costed.retain(|member| fates.get(&member.start) != Some(&Fate::OtherOutputs));
+            costed.dedup_by(|later, kept| self.region(index, later).overlaps(self.region(index, kept)));
+        }
+        let otherwise = if proposal.gain > Bytes::ZERO {
+            Fate::Outranked
+        } else if group.gain > Bytes::ZERO && free.len() < group.members.len() {
+            Fate::NoLongerPays
+        } else {
+            Fate::Unprofitable
+        };
+        let cost = (costed.len() > 1).then(|| self.model.cost(group, &costed));
+        Finding { cost, ..self.finding(index, |member| fates.get(&member.start).copied().unwrap_or(otherwise)) }
+    }
+
+    fn merge(&self, winner: &Proposal) -> Merge {
+        let (model, group) = (self.model, &self.groups[winner.group]);
+        let occurrence = |member: &CostedMember| {
+            let (window, instructions) = (
+                model.window(member.start, group.shape.len),
+                model.encoding.instructions_in(member.start, group.shape.len),
+            );
+            let swapped = (0..).zip(instructions.clone()).filter(|(_, (_, element))| element.is(Tags::SWAPPED));
+            let alignment = Alignment { swapped: swapped.map(|(index, _)| index).collect() };
+            let insts = instructions.map(|(offset, _)| model.inst(window, member.start + offset)).collect();
             (window.function(), Occurrence { host: window.body.global, insts, alignment })
         };
-        let members: Vec<_> = sites.iter().map(occurrence).collect();
+        let members: Vec<_> = winner.members.iter().map(occurrence).collect();
         let parameters = fewest_parameters(&members.iter().map(|(host, member)| (*host, member)).collect::<Vec<_>>());
         let members = members.into_iter().map(|(_, member)| member).collect();
-        Merge { members, parameters, convention: Convention::Registers(outline.saves) }
+        Merge { members, parameters, convention: Convention::Registers(group.function.saves) }
     }
 }

@@ -1,84 +1,102 @@
-//! How a function's values are used, and which are in registers where. Lives are taken as intervals of the layout.
+//! How a function's values are used, and how many are in registers at each point.
+//!
+//! As in a linear-scan allocator, a value is taken to live from its definition to its last use in layout order. One
+//! that crosses a call is taken to be in a callee-saved register, and any other in a caller-saved one.
 
 use cranelift_entity::EntityRef;
 
+use super::target::TargetCosts;
 use super::tokens::is_hint;
-use crate::ir::{CastOp, Function, InstData, Op, Pool, Type, TypeKind, Value};
+use crate::ir::{CastOp, Function, InstData, Op, Type, TypeKind, Value};
 use crate::similar::Body;
 
 /// What it takes to get a value into a given register.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(super) enum Source {
+pub enum ValueClass {
     /// It is made for this one use, and can be made in the right place.
-    Fresh,
+    Temporary,
     #[default]
     Register,
+    /// A condition that was only in the flags so far.
     Condition,
     /// An address that needed no register so far.
     Folded,
-    Stack,
+    Alloca,
     Undefined,
     Zero,
+    /// A number that has a short encoding.
     Small,
+    /// Any other number.
     Wide,
     Global,
 }
 
 /// How one instruction's result or one parameter is used.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
+pub struct Uses {
     pub count: u32,
     /// The index of the instruction that needs it last.
     pub last: u32,
     /// Whether it is used for anything but the address of an access.
     pub is_data: bool,
     /// Whether it is used for anything but a branch or a select in its own block.
-    pub is_kept: bool,
-    /// Whether it meets no call in all its life.
-    pub is_exposed: bool,
+    pub is_materialised: bool,
+    /// Whether it is live across a call.
+    pub crosses_call: bool,
     /// Whether it takes a register while it lives.
     pub takes_register: bool,
     /// Whether its instruction becomes a call.
     pub is_call: bool,
-    pub source: Source,
+    pub class: ValueClass,
 }
 
 /// What the registers hold just before one instruction.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pressure {
+pub struct Pressure {
     /// How many values are live.
     pub live: u8,
-    /// How many of those meet no call, and so are in registers that a new call would destroy.
-    pub exposed: u8,
-    /// How many of those are floats or vectors, whose registers no convention spares.
-    pub wide: u8,
-    /// The most values that live across one call above, or none if there is no call.
-    pub above: Option<u8>,
+    /// How many of those are in caller-saved registers, which a new call would destroy.
+    pub caller_saved: u8,
+    /// How many of those again are floats or vectors, whose registers no convention preserves.
+    pub floats: u8,
+    /// The most values that live across any one call above, or none if there is no call.
+    pub across_calls_above: Option<u8>,
     /// The same for this instruction and all below.
-    pub below: Option<u8>,
+    pub across_calls_below: Option<u8>,
+    /// Whether the instruction is a `ret`, so that nothing has to outlive a call just before it.
+    pub is_return: bool,
 }
 
-pub(super) struct Liveness<'a> {
+pub struct Liveness<'a> {
     body: &'a Body,
     /// By index in the body; the parameters follow.
-    usages: Vec<Usage>,
+    usages: Vec<Uses>,
     /// By index: how many calls that return stand above it.
     calls: Vec<u32>,
 }
 
 /// Whether `data` becomes a call instruction.
-fn is_call(pool: &Pool, function: &Function, data: &InstData) -> bool {
-    let is_long = || function.int_of(data.operands[2]).is_none_or(|bytes| bytes > super::items::LONGEST_INLINE_COPY);
+fn is_call(function: &Function, data: &InstData, costs: &TargetCosts) -> bool {
+    let is_long = || function.int_of(data.operands[2]).is_none_or(|bytes| bytes > costs.longest_inline_copy);
     data.op.call().is_some()
-        && !super::items::is_inline_compare(pool, function, data)
-        && data.intrinsic(pool).is_none_or(|name| name.starts_with("mem") && data.operands.len() > 3 && is_long())
+        && !is_inline_compare(function, data, costs)
+        && data
+            .intrinsic(function.pool())
+            .is_none_or(|name| name.starts_with("mem") && data.operands.len() > 3 && is_long())
+}
+
+/// Whether `data` compares so few bytes of memory that it takes no call.
+pub fn is_inline_compare(function: &Function, data: &InstData, costs: &TargetCosts) -> bool {
+    let is_short = |bytes| function.int_of(bytes).is_some_and(|bytes| bytes <= costs.longest_inline_compare);
+    matches!(*data.operands, [_, _, bytes, _] if is_short(bytes))
+        && data.callee_name(function.pool()).is_some_and(|name| matches!(function.pool().stem(name), "bcmp" | "memcmp"))
 }
 
 impl<'a> Liveness<'a> {
-    pub fn new(body: &'a Body) -> Self {
+    pub fn new(body: &'a Body, costs: &TargetCosts) -> Self {
         let (function, insts) = (&*body.function, body.insts());
         let pool = function.pool();
-        let usages = vec![Usage::default(); insts.len() + function.header.params.len()];
+        let usages = vec![Uses::default(); insts.len() + function.header.params.len()];
         let mut this = Self { body, usages, calls: Vec::with_capacity(insts.len() + 1) };
         let mut calls = 0;
         for (index, &inst) in insts.iter().enumerate() {
@@ -89,7 +107,7 @@ impl<'a> Liveness<'a> {
                     continue;
                 }
                 let returns = insts.get(index + 1).is_some_and(|&next| !matches!(function[next].op, Op::Unreachable));
-                this.usages[index].is_call = is_call(pool, function, data);
+                this.usages[index].is_call = is_call(function, data, costs);
                 calls += u32::from(returns && this.usages[index].is_call);
             }
             for (place, &operand) in data.operands.iter().enumerate() {
@@ -102,13 +120,14 @@ impl<'a> Liveness<'a> {
                     && operand.inst().is_some_and(|it| function.block_of(it) == function.block_of(inst));
                 let usage = &mut this.usages[value];
                 (usage.count, usage.last) = (usage.count + 1, usage.last.max(edge.unwrap_or(index) as u32));
-                (usage.is_data, usage.is_kept) = (usage.is_data || !is_address, usage.is_kept || !is_tested);
+                (usage.is_data, usage.is_materialised) =
+                    (usage.is_data || !is_address, usage.is_materialised || !is_tested);
             }
         }
         this.calls.push(calls);
         (0..insts.len()).rev().for_each(|index| this.classify(index));
         for param in &mut this.usages[insts.len()..] {
-            (param.is_exposed, param.takes_register) = (this.calls[param.last as usize] == 0, true);
+            (param.crosses_call, param.takes_register) = (this.calls[param.last as usize] > 0, true);
         }
         this
     }
@@ -116,19 +135,19 @@ impl<'a> Liveness<'a> {
     /// Sums up how the instruction at `index` is used. All below it have had their turn.
     fn classify(&mut self, index: usize) {
         let (data, usage) = (&self.body.function[self.body.insts()[index]], &mut self.usages[index]);
-        usage.is_exposed = self.calls[usage.last as usize] <= self.calls[index + 1];
-        usage.source = match data.op {
-            Op::Alloca { .. } => Source::Stack,
-            Op::GetElementPtr { .. } | Op::Cast(CastOp::BitCast) if !usage.is_data => Source::Folded,
-            Op::ICmp(_) | Op::FCmp(_) if !usage.is_kept => Source::Condition,
-            Op::Phi | Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => Source::Register,
-            _ if usage.count == 1 && usage.is_exposed => Source::Fresh,
-            _ => Source::Register,
+        usage.crosses_call = self.calls[usage.last as usize] > self.calls[index + 1];
+        usage.class = match data.op {
+            Op::Alloca { .. } => ValueClass::Alloca,
+            Op::GetElementPtr { .. } | Op::Cast(CastOp::BitCast) if !usage.is_data => ValueClass::Folded,
+            Op::ICmp(_) | Op::FCmp(_) if !usage.is_materialised => ValueClass::Condition,
+            Op::Phi | Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => ValueClass::Register,
+            _ if usage.count == 1 && !usage.crosses_call => ValueClass::Temporary,
+            _ => ValueClass::Register,
         };
-        usage.takes_register =
-            matches!(usage.source, Source::Fresh | Source::Register) && (usage.is_kept || data.ty != Type::I1);
+        usage.takes_register = matches!(usage.class, ValueClass::Temporary | ValueClass::Register)
+            && (usage.is_materialised || data.ty != Type::I1);
         // An address that folds into its accesses keeps its parts alive instead.
-        if let Usage { source: Source::Folded, last, .. } = *usage {
+        if let Uses { class: ValueClass::Folded, last, .. } = *usage {
             for &part in &data.operands {
                 self.index_of(part)
                     .into_iter()
@@ -147,25 +166,28 @@ impl<'a> Liveness<'a> {
     }
 
     #[inline]
-    pub fn usage(&self, value: Value) -> Usage {
+    pub fn usage(&self, value: Value) -> Uses {
         self.index_of(value).map(|index| self.usages[index]).unwrap_or_default()
     }
 
     /// By index, and once more for the function's end.
     pub fn pressures(&self) -> Vec<Pressure> {
         let (function, insts) = (&*self.body.function, self.body.insts());
+        // At each point: how the counts of live values, of caller-saved ones and of floats change.
         let mut changes = vec![[0_i32; 3]; insts.len() + 2];
         for (index, usage) in self.usages.iter().enumerate() {
             let (born, last) = (if index < insts.len() { index + 1 } else { 0 }, usage.last as usize);
             if usage.count > 0 && last >= born && usage.takes_register {
-                let is_wide = || {
+                let is_float = || {
                     let ty = insts
                         .get(index)
                         .map_or_else(|| function.header.params[index - insts.len()].ty, |&it| function[it].ty);
                     !matches!(ty, Type::PTR | Type::I32 | Type::I64)
                         && matches!(function.pool()[ty], TypeKind::Float(_) | TypeKind::Vector { .. })
                 };
-                for (kind, counts) in [true, usage.is_exposed, usage.is_exposed && is_wide()].into_iter().enumerate() {
+                for (kind, counts) in
+                    [true, !usage.crosses_call, !usage.crosses_call && is_float()].into_iter().enumerate()
+                {
                     changes[born][kind] += i32::from(counts);
                     changes[last + 1][kind] -= i32::from(counts);
                 }
@@ -174,8 +196,8 @@ impl<'a> Liveness<'a> {
         let mut counts = [0; 3];
         let accumulate = |change: &[i32; 3]| {
             counts = std::array::from_fn(|kind| counts[kind] + change[kind]);
-            let [live, exposed, wide] = counts.map(|count| count.min(255) as u8);
-            Pressure { live, exposed, wide, ..Pressure::default() }
+            let [live, caller_saved, floats] = counts.map(|count| count.min(255) as u8);
+            Pressure { live, caller_saved, floats, ..Pressure::default() }
         };
         let mut pressures: Vec<_> = changes[..=insts.len()].iter().map(accumulate).collect();
         let across = |pressures: &[Pressure], index: usize| {
@@ -184,10 +206,13 @@ impl<'a> Liveness<'a> {
                 .then(|| pressures[index + 1].live.saturating_sub(is_used.into()))
         };
         for index in 0..insts.len() {
-            pressures[index + 1].above = pressures[index].above.max(across(&pressures, index));
+            pressures[index].is_return = function[insts[index]].op == Op::Ret;
+            pressures[index + 1].across_calls_above =
+                pressures[index].across_calls_above.max(across(&pressures, index));
         }
         for index in (0..insts.len()).rev() {
-            pressures[index].below = pressures[index + 1].below.max(across(&pressures, index));
+            pressures[index].across_calls_below =
+                pressures[index + 1].across_calls_below.max(across(&pressures, index));
         }
         pressures
     }

@@ -1,44 +1,88 @@
-//! The `size` policy: the groups that save the most bytes.
+//! The `size` policy: outline the groups that save the most bytes of machine code.
 //!
-//! The module is laid out as a [`strip`] of cells, each with its price. [`search`] grows every repeat cell by cell and
-//! keeps its best lengths, [`appraisal`] costs a group exactly, and [`auction`] settles who gets contested code.
+//! Sharing a piece of code saves its size in every place but one, and costs a call in each place and one new function.
+//! Whether that pays turns on details: how long the piece is, which of its constants become parameters, and which other
+//! pieces want the same instructions. The policy settles these in three steps.
+//!
+//! 1. [`encoder`] writes the module as one string, the [`encoding`], in which equal substrings can share a function.
+//! 2. [`growth`] finds the substrings that repeat, and keeps each as a *group* at the length that gains most.
+//! 3. [`selection`] gives each instruction to one group at most, and [`findings`] turns the outcome into plans and fates.
+//!
+//! Say that twelve functions contain the following, eight with `@a` and four with `@b`:
+//!
+//! ```text
+//! %n = load i32, ptr %p
+//! call void @report(ptr @a, i32 %n)
+//! ```
+//!
+//! Growth starts at all loads of an `i32`, and splits off the twelve that such a call follows. At the first argument they
+//! differ in a constant, which gives three groups: the eight, the four, and all twelve with one more parameter. A call of
+//! the third must still load the address, so it saves little in each place. Selection gives the eight places to the first
+//! group, and the other four to the second if they pay for a function of their own.
+//!
+//! All amounts come from one cost model, [`estimate`]. It counts *items* of machine code, which [`lowering`] guesses for
+//! each instruction with the help of [`liveness`], and whose sizes are data in [`target`].
+//!
+//! A wrong estimate only costs bytes. What keeps the result right is in [`tokens`], the encoding's tags, [`outputs`] and
+//! the rules of legality. No order depends on the number of threads. After a change, measure the bytes saved and the
+//! time as `docs/performance.md` tells.
 
-mod appraisal;
-mod auction;
+mod bytes;
+mod encoder;
+mod encoding;
+mod estimate;
 mod findings;
-mod heat;
-mod items;
-mod layer;
+mod growth;
+pub mod history;
 mod liveness;
-mod prices;
-mod search;
-mod strip;
+mod lowering;
+mod model;
+mod outputs;
+mod profile;
+mod selection;
 mod tally;
+mod target;
 mod tokens;
 
-use self::appraisal::Appraiser;
-use self::auction::Auction;
-use self::prices::Prices;
-use self::strip::Strip;
+use self::bytes::Bytes;
+use self::history::GroupHistory;
+use self::model::Model;
+use self::selection::GroupSelection;
 pub use self::tally::Tally;
-pub(super) use self::tokens::SizeTokens;
-use crate::outline::findings::Finding;
-use crate::outline::input::{Cancelled, Context, Costs};
+use self::target::TargetCosts;
+pub use self::tokens::SizeTokens;
+use super::findings::Finding;
+use super::input::{Cancelled, Context, Costs};
+use crate::similar::Candidate;
 
-pub(super) fn decide(search: Context) -> Result<Vec<Finding>, Cancelled> {
-    with_auction(search, |auction| auction.findings())
+pub fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
+    run(context, None, |selection| selection.findings())
 }
 
-pub(super) fn tally(search: Context) -> Result<Tally, Cancelled> {
-    with_auction(search, |auction| auction.tally())
+pub fn tally(context: Context) -> Result<Tally, Cancelled> {
+    run(context, None, |selection| selection.tally())
 }
 
-fn with_auction<T>(search: Context, read: impl FnOnce(&Auction) -> T) -> Result<T, Cancelled> {
-    let prices = match search.options.costs {
-        Costs::Counted => Prices::for_target(search.rules),
-        Costs::Ignored => Prices::of_coverage(),
-    };
-    let strip = Strip::new(search, &prices);
-    let leads = search::leads(&strip, &prices, search.options.explained, search.progress)?;
-    Ok(read(&auction::run(Appraiser { search, strip: &strip, prices: &prices }, leads)?))
+/// Decides once more, and records what happens to the finding with this `id`. The operands of `regions` are told too.
+pub fn history(context: Context, id: usize, regions: &[Candidate]) -> Result<GroupHistory, Cancelled> {
+    run(context, Some(id), |selection| {
+        let (model, group) = (selection.model, &selection.groups[id]);
+        let competitors = selection.groups.partition_point(|group| group.gain > Bytes::ZERO);
+        let shown = group.members.iter().filter(|member| regions.contains(&selection.region(id, member)));
+        GroupHistory {
+            operands: shown.map(|it| (selection.region(id, it), model.operands(it.start, group.shape.len))).collect(),
+            stages: growth::stages(model, group),
+            rank: (id < competitors).then_some(id),
+            competitors,
+            is_forced: selection.is_forced[id],
+            events: selection.events,
+        }
+    })
+}
+
+fn run<T>(context: Context, watched: Option<usize>, read: impl FnOnce(GroupSelection) -> T) -> Result<T, Cancelled> {
+    let costs = TargetCosts::of(context.rules.target.arch);
+    let costs = if context.options.costs == Costs::Ignored { costs.sharing_all() } else { costs };
+    let model = Model { context, encoding: &encoder::encode(context, &costs), costs: &costs };
+    Ok(read(GroupSelection::run(model, growth::groups(model)?, watched)?))
 }

@@ -1,12 +1,11 @@
-//! The items behind the estimates, for fitting their prices to what a compiler makes.
+//! The items behind the estimates, for fitting their sizes to what a compiler makes.
 
 use std::collections::BTreeMap;
 
-use super::appraisal::union;
-use super::auction::Auction;
-use super::items::Itemiser;
-use super::liveness::Liveness;
-use super::prices::Item;
+use super::lowering::Lowering;
+use super::model::Model;
+use super::selection::GroupSelection;
+use super::target::Item;
 use super::tokens::is_hint;
 use crate::outline::merge::NAME;
 use crate::similar::Window;
@@ -27,41 +26,36 @@ fn add(counts: &mut Counts, items: impl IntoIterator<Item = (Item, i32)>) {
     items.into_iter().for_each(|(item, count)| *counts.entry(item.into()).or_default() += count);
 }
 
-impl Auction<'_> {
-    pub(super) fn tally(&self) -> Tally {
-        let (search, prices) = (self.appraiser.search, self.appraiser.prices);
-        let (pool, mut tally) = (&search.document.pool, Tally::default());
+impl GroupSelection<'_> {
+    pub fn tally(&self) -> Tally {
+        let Model { context, encoding, costs } = self.model;
+        let (pool, mut tally) = (&context.document.pool, Tally::default());
         let name = |window: Window| pool.spelling(window.function().header.name).into_owned();
-        let mut items = vec![Vec::new(); search.sequence.tokens().len()];
-        for body in search.sequence.bodies() {
-            let liveness = Liveness::new(body);
-            let itemiser = Itemiser::new(search.document, &body.function, &liveness);
+        let mut items = vec![Vec::new(); context.sequence.tokens().len()];
+        for body in context.sequence.bodies() {
+            let lowering = Lowering::new(context.document, costs, body);
             let counts = tally.functions.entry(name(body.window(0..1))).or_default();
             for (&inst, items) in body.insts().iter().zip(&mut items[body.start as usize..]) {
                 if !is_hint(pool, &body.function, &body.function[inst]) {
-                    itemiser.itemise(inst, &mut |item| items.push(item));
+                    lowering.items_of(inst, &mut |item| items.push(item));
                     add(counts, items.iter().map(|&item| (item, 1)));
                 }
             }
-            let most = self.appraiser.strip.pressures[body.start as usize].below.map(|most| most.min(prices.preserved));
-            add(
-                counts,
-                [
-                    (Item::Function, 1),
-                    (Item::Frame, most.is_some().into()),
-                    (Item::SharedSaved, most.unwrap_or(0).into()),
-                ],
-            );
+            let across = encoding.pressures[body.start as usize].across_calls_below;
+            let (frame, saved) = (across.is_some(), across.unwrap_or(0).min(costs.callee_saved_registers));
+            add(counts, [(Item::Function, 1), (Item::Frame, frame.into()), (Item::SharedCalleeSaved, saved.into())]);
         }
-        for (turn, (lead, bid)) in self.winners.iter().enumerate() {
-            let held = |start, count| {
-                items[self.candidate(*lead, start).range()].iter().flatten().map(move |&item| (item, count))
+        for (turn, winner) in self.winners.iter().enumerate() {
+            let group = &self.groups[winner.group];
+            let code = |member, count| {
+                items[self.region(winner.group, member).range()].iter().flatten().map(move |&item| (item, count))
             };
-            let (first, shared) = (bid.sites[0].start, tally.changes.entry(format!("{NAME}{turn}")).or_default());
-            add(shared, held(first, 1).chain(self.appraiser.function(&bid.outline, first, &union(&bid.sites))));
-            for site in &bid.sites {
-                let host = name(search.sequence.window(self.candidate(*lead, site.start)));
-                add(tally.changes.entry(host).or_default(), held(site.start, -1).chain(site.items.iter().copied()));
+            let shared = tally.changes.entry(format!("{NAME}{turn}")).or_default();
+            add(shared, code(&winner.members[0], 1).chain(self.model.function_items(&group.shape, &group.function)));
+            for member in &winner.members {
+                let host = tally.changes.entry(name(self.model.window(member.start, group.shape.len))).or_default();
+                add(host, code(member, -1));
+                self.model.itemise(group, member.start, |item, count| add(host, [(item, count)]));
             }
         }
         tally

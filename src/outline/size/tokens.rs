@@ -1,4 +1,5 @@
-//! The tokens of the `size` policy. They leave out all that a merge can weaken: flags, alignment and mere promises.
+//! The tokens of the `size` policy. They leave out all that a merge can weaken: poison flags, alignment, and
+//! the attributes that only state a fact.
 
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ const SWITCHED_OFF: Illegal = Illegal::Policy("an option turns that off");
 /// The features of a call by its details and its callee, which alone decide them.
 type KnownCalls = FxHashMap<(Call, Option<Const>), Result<Key, Illegal>>;
 
-pub(crate) struct SizeTokens<'a> {
+pub struct SizeTokens<'a> {
     document: &'a Document,
     rules: Arc<Legality<'a>>,
     matching: Matching,
@@ -33,7 +34,7 @@ pub(crate) struct SizeTokens<'a> {
 }
 
 /// Whether `data` only tells the optimiser something. A region may lose or move it, so it does not break a match.
-pub(super) fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool {
+pub fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool {
     let is_alloca = |value: Value| value.inst().is_some_and(|inst| matches!(function[inst].op, Op::Alloca { .. }));
     match data.intrinsic(pool) {
         Some("assume" | "experimental.noalias.scope.decl") => true,
@@ -64,13 +65,13 @@ impl<'a> SizeTokens<'a> {
             || self.document.storage(ty) == Storage::Fixed
     }
 
-    /// `attrs` without those that only promise something.
-    fn demands(&self, attrs: Attrs) -> Attrs {
+    /// `attrs` without those that only state a fact, such as `nonnull`.
+    fn required(&self, attrs: Attrs) -> Attrs {
         let pool = &self.document.pool;
         // The alignment of a copy is part of the ABI.
         let is_copied = Effects::of(pool, attrs).contains(Effects::COPIED);
-        let is_promise = |attr: &Attr| Attribute::of(pool, *attr).on_call == OnCall::Promise && !is_copied;
-        pool.attrs_of(pool[attrs].iter().copied().filter(|attr| !is_promise(attr)))
+        let is_optional = |attr: &Attr| Attribute::of(pool, *attr).on_call == OnCall::Promise && !is_copied;
+        pool.attrs_of(pool[attrs].iter().copied().filter(|attr| !is_optional(attr)))
     }
 
     fn describe_known_call(&self, host: HostRules, data: &InstData, call: Call, key: &mut Key) -> Result<(), Illegal> {
@@ -105,14 +106,14 @@ impl<'a> SizeTokens<'a> {
         let lists = [call.fn_attrs, call.ret_attrs].into_iter().chain(call.arg_attrs.iter().copied());
         // For these, no alignment does not mean the least.
         let needs_alignment = intrinsic.is_some_and(|intrinsic| intrinsic != Intrinsic::Memory);
-        let demands = |attrs| {
+        let required = |attrs| {
             if attrs == Attrs::NONE || needs_alignment && pool.has_attr(attrs, "align") {
                 attrs
             } else {
-                self.demands(attrs)
+                self.required(attrs)
             }
         };
-        key.extend(lists.map(demands).map(Feature::Attributes));
+        key.extend(lists.map(required).map(Feature::Attributes));
         key.extend(data.callee_name(pool).filter(|_| !self.matching.different_callees).map(Feature::Callee));
         Ok(())
     }
@@ -167,7 +168,7 @@ impl Tokens for SizeTokens<'_> {
         for feature in &mut key[first..] {
             match feature {
                 Feature::SwiftError => return Err(SWIFT_ERROR),
-                // It is a promise like any other.
+                // A plain `tail` only states a fact too.
                 Feature::Tail(tail @ Some(Tail::May)) => *tail = None,
                 _ => {}
             }

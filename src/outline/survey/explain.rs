@@ -67,8 +67,9 @@ impl Survey {
             Fate::OtherOutputs => "it needs more values back, or other ones, than the registers have room for".into(),
             Fate::FailedCheck => "the group's result failed its check, so it was dropped".into(),
             Fate::Measured => "compiled, it turned out to save nothing".into(),
-            Fate::Overlooked => "a first, rough estimate ruled the group out; forcing it may pay".into(),
-            Fate::Outbid => "at the group's turn, others held its code or gained as much from it".into(),
+            Fate::Outranked => {
+                "when its group's turn came, other groups held this code and saved as much with it".into()
+            }
             Fate::Unprofitable => format!("outlining the group {}", loss()),
             Fate::Taken(rival) => self.explain_taken(rival),
             Fate::NoLongerPays => format!("with the members that are left, outlining {}", loss()),

@@ -44,10 +44,15 @@ impl Survey {
     /// The items behind the `size` policy's estimates, for calibrating them.
     #[doc(hidden)]
     pub fn tally(&self) -> Result<size::Tally, Cancelled> {
+        self.with_context(size::tally)
+    }
+
+    /// Gives `run` what the policy was given, so that it can decide once more.
+    pub(super) fn with_context<T>(&self, run: impl FnOnce(Context) -> T) -> T {
         let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
         let (rules, progress) = (&Arc::new(Legality::for_outlining(document)), &Progress::default());
         let tokens = &*options.tokens_under(document, || rules.clone());
-        size::tally(Context { document, options, rules, tokens, sequence, progress })
+        run(Context { document, options, rules, tokens, sequence, progress })
     }
 
     pub(super) fn rank(&mut self) {

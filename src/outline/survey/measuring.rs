@@ -19,26 +19,26 @@ pub trait Measure: Sync {
     type Error: Send;
 
     /// The bytes of `document`.
-    fn bytes(&self, document: &Document) -> Result<Bytes, Self::Error>;
+    fn bytes(&self, document: &Document) -> Result<CompiledSize, Self::Error>;
 }
 
 /// The size of a compiled module.
 #[derive(Clone, Debug, Default)]
-pub struct Bytes {
+pub struct CompiledSize {
     /// Code, unwind tables and data.
     pub total: u64,
     /// The code and the unwind entry of each function, by its symbol.
     pub functions: FxHashMap<String, u64>,
 }
 
-impl Bytes {
+impl CompiledSize {
     fn of(&self, document: &Document, global: Global) -> Option<f64> {
         self.functions.get(&*document.pool.spelling(document.name(global))).map(|&bytes| bytes as f64)
     }
 }
 
 /// For each winner, the indices of the members of its merge that are kept.
-type Choice = Vec<Vec<usize>>;
+type KeptMembers = Vec<Vec<usize>>;
 
 impl Survey {
     /// How many stages [`measure`](Self::measure) reports at most.
@@ -49,9 +49,9 @@ impl Survey {
     /// The whole module is compiled for each choice and the smallest is kept, so the result is never the larger one.
     pub fn measure<M: Measure>(&mut self, compiler: &M, progress: &Progress) -> Result<u64, M::Error> {
         let all = |finding: &Finding| (0..finding.with_fate(Fate::Outlined).count()).collect();
-        let mut choice: Choice = self.winners().iter().map(all).collect();
+        let mut choice: KeptMembers = self.winners().iter().map(all).collect();
         let mut best = (0, vec![Vec::new(); choice.len()]);
-        let mut before = None::<Bytes>;
+        let mut before = None::<CompiledSize>;
         for stage in ROUNDS {
             if choice.iter().all(Vec::is_empty) || progress.begin(stage, 0).is_err() {
                 break;
@@ -96,10 +96,10 @@ impl Survey {
     /// `shared` function takes. A host's regions share the error of their estimates evenly.
     fn pruned(
         &self,
-        choice: &Choice,
+        choice: &KeptMembers,
         saved: impl Fn(Global) -> Option<f64>,
         shared: impl Iterator<Item = f64>,
-    ) -> Choice {
+    ) -> KeptMembers {
         let host =
             |winner: usize, member: usize| self.findings[winner].merge.as_ref().map(|merge| merge.members[member].host);
         let mut functions = vec![0.0; choice.len()];
@@ -129,7 +129,7 @@ impl Survey {
         choice.iter().enumerate().map(prune).collect()
     }
 
-    fn keep(&mut self, choice: &Choice) {
+    fn keep(&mut self, choice: &KeptMembers) {
         let mut turns = 0..;
         for (winner, kept) in choice.iter().enumerate() {
             let merge = self.narrowed(winner, kept);

@@ -2,6 +2,7 @@
 
 mod explain;
 mod groups;
+mod history;
 mod measuring;
 mod narration;
 mod remarks;
@@ -10,6 +11,6 @@ mod rewrite;
 mod why;
 
 pub use self::groups::Survey;
-pub use self::measuring::{Bytes, Measure};
+pub use self::measuring::{CompiledSize, Measure};
 pub use self::narration::phases;
 pub use self::why::{AlignedRow, Comparison};

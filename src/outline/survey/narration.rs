@@ -3,10 +3,11 @@
 use super::groups::Survey;
 use crate::ir::{Type, Value};
 use crate::outline::findings::{Finding, Member, Verdict};
-use crate::outline::input::Costs;
-use crate::outline::merge;
+use crate::outline::input::{Costs, Policy};
 use crate::outline::plan::{Merge, Slot};
-use crate::similar::{Candidate, Matcher, Numbers};
+use crate::outline::size::history::{EncodedOperand, GroupHistory};
+use crate::outline::{merge, size};
+use crate::similar::{Candidate, Numbers};
 use crate::syntax::{Numbering, Printer};
 use crate::trace::{Entry, LlvmError, Phase, StateRow, Step, Tense, Trace, counted, listed};
 
@@ -14,29 +15,58 @@ use crate::trace::{Entry, LlvmError, Phase, StateRow, Step, Tense, Trace, counte
 const MOST_VALUES: usize = 200;
 
 const NUMBER: Phase = Phase { name: "number", title: "Number the values" };
+const GROW: Phase = Phase { name: "grow", title: "Grow the group" };
+const SELECT: Phase = Phase { name: "select", title: "Meet the rivals" };
 const PRUNE: Phase = Phase { name: "prune", title: "Prune" };
 const CONSTANTS: Phase = Phase { name: "constants", title: "Compare constants" };
-const COST: Phase = Phase { name: "cost", title: "Weigh the cost" };
+const COST: Phase = Phase { name: "cost", title: "Estimate the cost" };
 
 /// The phase of the rewrite that the cost follows.
 const BEFORE_COST: &str = "interface";
 
-/// The phases of outlining, in order. `extract` opens into those of an extraction.
-pub fn phases() -> Vec<Phase> {
+/// The phases of outlining under `policy`, in order. Those of `size` include all others. `extract` opens into the phases
+/// of an extraction.
+pub fn phases(policy: Policy) -> Vec<Phase> {
     let rewriting = merge::PHASES.into_iter().flat_map(|it| [Some(it), (it.name == BEFORE_COST).then_some(COST)]);
-    [Phase::BEFORE, NUMBER, PRUNE, CONSTANTS].into_iter().chain(rewriting.flatten()).chain([Phase::CHECK]).collect()
+    let searching = if policy == Policy::Size { &[GROW, SELECT][..] } else { &[] };
+    [
+        &[Phase::BEFORE, NUMBER],
+        searching,
+        &[PRUNE, CONSTANTS],
+        &rewriting.flatten().collect::<Vec<_>>(),
+        &[Phase::CHECK],
+    ]
+    .concat()
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Narrator<'a> {
     pub survey: &'a Survey,
     pub finding: &'a Finding,
 }
 
 impl Narrator<'_> {
-    /// Records the phases before anything is split.
-    pub fn tell_of_choosing(&self, trace: &mut Trace) {
+    /// Records the phases before anything is split. In a dry run, `unforced` is the group as it fared by itself.
+    pub fn tell_of_choosing(&self, unforced: Option<Narrator>, trace: &mut Trace) {
+        if !trace.is_recording() {
+            return;
+        }
         trace.record(|| self.before());
-        trace.record(|| self.number());
+        let Narrator { survey, finding } = unforced.unwrap_or(*self);
+        let regions: Vec<_> = self.regions().map(|(_, region)| region).collect();
+        let record = || survey.with_context(|context| size::history(context, finding.id, &regions)).ok();
+        match (survey.options.policy == Policy::Size).then(record).flatten() {
+            Some(history) => {
+                trace.record(|| self.distances(&history));
+                let (note, state) = survey.growth(finding, &history);
+                trace.record(|| Step { state, ..self.step(GROW, note, Vec::new()) });
+                let (note, state) = survey.selection(&history);
+                let note =
+                    if unforced.is_some() { note + " The next steps force it, to show the result." } else { note };
+                trace.record(|| Step { state, ..self.step(SELECT, note, Vec::new()) });
+            }
+            None => trace.record(|| self.numbers()),
+        }
         trace.record(|| self.prune());
         self.finding.merge.iter().for_each(|merge| trace.record(|| self.constants(merge)));
     }
@@ -98,10 +128,7 @@ impl Narrator<'_> {
     fn before(&self) -> Step {
         let place = |(number, region): (usize, Candidate)| {
             let text = self.survey.whereabouts(region).to_string();
-            StateRow::new(
-                format!("region {number}"),
-                [self.entry(region, self.survey.window(region).first().into(), text)],
-            )
+            StateRow::new(format!("region {number}"), [self.survey.entry_at(region, text)])
         };
         let (length, places) = (counted(self.finding.length() as usize, "instruction"), self.finding.members.len());
         let mut note = format!("The same operations, {length} long, stand in {places} places.");
@@ -111,8 +138,31 @@ impl Narrator<'_> {
         self.step(Phase::BEFORE, note, self.regions().map(place).collect())
     }
 
-    fn number(&self) -> Step {
-        let (mut rows, mut matcher, tokens) = (Vec::new(), Matcher::default(), self.survey.sequence.tokens());
+    /// How the `size` policy has encoded the operands.
+    fn distances(&self, history: &GroupHistory) -> Step {
+        let row = |(number, region): (usize, Candidate)| {
+            let printer = self.printer(region);
+            let entry = |&(value, operand): &(Value, EncodedOperand)| {
+                let code = match operand {
+                    EncodedOperand::Constant => String::new(),
+                    EncodedOperand::New => "→new".into(),
+                    EncodedOperand::Back(distance) => format!("→{distance}"),
+                };
+                self.entry(region, value, printer.value(value) + &code)
+            };
+            Some(StateRow::new(
+                format!("operands {number}"),
+                history.operands.get(&region)?.iter().take(MOST_VALUES).map(entry),
+            ))
+        };
+        let note = "Names do not matter to a match. Each operand is numbered by how many instructions and operands ago \
+                    the region last mentioned its value, so regions with the same data flow have the same numbers.";
+        self.step(NUMBER, note.into(), self.regions().filter_map(row).collect())
+    }
+
+    /// How the `llvm` policy has numbered and paired the values.
+    fn numbers(&self) -> Step {
+        let mut rows = Vec::new();
         let first = self.regions().next().map_or(self.finding.members[0].candidate, |(_, first)| first);
         let leader = self.survey.window(first);
         for (number, region) in self.regions() {
@@ -127,12 +177,12 @@ impl Narrator<'_> {
             };
             let local = Numbers::local(window);
             rows.push(row("value numbers", &local));
-            let is_alike = tokens[region.range()] == tokens[first.range()];
-            let alignment = is_alike.then(|| matcher.align(leader, window)).flatten();
-            let canonical = alignment.map(|alignment| Numbers::canonical(leader, window, &alignment));
+            let alignment = self.finding.merge.as_ref().map(|merge| &merge.members[number - 1].alignment);
+            let canonical = alignment.map(|alignment| Numbers::canonical(leader, window, alignment));
             rows.extend(canonical.filter(|it| it.values != local.values).map(|it| row("canonical numbers", &it)));
         }
         let ending = match rows.len() - self.regions().count() {
+            0 if self.finding.merge.is_none() => "Values with the same place in the data flow are paired.".into(),
             0 => "Here these are also the canonical numbers, which pair the values of all regions.".into(),
             count => format!(
                 "In {} some operands stand the other way round, so canonical numbers pair its values with the first's.",
@@ -152,8 +202,7 @@ impl Narrator<'_> {
     fn prune(&self) -> Step {
         let dropped = self.dropped();
         let row = |&member: &Member| {
-            let subject = self.survey.window(member.candidate).first().into();
-            let reason = self.entry(member.candidate, subject, self.survey.explain(self.finding, member));
+            let reason = self.survey.entry_at(member.candidate, self.survey.explain(self.finding, member));
             StateRow::new(self.survey.whereabouts(member.candidate).to_string(), [reason])
         };
         let (count, all) = (dropped.clone().count(), self.finding.members.len());

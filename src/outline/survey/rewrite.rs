@@ -11,6 +11,11 @@ use crate::trace::Trace;
 impl Survey {
     /// The module with the winners at these indices outlined. A trace tells of the first.
     pub(crate) fn rewrite(&self, winners: &[usize], trace: &mut Trace) -> Document {
+        self.rewrite_forced(winners, None, trace)
+    }
+
+    /// The same, where the first may have won only by force, and fared otherwise `unforced`.
+    fn rewrite_forced(&self, winners: &[usize], unforced: Option<Narrator>, trace: &mut Trace) -> Document {
         let merges: Vec<_> =
             winners.iter().filter_map(|&index| self.findings[index].merge.as_deref().cloned()).collect();
         let mut document = self.document.clone();
@@ -18,7 +23,7 @@ impl Survey {
             Some(&first) => {
                 let (narrator, mut rewriting) =
                     (Narrator { survey: self, finding: &self.findings[first] }, Trace::recording());
-                narrator.tell_of_choosing(trace);
+                narrator.tell_of_choosing(unforced, trace);
                 merge::rewrite(&mut document, &merges, &mut rewriting);
                 narrator.retell(rewriting.into_steps(), trace);
             }
@@ -44,10 +49,10 @@ impl Survey {
         let is_member = |candidate| finding.members.binary_search_by_key(&candidate, |member| member.candidate).is_ok();
         let same = forced.findings.iter().position(|other| other.candidates().any(is_member));
         if let Some(winner) = same.filter(|&index| forced.findings[index].merge.is_some()) {
-            return Ok(Ok(forced.rewrite(&[winner], trace)));
+            return Ok(Ok(forced.rewrite_forced(&[winner], Some(Narrator { survey: self, finding }), trace)));
         }
         let (survey, loser) = same.map_or((self, finding), |index| (&forced, &forced.findings[index]));
-        Narrator { survey, finding: loser }.tell_of_choosing(trace);
+        Narrator { survey, finding: loser }.tell_of_choosing(None, trace);
         Ok(Err(survey.explain(loser, loser.representative())))
     }
 

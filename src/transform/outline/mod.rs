@@ -72,7 +72,7 @@ impl<S: Borrow<Survey>> Outline<S> {
 
 impl<S: Borrow<Survey> + Send + Sync> Transform for Outline<S> {
     fn phases() -> Vec<Phase> {
-        let own = outline::phases();
+        let own = outline::phases(outline::Policy::Size);
         let nested = extract::PHASES.into_iter().filter(|inner| own.iter().all(|phase| phase.name != inner.name));
         own.iter().copied().chain(nested).collect()
     }

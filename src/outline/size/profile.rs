@@ -8,7 +8,7 @@ use crate::syntax::Document;
 const HOT_SHARE: i128 = 990_000;
 
 /// The smallest hot count, if the module has a profile summary.
-pub(super) fn threshold(document: &Document) -> Option<u64> {
+pub fn hot_threshold(document: &Document) -> Option<u64> {
     let fields = |md: Md| document.node(md).into_iter().flat_map(|node| node.fields).map(|(_, field)| field);
     let children = |md: Md| fields(md).filter_map(|field| if let Field::Md(md) = field { Some(md) } else { None });
     let is_named = |md: Md, name: &str| fields(md).any(|field| matches!(field, Field::String(text) if text == name));
@@ -23,7 +23,7 @@ pub(super) fn threshold(document: &Document) -> Option<u64> {
 }
 
 /// The hot blocks of a function, in layout order.
-pub(super) fn hot_blocks(document: &Document, function: &Function, threshold: Option<u64>) -> Vec<Block> {
+pub fn hot_blocks(document: &Document, function: &Function, threshold: Option<u64>) -> Vec<Block> {
     if let Some((threshold, calls)) =
         threshold.and_then(|threshold| Some((threshold, entry_count(document, function)?)))
     {

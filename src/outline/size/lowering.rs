@@ -1,75 +1,81 @@
-//! What each instruction becomes in machine code, as far as its neighbours tell.
+//! A guess at what each instruction becomes in machine code, as a list of items whose sizes the target knows.
 
-use super::liveness::{Liveness, Source};
-use super::prices::Item;
-use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Pool, Type, TypeKind, Value};
+use super::liveness::{Liveness, ValueClass, is_inline_compare};
+use super::target::{Item, TargetCosts};
+use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Type, TypeKind, Value};
+use crate::similar::Body;
 
-/// A `memcpy` or `memset` of more bytes than this is a call.
-pub(super) const LONGEST_INLINE_COPY: i128 = 64;
-
-/// How many arguments go in registers.
-const REGISTER_ARGUMENTS: usize = 6;
-
-/// Whether `data` compares so few bytes of memory that it takes no call.
-pub(super) fn is_inline_compare(pool: &Pool, function: &Function, data: &InstData) -> bool {
-    matches!(*data.operands, [_, _, bytes, _] if function.int_of(bytes).is_some_and(|bytes| bytes <= 16))
-        && data.callee_name(pool).is_some_and(|name| matches!(pool.stem(name), "bcmp" | "memcmp"))
-}
-
-impl Source {
-    /// The item for an argument of a call that exists, and that for an argument of a new call.
-    pub fn items(self) -> (Item, Item) {
+impl ValueClass {
+    /// The item for an argument of a call that exists.
+    fn as_argument(self) -> Item {
         match self {
-            Self::Fresh | Self::Undefined => (Item::ArgumentFresh, Item::PassFresh),
-            Self::Register => (Item::ArgumentRegister, Item::PassRegister),
-            Self::Condition => (Item::ArgumentRegister, Item::PassCondition),
-            Self::Folded => (Item::ArgumentRegister, Item::PassFolded),
-            Self::Stack => (Item::ArgumentStack, Item::PassStack),
-            Self::Zero => (Item::ArgumentZero, Item::PassZero),
-            Self::Small => (Item::ArgumentSmall, Item::PassSmall),
-            Self::Wide => (Item::ArgumentWide, Item::PassWide),
-            Self::Global => (Item::ArgumentGlobal, Item::PassGlobal),
+            Self::Temporary | Self::Undefined => Item::ArgumentTemporary,
+            Self::Register | Self::Condition | Self::Folded => Item::ArgumentRegister,
+            Self::Alloca => Item::ArgumentAlloca,
+            Self::Zero => Item::ArgumentZero,
+            Self::Small => Item::ArgumentSmall,
+            Self::Wide => Item::ArgumentWide,
+            Self::Global => Item::ArgumentGlobal,
         }
     }
 }
 
-/// Itemises the instructions of one function.
-pub(super) struct Itemiser<'a> {
+/// Lowers the instructions of one function.
+pub struct Lowering<'a> {
     module: &'a Module,
     function: &'a Function,
-    pub liveness: &'a Liveness<'a>,
+    costs: &'a TargetCosts,
+    pub liveness: Liveness<'a>,
     /// Whether the function is compiled for size, which has shorter ways to load small numbers.
     is_small: bool,
 }
 
-impl<'a> Itemiser<'a> {
-    pub fn new(module: &'a Module, function: &'a Function, liveness: &'a Liveness<'a>) -> Self {
-        Self { module, function, liveness, is_small: module.pool.has_attr(function.header.attrs, "minsize") }
+impl<'a> Lowering<'a> {
+    pub fn new(module: &'a Module, costs: &'a TargetCosts, body: &'a Body) -> Self {
+        let (function, liveness) = (&*body.function, Liveness::new(body, costs));
+        Self { module, function, costs, liveness, is_small: module.pool.has_attr(function.header.attrs, "minsize") }
     }
 
-    pub fn source(&self, value: Value) -> Source {
-        let Value::Const(constant) = value else { return self.liveness.usage(value).source };
+    fn class(&self, value: Value) -> ValueClass {
+        let Value::Const(constant) = value else { return self.liveness.usage(value).class };
         match self.module.pool[constant].kind {
-            ConstKind::Undef | ConstKind::Poison => Source::Undefined,
-            ConstKind::Int(0) | ConstKind::Zero => Source::Zero,
-            ConstKind::Int(-128..128) if self.is_small => Source::Small,
-            ConstKind::Int(_) => Source::Wide,
-            _ => Source::Global,
+            ConstKind::Undef | ConstKind::Poison => ValueClass::Undefined,
+            ConstKind::Int(0) | ConstKind::Zero => ValueClass::Zero,
+            ConstKind::Int(number) if self.is_small && self.costs.short_immediates.contains(&number) => {
+                ValueClass::Small
+            }
+            ConstKind::Int(_) => ValueClass::Wide,
+            _ => ValueClass::Global,
+        }
+    }
+
+    /// The item for passing `value` to a shared function.
+    pub fn passing(&self, value: Value) -> Item {
+        match self.class(value) {
+            ValueClass::Temporary | ValueClass::Undefined => Item::PassTemporary,
+            ValueClass::Register => Item::PassRegister,
+            ValueClass::Condition => Item::PassCondition,
+            ValueClass::Folded => Item::PassFolded,
+            ValueClass::Alloca => Item::PassAlloca,
+            ValueClass::Zero => Item::PassZero,
+            ValueClass::Small => Item::PassSmall,
+            ValueClass::Wide => Item::PassWide,
+            ValueClass::Global => Item::PassGlobal,
         }
     }
 
     /// The item for returning the result of `inst` from a shared function.
-    pub fn output(&self, inst: Inst) -> Item {
-        match self.source(inst.into()) {
-            Source::Folded => Item::ReturnFolded,
-            Source::Condition => Item::ReturnCondition,
+    pub fn returning(&self, inst: Inst) -> Item {
+        match self.class(inst.into()) {
+            ValueClass::Folded => Item::ReturnFolded,
+            ValueClass::Condition => Item::ReturnCondition,
             _ if self.liveness.usage(inst.into()).is_call => Item::ReturnResult,
             _ => Item::ReturnValue,
         }
     }
 
     /// Calls `add` with each item of `inst`.
-    pub fn itemise(&self, inst: Inst, add: &mut impl FnMut(Item)) {
+    pub fn items_of(&self, inst: Inst, add: &mut impl FnMut(Item)) {
         let (pool, function) = (&self.module.pool, self.function);
         let (data, usage) = (&function[inst], self.liveness.usage(inst.into()));
         let is_vector = |ty: Type| matches!(pool[ty], TypeKind::Vector { .. });
@@ -78,18 +84,18 @@ impl<'a> Itemiser<'a> {
             Op::Load(_) => self.access(Item::Load, data.operands[0], data.ty, add),
             Op::Store(_) => {
                 self.access(Item::Store, data.operands[1], function.type_of(data.operands[0]), add);
-                match self.source(data.operands[0]) {
-                    Source::Zero => add(Item::StoredZero),
-                    Source::Small | Source::Wide if function.type_of(data.operands[0]) == Type::I8 => {
+                match self.class(data.operands[0]) {
+                    ValueClass::Zero => add(Item::StoredZero),
+                    ValueClass::Small | ValueClass::Wide if function.type_of(data.operands[0]) == Type::I8 => {
                         add(Item::StoredZero)
                     }
-                    Source::Small | Source::Wide => add(Item::StoredNumber),
-                    Source::Global | Source::Stack => add(Item::StoredAddress),
+                    ValueClass::Small | ValueClass::Wide => add(Item::StoredNumber),
+                    ValueClass::Global | ValueClass::Alloca => add(Item::StoredAddress),
                     _ => {}
                 }
             }
             Op::Br | Op::Switch => self.branch(inst, data, add),
-            Op::GetElementPtr { .. } if usage.source == Source::Folded => self.scaling(data, add),
+            Op::GetElementPtr { .. } if usage.class == ValueClass::Folded => self.scaling(data, add),
             Op::GetElementPtr { .. } => {
                 add(Item::Address);
                 self.scaling(data, add);
@@ -106,7 +112,7 @@ impl<'a> Itemiser<'a> {
             Op::ICmp(_) => {
                 add(Item::Compare);
                 self.immediate(data.operands[1], add);
-                usage.is_kept.then(|| add(Item::KeptCondition));
+                usage.is_materialised.then(|| add(Item::KeptCondition));
             }
             Op::Binary(op) if op.is_float() => add(Item::Float),
             Op::Binary(op) => {
@@ -128,7 +134,7 @@ impl<'a> Itemiser<'a> {
                 add(if is_load { Item::ExtendedLoad } else { Item::Extension });
             }
             Op::Cast(CastOp::Trunc | CastOp::BitCast | CastOp::PtrToInt | CastOp::IntToPtr) | Op::InsertValue(_) => {
-                add(Item::Respelling)
+                add(Item::FreeCast)
             }
             Op::FNeg | Op::FCmp(_) | Op::Cast(_) => add(Item::Float),
             _ => add(Item::Other),
@@ -137,7 +143,7 @@ impl<'a> Itemiser<'a> {
 
     fn call(&self, inst: Inst, data: &InstData, add: &mut impl FnMut(Item)) {
         let (pool, function) = (&self.module.pool, self.function);
-        if is_inline_compare(pool, function, data) {
+        if is_inline_compare(function, data, self.costs) {
             return [Item::Load, Item::LongImmediate].into_iter().for_each(add);
         }
         let mut arguments = data.arguments(pool);
@@ -147,17 +153,18 @@ impl<'a> Itemiser<'a> {
             }
             arguments = &arguments[..3];
             if !self.liveness.usage(inst.into()).is_call {
-                let moves = (function.int_of(arguments[2]).unwrap_or(0).max(0) as usize).div_ceil(16);
+                let moves =
+                    (function.int_of(arguments[2]).unwrap_or(0).max(0) as usize).div_ceil(self.costs.widest_move);
                 return (0..moves).for_each(|_| add(if name.starts_with("memset") { Item::Fill } else { Item::Copy }));
             }
         }
         add(if data.callee().is_some_and(Value::is_register) { Item::IndirectCall } else { Item::Call });
-        arguments.iter().for_each(|&argument| add(self.source(argument).items().0));
-        arguments.iter().skip(REGISTER_ARGUMENTS).for_each(|_| add(Item::ArgumentOnStack));
+        arguments.iter().for_each(|&argument| add(self.class(argument).as_argument()));
+        arguments.iter().skip(self.costs.argument_registers).for_each(|_| add(Item::ArgumentOnStack));
         let is_variadic =
             data.op.call().and_then(|call| pool.signature(pool[call].function_type)).is_some_and(|it| it.2);
         is_variadic.then(|| add(Item::Variadic));
-        (!self.liveness.usage(inst.into()).is_exposed).then(|| add(Item::KeptResult));
+        self.liveness.usage(inst.into()).crosses_call.then(|| add(Item::KeptResult));
     }
 
     fn access(&self, item: Item, address: Value, ty: Type, add: &mut impl FnMut(Item)) {
@@ -181,13 +188,13 @@ impl<'a> Itemiser<'a> {
             data.operands[1..].iter().any(|index| index.is_register()).then(|| add(Item::Indexed));
             match self.offset(*source, &data.operands[1..]) {
                 0 => {}
-                -128..128 => add(Item::NearOffset),
+                offset if self.costs.near_offsets.contains(&offset) => add(Item::NearOffset),
                 _ => add(Item::FarOffset),
             }
         }
-        match self.source(base) {
-            Source::Stack => add(Item::OnStack),
-            Source::Global => add(Item::InGlobal),
+        match self.class(base) {
+            ValueClass::Alloca => add(Item::InAlloca),
+            ValueClass::Global => add(Item::InGlobal),
             _ => {}
         }
     }
@@ -211,7 +218,7 @@ impl<'a> Itemiser<'a> {
     fn scaling(&self, data: &InstData, add: &mut impl FnMut(Item)) {
         if let (Op::GetElementPtr { source }, Some(index)) = (data.op, data.operands.get(1))
             && index.is_register()
-            && !matches!(self.module.size_of(source), 1 | 2 | 4 | 8)
+            && !self.costs.scales.contains(&self.module.size_of(source))
         {
             add(Item::Scaling);
         }
@@ -220,10 +227,10 @@ impl<'a> Itemiser<'a> {
     fn immediate(&self, operand: Value, add: &mut impl FnMut(Item)) {
         match self.function.int_of(operand) {
             Some(0) => {}
-            Some(-128..128) => add(Item::ShortImmediate),
-            Some(-0x8000_0000..0x1_0000_0000) => add(Item::LongImmediate),
+            Some(number) if self.costs.short_immediates.contains(&number) => add(Item::ShortImmediate),
+            Some(number) if self.costs.long_immediates.contains(&number) => add(Item::LongImmediate),
             Some(_) => add(Item::HugeImmediate),
-            None => _ = (self.source(operand) == Source::Global).then(|| add(Item::HugeImmediate)),
+            None => _ = (self.class(operand) == ValueClass::Global).then(|| add(Item::HugeImmediate)),
         }
     }
 
