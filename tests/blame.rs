@@ -83,3 +83,36 @@ fn a_bug_report_fails_until_opt_is_mended() {
     assert_eq!(text.matches("\ndefine ").count(), 2, "{text}");
     assert!(!passes(&test, None) && passes(&test, Some(MENDED)), "{text}");
 }
+
+#[test]
+fn each_kind_of_fault_is_blamed_on_its_bug() {
+    let (Some(_), Some(_)) = (common::llvm("opt-22"), common::llvm("FileCheck-22")) else { return };
+    for (name, cause, hazard) in [
+        ("immarg-class-mask", Cause::Invalid, Hazard::ImmediateOperand),
+        ("constant-meets-exit-code", Cause::Behaviour, Hazard::LiftedExitCode),
+        ("exit-phi-constant", Cause::Behaviour, Hazard::PhiConstant),
+        ("metadata-operand", Cause::Behaviour, Hazard::MetadataOperand),
+        ("outputs-on-one-exit", Cause::Behaviour, Hazard::SelectorNumbers),
+        ("flags-nsw", Cause::Attribute, Hazard::PoisonFlags),
+        ("function-nounwind", Cause::Attribute, Hazard::HostAttributes),
+        ("function-target-features", Cause::Attribute, Hazard::HostClass),
+        ("optnone-convergent", Cause::Legality, Hazard::PinnedCall),
+        ("return-address", Cause::Legality, Hazard::Frame),
+        ("call-variadic-type", Cause::Unmatched, Hazard::CallShape),
+    ] {
+        let audit = audit(&case(name), Costs::Ignored);
+        let fault = &audit.faults[0];
+        assert_eq!((fault.cause, fault.hazard), (cause, Some(hazard)), "{name}: {}", audit.summary());
+        if cause <= Cause::Behaviour {
+            let test = bug_report(&audit, fault, &Llvm::default(), &Cancel::default()).unwrap();
+            assert!(!passes(&test, None) && passes(&test, Some(MENDED)), "{}", String::from_utf8_lossy(&test));
+        }
+    }
+}
+
+#[test]
+fn a_right_result_is_not_blamed() {
+    let Some(_) = common::llvm("opt-22") else { return };
+    let audit = audit(&case("operand-order"), Costs::Ignored);
+    assert_eq!(audit.summary(), "LLVM makes 1 function, and its result is proved right.");
+}

@@ -1,12 +1,12 @@
 //! Tracing what is wrong in the result of LLVM's outliner back to a group, and to the bug that explains it.
 //!
-//! The `llvm` policy makes LLVM's choices, but leaves out what is unsound, so its functions may have other numbers.
-//! A fault is therefore traced by its place in the input if it has one. A broken new function has none, and is known
-//! by its callers: it comes from the group that has its members in just those functions.
+//! A fault lies in a new function, or shows in a caller that gets a wrong value back from one. That function's
+//! [origin](super::origins) is the group, and the bug is one of the group's hazards that leads to this kind of fault.
 
 use rustc_hash::FxHashMap;
 
-use crate::outline::{Fate, Finding, Hazard, Member, Survey};
+use super::origins::{calls_of_new_functions, origins};
+use crate::outline::{Hazard, Survey};
 use crate::pair::{Cause, Discrepancy, Location, Pair, validate};
 use crate::syntax::{Diagnostic, Global};
 use crate::trace::Severity;
@@ -29,7 +29,7 @@ pub struct Blame {
 /// The faults in what LLVM made of the module of `survey`, which has the `llvm` policy: the gravest first, and one for
 /// each group. `errors` are those that the verifier finds in the later module of `pair`.
 pub fn blame(survey: &Survey, pair: &Pair, errors: &[Diagnostic]) -> Vec<Blame> {
-    let (tracer, after) = (Tracer::new(survey, pair), pair.after());
+    let (tracer, after) = (Tracer { survey, pair, origins: origins(survey, pair) }, pair.after());
     let invalid = errors.iter().map(|error| {
         let place = after.global_at(error.span.start).map(|global| Location { global, inst: None });
         let discrepancy =
@@ -49,84 +49,69 @@ pub fn blame(survey: &Survey, pair: &Pair, errors: &[Diagnostic]) -> Vec<Blame> 
 struct Tracer<'a> {
     survey: &'a Survey,
     pair: &'a Pair,
-    /// The new functions in their order, each with the function of the input that each of its calls stands in.
-    callers: Vec<(Global, Vec<Global>)>,
+    origins: FxHashMap<Global, usize>,
 }
 
-impl<'a> Tracer<'a> {
-    fn new(survey: &'a Survey, pair: &'a Pair) -> Self {
-        let after = pair.after();
-        let mut callers = FxHashMap::<Global, Vec<Global>>::default();
-        after.read_ahead(after.definitions());
-        for (global, host) in after.definitions().filter_map(|global| Some((global, pair.predecessor(global)?))) {
-            let Ok(function) = after.function(global) else { continue };
-            let callees =
-                function.all_insts().filter_map(|inst| after.lookup(function[inst].callee_name(&after.pool)?));
-            callees
-                .filter(|&callee| pair.predecessor(callee).is_none())
-                .for_each(|callee| callers.entry(callee).or_default().push(host));
-        }
-        let callers = after.definitions().filter_map(|global| Some((global, callers.remove(&global)?))).collect();
-        Self { survey, pair, callers }
-    }
+impl Tracer<'_> {
+    /// `validated` is the function of the result whose proof failed.
+    fn blame(&self, validated: Option<Global>, discrepancy: &Discrepancy) -> Blame {
+        let (after, cause) = (self.pair.after(), discrepancy.cause);
+        let place = discrepancy.after.or(validated.map(|global| Location { global, inst: None }));
+        let is_inside = place.is_some_and(|place| self.origins.contains_key(&place.global) && place.inst.is_some());
+        let suspects = place.map(|place| self.suspects(place)).unwrap_or_default();
+        let groups: Vec<_> = suspects.iter().filter_map(|function| self.origins.get(function).copied()).collect();
+        let explained = groups.iter().find_map(|&group| {
+            let mut hazards = self.survey.findings()[group].all_hazards().into_iter();
+            Some((group, hazards.find(|&hazard| explains(hazard, cause, is_inside))?))
+        });
+        let (group, hazard) = explained.unzip();
+        let group = group.or(groups.first().copied().filter(|_| suspects.len() == 1));
 
-    /// `function` is the one of the result that was validated.
-    fn blame(&self, function: Option<Global>, discrepancy: &Discrepancy) -> Blame {
-        let (after, place) = (self.pair.after(), discrepancy.after.map(|place| place.global));
-        let group = place.and_then(|global| self.group_of(global)).or_else(|| self.group_at(discrepancy.before?));
-        let mut functions: Vec<_> = place.into_iter().chain(function).collect();
+        let mut functions: Vec<_> = place.map(|place| place.global).into_iter().chain(validated).collect();
         functions.dedup();
         let name = functions.first().map(|&global| after.name_text("@", after.name(global)) + ": ");
-        let hazards = group.iter().flat_map(|&group| self.survey.findings()[group].all_hazards());
-        let hazard = hazards.into_iter().find(|&hazard| explains(hazard, discrepancy.cause));
-        Blame {
-            cause: discrepancy.cause,
-            message: name.unwrap_or_default() + &discrepancy.message,
-            functions,
-            group,
-            hazard,
+        Blame { cause, message: name.unwrap_or_default() + &discrepancy.message, functions, group, hazard }
+    }
+
+    /// The new functions that a fault at this place may come from, the likeliest first: the one that it is in or
+    /// calls, or else all that its function calls, going upwards from it.
+    fn suspects(&self, Location { global, inst }: Location) -> Vec<Global> {
+        if self.pair.predecessor(global).is_none() {
+            return vec![global];
         }
-    }
-
-    /// The group that a new function comes from. Where several have the same callers, they come in the same order.
-    fn group_of(&self, function: Global) -> Option<usize> {
-        let position = self.callers.iter().position(|(global, _)| *global == function)?;
-        let hosts = &self.callers[position].1;
-        let earlier = self.callers[..position].iter().filter(|(_, others)| others == hosts).count();
-        let host = |member: &Member| self.survey.window(member.candidate).body.global;
-        let has_hosts = |(_, finding): &(usize, &Finding)| taken_by_llvm(finding).map(host).eq(hosts.iter().copied());
-        Some(self.survey.findings().iter().enumerate().filter(has_hosts).nth(earlier)?.0)
-    }
-
-    /// The group that takes this instruction of the input.
-    fn group_at(&self, Location { global, inst }: Location) -> Option<usize> {
-        let body = self.survey.sequence().body_of(global)?;
-        let index = body.index_of(inst?)?;
-        let mut members = self.survey.overlapping(body.window(index..index + 1).into());
-        let is_taken =
-            |&(group, member): &(usize, Member)| taken_by_llvm(&self.survey.findings()[group]).any(|it| *it == member);
-        Some(members.find(is_taken)?.0)
+        let Ok(function) = self.pair.after().function(global) else { return Vec::new() };
+        let calls: Vec<_> = calls_of_new_functions(self.pair, function).collect();
+        if let Some(&(_, callee)) = calls.iter().find(|(call, _)| Some(*call) == inst) {
+            return vec![callee];
+        }
+        // A function that was just parsed has its ids in layout order.
+        let (above, below) = calls.split_at(calls.partition_point(|&(call, _)| Some(call) < inst));
+        let mut callees: Vec<_> = above.iter().rev().chain(below).map(|&(_, callee)| callee).collect();
+        callees.dedup();
+        callees
     }
 }
 
-/// The members that LLVM outlines: those that we do, those that are unsound, and any that these leave behind.
-fn taken_by_llvm(finding: &Finding) -> impl Iterator<Item = &Member> {
-    let has_unsound = finding.members.iter().any(|member| matches!(member.fate, Fate::Unsound { .. }));
-    finding.members.iter().filter(move |member| match member.fate {
-        Fate::Outlined | Fate::Unsound { .. } => true,
-        Fate::Alone | Fate::NoLongerPays => has_unsound,
-        _ => false,
-    })
-}
-
-/// Whether a fault of this kind is what `hazard` leads to.
-fn explains(hazard: Hazard, cause: Cause) -> bool {
-    let is_about_attributes = matches!(hazard, Hazard::PoisonFlags | Hazard::HostAttributes | Hazard::Recursion);
+/// Whether `hazard` leads to a fault of this kind, which is or is not at an instruction inside the new function.
+fn explains(hazard: Hazard, cause: Cause, is_inside: bool) -> bool {
+    use Hazard::*;
     match cause {
-        Cause::Invalid => hazard.severity() == Severity::InvalidIr || hazard == Hazard::Crossing,
+        Cause::Invalid => hazard.severity() == Severity::InvalidIr || hazard == Crossing,
         Cause::Behaviour => hazard.severity() == Severity::WrongResult,
-        Cause::Attribute => is_about_attributes || matches!(hazard, Hazard::HostClass | Hazard::CallShape),
-        Cause::Legality => hazard == Hazard::Frame || hazard.severity() == Severity::Risk && !is_about_attributes,
-        Cause::Unmatched => hazard.severity() <= Severity::WrongResult || hazard == Hazard::CallShape,
+        Cause::Attribute if is_inside => matches!(hazard, PoisonFlags | CallShape),
+        Cause::Attribute => matches!(hazard, HostAttributes | HostClass | Recursion),
+        Cause::Legality => matches!(
+            hazard,
+            ImmediateOperand
+                | FixedOperand
+                | Frame
+                | PinnedCall
+                | TailCall
+                | Crossing
+                | LocalConstant
+                | Helper
+                | Recursion
+        ),
+        Cause::Unmatched => hazard.severity() <= Severity::WrongResult || hazard == CallShape,
     }
 }

@@ -2,6 +2,7 @@
 
 mod blame;
 mod flags;
+mod origins;
 
 use std::borrow::Borrow;
 use std::ops::RangeInclusive;
