@@ -1,6 +1,6 @@
 //! Checks what it means that code runs in another frame than before, by the rules in [`legality`](crate::legality).
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 
 use super::headers;
 use super::machine::Machine;
@@ -19,20 +19,17 @@ pub(super) struct Rules<'a> {
     pub after: Legality<'a>,
 }
 
-/// The operations of the earlier function that now run in one new frame, or in those that it calls.
+/// The operations of the earlier function that now run in one new frame, or in those that it calls, sorted.
 #[derive(Clone, Default)]
-struct Moved {
-    in_order: Vec<Inst>,
-    all: EntitySet<Inst>,
-}
+struct Moved(Vec<Inst>);
 
 impl Code for Moved {
     fn insts(&self) -> impl Iterator<Item = Inst> {
-        self.in_order.iter().copied()
+        self.0.iter().copied()
     }
 
     fn holds(&self, inst: Inst) -> bool {
-        self.all.contains(inst)
+        self.0.binary_search(&inst).is_ok()
     }
 }
 
@@ -53,12 +50,12 @@ pub(super) fn check(same: &Comparer, rules: &Rules, product: &Product) -> Result
         let callers = product.new.machine.calls_above(points.new.frame).map(|call| call.frame);
         let around = [points.new.frame].into_iter().chain(callers).filter(|&frame| frame != FrameId::OUTERMOST);
         for frame in around.filter(|_| points.old.frame == FrameId::OUTERMOST) {
-            moved[frame].in_order.push(points.old.inst);
-            moved[frame].all.insert(points.old.inst);
+            moved[frame].0.push(points.old.inst);
         }
     }
     for (id, frame) in &product.new.machine.frames {
         let Some(call) = frame.call else { continue };
+        moved[id].0.sort_unstable();
         let at_call = |discrepancy: Discrepancy| discrepancy.at(None, product.new.machine.location(call));
         frames.helper(id, call, &moved[id]).map_err(at_call)?;
     }
@@ -137,7 +134,7 @@ impl Frames<'_> {
         if details.tail.is_some_and(|tail| tail != Tail::Never) && may_reach_frame(new, call) {
             return differs(format!("this call is marked `tail`, but {} may reach the locals of its caller", name()));
         }
-        if moved.in_order.is_empty() {
+        if moved.0.is_empty() {
             return Ok(());
         }
         let code = new.function(frame);
@@ -149,7 +146,7 @@ impl Frames<'_> {
         let is_shared = || self.rules.after.callers(helper.name).len() > 1;
         self.host.judge_moved(moved, helper, is_shared).map_err(|violation| self.explain(violation, &name()))?;
         let keeps_norecurse = pool.has_attr(new.function(FrameId::OUTERMOST).header.attrs, "norecurse");
-        if keeps_norecurse && self.host.loses_norecurse(&moved.in_order) && is_shared() {
+        if keeps_norecurse && self.host.loses_norecurse(&moved.0) && is_shared() {
             return illegal(format!(
                 "the function is still `norecurse`, but the shared {} may be entered again",
                 name()
