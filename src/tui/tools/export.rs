@@ -14,13 +14,15 @@ use crate::tui::layers::{Menu, Prompt, Report};
 use crate::tui::look::Rich;
 use crate::tui::subject::Subject;
 
+type Make = dyn Fn(&Control) -> Result<Vec<u8>> + Send + Sync;
+
 /// Something that can be taken away. It is made off the drawing thread, and only if it is chosen.
 pub struct Export {
     key: char,
     label: &'static str,
     /// What the suggested name of its file ends in.
     ending: &'static str,
-    make: Arc<dyn Fn(&Control) -> Result<Vec<u8>> + Send + Sync>,
+    make: Arc<Make>,
 }
 
 impl Export {
