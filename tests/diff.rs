@@ -143,7 +143,10 @@ fn our_extraction_is_followed_into_its_function_and_back_out() {
     let after = String::from_utf8(irx(&["extract", "-", "-f", "sum", "-b", "9"], BEFORE).stdout).unwrap();
     insta::assert_snapshot!(run(BEFORE, &after, &[]).1);
     let back = run(&after, BEFORE, &[]).1;
-    assert!(back.contains("code moved from @sum.extracted\n") && back.contains(">   %11 = xor i32 %10, 99"), "{back}");
+    assert!(
+        back.contains("code inlined from @sum.extracted\n") && back.contains(">   %11 = xor i32 %10, 99"),
+        "{back}"
+    );
 }
 
 #[test]
@@ -183,6 +186,20 @@ fn the_code_that_hands_back_results_does_not_hide_a_small_move() {
            %y = mul i32 %x, 3\n%r0 = insertvalue [4 x i32] poison, i32 %y, 0\n{fields}ret [4 x i32] %r3\n}}"
     );
     assert_eq!(sizes(before, &after)[0], Size { added: 8, moved: 1, ..Size::default() });
+}
+
+#[test]
+fn an_inlined_call_is_followed_but_another_callee_is_an_edit() {
+    let module = |body: &str| {
+        format!(
+            "declare i32 @other(i32)\ndeclare i32 @inner(i32)\ndefine i32 @f(i32 %x) {{\n{body}\nret i32 %r\n}}
+             define i32 @wrapper(i32 %n) {{\n%r = call i32 @inner(i32 %n)\nret i32 %r\n}}"
+        )
+    };
+    let [before, inlined, other] =
+        ["wrapper", "inner", "other"].map(|name| module(&format!("%r = call i32 @{name}(i32 %x)")));
+    assert!(run(&before, &inlined, &[]).1.contains("3 removed, 1 moved; code inlined from @wrapper"));
+    assert_eq!(sizes(&before, &other), [Size { edited: 1, ..Size::default() }]);
 }
 
 #[test]

@@ -3,18 +3,19 @@
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::body::{Body, Contents, Item, LineId, Match, Operand, Part, PartId};
+use super::body::{Body, Item, LineId, Match, Operand, PartId};
 use super::details::details;
+use super::following::{Following, Found};
 use super::matching::{Partners, has_moved, match_lines};
-use crate::ir::{Inst, InstData, Op, Value};
+use crate::ir::{InstData, Op, Value};
 use crate::pair::changes::{Changed, same_attachments, same_header};
 use crate::pair::comparer::{Comparer, Correspondence};
 use crate::pair::modules::Pair;
 use crate::pair::sides::{Side, Sides};
 use crate::syntax::{Global, GlobalKind};
 
-/// A callee is where code has moved to only if one in this many of its instructions is found on the other side.
-const FOUND_SHARE: usize = 3;
+/// How often the lines are matched, each time with fewer callees.
+const MOST_ATTEMPTS: usize = 3;
 
 /// What happened to a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, strum::Display)]
@@ -42,7 +43,7 @@ impl Change {
     }
 }
 
-/// Whether code is followed into the functions that only one side has.
+/// Whether code is followed into other functions.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Reach {
     /// Code that has left the function is removed.
@@ -89,36 +90,27 @@ impl Alignment {
             None => Some(None),
         };
         let functions = Sides { before: function(Side::Before)?, after: function(Side::After)? };
-        let follows = reach == Reach::Callees && functions.before.is_some() && functions.after.is_some();
-        let length = |side| functions[side].as_ref().map_or(0, |it| it.1.inst_capacity());
-        // The calls whose callees turn out to hold other code than what is missing.
-        let mut unrelated = Sides::new(|_| FxHashSet::default());
-        loop {
-            let body = |side: Side| {
-                let follow = |caller: &Part, call: Inst| {
-                    let document = pair.document(side);
-                    let name = caller.function[call].callee_name(&document.pool).filter(|_| follows)?;
-                    let callee = document.lookup(name).filter(|&callee| pair.counterpart(side, callee).is_none())?;
-                    let is_wanted = document.kind(callee) == GlobalKind::Definition
-                        && !unrelated[side].contains(&(caller.global, call));
-                    Some((callee, is_wanted.then(|| document.function(callee).ok())??.clone()))
-                };
-                let most_lines = 1000 + 4 * (length(Side::Before) + length(Side::After));
-                let contents = Contents { debug_records: pair.shares_ids(), most_lines, follow: &follow };
-                functions[side].clone().map(|function| Body::new(function, &contents)).unwrap_or_default()
-            };
-            let bodies = Sides::new(body);
-            let partners = match_lines(pair, &bodies);
-            let (changes, edits, rows) = Default::default();
-            let mut alignment = Self { bodies, partners, changes, edits, rows };
-            alignment.judge(&same.afresh());
-            let found = Sides::new(|side| alignment.unrelated_calls(side));
-            if found.before.is_empty() && found.after.is_empty() {
-                alignment.lay_out();
-                return Some(alignment);
+        let mut following = match reach {
+            Reach::Function => Following::none(pair, functions),
+            Reach::Callees => Following::all(pair, functions),
+        };
+        let mut alignment = Self::judged(same, &following);
+        for _ in 1..MOST_ATTEMPTS {
+            if !following.narrow(&alignment.bodies, |side, line| alignment.found(side, line)) {
+                break;
             }
-            Side::BOTH.into_iter().for_each(|side| unrelated[side].extend(found[side].iter().copied()));
+            alignment = Self::judged(same, &following);
         }
+        alignment.lay_out();
+        Some(alignment)
+    }
+
+    fn judged(same: &Comparer, following: &Following) -> Self {
+        let bodies = Sides::new(|side| following.body(side));
+        let (partners, (changes, edits, rows)) = (match_lines(same.pair, &bodies), Default::default());
+        let mut alignment = Self { bodies, partners, changes, edits, rows };
+        alignment.judge(&same.afresh());
+        alignment
     }
 
     /// What happened to an instruction or a block of the function after.
@@ -265,34 +257,10 @@ impl Alignment {
         self.are_partners(labels) && !in_order.contains(labels.after) && previous.is_some_and(|it| it < lines.before)
     }
 
-    /// The followed calls whose callees have too little in common with the other side.
-    fn unrelated_calls(&self, side: Side) -> Vec<(Global, Inst)> {
-        #[derive(Clone, Default)]
-        struct Tally {
-            instructions: usize,
-            found: usize,
-        }
-        let (body, mut tallies) = (&self.bodies[side], SecondaryMap::<PartId, Tally>::new());
-        for (line, data) in body.lines.iter().filter(|(_, data)| data.part != PartId::ROOT) {
-            // Rewriters add code of their own to hand back results, so such code counts only if it is found.
-            let Some(op) = body.inst(line).map(|data| data.op).filter(|op| !op.is_terminator()) else { continue };
-            let after = if side == Side::After { Some(line) } else { self.partners.of(side, line) };
-            let is_found = after.is_some_and(|after| self.changes[after] != Some(Change::Added));
-            let callers = std::iter::successors(Some(data.part), |&part| Some(body.lines[body.parts[part].call?].part));
-            for part in callers.filter(|&part| {
-                is_found || part == data.part && !matches!(op, Op::Store(_) | Op::InsertValue(_) | Op::Phi)
-            }) {
-                tallies[part].instructions += 1;
-                tallies[part].found += usize::from(is_found);
-            }
-        }
-        let is_unrelated = |tally: &Tally| tally.found == 0 || tally.found * FOUND_SHARE < tally.instructions;
-        let calls = body.parts.iter().filter(|&(id, _)| is_unrelated(&tallies[id])).filter_map(|(_, part)| part.call);
-        let named = |call| match body.lines[call].item {
-            Item::Inst(inst) => Some((body.part_of(call).global, inst)),
-            Item::Header | Item::Label(_) => None,
-        };
-        calls.filter_map(named).collect()
+    fn found(&self, side: Side, line: LineId) -> Found {
+        let Some(partner) = self.partners.of(side, line) else { return Found::Nowhere };
+        let change = self.changes[if side == Side::After { line } else { partner }];
+        if change == Some(Change::Edited) { Found::Edited } else { Found::Same }
     }
 
     fn lay_out(&mut self) {

@@ -1,6 +1,6 @@
 //! One side of a diff: a function as a list of lines, with the functions that code may have moved through laid in.
 //!
-//! Where the function calls one that the other module lacks, the callee's lines follow the call, as if it were inlined.
+//! The lines of such a callee follow its call, as if it were inlined.
 //! Operands are seen through such calls: a parameter is the call's argument, and a result is the value that the callee
 //! hands back. So code that was only moved has the same lines with the same operands on both sides.
 

@@ -225,7 +225,10 @@ impl Matcher<'_> {
             blocks
         });
         for labels in unique(&blocks) {
-            self.join(labels);
+            // Code that moves may leave its label behind, so there the branches to it decide.
+            if !has_moved(self.bodies, labels) {
+                self.join(labels);
+            }
             let mut lines = labels;
             while let Some(next) = self.neighbours(lines, 1).filter(|next| !self.bodies.after.is_label(next.after)) {
                 self.join(next);

@@ -1,6 +1,6 @@
 //! The one diff: how a function differs between the two modules of a pair.
 //!
-//! `body` lists the lines of each side, with the functions that code has moved through laid in after their calls.
+//! `body` lists the lines of each side, with the callees that `following` chooses laid in after their calls.
 //! `matching` finds the same line on both sides, by id or by structure. `alignment` decides what happened to each line,
 //! `ranking` does that for a whole pair, and `writer` prints it.
 
@@ -8,6 +8,7 @@ mod alignment;
 mod blocks;
 mod body;
 mod details;
+mod following;
 mod matching;
 mod ranking;
 mod rows;

@@ -49,12 +49,12 @@ impl Difference {
         let phrase = |direction: &str, side, globals: &[Global]| {
             let document = pair.document(side);
             let names = globals.iter().map(|&global| document.name_text("@", document.name(global)));
-            (!globals.is_empty()).then(|| format!("code moved {direction} {}", listed(names)))
+            (!globals.is_empty()).then(|| format!("code {direction} {}", listed(names)))
         };
         let phrases = [
-            phrase("to", Side::After, &self.followed(Side::After)),
-            phrase("from", Side::Before, &self.followed(Side::Before)),
-            phrase(if self.changed.after.is_some() { "from" } else { "to" }, Side::After, &self.hosts),
+            phrase("moved to", Side::After, &self.followed(Side::After)),
+            phrase("inlined from", Side::Before, &self.followed(Side::Before)),
+            phrase(if self.changed.after.is_some() { "moved from" } else { "inlined into" }, Side::After, &self.hosts),
         ];
         phrases.into_iter().flatten().collect()
     }

@@ -127,7 +127,7 @@ impl Diff {
                 true => counts(size).with(role, format!("  {sign} {:10} ", outcome.map_or("", Outcome::name))),
                 false => Rich::default().dim(size.total().to_string()).with(role, format!(" {sign}")),
             };
-            (list_entry(comparison, index), right)
+            (list_entry(comparison, index, usize::from(inside.width).saturating_sub(right.width() + 2)), right)
         });
         if focused {
             canvas.light(inside, Role::Match, |text| matches(text, &cx.viewing.search));

@@ -165,7 +165,7 @@ impl Diff {
         let Some(comparison) = &self.comparison else { return };
         let item = |index: usize| {
             let size = counts(comparison.differences[index].size).plain();
-            Item::new(list_entry(comparison, index), size, index).found_by(&comparison.titles[index])
+            Item::new(list_entry(comparison, index, usize::MAX), size, index).found_by(&comparison.titles[index])
         };
         let items = (0..self.count()).map(item).collect();
         let choose = on(|this: &mut Self, _, index: usize| this.list.at = index.min(this.count().saturating_sub(1)));
@@ -190,8 +190,11 @@ impl Diff {
             (Some(_), _) => comparison.pair.changed(side, place.global),
             (None, None) => return cx.say("No code has moved here from another function, or from here into one"),
         };
-        if let Some(index) = comparison.position(changed) {
-            self.choose(index, move |page| page.find(side, Location { global: place.global, inst: place.inst }));
+        match comparison.position(changed) {
+            Some(index) => {
+                self.choose(index, move |page| page.find(side, Location { global: place.global, inst: place.inst }))
+            }
+            None => cx.say("The function that this was inlined from has not changed"),
         }
     }
 

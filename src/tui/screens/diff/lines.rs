@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
 use super::comparison::Comparison;
+use crate::graph::{Charset, shorten};
 use crate::pair::Outcome;
 use crate::pair::diff::{Cell, Change, Size};
 use crate::syntax::GlobalKind;
@@ -21,8 +22,11 @@ const HEAD: usize = 18;
 /// How many bytes stay in front of that difference.
 const LEAD: usize = 12;
 
-/// A function's sign and name.
-pub fn list_entry(comparison: &Comparison, index: usize) -> Rich {
+/// How many cells of a name show, however narrow the list.
+const SHORTEST_NAME: usize = 10;
+
+/// A function's sign and name, in about `width` cells.
+pub fn list_entry(comparison: &Comparison, index: usize, width: usize) -> Rich {
     let difference = &comparison.differences[index];
     let (change, (side, global)) = (difference.changed.kind(), difference.changed.latest());
     let kind = match comparison.pair.document(side).kind(global) {
@@ -31,7 +35,10 @@ pub fn list_entry(comparison: &Comparison, index: usize) -> Rich {
         GlobalKind::Variable => " variable",
     };
     let sign = if difference.size.total() > 0 { sign(change) } else { Rich::default().dim("=") };
-    sign.text(" ").text(&comparison.titles[index]).dim(kind)
+    // The ends of a long name say most.
+    let name =
+        shorten(&comparison.titles[index], width.saturating_sub(2 + kind.len()).max(SHORTEST_NAME), Charset::Unicode);
+    sign.text(" ").text(name).dim(kind)
 }
 
 pub fn sign(change: Change) -> Rich {
