@@ -113,6 +113,27 @@ fn the_graph_after_follows_a_moved_block_into_its_function() {
 }
 
 #[test]
+fn one_key_goes_to_where_validation_fails() {
+    let mut driver = pair(BEFORE, &swapped(&split()));
+    driver.shows("✗ 1 different · ✓ 1 equivalent").shows("✓ equivalent: proven");
+    driver.keys("!").shows("▸ scale").is_at("sub i32").shows("✗ different: ");
+    driver.save_outside(split().replace("%arg, 7", "%arg, 8")).keys("!").shows("▸ check ").is_at("mul i32");
+    driver.save_outside(split()).keys("!").shows("Every function that changed is equivalent");
+}
+
+#[test]
+fn no_proof_outlasts_the_file_that_it_was_of() {
+    let mut driver = pair(BEFORE, &split());
+    driver.shows("✓ 1 equivalent");
+    fs::write(&driver.file, swapped(&split()) + "; saved").unwrap();
+    driver.session.handle(Event::FileChanged);
+    // The one job that runs reads the file. The comparison that it starts is not waited for.
+    let read = driver.session.receive(None).unwrap();
+    driver.session.handle(read);
+    driver.shows("validating…").lacks("equivalent");
+}
+
+#[test]
 fn a_change_of_either_file_is_shown_and_the_place_is_kept() {
     let mut driver = pair(BEFORE, &swapped(&split()));
     driver.keys("fscale<enter>G").is_at("ret i32 %5");

@@ -52,6 +52,7 @@ impl Diff {
             let changes = pair.changes();
             Ok(Comparison::new(pair, names, changes))
         };
+        self.withdraw_outcomes(cx);
         cx.spawn_for(self.lane(COMPARING), "comparing", compare, Self::files_compared);
     }
 

@@ -13,6 +13,9 @@ use crate::tui::widgets::matches;
 /// How many cells a line scrolls sideways at a time.
 const SIDEWAYS: usize = 20;
 
+/// How many cells a name has in the picker.
+const WIDEST_NAME: usize = 90;
+
 impl Diff {
     /// Takes an action, and says whether it means something here.
     pub(super) fn act_in_view(&mut self, cx: &mut Context, action: Action) -> bool {
@@ -165,7 +168,7 @@ impl Diff {
         let Some(comparison) = &self.comparison else { return };
         let item = |index: usize| {
             let size = counts(comparison.differences[index].size).plain();
-            Item::new(list_entry(comparison, index, usize::MAX), size, index).found_by(&comparison.titles[index])
+            Item::new(list_entry(comparison, index, WIDEST_NAME), size, index).found_by(&comparison.titles[index])
         };
         let items = (0..self.count()).map(item).collect();
         let choose = on(|this: &mut Self, _, index: usize| this.list.at = index.min(this.count().saturating_sub(1)));

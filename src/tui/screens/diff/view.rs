@@ -78,9 +78,9 @@ impl Diff {
             (0..comparison.differences.len()).find(|&index| symbol.is_some() && comparison.symbol(index) == symbol);
         self.list.at = same.unwrap_or(0);
         self.page.take_if(|_| same.is_none());
-        (self.comparison, self.outcomes) = (Some(comparison.clone()), None);
+        self.comparison = Some(comparison.clone());
         cx.jobs.cancel(PAGE);
-        cx.jobs.cancel(VALIDATION);
+        self.withdraw_outcomes(cx);
         if comparison.is_validated {
             let work = move |_: &_| {
                 let listed = |it: Validated| {
@@ -90,6 +90,12 @@ impl Diff {
             };
             cx.spawn_for(VALIDATION, "", work, |this: &mut Self, _, outcomes| this.outcomes = Some(outcomes));
         }
+    }
+
+    /// Stops showing what validation says, since a module is no longer the one that it was said of.
+    pub(super) fn withdraw_outcomes(&mut self, cx: &mut Context) {
+        self.outcomes = None;
+        cx.jobs.cancel(VALIDATION);
     }
 
     /// Forgets the comparison.
