@@ -1,7 +1,10 @@
 //! What the screen shows: a pair, what differs in it, and what is known of where it came from.
 
+use rustc_hash::FxHashMap;
+
 use crate::pair::diff::{self, Difference};
-use crate::pair::{Changed, Pair, Sides};
+use crate::pair::{Changed, Pair, Side, Sides};
+use crate::syntax::Global;
 use crate::tui::look::Rich;
 use crate::workspace::title;
 
@@ -18,6 +21,7 @@ pub struct Comparison {
     pub heading: Vec<Rich>,
     /// Whether the later module is meant to do what the earlier does, so that validation has something to say.
     pub is_validated: bool,
+    positions: FxHashMap<(Side, Global), usize>,
 }
 
 impl Comparison {
@@ -25,14 +29,15 @@ impl Comparison {
     pub fn new(pair: Pair, names: Sides<String>, changes: Vec<Changed>) -> Self {
         let differences = diff::differences(&pair, changes);
         let latest = differences.iter().map(|difference| difference.changed.latest());
+        let positions = latest.clone().zip(0..).collect();
         let titles = latest.map(|(side, global)| title(pair.document(side), global)).collect();
         let heading = vec![diff::summary(&pair, &differences).into()];
-        Self { pair, names, differences, titles, heading, is_validated: true }
+        Self { pair, names, differences, titles, heading, is_validated: true, positions }
     }
 
     /// Where a function or a variable stands in the list.
     pub fn position(&self, changed: Changed) -> Option<usize> {
-        self.differences.iter().position(|difference| difference.changed == changed)
+        self.positions.get(&changed.latest()).copied()
     }
 
     /// The symbol of a difference, by which it is known in another comparison.

@@ -27,6 +27,9 @@ const TWO_COLUMNS: u16 = 116;
 /// The narrowest list that says what kinds of change a function has, and what validation says in words.
 const WIDE_LIST: u16 = 60;
 
+/// How many cells a callee's name has below the code.
+const WIDEST_CALLEE: usize = 24;
+
 /// The notes on a function have this many lines even if they need fewer, so that the panes seldom jump.
 const NOTE_LINES: u16 = 2;
 
@@ -256,8 +259,11 @@ fn draw_line(canvas: &mut Canvas, area: Rect, page: &Page, line: usize, columns:
 /// The cursor's block, and which difference it is at.
 fn position(page: &Page) -> String {
     let block = page.cell().and_then(|(side, cell)| {
-        let function = page.comparison.pair.document(side).function(cell.place.global).ok()?;
-        Some(format!("in {} · ", readable(&function.local_text(cell.place.block?))))
+        let document = page.comparison.pair.document(side);
+        let function = document.function(cell.place.global).ok()?;
+        let callee = Some(cell.place).filter(|place| place.depth > 0).map(|place| title(document, place.global));
+        let callee = callee.map(|name| format!(" of {}", shorten(&name, WIDEST_CALLEE, Charset::Unicode)));
+        Some(format!("in {}{} · ", readable(&function.local_text(cell.place.block?)), callee.unwrap_or_default()))
     });
     let difference = match page.run_at(page.row()) {
         Some(run) => format!("difference {} of {}", run + 1, page.runs.len()),

@@ -30,7 +30,7 @@ pub fn compare_with_opt(cx: &mut Context, subject: Subject) {
 
 fn comparison(results: &BothResults) -> Comparison {
     let ((pair, shown), theirs) = (opt_pair(results), &results.theirs);
-    let comparison = Comparison::new(pair, Sides { before: "irx-tui".into(), after: "opt".into() }, shown);
+    let mut comparison = Comparison::new(pair, Sides { before: "irx-tui".into(), after: "opt".into() }, shown);
     let hunks = |difference: &Difference| difference.hunks(&comparison.pair, Detail::Plain, 0);
     let changes: Vec<_> = comparison.differences.iter().flat_map(hunks).flatten().collect();
     let verdict = if !changes.iter().all(Row::differs_only_in_details) {
@@ -43,7 +43,8 @@ fn comparison(results: &BothResults) -> Comparison {
         Rich::new(Role::Good, "The results are the same, attributes and metadata aside. ")
     };
     let heading = [verdict.text(&results.summary), Rich::default().dim(format!("$ {}", theirs.command))];
-    Comparison { heading: heading.into_iter().chain(faults(theirs)).collect(), is_validated: false, ..comparison }
+    (comparison.heading, comparison.is_validated) = (heading.into_iter().chain(faults(theirs)).collect(), false);
+    comparison
 }
 
 fn faults(OptRun { document, faults, .. }: &OptRun) -> impl Iterator<Item = Rich> {

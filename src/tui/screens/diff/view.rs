@@ -31,6 +31,9 @@ pub enum Pane {
     After,
 }
 
+/// Picks a row of a page that is still to be printed.
+type Arrival = Box<dyn FnOnce(&Page) -> Option<usize>>;
+
 /// The state of the screen.
 #[derive(Default)]
 pub struct Diff {
@@ -42,7 +45,7 @@ pub struct Diff {
     pub(super) page: Option<Page>,
     printed: Derived<(ByAddress<Comparison>, usize, Detail)>,
     /// Where the cursor goes on the next page.
-    arrival: Option<Box<dyn FnOnce(&Page) -> Option<usize>>>,
+    arrival: Option<Arrival>,
     pub(super) graphs: Graphs,
     laid_out: Derived<(ByAddress<[Row]>, graph::Options)>,
     pub(super) as_graphs: bool,
