@@ -1,6 +1,6 @@
 //! Constants.
 
-use super::{Const, Flags, Name, Op, Pool, Symbol, Type, TypeKind};
+use super::{Const, Flags, Name, Op, Symbol, Type};
 
 /// A constant. Equal ids mean equal values, and the reverse holds but for wide integers and a float's [`Notation`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -85,59 +85,6 @@ impl ConstKind {
             | Self::Expression { operands: parts, .. } => parts,
             Self::InRange(part) | Self::Splat(part) => std::slice::from_ref(part),
             _ => &[],
-        }
-    }
-}
-
-impl Pool {
-    /// The constant of that type and value.
-    pub fn constant(&self, ty: Type, kind: ConstKind) -> Const {
-        self.intern(&Constant { ty, kind })
-    }
-
-    /// An integer constant, wrapped to the width of `ty`.
-    pub fn int(&self, ty: Type, value: i128) -> Const {
-        self.remembered_int(ty, value, || {
-            let spare = match self[ty] {
-                TypeKind::Int(bits) | TypeKind::Byte(bits) => 128_u32.saturating_sub(bits.max(1)),
-                _ => 0,
-            };
-            self.constant(ty, ConstKind::Int((value << spare) >> spare))
-        })
-    }
-
-    /// The constant of type `ty` whose bits are all zero.
-    pub fn zero(&self, ty: Type) -> Const {
-        match self[ty] {
-            TypeKind::Int(_) | TypeKind::Byte(_) => self.int(ty, 0),
-            TypeKind::Float(super::FloatKind::Float | super::FloatKind::Double) => {
-                self.constant(ty, ConstKind::Float(FloatLiteral { bits: 0, notation: Notation::Llvm22 }))
-            }
-            _ => self.constant(ty, ConstKind::Zero),
-        }
-    }
-
-    /// The number that `constant` is, or that all lanes of a vector are, as in the index of a struct's field.
-    pub fn uniform_int(&self, constant: Const) -> Option<i128> {
-        match &self[constant].kind {
-            ConstKind::Int(number) => Some(*number),
-            ConstKind::Zero => Some(0),
-            kind @ (ConstKind::Aggregate(_) | ConstKind::Splat(_) | ConstKind::InRange(_)) => {
-                let (&first, others) = kind.parts().split_first()?;
-                self.uniform_int(first).filter(|_| others.iter().all(|&other| other == first))
-            }
-            _ => None,
-        }
-    }
-
-    /// The global that `constant` is, seen through pointer bitcasts.
-    pub fn global_name(&self, constant: Const) -> Option<Name> {
-        match &self[constant].kind {
-            ConstKind::Global(name) => Some(*name),
-            ConstKind::Expression { op: Op::Cast(super::CastOp::BitCast), operands, .. } => {
-                self.global_name(*operands.first()?)
-            }
-            _ => None,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The editing primitives. Each costs as much as what it touches, whatever the function's size.
 
 use cranelift_entity::EntityRef;
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::function::Names;
 use super::order::Ends;
 use super::{
     Block, BlockData, Function, Inst, InstData, Name, Origin, Param, ParamData, Symbol, Use, Value, escape, unescape,
@@ -20,13 +20,6 @@ pub enum Position {
     After(Inst),
     Start(Block),
     End(Block),
-}
-
-/// The names in use, and the one counter that settles every clash, as in LLVM.
-#[derive(Clone, Debug)]
-pub(super) struct Names {
-    taken: FxHashSet<Symbol>,
-    counter: u32,
 }
 
 impl Function {

@@ -4,65 +4,12 @@ use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use rustc_hash::FxHashSet;
 
-use super::edit::Names;
 use super::order::{Ends, Links, filled};
 use super::uses::Uses;
-use super::{Const, ConstKind, Header, InstData, Md, Name, Origin, ParamData, Pool, Type};
-
-/// A block of one function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Block(u32);
-entity_impl!(Block, "block");
-
-/// An instruction or a debug record of one function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Inst(u32);
-entity_impl!(Inst, "inst");
-
-/// A parameter of one function, by position.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Param(u32);
-entity_impl!(Param, "param");
-
-/// An operand.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[allow(missing_docs)]
-pub enum Value {
-    Param(Param),
-    Inst(Inst),
-    Block(Block),
-    Const(Const),
-    Md(Md),
-}
-
-macro_rules! value_kinds {
-    ($($kind:ident $getter:ident,)*) => {$(
-        impl From<$kind> for Value {
-            fn from(inner: $kind) -> Self {
-                Self::$kind(inner)
-            }
-        }
-
-        impl Value {
-            #[doc = concat!("The [`", stringify!($kind), "`] that this is, if it is one.")]
-            #[inline]
-            pub fn $getter(self) -> Option<$kind> {
-                if let Self::$kind(inner) = self { Some(inner) } else { None }
-            }
-        }
-    )*};
-}
-
-value_kinds! { Param param, Inst inst, Block block, Const constant, Md md, }
-
-impl Value {
-    /// Whether it is computed at run time: a parameter or an instruction.
-    pub fn is_register(self) -> bool {
-        matches!(self, Self::Param(_) | Self::Inst(_))
-    }
-}
+use super::{Block, ConstKind, Header, Inst, InstData, Name, Origin, Param, ParamData, Pool, Symbol, Type, Value};
 
 /// What a block is, apart from its instructions.
 #[derive(Clone, Debug)]
@@ -313,4 +260,11 @@ impl Index<Param> for Function {
     fn index(&self, param: Param) -> &ParamData {
         &self.header.params[param.index()]
     }
+}
+
+/// The names in use, and the one counter that settles every clash, as in LLVM.
+#[derive(Clone, Debug)]
+pub(super) struct Names {
+    pub(super) taken: FxHashSet<Symbol>,
+    pub(super) counter: u32,
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Attachments, Pool, Symbol};
+use super::Symbol;
 
 /// A reference to metadata.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -75,38 +75,11 @@ impl<'a> Node<'a> {
         if let Field::String(text) = self.get(label)? { Some(text) } else { None }
     }
 
-    /// The same node, no longer borrowed from the text, so that it can be added to the document that it came from.
-    pub fn detached<'p>(&self, pool: &'p Pool) -> Node<'p> {
-        let kept = |text: &str| &pool[pool.intern(text)];
-        let detach = |field: &Field| match field {
-            Field::Null => Field::Null,
-            Field::Md(md) => Field::Md(*md),
-            Field::Int(number) => Field::Int(*number),
-            Field::String(text) => Field::String(text.to_string().into()),
-            Field::Const(constant) => Field::Const(*constant),
-            Field::Words(words) => Field::Words(words.to_string().into()),
-        };
-        let fields = self.fields.iter().map(|(label, field)| (kept(label), detach(field))).collect();
-        Node { distinct: self.distinct, kind: kept(self.kind), fields }
-    }
-
     /// Replaces the field with this label, or adds it.
     pub fn set(&mut self, label: &'a str, value: Field<'a>) {
         match self.fields.iter_mut().find(|field| field.0 == label) {
             Some(field) => field.1 = value,
             None => self.fields.push((label, value)),
         }
-    }
-}
-
-impl Pool {
-    /// The node attached as `!kind`.
-    pub fn attachment(&self, attachments: Attachments, kind: &str) -> Option<Md> {
-        self[attachments].iter().find(|attachment| &self[attachment.kind] == kind).map(|attachment| attachment.node)
-    }
-
-    /// The list of these attachments.
-    pub fn attachments_of(&self, attachments: impl IntoIterator<Item = Attachment>) -> Attachments {
-        self.intern(attachments.into_iter().collect::<Vec<_>>().as_slice())
     }
 }

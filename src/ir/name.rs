@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Pool, Symbol};
+use super::Symbol;
 
 /// What follows a `%` or `@`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -15,38 +15,6 @@ pub enum Name {
     /// Unnamed and new, or without a result.
     #[default]
     None,
-}
-
-impl Pool {
-    /// A name from text in [`escape`]d form. Empty text gives no name.
-    pub fn name(&self, text: &str) -> Name {
-        if text.is_empty() { Name::None } else { Name::Text(self.intern(text)) }
-    }
-
-    /// The name that a user means by `text`: with or without a sigil or quotes, or a number.
-    pub fn name_from_user(&self, text: &str) -> Name {
-        let bare = text.strip_prefix(['%', '@']).unwrap_or(text);
-        match bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(quoted) => self.name(&escape(&unescape(quoted.as_bytes()))),
-            None => bare.parse().map_or_else(|_| self.name(&escape(&unescape(bare.as_bytes()))), Name::Number),
-        }
-    }
-
-    /// What a derived name is built on: the text, or nothing for an unnamed value.
-    pub fn stem(&self, name: Name) -> &str {
-        match name {
-            Name::Text(symbol) => &self[symbol],
-            Name::Number(_) | Name::None => "",
-        }
-    }
-
-    /// The name without sigil or quotes: its text, or its number in the file.
-    pub fn spelling(&self, name: Name) -> Cow<'_, str> {
-        match name {
-            Name::Number(number) => number.to_string().into(),
-            Name::Text(_) | Name::None => self.stem(name).into(),
-        }
-    }
 }
 
 /// Spells bytes as the inside of an LLVM string. Printable UTF-8 stays, and all else becomes `\XX`.

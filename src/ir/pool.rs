@@ -1,4 +1,4 @@
-//! Interning. Threads share one pool, so ids differ from run to run: they have no order on purpose.
+//! Interning. Threads share one pool.
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::{Attachment, Attr, CallData, Constant, TypeKind};
+use super::{Attachment, Attachments, Attr, Attrs, Call, CallData, Const, Constant, Indices, Symbol, Type, TypeKind};
 
 /// Something that a [`Pool`] stores once.
 pub trait Intern {
@@ -21,7 +21,7 @@ pub trait Intern {
 }
 
 macro_rules! pool {
-    ($($(#[$doc:meta])* $id:ident => $field:ident: $item:ty,)*) => {
+    ($($id:ident => $field:ident: $item:ty,)*) => {
         /// Holds one copy of each string, type, constant and list. Index it with an id to read one.
         pub struct Pool {
             $($field: Interner<$item>,)*
@@ -37,10 +37,6 @@ macro_rules! pool {
         }
 
         $(
-            $(#[$doc])*
-            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-            pub struct $id(NonZeroU32);
-
             impl Intern for $item {
                 type Id = $id;
                 #[inline]
@@ -61,19 +57,12 @@ macro_rules! pool {
 }
 
 pool! {
-    /// A string in the form that [`escape`](super::escape) gives, so it is safe to show.
     Symbol => symbols: str,
-    /// A type.
     Type => types: TypeKind,
-    /// A constant with its type. Globals are constants too.
     Const => constants: Constant,
-    /// A list of attributes, in written order.
     Attrs => attrs: [Attr],
-    /// All that a call says apart from its operands.
     Call => calls: CallData,
-    /// An instruction's metadata, other than `!dbg`.
     Attachments => attachments: [Attachment],
-    /// The indices of an `extractvalue` or `insertvalue`.
     Indices => indices: [u32],
 }
 

@@ -2,7 +2,7 @@
 
 use strum::{EnumString, IntoStaticStr};
 
-use super::{Name, Pool, Symbol, Type};
+use super::{Name, Symbol, Type};
 
 /// The structure of a [`Type`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -94,89 +94,5 @@ pub struct Lanes {
 impl Default for Lanes {
     fn default() -> Self {
         Self { len: 1, scalable: false }
-    }
-}
-
-impl Type {
-    /// Whether it is one of the integer types that most code uses, which need no look into the pool.
-    #[inline]
-    fn is_common_int(self) -> bool {
-        matches!(self, Self::I1 | Self::I8 | Self::I16 | Self::I32 | Self::I64)
-    }
-}
-
-impl Pool {
-    /// A vector's element type, or the type itself.
-    #[inline]
-    pub fn scalar(&self, ty: Type) -> Type {
-        match ty {
-            _ if ty.is_common_int() => ty,
-            _ if let TypeKind::Vector { element, .. } = self[ty] => element,
-            _ => ty,
-        }
-    }
-
-    /// The length of `ty`, if it is a vector.
-    #[inline]
-    pub fn lanes(&self, ty: Type) -> Option<Lanes> {
-        match ty {
-            _ if ty.is_common_int() => None,
-            _ if let TypeKind::Vector { len, scalable, .. } = self[ty] => Some(Lanes { len, scalable }),
-            _ => None,
-        }
-    }
-
-    /// The class of a scalar, or of a vector's lanes.
-    #[inline]
-    pub fn class(&self, ty: Type) -> Class {
-        match ty {
-            Type::PTR => Class::Pointer,
-            _ if ty.is_common_int() => Class::Int,
-            _ => match self[self.scalar(ty)] {
-                TypeKind::Int(_) => Class::Int,
-                TypeKind::Byte(_) => Class::Byte,
-                TypeKind::Float(_) => Class::Float,
-                TypeKind::Pointer { .. } => Class::Pointer,
-                _ => Class::Other,
-            },
-        }
-    }
-
-    /// Whether `ty` is of this class, and no vector.
-    pub fn is_scalar(&self, ty: Type, class: Class) -> bool {
-        self.class(ty) == class && self.lanes(ty).is_none()
-    }
-
-    /// The width of a number, or of each lane of a vector of numbers; 0 for other types.
-    pub fn scalar_bits(&self, ty: Type) -> u64 {
-        match self[self.scalar(ty)] {
-            TypeKind::Int(bits) | TypeKind::Byte(bits) => bits.into(),
-            TypeKind::Float(kind) => kind.bits().into(),
-            _ => 0,
-        }
-    }
-
-    /// `element`, or a vector of it if `shape` is a vector.
-    pub fn shaped_like(&self, shape: Type, element: Type) -> Type {
-        match self[shape] {
-            TypeKind::Vector { len, scalable, .. } => self.intern(&TypeKind::Vector { len, element, scalable }),
-            _ => element,
-        }
-    }
-
-    /// The address space, if `ty` is a pointer.
-    pub fn address_space(&self, ty: Type) -> Option<u32> {
-        match self[ty] {
-            TypeKind::Pointer { space, .. } => Some(space),
-            _ => None,
-        }
-    }
-
-    /// The result, the parameters and whether more may follow, if `ty` is a function type.
-    pub fn signature(&self, ty: Type) -> Option<(Type, &[Type], bool)> {
-        match &self[ty] {
-            TypeKind::Function { ret, params, variadic } => Some((*ret, params, *variadic)),
-            _ => None,
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! What a call needs of the later stages, and whether it may go through a pointer.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{HostRules, Legality, Purpose};
+use super::rules::Purpose;
+use super::summaries::{CallFacts, Callee};
+use super::{HostRules, Legality};
 use crate::analysis::module_flags;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
@@ -10,70 +10,8 @@ use crate::facts::intrinsics::{Intrinsic, may_exist};
 use crate::facts::library::KnownName;
 use crate::facts::module_flags::leaves_calls_alone;
 use crate::facts::targets::Calls;
-use crate::ir::{
-    Attr, Attrs, Call, CallData, Const, ConstKind, Field, Function, Header, InstData, Linkage, Op, Symbol, Value,
-};
+use crate::ir::{Attr, Attrs, CallData, ConstKind, Field, Header, InstData, Linkage, Op, Value};
 use crate::syntax::{Global, GlobalKind};
-
-/// What is called.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Callee {
-    /// What a register points to.
-    Pointer,
-    Assembly(Symbol),
-    Intrinsic(Intrinsic),
-    /// A function whose body is in the module.
-    Defined(Global),
-    /// A function whose code is elsewhere.
-    Declared(KnownName),
-    /// An alias, an ifunc or a fixed address.
-    Other,
-}
-
-/// All about a call that its callee and its details decide.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct CallFacts {
-    pub callee: Callee,
-    /// What the callee's name says, wherever it is defined.
-    pub name: Option<KnownName>,
-    /// Of the attributes of the call, its arguments and its callee. Unknown ones do not count.
-    pub effects: Effects,
-    pub convention: CallingConvention,
-    /// Whether the call would do the same through a pointer to its callee.
-    works_through_pointer: bool,
-}
-
-/// The calls that were looked at. Few of a module's calls differ in their details and their callee.
-pub(super) type KnownCalls = FxHashMap<(Call, Option<Const>), CallFacts>;
-
-impl CallFacts {
-    pub fn returns_twice(self) -> bool {
-        self.effects.contains(Effects::RETURNS_TWICE) || self.callee == Callee::Intrinsic(Intrinsic::SetJump)
-    }
-
-    /// Whether what it compiles to depends on what the optimiser knows of its arguments.
-    pub fn inspects_arguments(self) -> bool {
-        matches!(self.callee, Callee::Intrinsic(Intrinsic::Query) | Callee::Declared(KnownName::Resolved))
-            || self.effects.contains(Effects::ALWAYS_INLINE)
-    }
-
-    /// Whether it is known to run no code of the program.
-    pub fn never_calls_back(self) -> bool {
-        match self.callee {
-            Callee::Intrinsic(_) | Callee::Assembly(_) => true,
-            Callee::Declared(name) => name.is_builtin(),
-            Callee::Pointer | Callee::Defined(_) | Callee::Other => false,
-        }
-    }
-
-    /// Whether it may hand out an address in its function's frame, or come back to that.
-    pub fn exposes_frame(self) -> bool {
-        use Intrinsic::{Frame, LocalEscape, StackSave, Unknown};
-        self.returns_twice()
-            || self.effects.contains(Effects::IN_FRAME)
-            || matches!(self.callee, Callee::Intrinsic(Frame | LocalEscape | StackSave | Unknown))
-    }
-}
 
 impl Legality<'_> {
     /// The facts about `data`, if it is a call.
@@ -184,49 +122,6 @@ impl Legality<'_> {
             && lists.all(suffices)
     }
 
-    /// Whether a call compiles, links or checks what it should only once the optimiser has carried constants to it.
-    pub(super) fn awaits_constants(&self, call: CallFacts, data: &InstData) -> bool {
-        let arguments = data.arguments(&self.document.pool);
-        match call.callee {
-            Callee::Assembly(text) => {
-                let mut operands = input_constraints(&self.document.pool[text]).zip(arguments);
-                operands.any(|(constraint, argument)| argument.is_register() && !takes_register(constraint))
-            }
-            Callee::Declared(KnownName::Resolved) => true,
-            _ if call.effects.contains(Effects::MUST_VANISH) => true,
-            _ => call.inspects_arguments() && arguments.iter().any(|argument| argument.is_register()),
-        }
-    }
-
-    /// Whether the optimiser may inline the callee.
-    pub(super) fn may_inline(&self, call: CallFacts) -> bool {
-        matches!(call.callee, Callee::Defined(callee) if self.is_inlinable(callee))
-    }
-
-    fn is_inlinable(&self, global: Global) -> bool {
-        self.document.header(global).is_some_and(|header| !self.document.pool.has_attr(header.attrs, "noinline"))
-    }
-
-    /// Whether `function` may inline one that awaits constants. The first question takes a walk over the whole module.
-    pub(super) fn inlines_awaiting_code(&self, function: &Function) -> bool {
-        let inliners = self.awaiting_inliners.get_or_init(|| {
-            let document = self.document;
-            let awaits = |function: &Function| {
-                let mut insts = function.all_insts().map(|inst| &function[inst]);
-                insts.any(|data| self.call(data).is_some_and(|call| self.awaits_constants(call, data)))
-            };
-            let mut open: Vec<_> =
-                document.definitions().filter(|&it| document.function(it).is_ok_and(|it| awaits(it))).collect();
-            let mut inliners = FxHashSet::default();
-            while let Some(callee) = open.pop() {
-                let callers = self.callers(document.name(callee)).iter().filter(|_| self.is_inlinable(callee));
-                open.extend(callers.filter(|&&caller| inliners.insert(document.name(caller))));
-            }
-            inliners
-        });
-        inliners.contains(&function.header.name)
-    }
-
     fn has_plain_calls(&self) -> bool {
         *self.has_plain_calls.get_or_init(|| {
             let number =
@@ -245,15 +140,4 @@ impl HostRules<'_> {
             && !self.facts.features.hardens_calls
             && self.rules.has_plain_calls()
     }
-}
-
-/// The constraints of inline assembly that take an argument each. `text` is all that follows the word `asm`.
-fn input_constraints(text: &str) -> impl Iterator<Item = &str> {
-    let constraints = text.rsplit('"').nth(1).unwrap_or_default().split(',');
-    constraints.filter(|it| !it.starts_with(['~', '!']) && (!it.starts_with('=') || it.contains('*')))
-}
-
-/// Whether a constraint names a register, a class of them, memory or another operand, on all the common targets.
-fn takes_register(constraint: &str) -> bool {
-    constraint.contains(|letter: char| letter.is_ascii_digit() || "{*abcdfghklmpqrtuvwxyADQRVX".contains(letter))
 }

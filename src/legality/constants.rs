@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::calls::{CallFacts, Callee};
+use super::summaries::{CallFacts, Callee};
 use super::{HostRules, is_swift_error};
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::KnownName;

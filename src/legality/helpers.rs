@@ -5,7 +5,7 @@
 //! is known to need no helper, it keeps its constants and the optimisation level of its hosts.
 
 use super::HostRules;
-use super::calls::{CallFacts, Callee};
+use super::summaries::{CallFacts, Callee};
 use crate::facts::attributes::Effects;
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::{KnownName, idioms};

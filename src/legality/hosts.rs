@@ -1,98 +1,14 @@
 //! Which functions give up code, and which of them may share it.
 
-use super::tail_calls::TailPaths;
+use super::rules::Purpose;
+use super::summaries::{Features, TailPaths};
 use super::tail_position::is_unoptimised;
-use super::{HostRules, Legality, Purpose};
+use super::{Barrier, HostFacts, HostRules, Legality};
 use crate::facts::attributes::{Attribute, Effects, Inheritance};
 use crate::facts::conventions::CallingConvention;
 use crate::facts::library::KnownName;
 use crate::facts::targets::{Calls, DEFAULT_PROCESSORS};
 use crate::ir::{Attr, Function, Header, Linkage, Markers, Op, Pool, Symbol};
-
-/// Why no code is taken from a function.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum Barrier {
-    OptNone,
-    NoOutline,
-    LinkonceOdr,
-    AvailableExternally,
-    SavesAll,
-    Naked,
-    Coroutine,
-    SetsUpSme,
-    Convention,
-    AwaitsConstants,
-    AlwaysInline,
-    RestrictedCalls,
-    Collected,
-    ReservedRegister,
-    Realigns,
-    Hook,
-}
-
-impl Barrier {
-    /// What it says of the function: "its function …".
-    pub fn predicate(self) -> &'static str {
-        match self {
-            Self::OptNone => "is `optnone`",
-            Self::NoOutline => "is `nooutline`",
-            Self::LinkonceOdr => "is `linkonce_odr`, so the linker may keep another copy (--linkonce-odr allows it)",
-            Self::AvailableExternally => "is `available_externally`, so no code may be made of it",
-            Self::SavesAll => "must save every register around a call",
-            Self::Naked => "is `naked`, and has no frame to call from",
-            Self::Coroutine => "is a coroutine that has not been split yet",
-            Self::SetsUpSme => "sets up or hands on streaming mode or ZA, which a new function would do again",
-            Self::Convention => "has a calling convention that is not known to allow ordinary calls",
-            Self::AwaitsConstants => {
-                "needs the optimiser to carry constants to an `alwaysinline` callee, inline assembly, `llvm.objectsize` \
-                 or the like, and a new call would stop them; optimise the module first"
-            }
-            Self::AlwaysInline => "is `alwaysinline`, and may need the constants of its callers",
-            Self::RestrictedCalls => "is for a target whose calls cannot pass all that a shared function may need",
-            Self::ReservedRegister => "has reserved a register that a call may need",
-            Self::Realigns => {
-                "must go on making tail calls, which it could not once a wide vector is kept on the stack"
-            }
-            Self::Hook => "is called by instrumentation, which would not spare a shared function",
-            Self::Collected => "has a garbage collector, which would miss the pointers that a shared function returns",
-        }
-    }
-}
-
-/// What the rules need to know of a whole function. It stays true while regions leave that function.
-#[derive(Clone, Debug)]
-pub(crate) struct HostFacts {
-    pub(super) effects: Effects,
-    pub(super) convention: CallingConvention,
-    pub(super) features: Features,
-    /// Whether the optimiser has yet to inline its calls and fold its constants.
-    pub(super) is_unoptimised: bool,
-    /// Whether it has tail calls, and a value that a new call could spill to an overaligned slot.
-    may_lose_tail_calls: bool,
-    /// Whether some call compiles, links or checks what it should only once the optimiser has given it constants.
-    awaits_constants: bool,
-    /// Whether it makes a call that returns twice.
-    pub returns_twice: bool,
-    /// Whether a callee might reach memory in its frame, which a `tail` call promises it does not.
-    pub exposes_frame: bool,
-    /// The tail calls that must remain such, and all between them and their `ret`s.
-    pub(super) tail_paths: TailPaths,
-}
-
-/// The conditions of the [target](crate::facts::targets::Target), settled for one function.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Features {
-    pub multiplies: bool,
-    pub has_call_registers: bool,
-    pub makes_tail_calls: bool,
-    pub computes_floats: bool,
-    pub passes_floats: bool,
-    pub passes_masks: bool,
-    pub vector_bits: u64,
-    pub hardens_calls: bool,
-}
 
 /// A slot with a greater alignment makes its function realign the stack, and such a function makes no tail calls.
 const STACK_ALIGNMENT: u64 = 16;

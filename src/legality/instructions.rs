@@ -1,7 +1,8 @@
 //! Whether an instruction means the same in another function.
 
-use super::calls::{CallFacts, Callee};
-use super::{HostRules, Purpose, Reason};
+use super::rules::Purpose;
+use super::summaries::{CallFacts, Callee};
+use super::{HostRules, Reason};
 use crate::facts::attributes::Effects;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;

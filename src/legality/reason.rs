@@ -1,6 +1,6 @@
 //! Why code stays where it is.
 
-use super::Barrier;
+use crate::analysis::Site;
 
 /// A rule that code breaks. Its text goes on from the name of what breaks it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, thiserror::Error, strum::IntoStaticStr)]
@@ -135,5 +135,69 @@ impl Reason {
             Self::DeadCode => "LLVM 22 extracts this, and writes invalid IR.",
             _ => return None,
         })
+    }
+}
+
+/// A rule that is broken, and where.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Violation {
+    pub reason: Reason,
+    pub site: Site,
+}
+
+/// `Ok` if a rule `holds`.
+pub(crate) fn require(holds: bool, reason: Reason, site: Site) -> Result<(), Violation> {
+    if holds { Ok(()) } else { Err(Violation { reason, site }) }
+}
+
+/// Why no code is taken from a function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Barrier {
+    OptNone,
+    NoOutline,
+    LinkonceOdr,
+    AvailableExternally,
+    SavesAll,
+    Naked,
+    Coroutine,
+    SetsUpSme,
+    Convention,
+    AwaitsConstants,
+    AlwaysInline,
+    RestrictedCalls,
+    Collected,
+    ReservedRegister,
+    Realigns,
+    Hook,
+}
+
+impl Barrier {
+    /// What it says of the function: "its function …".
+    pub fn predicate(self) -> &'static str {
+        match self {
+            Self::OptNone => "is `optnone`",
+            Self::NoOutline => "is `nooutline`",
+            Self::LinkonceOdr => "is `linkonce_odr`, so the linker may keep another copy (--linkonce-odr allows it)",
+            Self::AvailableExternally => "is `available_externally`, so no code may be made of it",
+            Self::SavesAll => "must save every register around a call",
+            Self::Naked => "is `naked`, and has no frame to call from",
+            Self::Coroutine => "is a coroutine that has not been split yet",
+            Self::SetsUpSme => "sets up or hands on streaming mode or ZA, which a new function would do again",
+            Self::Convention => "has a calling convention that is not known to allow ordinary calls",
+            Self::AwaitsConstants => {
+                "needs the optimiser to carry constants to an `alwaysinline` callee, inline assembly, `llvm.objectsize` \
+                 or the like, and a new call would stop them; optimise the module first"
+            }
+            Self::AlwaysInline => "is `alwaysinline`, and may need the constants of its callers",
+            Self::RestrictedCalls => "is for a target whose calls cannot pass all that a shared function may need",
+            Self::ReservedRegister => "has reserved a register that a call may need",
+            Self::Realigns => {
+                "must go on making tail calls, which it could not once a wide vector is kept on the stack"
+            }
+            Self::Hook => "is called by instrumentation, which would not spare a shared function",
+            Self::Collected => "has a garbage collector, which would miss the pointers that a shared function returns",
+        }
     }
 }

@@ -4,14 +4,12 @@
 //! the shared function: a cycle. If all of its callers were still `norecurse`, LLVM would infer that it is too, and keep
 //! a global in a local that the two runs do not share. The same holds for the callers of `inner`, which may inline it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Legality;
+use super::summaries::Callers;
 use crate::ir::{Function, Header, Inst, Name};
 use crate::syntax::{Global, GlobalKind};
-
-/// For each function, those that call it directly.
-pub(super) type Callers = FxHashMap<Name, Vec<Global>>;
 
 impl Legality<'_> {
     /// Whether a function that holds these instructions may be entered again before it returns.

@@ -3,43 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::is_made_of_block_address;
-use super::{HostRules, Purpose, Reason, Violation, require};
+use super::rules::Purpose;
+use super::{Code, HostRules, Reason, Transfer, Violation, is_swift_error, require};
 use crate::analysis::Site;
 use crate::facts::attributes::Effects;
 use crate::facts::targets::Calls;
-use crate::ir::{Block, Function, Inst, Op, Storage, Type, Value};
+use crate::ir::{Block, Inst, Op, Storage, Type, Value};
 
 /// Each address in an aggregate spells out its type, so the text grows with the square of this.
 const MOST_FIELDS: usize = 2048;
-
-/// Instructions of one function that are to move together. There is at least one, and one way in.
-pub(crate) trait Code {
-    /// Its real instructions.
-    fn insts(&self) -> impl Iterator<Item = Inst>;
-
-    /// Whether `inst` is among them.
-    fn holds(&self, inst: Inst) -> bool;
-}
-
-/// How values get from one function to the other.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Transfer {
-    /// Inputs are arguments, and outputs go through slots.
-    Pointers,
-    /// All are fields of one struct in memory.
-    Aggregate,
-    /// Inputs are arguments, and outputs are returned.
-    Registers,
-}
-
-/// Whether `value` is the slot of a Swift error.
-pub(crate) fn is_swift_error(function: &Function, value: Value) -> bool {
-    match value {
-        Value::Param(param) => function.pool().has_attr(function[param].attrs, "swifterror"),
-        Value::Inst(inst) => matches!(function[inst].op, Op::Alloca { swifterror: true, .. }),
-        _ => false,
-    }
-}
 
 impl HostRules<'_> {
     /// The first rule that moving `code` would break.

@@ -9,14 +9,15 @@
 //! ...; tail call %next(%vm); ret void        moves with a region that ends here and has no other exit
 //! ```
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::calls::Callee;
-use super::tail_position::{Jump, TailCall};
-use super::{Code, HostRules, Legality, Purpose, Reason, Violation, require};
+use super::rules::Purpose;
+use super::summaries::{Callee, Jump, TailPaths};
+use super::tail_position::TailCall;
+use super::{Code, HostRules, Legality, Reason, TailRole, Violation, require};
 use crate::analysis::Site;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
@@ -27,31 +28,11 @@ use crate::syntax::Global;
 /// How many functions are followed from one tail call, before it is taken to lead back.
 const MOST_FOLLOWED: usize = 64;
 
-/// What an instruction is to a tail call that must remain one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub(crate) enum TailRole {
-    /// It is the call, which can be a tail call in a shared function too.
-    Call,
-    /// It lies between such a call and its `ret`, and moves only with that call.
-    Path,
-    /// It is or follows a call that cannot.
-    Pinned,
-}
-
-pub(super) type TailPaths = FxHashMap<Inst, TailRole>;
-
 /// What is taken for granted of a tail call to code that is not in the module.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum UnseenCode {
     LeadsBack,
     Returns,
-}
-
-/// What following tail calls has found out so far.
-#[derive(Default)]
-pub(super) struct TailCallees {
-    jumps: Mutex<FxHashMap<Global, Arc<[Jump]>>>,
-    by_type: OnceLock<FxHashMap<Type, Vec<Global>>>,
 }
 
 impl HostRules<'_> {

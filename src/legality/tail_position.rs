@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::calls::Callee;
-use super::{Legality, Purpose};
+use super::Legality;
+use super::rules::Purpose;
+use super::summaries::Jump;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{CallData, ConstKind, Function, Inst, InstData, Op, Tail, Type, Value};
+use crate::ir::{CallData, ConstKind, Function, Inst, InstData, Op, Tail, Value};
 
 /// How many instructions may lie between a tail call and its `ret`, phis aside.
 const LONGEST_PATH: usize = 64;
@@ -26,13 +27,6 @@ pub(super) struct Path {
     pub insts: SmallVec<[Inst; 4]>,
     /// Whether that is only jumps, and phis that hand its result on.
     pub is_direct: bool,
-}
-
-/// Where a tail call goes.
-#[derive(Clone, Copy)]
-pub(super) struct Jump {
-    pub callee: Callee,
-    pub function_type: Type,
 }
 
 impl Legality<'_> {

@@ -1,6 +1,6 @@
 //! The rules for code that is tied to other code of its function, and so may not be parted from it.
 
-use super::calls::Callee;
+use super::summaries::Callee;
 use super::{Code, HostRules, Reason, Violation, require};
 use crate::analysis::Site;
 use crate::facts::attributes::Effects;

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_address::{self, BlockAddress};
-use super::edits::Edits;
 use super::index::{Global, GlobalKind, Index, ItemKind};
+use super::overlay::Edits;
 use super::parser::{Context, Parser, Patterns};
 use super::{Diagnostic, dialect};
 use crate::facts::targets::Target;

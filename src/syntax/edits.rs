@@ -1,54 +1,13 @@
 //! Changes to a document. They lie over the text, which stays as it was opened.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
-use rustc_hash::FxHashMap;
 
-use super::parser::{Groups, Parser};
+use super::overlay::Edits;
+use super::parser::Parser;
 use super::{Diagnostic, Document, Global, GlobalKind, Numbering, Printer, lexer, printer};
 use crate::ir::{Attrs, Function, Md, Name, Node};
-
-#[derive(Clone, Default)]
-pub(super) struct Edits {
-    /// `None` stands for a function that was removed.
-    functions: FxHashMap<Global, Option<Arc<Edited>>>,
-    /// How many globals were ever added.
-    pub added: usize,
-    pub by_name: FxHashMap<Name, Global>,
-    /// The text of new metadata nodes, which are numbered on from the file's last.
-    pub nodes: Vec<Arc<str>>,
-    pub groups: Groups,
-    clashes: u32,
-}
-
-pub(super) struct Edited {
-    pub kind: GlobalKind,
-    pub function: Arc<Function>,
-    printed: OnceLock<Vec<u8>>,
-}
-
-impl Edits {
-    #[inline]
-    pub fn get(&self, global: Global) -> Option<&Edited> {
-        self.functions.get(&global)?.as_deref()
-    }
-
-    #[inline]
-    pub fn is_removed(&self, global: Global) -> bool {
-        self.functions.get(&global).is_some_and(Option::is_none)
-    }
-
-    pub fn touched(&self) -> Vec<Global> {
-        let mut globals: Vec<_> = self.functions.keys().copied().collect();
-        globals.sort_unstable();
-        globals
-    }
-
-    fn put(&mut self, global: Global, kind: GlobalKind, function: Arc<Function>) -> Option<Arc<Edited>> {
-        self.functions.insert(global, Some(Arc::new(Edited { kind, function, printed: OnceLock::new() })))?
-    }
-}
 
 impl Document {
     /// A function to change and hand to [`set_function`](Self::set_function). Until then, only its header is sure

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Outcome, require};
+use super::problem::{Outcome, require};
 use crate::ir::{Class, Field, InstData, Md, Op, Type};
 use crate::syntax::Document;
 

@@ -1,6 +1,6 @@
 //! Which attributes go with which types. One that is not known here goes with any.
 
-use super::{Outcome, require};
+use super::problem::{Outcome, require};
 use crate::ir::{Attr, AttrValue, Attrs, Class, Module, Type, TypeKind};
 
 /// The attributes of a result and of each parameter or argument, beside their types.

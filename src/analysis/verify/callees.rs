@@ -4,8 +4,9 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::attributes;
 use super::calls::{immediates, not_immediate};
-use super::{Outcome, attributes};
+use super::problem::Outcome;
 use crate::analysis::strip_casts;
 use crate::facts::signatures::Signatures;
 use crate::ir::{Call, Const, ConstKind, Function, InstData, Name, Op, Type, TypeKind, Value};

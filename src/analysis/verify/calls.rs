@@ -1,7 +1,7 @@
 //! The rules of calls that a rewrite could break: tokens, `immarg` and `musttail`.
 
 use super::operations::Rules;
-use super::{Outcome, require};
+use super::problem::{Outcome, require};
 use crate::analysis::callee_header;
 use crate::facts::conventions::CallingConvention;
 use crate::ir::{Attrs, CallData, CastOp, Inst, InstData, Op, Tail, Type, Value};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Outcome, require};
+use super::problem::{Outcome, require};
 use crate::analysis::sources::LONGEST_CHAIN;
 use crate::ir::{ConstKind, DebugKind, Field, Function, Header, InstData, Linkage, Md, Op};
 use crate::syntax::{Document, GlobalKind, ScopingKind};

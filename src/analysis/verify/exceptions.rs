@@ -1,7 +1,7 @@
 //! The rules of exception handling: which pad each instruction may name, and which may be reached from where.
 
 use super::operations::Rules;
-use super::{Outcome, require};
+use super::problem::{Outcome, require};
 use crate::ir::{ConstKind, Op, Value};
 
 impl Rules<'_> {

@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use super::Site;
+use super::problem::Site;
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{Block, Function, Inst, Op, Type, Value};
 

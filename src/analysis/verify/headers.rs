@@ -1,6 +1,7 @@
 //! The rules of a `define` or `declare` line.
 
-use super::{Outcome, attributes, calls, require};
+use super::problem::{Outcome, require};
+use super::{attributes, calls};
 use crate::ir::{Header, Linkage, Module};
 use crate::syntax::GlobalKind;
 

@@ -1,8 +1,8 @@
 //! The rules of instructions that allocate, address and access memory.
 
-use super::operations::Rules;
-use super::{Outcome, require};
-use crate::ir::{Access, BadAddress, Class, Op, Ordering, RmwOp, Type, TypeKind};
+use super::operations::{Rules, orderings};
+use super::problem::{Outcome, require};
+use crate::ir::{Access, BadAddress, Class, Op, RmwOp, Type, TypeKind};
 
 impl Rules<'_> {
     pub(super) fn alloca(&self, allocated: Type) -> Outcome {
@@ -67,17 +67,4 @@ impl Rules<'_> {
         })?;
         self.sized(source)
     }
-}
-
-pub(super) fn orderings(op: Op) -> Outcome {
-    use Ordering::*;
-    let wrong = match op {
-        Op::Load(access) => access.ordering.filter(|it| matches!(it, Release | AcqRel)),
-        Op::Store(access) => access.ordering.filter(|it| matches!(it, Acquire | AcqRel)),
-        Op::Fence(access) => access.ordering.filter(|it| matches!(it, Unordered | Monotonic)),
-        Op::CmpXchg { failure: failure @ (Unordered | Release | AcqRel), .. } => Some(failure),
-        Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => access.ordering.filter(|&it| it == Unordered),
-        _ => None,
-    };
-    wrong.map_or(Ok(()), |it| Err(format!("{} cannot have the ordering `{}` there", op.keyword(), <&str>::from(it))))
 }

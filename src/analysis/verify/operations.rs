@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Outcome, memory, require};
+use super::problem::{Outcome, require};
 use crate::ir::{
-    BinaryOp, CastOp, Class, ConstKind, Flags, Function, Indices, Inst, InstData, Op, Predicate, Type, Value,
+    BinaryOp, CastOp, Class, ConstKind, Flags, Function, Indices, Inst, InstData, Op, Ordering, Predicate, Type, Value,
 };
 use crate::syntax::Document;
 
@@ -88,7 +88,7 @@ impl Rules<'_> {
             Op::Alloca { allocated, .. } => self.alloca(allocated),
             Op::Load(access) => self.access(access, first, data.ty),
             Op::Store(access) => self.access(access, self.operand(1), first),
-            Op::Fence(_) => memory::orderings(data.op),
+            Op::Fence(_) => orderings(data.op),
             Op::AtomicRmw { access, .. } => self.access(access, first, self.operand(1)),
             Op::CmpXchg { access, .. } => {
                 self.access(access, first, self.operand(1))?;
@@ -191,4 +191,17 @@ impl Rules<'_> {
         let picks_a_lane = |&lane| pool.uniform_int(lane).is_none_or(|it| (0..2 * i128::from(lanes.len)).contains(&it));
         require(pool[mask].kind.parts().iter().all(picks_a_lane), "the mask picks a lane that the vectors do not have")
     }
+}
+
+pub(super) fn orderings(op: Op) -> Outcome {
+    use Ordering::*;
+    let wrong = match op {
+        Op::Load(access) => access.ordering.filter(|it| matches!(it, Release | AcqRel)),
+        Op::Store(access) => access.ordering.filter(|it| matches!(it, Acquire | AcqRel)),
+        Op::Fence(access) => access.ordering.filter(|it| matches!(it, Unordered | Monotonic)),
+        Op::CmpXchg { failure: failure @ (Unordered | Release | AcqRel), .. } => Some(failure),
+        Op::CmpXchg { access, .. } | Op::AtomicRmw { access, .. } => access.ordering.filter(|&it| it == Unordered),
+        _ => None,
+    };
+    wrong.map_or(Ok(()), |it| Err(format!("{} cannot have the ordering `{}` there", op.keyword(), <&str>::from(it))))
 }

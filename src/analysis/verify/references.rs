@@ -1,7 +1,7 @@
 //! The rules of operands that may not stand just anywhere: intrinsics and `swifterror` values.
 
 use super::callees::is_swift_error;
-use super::{Outcome, require};
+use super::problem::{Outcome, require};
 use crate::ir::{Const, ConstKind, Function, InstData, Op, Value};
 use crate::syntax::Document;
 

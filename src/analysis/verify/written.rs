@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use super::attachments::Attached;
 use super::callees::Callees;
 use super::debug::{self, Scopes};
-use super::{Outcome, Problem, Site, headers, references, verify};
+use super::problem::{Outcome, Problem, Site};
+use super::{headers, references, verify};
 use crate::ir::{Attachments, Function, Header, InstData};
 use crate::syntax::{Diagnostic, Document, Global, GlobalKind, Parsed};
 

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::channel::{Net, assign_tracks};
 use super::items::{ItemId, Items};
 use super::layers::Layers;
-use super::ports::{Ends, Sides};
-use super::{Layout, Route};
+use super::port_places::Ends;
+use super::ports::Sides;
+use super::result::{Layout, Route};
 use crate::graph::model::{EdgeId, Graph, NodeId};
 use crate::graph::{Point, Rect};
 

@@ -3,6 +3,7 @@
 mod boxes;
 mod canvas;
 mod glyphs;
+mod highlights;
 mod overview;
 mod wires;
 
@@ -11,31 +12,15 @@ use std::io;
 use cranelift_entity::SecondaryMap;
 
 pub use self::canvas::{Canvas, Emphasis, Role, Run};
+pub use self::highlights::Highlights;
 use super::model::NodeId;
 use super::{Drawing, Rect, Size};
-use crate::ir::{Block, Inst};
-use crate::pair::diff::Change;
+use crate::ir::Block;
 
 /// A picture of more cells than this would take minutes to write, and nobody could read it.
 const MOST_CELLS: i64 = 200_000_000;
 /// How many cells of a whole picture are painted at a time.
 const BAND_CELLS: i32 = 1 << 21;
-
-/// What stands out in a picture.
-#[derive(Clone, Copy, Debug, Default)]
-#[allow(missing_docs)]
-pub struct Highlights<'a> {
-    /// Its edges are lit too.
-    pub cursor: Option<Block>,
-    pub marked: &'a [Block],
-    pub changed: &'a [Block],
-    /// Each of these boxes has the sign of its change.
-    pub changes: &'a [(Block, Change)],
-    pub faulty: &'a [Block],
-    pub faulty_edges: &'a [(Block, Block)],
-    /// These are lit in detailed boxes.
-    pub insts: &'a [Inst],
-}
 
 impl Drawing {
     /// Paints the part of the picture that is in `viewport`, which may reach beyond it.

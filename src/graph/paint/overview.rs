@@ -1,7 +1,7 @@
 //! The whole picture in small, as a map to move by.
 
-use super::Highlights;
 use super::canvas::{Canvas, Emphasis, Ink, Role};
+use super::highlights::Highlights;
 use crate::graph::{Charset, Drawing, Point, Rect, Size};
 
 /// A Braille character has a dot for each of these bits, by row and column.

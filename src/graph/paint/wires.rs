@@ -5,9 +5,9 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
-use super::Highlights;
 use super::canvas::{Canvas, Emphasis, Ink, Role};
 use super::glyphs::{self, Arm, Stroke};
+use super::highlights::Highlights;
 use crate::graph::layout::{End, Route};
 use crate::graph::model::{Edge, Kind, NodeId};
 use crate::graph::{Charset, Direction, Drawing, Point, Rect, View, text};

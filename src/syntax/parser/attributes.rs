@@ -1,43 +1,14 @@
 //! Attributes and calling conventions. Any word that means nothing else is an attribute, so new ones need no code.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::constant::is_constant_word;
 use super::spelling::misspelt_attribute;
+use super::state::ascii;
 use super::types::is_type_word;
-use super::{Kind, Outcome, Parser, ascii, decimal};
+use super::{Outcome, Parser};
 use crate::ir::{Attr, AttrValue, Attrs, Symbol};
-
-/// The `attributes #N` of a module.
-#[derive(Clone, Default)]
-pub(in crate::syntax) struct Groups {
-    by_number: FxHashMap<u32, Attrs>,
-    by_content: FxHashMap<Attrs, u32>,
-    next_number: u32,
-}
-
-impl Groups {
-    pub fn define(&mut self, number: u32, attrs: Attrs) {
-        self.by_number.insert(number, attrs);
-        self.by_content.entry(attrs).or_insert(number);
-        self.next_number = self.next_number.max(number.saturating_add(1));
-    }
-
-    pub fn number(&self, attrs: Attrs) -> Option<u32> {
-        self.by_content.get(&attrs).copied()
-    }
-
-    pub fn next_number(&self) -> u32 {
-        self.next_number
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = (u32, Attrs)> {
-        let mut all: Vec<_> = self.by_number.iter().map(|(&number, &attrs)| (number, attrs)).collect();
-        all.sort_unstable_by_key(|group| group.0);
-        all.into_iter()
-    }
-}
+use crate::syntax::lexer::{Kind, decimal};
 
 /// Where a list of attributes stands, which decides the words that end it.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,8 +2,10 @@
 
 use cranelift_entity::EntityRef;
 
-use super::{Kind, Outcome, Parser, error};
+use super::state::error;
+use super::{Outcome, Parser};
 use crate::ir::{Block, Function, Inst, Name, Origin, Param, Position, Span, Type};
+use crate::syntax::lexer::Kind;
 use crate::syntax::{Diagnostic, lexer};
 
 impl Parser<'_> {

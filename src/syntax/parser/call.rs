@@ -5,12 +5,14 @@ use smallvec::SmallVec;
 use super::attributes::Place;
 use super::constant::Literal;
 use super::instruction::CallKind;
-use super::locals::LocalUse;
+use super::local_names::LocalUse;
+use super::state::{ascii, error};
 use super::types::Role;
-use super::{Kind, Outcome, Parser, ascii, error};
+use super::{Outcome, Parser};
 use crate::ir::{
     Bundle, CallData, ConstKind, DebugKind, DebugRecord, InstData, Op, Operands, Span, Tail, Type, TypeKind, Value,
 };
+use crate::syntax::lexer::Kind;
 
 /// The arguments of a call or a debug record.
 #[derive(Default)]

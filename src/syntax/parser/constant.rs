@@ -1,9 +1,11 @@
 //! Constants.
 
 use super::instruction::Opcode;
-use super::{Kind, Mention, Outcome, Parser, ascii, decimal, error};
+use super::state::{ascii, error};
+use super::{Mention, Outcome, Parser};
 use crate::ir::{Const, ConstKind, Constant, Pointers, Span, Type, TypeKind, unescape};
 use crate::syntax::float;
+use crate::syntax::lexer::{Kind, decimal};
 
 pub(super) fn is_constant_word(word: &[u8]) -> bool {
     match word {

@@ -1,8 +1,10 @@
 //! Constant expressions. Their operands decide their type, which must then be the one that is written before them.
 
 use super::instruction::Opcode;
-use super::{Kind, Outcome, Parser, error};
+use super::state::error;
+use super::{Outcome, Parser};
 use crate::ir::{Const, ConstKind, Constant, Op, Type, Value};
+use crate::syntax::lexer::Kind;
 
 impl Parser<'_> {
     /// An expression, from its opcode on.

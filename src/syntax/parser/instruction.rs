@@ -1,7 +1,8 @@
 //! Instructions other than calls and those on memory.
 
 use super::spelling::misspelt_opcode;
-use super::{Outcome, Parser, ascii, error};
+use super::state::{ascii, error};
+use super::{Outcome, Parser};
 use crate::ir::{Flags, Indices, InstData, Op, Operands, Span, Tail, Type, TypeKind};
 
 /// What an instruction's first word says. The details that its [`Op`] holds come later in the text.

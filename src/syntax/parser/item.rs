@@ -2,9 +2,11 @@
 
 use super::attributes::Place;
 use super::constant::Literal;
+use super::state::error;
 use super::types::Role;
-use super::{Kind, Mention, Outcome, Parser, error};
+use super::{Mention, Outcome, Parser};
 use crate::ir::{Attrs, Const, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable, VariableKind};
+use crate::syntax::lexer::Kind;
 
 /// What stands before a variable's initializer.
 pub(in crate::syntax) struct VariableHead {

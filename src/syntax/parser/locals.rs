@@ -1,70 +1,17 @@
 //! Local names: defining them, using them, and settling the uses that come before their definition.
 
 use cranelift_entity::EntityRef;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Kind, Outcome, Parser, error};
-use crate::ir::{Block, Function, Inst, Name, Param, Span, Type, Value};
+use super::local_names::{FIRST_FORWARD, LocalUse};
+use super::state::error;
+use super::{Outcome, Parser};
+use crate::ir::{Block, Function, Name, Span, Type, Value};
+use crate::syntax::lexer::Kind;
 use crate::syntax::{Diagnostic, likely_meant};
-
-/// A use that comes too early stands for the time being as a parameter with this number, or a higher one.
-const FIRST_FORWARD: usize = 1 << 31;
 
 /// How many undefined names in a function get a suggestion, which costs a search through all names.
 const SUGGESTIONS: usize = 20;
-
-#[derive(Default)]
-pub(super) struct Locals {
-    /// The unnamed locals as far as their numbers have no gap, which is the rule.
-    numbered: Vec<(Value, Type)>,
-    others: FxHashMap<Name, (Value, Type)>,
-    next_number: u32,
-    forward: Vec<LocalUse>,
-    /// The instructions that hold a forward use.
-    waiting: Vec<Inst>,
-    /// How many forward uses those hold.
-    claimed: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct LocalUse {
-    pub name: Name,
-    pub ty: Type,
-    pub span: Span,
-}
-
-impl Locals {
-    pub fn reserve(&mut self, count: usize, first: Name) {
-        if matches!(first, Name::Text(_)) { self.others.reserve(count) } else { self.numbered.reserve(count) }
-    }
-
-    #[inline]
-    fn get(&self, name: Name) -> Option<&(Value, Type)> {
-        let numbered = if let Name::Number(number) = name { self.numbered.get(number as usize) } else { None };
-        numbered.or_else(|| self.others.get(&name))
-    }
-
-    #[inline]
-    pub fn resolve(&mut self, local: LocalUse) -> Value {
-        match self.get(local.name) {
-            Some(&(value, ty)) if ty == local.ty => value,
-            // A mismatch is reported with the undefined names, all at once.
-            _ => {
-                self.forward.push(local);
-                Value::Param(Param::new(FIRST_FORWARD + self.forward.len() - 1))
-            }
-        }
-    }
-
-    /// Notes that `inst` holds the forward uses met since the last call.
-    #[inline]
-    pub fn claim_forward_uses(&mut self, inst: Inst) {
-        if self.claimed < self.forward.len() {
-            self.claimed = self.forward.len();
-            self.waiting.push(inst);
-        }
-    }
-}
 
 impl Parser<'_> {
     /// Defines a local, and gives its name: the next number if it is written without one.

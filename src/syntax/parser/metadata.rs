@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{Kind, Mention, Outcome, Parser, ascii, decimal};
+use super::state::ascii;
+use super::{Mention, Outcome, Parser};
 use crate::ir::{Attachment, Attachments, Field, Md, Node, Symbol};
-use crate::syntax::lexer::canonical_string;
+use crate::syntax::lexer::{Kind, canonical_string, decimal};
 
 /// Most debug records have this, so it is taken in one piece.
 const PLAIN_EXPRESSION: &str = "!DIExpression()";

@@ -10,11 +10,9 @@ use memchr::memchr3;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::instruction::Opcode;
-use super::locals::LocalUse;
-use super::{Kind, Outcome, Parser, decimal};
-use crate::ir::{Attachment, InstData, Md, Pool, Span, Symbol, Type, Value};
-use crate::syntax::lexer::{self, is_name_byte};
+use super::local_names::LocalUse;
+use crate::ir::{InstData, Md, Pool, Span, Symbol, Type, Value};
+use crate::syntax::lexer::is_name_byte;
 
 /// A longer line seldom comes twice, and may hold a whole function.
 const LONGEST_LINE: usize = 1024;
@@ -30,21 +28,21 @@ const PROBES: usize = 4;
 pub(in crate::syntax) struct Patterns(Box<[OnceLock<Box<Pattern>>]>);
 
 #[derive(Clone, Copy)]
-enum Entry<'a> {
+pub(super) enum Entry<'a> {
     Known(&'a Pattern),
     Free(&'a OnceLock<Box<Pattern>>),
 }
 
-struct Pattern {
-    spelling: SmallVec<[u8; 64]>,
-    data: InstData,
+pub(super) struct Pattern {
+    pub spelling: SmallVec<[u8; 64]>,
+    pub data: InstData,
     /// In the order of the operands, each with the index of its hole.
-    fills: SmallVec<[(Fill, u16); 3]>,
+    pub fills: SmallVec<[(Fill, u16); 3]>,
 }
 
 /// What a hole stands for.
 #[derive(Clone, Copy)]
-enum Fill {
+pub(super) enum Fill {
     Local { operand: u16, ty: Type },
     Node { operand: u16 },
     Attachment(Symbol),
@@ -64,10 +62,10 @@ pub(super) enum Memory {
 #[derive(Default)]
 pub(super) struct Line {
     /// Its text, with a line break for each name in a hole.
-    spelling: Vec<u8>,
-    holes: Vec<Span>,
-    start: usize,
-    end: usize,
+    pub spelling: Vec<u8>,
+    pub holes: Vec<Span>,
+    pub start: usize,
+    pub end: usize,
     /// The locals that the parser has met in it, in the order of the operands.
     pub uses: Vec<LocalUse>,
 }
@@ -80,7 +78,7 @@ impl Patterns {
     }
 
     #[inline]
-    fn find(&self, spelling: &[u8]) -> Option<Entry<'_>> {
+    pub(super) fn find(&self, spelling: &[u8]) -> Option<Entry<'_>> {
         let first = FxBuildHasher.hash_one(spelling) as usize & self.0.len().checked_sub(PROBES + 1)?;
         self.0[first..first + PROBES].iter().find_map(|place| match place.get() {
             Some(pattern) => (*pattern.spelling == *spelling).then_some(Entry::Known(pattern)),
@@ -92,7 +90,7 @@ impl Patterns {
 impl Line {
     /// Reads from `start` to the line's end.
     #[inline]
-    fn scan(&mut self, text: &[u8], start: usize) -> Option<&[u8]> {
+    pub(super) fn scan(&mut self, text: &[u8], start: usize) -> Option<&[u8]> {
         let text = &text[..text.len().min(start + LONGEST_LINE)];
         let run = |at: usize, wanted: fn(u8) -> bool| text[at..].iter().take_while(|&&byte| wanted(byte)).count();
         self.spelling.clear();
@@ -121,7 +119,7 @@ impl Line {
     }
 
     /// The pattern of `data`, if each hole stands for one of its locals or nodes, and each of those has a hole.
-    fn pattern(&self, pool: &Pool, text: &[u8], data: &InstData) -> Option<Pattern> {
+    pub(super) fn pattern(&self, pool: &Pool, text: &[u8], data: &InstData) -> Option<Pattern> {
         let holes = || (0..).zip(&self.holes);
         let mut uses = self.uses.iter();
         let mut nodes = holes().filter(|(_, hole)| text[hole.start as usize] == b'!').map(|(index, _)| index);
@@ -157,73 +155,4 @@ impl Line {
 #[inline]
 fn is_type_name(name: &[u8]) -> bool {
     name.starts_with(b"struct.") || name.starts_with(b"class.") || name.starts_with(b"union.")
-}
-
-impl Parser<'_> {
-    #[inline]
-    pub(super) fn instruction_or_record(&mut self) -> Outcome<InstData> {
-        let (text, patterns) = (self.lexer.text, &self.context.patterns);
-        let spelling = (self.memory != Memory::Unused).then(|| self.line.scan(text, self.token.start())).flatten();
-        let entry = spelling.and_then(|spelling| patterns.find(spelling));
-        if let Some(Entry::Known(pattern)) = entry
-            && self.skip_line()
-        {
-            return Ok(self.fill_in(pattern));
-        }
-        self.line.uses.clear();
-        let data = if self.token.kind == Kind::Record { self.debug_record()? } else { self.instruction()? };
-        if let Some(Entry::Free(place)) = entry.filter(|_| self.memory == Memory::Extended)
-            && self.taken == self.line.end
-            && self.is_past_instruction()
-            && let Some(pattern) = self.line.pattern(self.pool, text, &data)
-        {
-            _ = place.set(pattern.into());
-        }
-        Ok(data)
-    }
-
-    /// Moves past the line, unless what follows it might still belong to its instruction.
-    #[inline]
-    fn skip_line(&mut self) -> bool {
-        let before = (self.token, self.lexer.position, self.taken);
-        (self.lexer.position, self.taken) = (self.line.end, self.line.end);
-        self.token = self.lexer.next();
-        let is_past = self.is_past_instruction();
-        if !is_past {
-            (self.token, self.lexer.position, self.taken) = before;
-        }
-        is_past
-    }
-
-    #[inline]
-    fn is_past_instruction(&self) -> bool {
-        match self.token.kind {
-            Kind::Local | Kind::Label | Kind::Record | Kind::Mark(b'}') => true,
-            _ => Opcode::of(self.word()).is_some(),
-        }
-    }
-
-    #[inline]
-    fn fill_in(&mut self, pattern: &Pattern) -> InstData {
-        let mut data = pattern.data.clone();
-        let mut attachments = SmallVec::<[Attachment; 4]>::new();
-        for &(fill, hole) in &pattern.fills {
-            let span = self.line.holes[usize::from(hole)];
-            let written = &self.lexer.text[span.range()][1..];
-            let node = || Md::Node(decimal(written).unwrap_or_default() as u32);
-            match fill {
-                Fill::Local { operand, ty } => {
-                    let local = LocalUse { name: lexer::name(self.pool, written), ty, span };
-                    data.operands[usize::from(operand)] = self.locals.resolve(local);
-                }
-                Fill::Node { operand } => data.operands[usize::from(operand)] = node().into(),
-                Fill::Location => data.location = Some(node()),
-                Fill::Attachment(kind) => attachments.push(Attachment { kind, node: node() }),
-            }
-        }
-        if !attachments.is_empty() {
-            data.attachments = self.pool.intern(attachments.as_slice());
-        }
-        data
-    }
 }

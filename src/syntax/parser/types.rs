@@ -1,7 +1,9 @@
 //! Types.
 
-use super::{Kind, Mention, Outcome, Parser, ascii, decimal, error};
+use super::state::{ascii, error};
+use super::{Mention, Outcome, Parser};
 use crate::ir::{FloatKind, Span, Type, TypeKind};
+use crate::syntax::lexer::{Kind, decimal};
 
 const WIDEST_INTEGER: u64 = 1 << 23;
 

@@ -1,0 +1,19 @@
+//! Verifying a function in any state.
+
+use super::problem::{Problem, Site};
+use super::{flow, operations};
+use crate::ir::Function;
+use crate::syntax::Document;
+
+/// All that is wrong with the control flow and the types of `function`.
+pub fn verify(document: &Document, function: &Function) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut report = |site, message| problems.push(Problem { site, message });
+    flow::verify(function, &mut report);
+    for inst in function.all_insts() {
+        if let Err(message) = operations::verify(document, function, inst) {
+            report(Site::Inst(inst), message);
+        }
+    }
+    problems
+}

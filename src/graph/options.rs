@@ -1,0 +1,48 @@
+//! What to draw, and how.
+
+use crate::ir::Block;
+
+/// What to draw, and how.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Options {
+    pub view: View,
+    pub boxes: Boxes,
+    /// The headers of the loops that are drawn as one box each.
+    pub folded: Vec<Block>,
+    pub charset: Charset,
+}
+
+/// The kind of picture.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum View {
+    /// The control-flow graph
+    #[default]
+    Flow,
+    /// The blocks in file order, with arrows in the gutter
+    Listing,
+    /// The dominator tree
+    Dominators,
+    /// The loops, each below the loop around it
+    Loops,
+}
+
+/// What a block's box holds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Boxes {
+    /// Its name.
+    #[default]
+    Compact,
+    /// Its name and instructions.
+    Detailed,
+}
+
+/// The characters that lines are made of.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[allow(missing_docs)]
+pub enum Charset {
+    #[default]
+    Unicode,
+    Ascii,
+}
