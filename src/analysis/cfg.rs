@@ -1,6 +1,7 @@
 //! A function's edges as tables.
 
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
 use crate::ir::{Block, Function};
 
@@ -106,4 +107,17 @@ impl Cfg {
         order.reverse();
         order
     }
+}
+
+/// `starts`, and all blocks that steps through `next` lead to.
+pub(crate) fn reached<I: Iterator<Item = Block>>(
+    starts: impl IntoIterator<Item = Block>,
+    next: impl Fn(Block) -> I,
+) -> FxHashSet<Block> {
+    let mut open = Vec::from_iter(starts);
+    let mut seen: FxHashSet<_> = open.iter().copied().collect();
+    while let Some(block) = open.pop() {
+        open.extend(next(block).filter(|&block| seen.insert(block)));
+    }
+    seen
 }

@@ -1,6 +1,6 @@
 //! Small questions about calls and pointers.
 
-use crate::ir::{Access, CastOp, Function, Header, InstData, Op, Pool, Value};
+use crate::ir::{Access, Align, CastOp, Function, Header, InstData, Op, Pool, Value};
 use crate::syntax::Document;
 
 /// Which end of an object's life a marker states.
@@ -36,10 +36,18 @@ pub fn call_has_attr(document: &Document, data: &InstData, keyword: &str) -> boo
 #[inline]
 pub(crate) fn with_alignment(document: &Document, function: &Function, data: &InstData) -> Op {
     let aligned = |access: Access, ty| Access { align: Some(document.abi_align(ty)), ..access };
+    let natural =
+        |access: Access| Access { align: Align::new(document.size_of(function.type_of(data.operands[1]))), ..access };
     match data.op {
         Op::Load(access @ Access { align: None, .. }) => Op::Load(aligned(access, data.ty)),
         Op::Store(access @ Access { align: None, .. }) => {
             Op::Store(aligned(access, function.type_of(data.operands[0])))
+        }
+        Op::CmpXchg { access: access @ Access { align: None, .. }, failure, weak } => {
+            Op::CmpXchg { access: natural(access), failure, weak }
+        }
+        Op::AtomicRmw { access: access @ Access { align: None, .. }, operation, elementwise } => {
+            Op::AtomicRmw { access: natural(access), operation, elementwise }
         }
         Op::Alloca { allocated, align: None, inalloca, swifterror } => {
             Op::Alloca { allocated, align: Some(document.preferred_align(allocated)), inalloca, swifterror }

@@ -12,6 +12,7 @@ mod verify;
 
 pub use crate::trace::check;
 pub use cfg::Cfg;
+pub(crate) use cfg::reached;
 pub use dominators::Dominators;
 pub(crate) use effects::with_alignment;
 pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
@@ -20,4 +21,5 @@ pub use funclets::{Funclet, Funclets};
 pub use loops::{Loop, Loops};
 pub(crate) use module_flags::module_flags;
 pub use sources::{SourcePlace, Sources};
+pub(crate) use verify::is_valid;
 pub use verify::{Problem, Site, verify, verify_function, verify_module, verify_parsed};

@@ -54,10 +54,6 @@ pub(super) fn judge(
         let is_harmless = !constants.any(|constant| holds_block_address(document, constant, &mut harmless));
         require(is_harmless, Reason::BlockAddress, Site::Inst(inst))?;
     }
-    if let Some([resume, pad]) = region.parted_resume(function) {
-        let site = Site::Inst(if region.holds(function, pad) { pad } else { resume });
-        return Err(Violation { reason: Reason::PartedResume, site });
-    }
     let returns = region.insts(function).filter(|&inst| function[inst].op == Op::Ret).count();
     require(region.exits(function).len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::phases::{Allocas, declares_scopes};
-use super::region::reached;
+use crate::analysis::reached;
 use crate::ir::{Block, Function};
 use crate::legality::{HostFacts, Legality};
 use crate::syntax::Document;

@@ -11,9 +11,9 @@ use super::extraction::{Extraction, Passing, Settings, Slots};
 use super::interface::Interface;
 use super::parent::ParentFacts;
 use super::refusal::Refusal;
-use super::region::{Region, reached};
+use super::region::Region;
 use super::{debug, eligibility};
-use crate::analysis::{Site, verify};
+use crate::analysis::{Site, is_valid, reached};
 use crate::ir::{Block, Function, Inst, Span};
 use crate::legality::Reason;
 use crate::legality::{HostRules, Legality, Violation, require};
@@ -177,7 +177,7 @@ impl Plan {
     fn gives_valid_ir(&self, document: &Document) -> bool {
         let mut document = document.clone();
         let child = self.apply(&mut document, &mut Trace::off()).child;
-        let is_valid = |global| document.function(global).is_ok_and(|function| verify(&document, function).is_empty());
+        let is_valid = |global| is_valid(&document, global);
         is_valid(self.function) && is_valid(child)
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, ConstKind, Function, Inst, Op, Position, Value};
+use crate::ir::{Block, Function, Inst, Position, Value};
 
 /// The blocks to extract. Their order decides that of parameters, exits and the child's layout.
 #[derive(Clone, Debug)]
@@ -96,26 +96,6 @@ impl Region {
         successors.filter(|&block| !self.contains(block) && seen.insert(block)).collect()
     }
 
-    /// A `resume` that may follow a landing pad on the other side of the border, and that pad.
-    pub fn parted_resume(&self, function: &Function) -> Option<[Inst; 2]> {
-        function.header.personality?;
-        let is_all = |clause: &Value| clause.constant().is_some_and(|it| function.pool()[it].kind == ConstKind::Zero);
-        let may_pass_on = |&pad: &Inst| match function[pad].op {
-            Op::LandingPad { cleanup } => cleanup || !function[pad].operands.iter().any(is_all),
-            _ => false,
-        };
-        let resumes = function.blocks().filter_map(|block| function.terminator(block));
-        [true, false].into_iter().find_map(|is_inside| {
-            let is_ours = |&inst: &Inst| function[inst].op == Op::Resume && self.holds(function, inst) == is_inside;
-            let mut ours = resumes.clone().filter(is_ours);
-            let above = reached(ours.clone().map(|it| function.block_of(it)), |block| function.predecessors(block));
-            let theirs = function.blocks().filter(|&block| above.contains(&block) && self.contains(block) != is_inside);
-            let pad = theirs.filter_map(|block| function.pad(block)).find(may_pass_on)?;
-            let below = reached([function.block_of(pad)], |block| function.successors(block));
-            Some([ours.find(|&resume| below.contains(&function.block_of(resume)))?, pad])
-        })
-    }
-
     pub fn push(&mut self, block: Block) {
         self.members.insert(block);
         self.blocks.push(block);
@@ -128,17 +108,4 @@ impl Region {
         self.header = header;
         self.push(header);
     }
-}
-
-/// `starts`, and all blocks that steps through `next` lead to.
-pub(super) fn reached<I: Iterator<Item = Block>>(
-    starts: impl IntoIterator<Item = Block>,
-    next: impl Fn(Block) -> I,
-) -> FxHashSet<Block> {
-    let mut open = Vec::from_iter(starts);
-    let mut seen: FxHashSet<_> = open.iter().copied().collect();
-    while let Some(block) = open.pop() {
-        open.extend(next(block).filter(|&block| seen.insert(block)));
-    }
-    seen
 }

@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::extraction::Passing;
 use super::plan::{Plan, Selection};
-use super::region::{Region, reached};
-use crate::analysis::{Cfg, Dominators, Frequencies, Loops, Site, call_has_attr};
+use super::region::Region;
+use crate::analysis::{Cfg, Dominators, Frequencies, Loops, Site, call_has_attr, reached};
 use crate::ir::{Block, Function, Inst, Op};
 use crate::legality::Reason;
+use crate::legality::parted_resume;
 use crate::syntax::{Document, Global};
 
 /// An edge that is taken at most this often, for each run of its block, is cold.
@@ -105,7 +106,8 @@ pub fn mend(document: &Document, global: Global, blocks: &[Block], passing: Pass
             (Reason::SecondEntry | Reason::UnwindsOut, Site::Edge(from, to)) => vec![from, to],
             (Reason::HeaderIsPad, Site::Block(pad)) => function.predecessors(pad).collect(),
             (Reason::PartedResume, _) => {
-                let pair = Region::of_listed(function, blocks).parted_resume(function)?;
+                let region = Region::of_listed(function, blocks);
+                let pair = parted_resume(function, |inst| region.holds(function, inst))?;
                 pair.map(|inst| function.block_of(inst)).into()
             }
             (

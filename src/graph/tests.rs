@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{EdgeId, Kind};
 use super::*;
-use crate::ir::Block;
 use crate::analysis::{Cfg, Dominators, Loops};
+use crate::ir::Block;
 use crate::ir::Function;
 use crate::syntax::Document;
 

@@ -45,3 +45,4 @@ pub(crate) use self::reason::{Violation, require};
 pub(crate) use self::rules::{HostRules, Legality};
 pub(crate) use self::summaries::{HostFacts, TailRole};
 pub(crate) use self::tail_position::is_tail_call;
+pub(crate) use self::ties::parted_resume;

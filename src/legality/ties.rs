@@ -2,10 +2,10 @@
 
 use super::summaries::Callee;
 use super::{Code, HostRules, Reason, Violation, require};
-use crate::analysis::Site;
+use crate::analysis::{Site, reached};
 use crate::facts::attributes::Effects;
 use crate::facts::intrinsics::Intrinsic;
-use crate::ir::{ConstKind, Inst, Op, Value};
+use crate::ir::{ConstKind, Function, Inst, Op, Value};
 
 impl HostRules<'_> {
     pub(super) fn judge_ties(self, code: &impl Code) -> Result<(), Violation> {
@@ -22,6 +22,11 @@ impl HostRules<'_> {
             matches!(function[pad].op, Op::LandingPad { .. }) && function[pad].operands.iter().any(is_type)
         };
         needs_none(code.insts().find(selects), &[Intrinsic::TypeId], Reason::Selector)?;
+
+        if let Some([resume, pad]) = parted_resume(function, |inst| code.holds(inst)) {
+            let site = Site::Inst(if code.holds(pad) { pad } else { resume });
+            return Err(Violation { reason: Reason::PartedResume, site });
+        }
 
         // The filter of an `__except` reads escaped locals from the frame of the function that has its pad.
         let catch_pad = code.insts().find(|&inst| function[inst].op == Op::CatchPad);
@@ -56,4 +61,25 @@ impl HostRules<'_> {
         };
         require(is_paired, Reason::StackPointer, Site::Inst(inst))
     }
+}
+
+/// A `resume` that may follow a landing pad on the other side of the border, and that pad.
+pub(crate) fn parted_resume(function: &Function, moves: impl Fn(Inst) -> bool) -> Option<[Inst; 2]> {
+    function.header.personality?;
+    let is_all = |clause: &Value| clause.constant().is_some_and(|it| function.pool()[it].kind == ConstKind::Zero);
+    let may_pass_on = |&pad: &Inst| match function[pad].op {
+        Op::LandingPad { cleanup } => cleanup || !function[pad].operands.iter().any(is_all),
+        _ => false,
+    };
+    let resumes = function.blocks().filter_map(|block| function.terminator(block));
+    [true, false].into_iter().find_map(|is_inside| {
+        let is_ours = |&inst: &Inst| function[inst].op == Op::Resume && moves(inst) == is_inside;
+        let mut ours = resumes.clone().filter(is_ours);
+        let above = reached(ours.clone().map(|it| function.block_of(it)), |block| function.predecessors(block));
+        let theirs = function.blocks().filter(|&block| above.contains(&block));
+        let pad =
+            theirs.filter_map(|block| function.pad(block)).find(|pad| moves(*pad) != is_inside && may_pass_on(pad))?;
+        let below = reached([function.block_of(pad)], |block| function.successors(block));
+        Some([ours.find(|&resume| below.contains(&function.block_of(resume)))?, pad])
+    })
 }

@@ -42,6 +42,7 @@ pub(super) struct Cache {
     variable: OnceLock<Option<Box<Variable>>>,
     address_type: OnceLock<Option<Type>>,
     function: OnceLock<Result<Arc<Function>, Vec<Diagnostic>>>,
+    is_valid: OnceLock<bool>,
 }
 
 pub(super) struct BlockAddresses {
@@ -184,6 +185,11 @@ impl Document {
     /// A function as it stands now, or why it does not parse. It is parsed once.
     pub fn function(&self, global: Global) -> Result<&Arc<Function>, &[Diagnostic]> {
         self.edits.get(global).map_or_else(|| self.original(global), |edited| Ok(&edited.function))
+    }
+
+    /// Where the verifier keeps its answer for a function of the file that has not been edited.
+    pub(crate) fn validity(&self, global: Global) -> Option<&OnceLock<bool>> {
+        self.source.parsed.get(global).filter(|_| self.edits.get(global).is_none()).map(|cache| &cache.is_valid)
     }
 
     /// Parses these functions on all threads, so that they are at hand.

@@ -95,6 +95,18 @@ fn names_mean_what_each_module_says() {
 }
 
 #[test]
+fn the_alignments_that_llvm_fills_in_are_no_change() {
+    let module = |[word, long]: [&str; 2]| {
+        format!(
+            "define void @f(ptr %p) {{\n %a = alloca i32{word}\n %x = load i32, ptr %p{word}\n store i32 %x, ptr %a{word}
+             atomicrmw add ptr %p, i64 1 seq_cst{long}\n cmpxchg ptr %p, i64 0, i64 1 monotonic monotonic{long}\n ret void\n}}"
+        )
+    };
+    assert_eq!(results(&module(["", ""]), &module([", align 4", ", align 8"])), [""; 0]);
+    assert_result(&module(["", ""]), &module([", align 4", ", align 16"]), "@f different");
+}
+
+#[test]
 fn a_block_address_goes_by_the_block() {
     let module = |table: [&str; 2], [a, b]: [&str; 2]| {
         format!(

@@ -3,7 +3,7 @@
 use super::problem::{Problem, Site};
 use super::{flow, operations};
 use crate::ir::Function;
-use crate::syntax::Document;
+use crate::syntax::{Document, Global};
 
 /// All that is wrong with the control flow and the types of `function`.
 pub fn verify(document: &Document, function: &Function) -> Vec<Problem> {
@@ -16,4 +16,10 @@ pub fn verify(document: &Document, function: &Function) -> Vec<Problem> {
         }
     }
     problems
+}
+
+/// Whether a function parses and [`verify`] finds nothing in it. One that has not been edited is verified only once.
+pub(crate) fn is_valid(document: &Document, global: Global) -> bool {
+    let judge = || document.function(global).is_ok_and(|function| verify(document, function).is_empty());
+    document.validity(global).map_or_else(judge, |known| *known.get_or_init(judge))
 }

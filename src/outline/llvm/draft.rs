@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::planner::Planner;
 use super::region::{Boundary, Output, inner_edges, require_split};
 use super::size::Sizes;
+use crate::analysis::is_valid;
 use crate::ir::{Op, Value};
 use crate::legality::Barrier;
 use crate::outline::findings::{Cost, Fate, Member};
@@ -59,8 +60,7 @@ impl Planner<'_> {
         // In a broken function, matching members need not have equally many values.
         kept.retain(|&index| {
             let member = &mut members[index];
-            let is_valid =
-                self.tables(member.candidate).is_valid(self.context.document, self.window(member.candidate).function());
+            let is_valid = is_valid(self.context.document, self.window(member.candidate).body.global);
             member.fate = if is_valid { member.fate } else { Fate::BrokenHost };
             is_valid
         });

@@ -7,7 +7,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use super::size::Sizes;
-use crate::analysis::{Cfg, Dominators, Marker, call_has_attr, marker, strip_casts, verify};
+use crate::analysis::{Cfg, Dominators, Marker, call_has_attr, marker, strip_casts};
 use crate::facts::intrinsics::Intrinsic;
 use crate::ir::{Block, CastOp, Const, Function, Inst, InstData, Op, Value};
 use crate::legality::{Barrier, holds_block_address};
@@ -63,7 +63,6 @@ pub struct Tables {
     pruned: Vec<(usize, &'static str)>,
     unextractable: Vec<(usize, &'static str)>,
     address_taken: Vec<Block>,
-    is_valid: OnceLock<bool>,
     dominators: OnceLock<Dominators>,
 }
 
@@ -81,7 +80,6 @@ impl Tables {
             pruned: Vec::new(),
             unextractable: Vec::new(),
             address_taken: function.blocks().filter(|&block| taken.contains(&function[block].name)).collect(),
-            is_valid: OnceLock::new(),
             dominators: OnceLock::new(),
         };
         let (sizes, mut harmless) = (Sizes::new(document), FxHashSet::default());
@@ -134,10 +132,6 @@ impl Tables {
 
     pub fn dominators(&self, function: &Function) -> &Dominators {
         self.dominators.get_or_init(|| Dominators::of(&Cfg::of(function)))
-    }
-
-    pub fn is_valid(&self, document: &Document, function: &Function) -> bool {
-        *self.is_valid.get_or_init(|| verify(document, function).is_empty())
     }
 }
 

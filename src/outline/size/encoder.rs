@@ -11,7 +11,7 @@ use super::lowering::Lowering;
 use super::profile::{hot_blocks, hot_threshold};
 use super::target::TargetCosts;
 use super::tokens::is_hint;
-use crate::analysis::{Cfg, Funclet, Funclets, verify};
+use crate::analysis::{Cfg, Funclet, Funclets, is_valid};
 use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
 use crate::legality::{Barrier, HostRules, Reason, TailRole};
@@ -52,7 +52,7 @@ pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
     let slices: Vec<_> = bodies.iter().zip(lens).filter_map(split_off).collect();
     largest_first(bodies.iter().zip(slices), |(body, _)| body.insts().len())
         // Nothing here could trust a function that is broken.
-        .filter(|(body, _)| verify(context.document, &body.function).is_empty())
+        .filter(|(body, _)| is_valid(context.document, body.global))
         .for_each(|(body, out)| Encoder::new(context, costs, body, out).function(hot_threshold));
     encoding
 }

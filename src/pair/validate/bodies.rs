@@ -6,7 +6,7 @@ use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use super::outcome::{Cause, Discrepancy, Location};
-use crate::analysis::{verify, verify_function};
+use crate::analysis::{is_valid, verify, verify_function};
 use crate::ir::{Function, Inst, InstData, Name, Origin, Span};
 use crate::syntax::{Diagnostic, Document, Global};
 
@@ -98,10 +98,12 @@ impl<'a> Bodies<'a> {
         }
     }
 
-    /// Like [`read`](Self::read), for a function of the file that a rewrite of ours has verified already.
-    pub fn read_trusted(&self, global: Global) -> Result<Body, Invalid> {
+    /// Like [`read`](Self::read), but with only the rules that a proof relies on. A rewriter has mostly asked before.
+    pub fn read_quickly(&self, global: Global) -> Result<Body, Invalid> {
         match self.document.function(global) {
-            Ok(function) if !self.document.is_edited(global) => Ok(Body::new(global, function.clone())),
+            Ok(function) if !self.document.is_edited(global) && is_valid(self.document, global) => {
+                Ok(Body::new(global, function.clone()))
+            }
             _ => self.read(global),
         }
     }

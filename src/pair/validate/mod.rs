@@ -123,7 +123,7 @@ fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Result<(), Discr
 
 fn definition(prover: &Prover, same: &Comparer, old: Global, new: Global) -> Result<(), Discrepancy> {
     let (before, after) = (same.pair.before(), same.pair.after());
-    let old = if same.pair.shares_ids() { prover.before.read_trusted(old) } else { prover.before.read(old) };
+    let old = prover.before.read_quickly(old);
     let (old, new) = (old.map_err(Invalid::in_before)?, prover.after.read(new).map_err(Invalid::in_after)?);
     if before.triple.split('-').next() != after.triple.split('-').next() {
         return Err(Discrepancy::new(Cause::Unmatched, "the two modules are for different processors"));
