@@ -41,6 +41,11 @@ impl Trace {
         }
     }
 
+    /// The step that was recorded last.
+    pub fn last(&self) -> Option<&Step> {
+        self.steps.as_ref()?.last()
+    }
+
     /// Runs `phases` as parts of the step that was recorded last.
     pub fn nested<R>(&mut self, phases: impl FnOnce(&mut Self) -> R) -> R {
         self.depth += 1;
@@ -52,7 +57,7 @@ impl Trace {
     /// Validates all edits of `document`, as the last step.
     pub fn check(&mut self, document: &Document) -> Result<(), CheckError> {
         let outcome = check(document);
-        let last = self.steps.as_ref().and_then(|steps| steps.last()).cloned();
+        let last = self.last().cloned();
         let note = match &outcome {
             Ok(()) if last.is_none() => "Nothing was changed, so there is nothing to check.".into(),
             Ok(()) => "The result was printed, read again and followed through each new call: the same operations \

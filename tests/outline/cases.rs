@@ -1,6 +1,7 @@
 //! The hard inputs: each puts one kind of fault at risk.
 
-use irx_tui::outline::{Finding, Hazard, Policy, phases};
+use irx_tui::outline::{Finding, Hazard, Policy, Progress, phases};
+use irx_tui::trace::Trace;
 
 use crate::{POLICIES, assert_same_behaviour, common, function, outlined, shared, survey};
 
@@ -92,6 +93,17 @@ fn a_lifted_constant_inside_another_is_told_exactly_where_opt_breaks_on_it() {
             let result = opt.output(&["-S", "-passes=iroutliner", "-ir-outlining-no-cost", "-disable-verify"], &input);
             assert_eq!(!opt.run(&["-passes=verify", "-disable-output"], result).status.success(), breaks, "{input}");
         }
+    }
+}
+
+#[test]
+fn the_warning_stands_on_its_phase_even_if_the_group_is_dropped_before() {
+    for (name, phase) in [("constant-in-expression", "arguments"), ("function-target-features", "build")] {
+        let (survey, mut trace) = (survey(&case(name), Policy::Llvm), Trace::recording());
+        let group = survey.findings().iter().position(|finding| !finding.all_hazards().is_empty()).unwrap();
+        _ = survey.dry_run(group, &Progress::default(), &mut trace);
+        let warned = trace.into_steps().into_iter().filter(|step| !step.llvm_errs.is_empty());
+        assert_eq!(warned.map(|step| step.phase.name).collect::<Vec<_>>(), [phase], "{name}");
     }
 }
 

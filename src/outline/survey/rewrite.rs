@@ -1,12 +1,12 @@
 //! Carrying a survey out. Nothing here validates its result: the driver in `transform` does.
 
 use super::groups::Survey;
-use super::narration::Narrator;
-use crate::outline::findings::Fate;
+use super::narration::{Narrator, phases};
+use crate::outline::findings::{Fate, Finding};
 use crate::outline::input::{Cancelled, Choice, Options, Progress};
 use crate::outline::merge;
 use crate::syntax::Document;
-use crate::trace::Trace;
+use crate::trace::{Step, Trace};
 
 impl Survey {
     /// The module with the winners at these indices outlined. A trace tells of the first.
@@ -53,7 +53,21 @@ impl Survey {
         }
         let (survey, loser) = same.map_or((self, finding), |index| (&forced, &forced.findings[index]));
         Narrator { survey, finding: loser }.tell_of_choosing(None, trace);
+        survey.tell_of_later_hazards(loser, trace);
         Ok(Err(survey.explain(loser, loser.representative())))
+    }
+
+    /// A group that is dropped has no phases after `prune`. LLVM goes on with it, so those that it gets wrong are shown.
+    fn tell_of_later_hazards(&self, dropped: &Finding, trace: &mut Trace) {
+        let (Some(last), hazards) = (trace.last().cloned(), dropped.all_hazards()) else { return };
+        for phase in phases(self.options.policy).into_iter().skip_while(|&phase| phase != last.phase).skip(1) {
+            let here = hazards.iter().filter(|hazard| hazard.phase() == phase.name);
+            let llvm_errs: Vec<_> = here.map(|&hazard| hazard.into()).collect();
+            if !llvm_errs.is_empty() {
+                let note = "We have dropped the group by now, but LLVM goes on to this phase.".into();
+                trace.record(|| Step { phase, note, llvm_errs, idle: false, ..last.clone() });
+            }
+        }
     }
 
     /// Notes that the winners at these indices failed their check, so that no report counts them as outlined.
