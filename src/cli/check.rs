@@ -2,7 +2,7 @@
 
 use super::files::{Input, say};
 use crate::analysis::verify_module;
-use crate::trace::counted;
+use crate::wording::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -14,8 +14,8 @@ use crate::ir::{Block, Function, Name, printable};
 use crate::outline::Progress;
 use crate::syntax::Global;
 use crate::toolchain::{Content, display_name};
-use crate::trace::counted;
 use crate::transform::{self, Applied, DropReason, Dropped, Extract, Transform};
+use crate::wording::counted;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("region").required(true).args(["blocks", "blocks_file", "lines"]))]

@@ -14,8 +14,9 @@ use crate::outline::{Costs, Explained, Fate, Finding, Measure, Options, Progress
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{self, Content, Llc};
-use crate::trace::{Tense, Trace, counted};
+use crate::trace::Trace;
 use crate::transform::{self, Dropped, Outline, Transform};
+use crate::wording::{Tense, counted};
 use crate::workspace::Place;
 
 /// Work that is done sooner shows no progress.

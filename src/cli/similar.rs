@@ -13,7 +13,7 @@ use crate::ir::Inst;
 use crate::outline::{Options, Policy};
 use crate::similar::{self, Candidate, Group, Matching, Sequence, Whereabouts};
 use crate::syntax::{Detail, Document, Numbering, Printer};
-use crate::trace::counted;
+use crate::wording::counted;
 use crate::workspace::names::readable;
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use crate::graph::{Charset, shorten};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
 use crate::syntax::{Detail, Numbering, Printer};
-use crate::trace::counted;
+use crate::wording::counted;
 use crate::workspace::Place;
 use crate::workspace::names::readable;
 

@@ -5,7 +5,8 @@ use super::extraction::{Extraction, Passing};
 use super::glue;
 use crate::ir::{Block, Name, Value};
 use crate::syntax::{Document, Global, Numbering, Printer};
-use crate::trace::{Entry, LlvmError, LooseEnd, Phase, Severity, StateRow, Step, counted, listed};
+use crate::trace::{Entry, LlvmError, LooseEnd, Phase, Severity, StateRow, Step};
+use crate::wording::{counted, listed};
 
 /// The phases of an extraction, in order. Only a range goes through `split-range`.
 pub const PHASES: [Phase; 18] = [

@@ -7,7 +7,7 @@ use super::matcher::Matcher;
 use super::token::{Feature, Illegal, Key, Tokens};
 use crate::ir::{Op, Value};
 use crate::syntax::{Document, Numbering, Printer};
-use crate::trace::listed;
+use crate::wording::listed;
 
 /// The first place where two windows part.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -8,8 +8,8 @@ use super::process::Cancel;
 use crate::outline::{Choices, Explained, Options, Policy, Progress, Survey};
 use crate::pair::{Cause, Pair};
 use crate::syntax::Document;
-use crate::trace::counted;
 use crate::transform::{Blame, Outline, Transform, blame};
+use crate::wording::counted;
 
 /// A run of LLVM's outliner, verified and validated.
 #[derive(Clone, Debug)]

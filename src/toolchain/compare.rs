@@ -8,8 +8,9 @@ use super::process::{Cancel, Invocation, RunError, Tool};
 use crate::analysis::verify_module;
 use crate::outline::Progress;
 use crate::syntax::{Diagnostic, Document, Global, GlobalKind};
-use crate::trace::{Trace, counted};
+use crate::trace::Trace;
 use crate::transform::{self, Applied, Counterpart, DropReason, Transform};
+use crate::wording::counted;
 
 /// What `opt` made of a module.
 #[derive(Clone, Debug)]

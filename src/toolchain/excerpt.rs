@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 
 use crate::ir::printable;
-use crate::trace::counted;
+use crate::wording::counted;
 
 /// So many lines are kept from the start, which has the first error, and as many from the end, which has the last word.
 const LINES_KEPT: usize = 2_500;

@@ -4,7 +4,6 @@ mod check;
 mod severity;
 mod step;
 
-pub use crate::wording::{Tense, counted, effect, listed};
 pub use check::{CheckError, Unproved, check};
 pub use severity::{LlvmError, Severity};
 pub use step::{Entry, LooseEnd, Phase, StateRow, Step, Validity};

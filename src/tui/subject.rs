@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 
 use super::jobs::Control;
 use crate::syntax::Document;
-use crate::trace::{Trace, listed};
+use crate::trace::Trace;
 use crate::transform::{self, Applied, Dropped, Transform};
+use crate::wording::listed;
 use crate::workspace::names::{capitalised, readable};
 use crate::workspace::title;
 

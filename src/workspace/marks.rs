@@ -9,7 +9,7 @@ use super::listing::Listing;
 use super::sheet::Sheet;
 use crate::extract::Selection;
 use crate::ir::{Block, Inst};
-use crate::trace::counted;
+use crate::wording::counted;
 
 /// Marks in a function that was just parsed, where ids rise in layout order.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -6,8 +6,8 @@ use super::marks::Marks;
 use super::sheet::Sheet;
 use crate::extract::{Passing, Plan, Refusal, mend_within};
 use crate::ir::Inst;
-use crate::trace::counted;
 use crate::transform::Extract;
+use crate::wording::counted;
 
 /// Marks in a function that verifies: all that an extraction needs, on any thread.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use super::fate::{Fate, Verdict};
 use crate::outline::hazard::Hazard;
 use crate::outline::plan::Merge;
 use crate::similar::Candidate;
-use crate::trace::counted;
+use crate::wording::counted;
 
 /// A candidate and its fate.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -2,7 +2,7 @@
 
 use super::choices::Choices;
 use crate::similar::Matching;
-use crate::trace::counted;
+use crate::wording::counted;
 
 /// Who decides what matches, what it costs and what goes first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, strum::Display, serde::Serialize)]

@@ -7,7 +7,8 @@ use super::shared::{Argument, SharedFunction};
 use crate::ir::{Inst, InstData, Type, Value};
 use crate::outline::plan::{Convention, Merge};
 use crate::syntax::{Document, Global, Numbering, Printer};
-use crate::trace::{Entry, LooseEnd, Phase, StateRow, Step, counted, listed};
+use crate::trace::{Entry, LooseEnd, Phase, StateRow, Step};
+use crate::wording::{counted, listed};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Stage {

@@ -4,7 +4,7 @@ use super::groups::Survey;
 use crate::ir::{Inst, Value};
 use crate::outline::findings::{Fate, Finding, Member};
 use crate::similar::Candidate;
-use crate::trace::{Tense, effect};
+use crate::wording::{Tense, effect};
 
 impl Survey {
     /// A group in one line: "7 instructions in 3 places: outlined, saves 5 instructions".

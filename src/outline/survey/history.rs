@@ -4,7 +4,8 @@ use super::groups::Survey;
 use crate::outline::findings::Finding;
 use crate::outline::size::history::{Contest, GroupHistory, GrowthStage, Rival, SelectionEvent, StageEnd, StageStart};
 use crate::similar::Candidate;
-use crate::trace::{Entry, StateRow, Tense, counted};
+use crate::trace::{Entry, StateRow};
+use crate::wording::{Tense, counted};
 
 impl Survey {
     /// How `finding` grew: a note, and a row for each stage.

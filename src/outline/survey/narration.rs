@@ -9,7 +9,8 @@ use crate::outline::size::history::{EncodedOperand, GroupHistory};
 use crate::outline::{merge, size};
 use crate::similar::{Candidate, Numbers};
 use crate::syntax::{Numbering, Printer};
-use crate::trace::{Entry, LlvmError, Phase, StateRow, Step, Tense, Trace, counted, listed};
+use crate::trace::{Entry, LlvmError, Phase, StateRow, Step, Trace};
+use crate::wording::{Tense, counted, listed};
 
 /// More values of one member than this are left out of the state.
 const MOST_VALUES: usize = 200;

@@ -8,7 +8,7 @@ use super::groups::Survey;
 use crate::ir::Inst;
 use crate::outline::input::Policy;
 use crate::similar::{Candidate, Difference, Key, Mismatch, Suffixes, Tokens, first_mismatch};
-use crate::trace::counted;
+use crate::wording::counted;
 
 /// Aligning takes time by the square of the differences, so only this many instructions of each side are aligned.
 const MOST_ALIGNED: usize = 4000;

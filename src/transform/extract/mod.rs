@@ -13,7 +13,8 @@ use crate::extract::{Batch, Extracted, PHASES, Passing, Selection};
 use crate::ir::{Block, Inst, unescape};
 use crate::outline::{Cancelled, Progress};
 use crate::syntax::{Document, Global, demangle};
-use crate::trace::{Phase, Trace, counted};
+use crate::trace::{Phase, Trace};
+use crate::wording::counted;
 
 /// Extracts regions, one after another.
 #[derive(Clone, Debug)]

@@ -18,7 +18,8 @@ use crate::extract;
 use crate::ir::Inst;
 use crate::outline::{self, Cancelled, Choices, Finding, Options, Progress, Survey};
 use crate::syntax::{Document, Global};
-use crate::trace::{Phase, Tense, Trace, counted};
+use crate::trace::{Phase, Trace};
+use crate::wording::{Tense, counted};
 
 const PASS: &str = "iroutliner";
 

@@ -4,12 +4,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
 
 use crate::toolchain::display_name;
-use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::input::{Action, Key, Lookup, Scope};
 use crate::tui::look::{Canvas, Rich, Role, finish_frame};
 use crate::tui::module::BuildProblem;
 use crate::tui::screen::Screen;
+use crate::wording::counted;
 
 const SPINNER: [char; 8] = ['⠋', '⠙', '⠸', '⠴', '⠦', '⠇', '⠏', '⠉'];
 

@@ -5,13 +5,14 @@ use anyhow::Result;
 use super::lanes::{RELOAD, REVISE};
 use super::loading::file_changed;
 use crate::syntax::Document;
-use crate::trace::{Trace, counted};
+use crate::trace::Trace;
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::jobs::Control;
 use crate::tui::layers::Report;
 use crate::tui::module::Trigger;
 use crate::tui::subject::{Subject, Transformed};
+use crate::wording::counted;
 use crate::workspace::title;
 
 /// Goes on in the module whose text `make` gives, and then does `then` with what else it gave. `label` says what was done.

@@ -6,12 +6,13 @@ use anyhow::Result;
 
 use crate::syntax::Document;
 use crate::toolchain::{Cancel, Change, Llc, Llvm, RunError, Sizes};
-use crate::trace::{Trace, counted};
+use crate::trace::Trace;
 use crate::tui::context::Context;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
 use crate::tui::subject::{Subject, Transformed};
+use crate::wording::counted;
 use crate::workspace::names::readable;
 
 /// How many functions are listed from either end, by how they have changed.

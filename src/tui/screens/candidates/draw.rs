@@ -11,10 +11,10 @@ use crate::analysis::Sources;
 use crate::graph::{Charset, shorten};
 use crate::outline::{Finding, Survey};
 use crate::syntax::demangle;
-use crate::trace::{Tense, counted, effect};
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role, row, severity_sign};
+use crate::wording::{Tense, counted, effect};
 use crate::workspace::title;
 
 /// A member's column is at least this wide, as long as two fit.

@@ -6,12 +6,13 @@ use anyhow::Result;
 
 use super::results::Results;
 use crate::toolchain::{Llc, Llvm};
-use crate::trace::{Tense, Trace, counted, effect};
+use crate::trace::Trace;
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::look::Rich;
 use crate::tui::tools::{Measurement, saving_role};
+use crate::wording::{Tense, counted, effect};
 use crate::workspace::names::readable;
 
 /// With more groups than this, the total is shown first, and the groups are measured while the user reads it.

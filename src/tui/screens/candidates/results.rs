@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use crate::outline::{Finding, MemberKey, Survey};
-use crate::trace::{Tense, counted, listed};
 use crate::transform::Outline;
 use crate::tui::context::RevisionId;
 use crate::tui::subject::Subject;
 use crate::tui::tools::Measurement;
+use crate::wording::{Tense, counted, listed};
 use crate::workspace::names::readable;
 use crate::workspace::{Coverage, title};
 

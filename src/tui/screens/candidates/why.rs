@@ -6,13 +6,13 @@ use super::wording::{badge, place, warnings};
 use crate::outline::Survey;
 use crate::similar::Candidate;
 use crate::syntax::Detail;
-use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
 use crate::tui::screens::explore::{Explore, Grain, Passage};
+use crate::wording::counted;
 use crate::workspace::names::readable;
 use crate::workspace::{Excerpt, Marks, Place, title};
 

@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 use super::state::Explore;
 use crate::ir::{Block, Function, Op, TypeKind, Value};
 use crate::syntax::demangle;
-use crate::trace::counted;
 use crate::tui::context::{Context, on};
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
+use crate::wording::counted;
 use crate::workspace::Sheet;
 
 /// How many neighbours the border of the graph names on either side.

@@ -10,10 +10,10 @@ use super::problems::why_no_function;
 use super::state::{Explore, Pane};
 use crate::graph::{Charset, Highlights, shorten};
 use crate::ir::Inst;
-use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::look::{Canvas, Rich, Role};
 use crate::tui::widgets::{Gutter, Lights, TextPane};
+use crate::wording::counted;
 use crate::workspace::{Cover, Coverage, RowKind, Sheet, names};
 
 /// The narrowest screen that always has room for the list of functions.

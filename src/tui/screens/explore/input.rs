@@ -7,13 +7,13 @@ use super::opening::pick_function;
 use super::places::{ask_place, go_to_place};
 use super::problems::list_problems;
 use super::state::{Explore, Pane};
-use crate::trace::counted;
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::input::{Action, Input, Scope};
 use crate::tui::look::Canvas;
 use crate::tui::screen::Screen;
 use crate::tui::subject::Subject;
 use crate::tui::tools::Export;
+use crate::wording::counted;
 use crate::workspace::Marks;
 
 impl Screen for Explore {

@@ -8,11 +8,11 @@ use super::state::{Explore, Pane};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::extract::{self, Suggestion};
 use crate::ir::{Block, Function};
-use crate::trace::counted;
 use crate::tui::context::{Context, on};
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
+use crate::wording::counted;
 use crate::workspace::{KeptMarks, MarkedRegion, Marks, Sheet};
 
 const MARKS: Lane = Lane::new("marks").holding_input().stoppable();

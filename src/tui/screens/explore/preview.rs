@@ -4,10 +4,10 @@ use crate::analysis::Site;
 use crate::extract::{Interface, Plan, Refusal};
 use crate::ir::{Block, Inst};
 use crate::syntax::Diagnostic;
-use crate::trace::counted;
 use crate::tui::context::Context;
 use crate::tui::input::Action;
 use crate::tui::look::{Rich, Role, llvm_error};
+use crate::wording::counted;
 use crate::workspace::{MarkedRegion, Sheet};
 
 /// How many inputs, outputs, exits or errors are listed.
