@@ -6,8 +6,10 @@ use std::fmt::Write;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use irx_tui::analysis::verify_module;
-use irx_tui::extract::{Batch, Passing, Selection};
-use irx_tui::outline::{Explained, Options, Policy, Progress, Survey};
+use irx_tui::extract::{Passing, Selection};
+use irx_tui::internals::extract::Batch;
+use irx_tui::internals::outline::Explained;
+use irx_tui::outline::{Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use crossterm::event::{Event as TerminalEvent, KeyCode};
+use irx_tui::internals::tui::{Config, Event, Options, Session};
 use irx_tui::syntax::Document;
-use irx_tui::tui::{Config, Event, Options, Session};
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::{Terminal, TerminalOptions, Viewport};

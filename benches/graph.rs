@@ -3,7 +3,8 @@
 //! `cargo bench --bench graph` times three generated ones. `IRX_MODULE=FILE` adds that module's largest function.
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use irx_tui::graph::{Boxes, Drawing, Highlights, Options, Rect};
+use irx_tui::graph::{Boxes, Drawing, Options};
+use irx_tui::internals::graph::{Highlights, Rect};
 use irx_tui::syntax::Document;
 
 #[global_allocator]

@@ -1,18 +1,21 @@
 //! Reads LLVM IR, extracts and outlines code, and explains each step.
+//!
+//! Open a [`Document`](syntax::Document). Change it with a [`Transform`](transform::Transform), or compare it with another
+//! as a [`Pair`](pair::Pair). Nothing here touches a file or a process, and none of it needs a feature.
 
 // Some of the engine serves only a front end.
 #![cfg_attr(not(feature = "explorer"), allow(dead_code, unused_imports))]
 
 pub mod analysis;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod cli;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod export;
+mod export;
 pub mod extract;
 mod facts;
 pub mod graph;
+#[doc(hidden)]
+pub mod internals;
 pub mod ir;
 mod legality;
 pub mod outline;
@@ -21,13 +24,11 @@ mod parallel;
 pub mod similar;
 pub mod syntax;
 #[cfg(feature = "cli")]
-pub mod toolchain;
+mod toolchain;
 pub mod trace;
 pub mod transform;
 #[cfg(feature = "explorer")]
-#[doc(hidden)]
-pub mod tui;
+mod tui;
 mod wording;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod workspace;
+mod workspace;

@@ -4,5 +4,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    irx_tui::cli::main()
+    irx_tui::internals::cli::main()
 }

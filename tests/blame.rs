@@ -7,11 +7,11 @@ mod common;
 use std::fs;
 use std::process::Command;
 
-use irx_tui::export::bug_report;
+use irx_tui::internals::export::bug_report;
+use irx_tui::internals::toolchain::{Audit, Cancel, Llvm};
 use irx_tui::outline::{Costs, Fate, Hazard, Options, Progress};
 use irx_tui::pair::Cause;
 use irx_tui::syntax::Document;
-use irx_tui::toolchain::{Audit, Cancel, Llvm};
 
 fn case(name: &str) -> String {
     fs::read_to_string(format!("{}/tests/cases/{name}.ll", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -5,7 +5,8 @@ mod common;
 use std::fmt::Write;
 
 use irx_tui::extract::{Passing, Plan, Selection};
-use irx_tui::graph::{Direction, Drawing, Highlights, Options, Rect, Role, Size};
+use irx_tui::graph::{Drawing, Options};
+use irx_tui::internals::graph::{Direction, Highlights, Rect, Role, Size};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 

@@ -3,7 +3,8 @@
 mod common;
 
 use irx_tui::analysis::verify_module;
-use irx_tui::ir::{ConstKind, Function};
+use irx_tui::internals::ir::ConstKind;
+use irx_tui::ir::Function;
 use irx_tui::syntax::Document;
 
 fn function(body: &str) -> String {

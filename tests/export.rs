@@ -8,11 +8,11 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use irx_tui::export::{commands, reproducer};
 use irx_tui::extract::{Passing, Selection};
+use irx_tui::internals::export::{commands, reproducer};
+use irx_tui::internals::toolchain::Llvm;
 use irx_tui::outline::{Costs, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
-use irx_tui::toolchain::Llvm;
 use irx_tui::transform::{Extract, Outline, Transform};
 use tempfile::tempdir;
 

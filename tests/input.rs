@@ -7,7 +7,7 @@ use std::io::Read;
 use std::process::{Command, Output, Stdio};
 
 use common::irx;
-use irx_tui::syntax::DEEPEST_NESTING;
+use irx_tui::internals::syntax::DEEPEST_NESTING;
 
 fn twin(name: &str) -> String {
     format!(

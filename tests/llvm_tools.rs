@@ -2,12 +2,13 @@
 
 mod common;
 
-use irx_tui::analysis::{Sources, verify_module};
+use irx_tui::analysis::verify_module;
 use irx_tui::extract::{Passing, Selection};
+use irx_tui::internals::analysis::Sources;
+use irx_tui::internals::toolchain::{Cancel, Llvm, RunError};
 use irx_tui::outline::{Costs, Options, Progress, Survey};
 use irx_tui::similar::Matching;
 use irx_tui::syntax::Document;
-use irx_tui::toolchain::{Cancel, Llvm, RunError};
 use irx_tui::transform::{Extract, Outline};
 
 const PROGRAM: &str = r#"
@@ -116,12 +117,12 @@ fn a_location_leads_through_inlined_calls() {
 "#,
     );
     let mut sources = Sources::new(&document);
-    let chain = sources.chain(irx_tui::ir::Md::Node(6));
+    let chain = sources.chain(irx_tui::internals::ir::Md::Node(6));
     let shown: Vec<_> =
         chain.iter().map(|at| format!("{} {}:{}:{}", at.function, at.file.display(), at.line, at.column)).collect();
     assert_eq!(shown, ["size /usr/include/größe.h:3:0", "push /build/src/ring.c:60:9"]);
     assert!(chain[1].is_in("ring.c") && chain[1].is_in("./src/ring.c") && !chain[1].is_in("ing.c"));
-    assert_eq!(sources.chain(irx_tui::ir::Md::Node(8)), []);
+    assert_eq!(sources.chain(irx_tui::internals::ir::Md::Node(8)), []);
 }
 
 #[test]

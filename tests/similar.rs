@@ -4,7 +4,8 @@ mod common;
 
 use std::collections::BTreeSet;
 
-use irx_tui::similar::{LlvmTokens, Matcher, Matching, Numbers, Sequence, Window, first_mismatch, groups};
+use irx_tui::internals::similar::{Matcher, Numbers, Window, first_mismatch};
+use irx_tui::similar::{LlvmTokens, Matching, Sequence, groups};
 use irx_tui::syntax::Document;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -2,8 +2,9 @@
 
 mod common;
 
+use irx_tui::internals::syntax::{Numbering, Printer};
 use irx_tui::ir::Function;
-use irx_tui::syntax::{Document, Numbering, Printer};
+use irx_tui::syntax::Document;
 
 fn files(folder: &str) -> impl Iterator<Item = String> {
     std::fs::read_dir(folder).unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap())

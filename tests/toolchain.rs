@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use irx_tui::toolchain::{
+use irx_tui::internals::toolchain::{
     Foreign, Llvm, LoadProblem, SaveProblem, Stamp, Stored, Watcher, load, read_source, save, save_unless_changed,
 };
 use tempfile::{TempDir, tempdir};
@@ -92,7 +92,12 @@ mod loading {
     #[test]
     fn a_file_beyond_the_limit_is_refused_unread() {
         let (_folder, path) = file_with(MODULE);
-        fs::File::options().write(true).open(&path).unwrap().set_len(irx_tui::toolchain::LARGEST_FILE + 1).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_len(irx_tui::internals::toolchain::LARGEST_FILE + 1)
+            .unwrap();
         assert!(matches!(load(&path, &Llvm::default()).unwrap_err().problem, LoadProblem::TooLarge));
     }
 
@@ -287,7 +292,7 @@ mod watching {
 
 #[cfg(unix)]
 mod running {
-    use irx_tui::toolchain::{Cancel, Invocation, RunError, quote};
+    use irx_tui::internals::toolchain::{Cancel, Invocation, RunError, quote};
 
     use super::*;
 

@@ -4,9 +4,11 @@
 
 mod mutate;
 
-use irx_tui::analysis::{Sources, verify_module};
+use irx_tui::analysis::{verify_module};
+use irx_tui::internals::analysis::{Sources};
 use irx_tui::graph::{Boxes, Drawing, Options, View};
-use irx_tui::syntax::{Document, Numbering, Printer};
+use irx_tui::syntax::{Document};
+use irx_tui::internals::syntax::{Numbering, Printer};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let document = Document::open(bytes.to_vec());

@@ -1,25 +1,24 @@
 //! Facts about functions, and the verifier.
 
-mod cfg;
-mod dominators;
+pub(crate) mod cfg;
+pub(crate) mod dominators;
 mod effects;
 mod frequency;
 mod funclets;
 mod loops;
 mod module_flags;
-mod sources;
+pub(crate) mod sources;
 mod verify;
 
+// Its path in 0.1.0. Nothing here uses it.
 pub use crate::trace::check;
-pub use cfg::Cfg;
-pub(crate) use cfg::reached;
-pub use dominators::Dominators;
-pub(crate) use effects::with_alignment;
-pub use effects::{Marker, call_has_attr, callee_header, marker, strip_casts};
-pub use frequency::{Frequencies, entry_count};
-pub use funclets::{Funclet, Funclets};
-pub use loops::{Loop, Loops};
+pub(crate) use cfg::{Cfg, reached};
+pub(crate) use dominators::Dominators;
+pub(crate) use effects::{Marker, call_has_attr, callee_header, marker, strip_casts, with_alignment};
+pub(crate) use frequency::{Frequencies, entry_count};
+pub(crate) use funclets::{Funclet, Funclets};
+pub(crate) use loops::{Loop, Loops};
 pub(crate) use module_flags::module_flags;
-pub use sources::{SourcePlace, Sources};
-pub(crate) use verify::is_valid;
-pub use verify::{Problem, Site, verify, verify_function, verify_module, verify_parsed};
+pub(crate) use sources::{SourcePlace, Sources};
+pub use verify::verify_module;
+pub(crate) use verify::{Problem, Site, is_valid, verify, verify_function, verify_parsed};

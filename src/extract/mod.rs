@@ -1,6 +1,6 @@
 //! Code extraction: blocks leave their function, the *parent*, for a new one, the *child*.
 //!
-//! A [`Plan`] is a selection that was found eligible. Applying it runs the [`PHASES`].
+//! A [`Plan`] is a selection that was found eligible. Applying it runs the phases.
 //!
 //! ```
 //! use irx_tui::extract::{Passing, Plan, Selection};
@@ -25,7 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod batch;
+pub(crate) mod batch;
 mod debug;
 mod done;
 mod eligibility;
@@ -38,18 +38,18 @@ mod phases;
 mod plan;
 mod refusal;
 mod region;
-mod suggest;
+pub(crate) mod suggest;
 
-pub use batch::Batch;
+pub(crate) use batch::Batch;
 pub(crate) use debug::new_subprogram;
 pub use extraction::Passing;
 pub(crate) use extraction::{CallSite, Extraction, Settings, Slots};
-pub use interface::{Exit, Input, Interface, Output};
-pub use narration::PHASES;
+pub use interface::Interface;
+pub(crate) use narration::PHASES;
 pub(crate) use phases::line_zero;
 pub use plan::{Extracted, Plan, Selection};
 pub use refusal::Refusal;
 pub(crate) use region::Region;
-pub use suggest::{Suggestion, SuggestionKind, dominated_by, loop_at, mend, mend_within, region_around, suggestions};
+pub(crate) use suggest::{Suggestion, dominated_by, mend, mend_within, region_around, suggestions};
 
 pub use crate::legality::Reason;

@@ -78,7 +78,7 @@ impl Plan {
     /// Judges a selection, and changes nothing.
     ///
     /// # Panics
-    /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify).
+    /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify_module).
     pub fn new(document: &Document, function: Global, selection: Selection, passing: Passing) -> Result<Self, Refusal> {
         let parent = document.function(function).expect("only a function that parses has blocks to select");
         Self::judge(document, (function, parent), &ParentFacts::of(document, parent), selection, passing)

@@ -1,7 +1,7 @@
 //! Pictures of a function's control flow on a grid of characters.
 //!
 //! A [`Drawing`] is laid out once, in time close to linear in the number of edges, and holds only rectangles and
-//! paths. Any part of it is then painted into a [`Canvas`], whose cells have roles in place of colours.
+//! paths. Any part of it is then painted into a `Canvas`, whose cells have roles in place of colours.
 //!
 //! ```
 //! use irx_tui::graph::{Drawing, Options};
@@ -15,21 +15,21 @@
 
 mod dot;
 mod drawing;
-mod geometry;
+pub(crate) mod geometry;
 mod layout;
 mod listing;
 mod model;
 mod options;
-mod paint;
+pub(crate) mod paint;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tree;
 
-pub use dot::dot;
+pub(crate) use dot::dot;
 pub use drawing::Drawing;
-pub use geometry::{Direction, Point, Rect, Size};
-pub use model::{foldable, outermost_loops};
+pub(crate) use geometry::{Direction, Point, Rect, Size};
+pub(crate) use model::{foldable, outermost_loops};
 pub use options::{Boxes, Charset, Options, View};
-pub use paint::{Canvas, Emphasis, Highlights, Role, Run};
-pub use text::shorten;
+pub(crate) use paint::{Highlights, Role, Run};
+pub(crate) use text::shorten;

@@ -9,6 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{EdgeId, Kind};
+use super::paint::Canvas;
 use super::*;
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::ir::Block;

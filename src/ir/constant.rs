@@ -10,7 +10,7 @@ pub struct Constant {
     pub kind: ConstKind,
 }
 
-/// The value of a [`Constant`].
+/// The value of a `Constant`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 #[allow(missing_docs)]
 pub enum ConstKind {

@@ -5,20 +5,20 @@
 //! the plans out.
 
 mod essentials;
-mod findings;
+pub(crate) mod findings;
 mod hazard;
-mod input;
+pub(crate) mod input;
 mod llvm;
-pub mod merge;
-pub mod plan;
+pub(crate) mod merge;
+pub(crate) mod plan;
 mod size;
-mod survey;
+pub(crate) mod survey;
 
-pub use findings::{Cost, CostItem, Fate, Finding, Member, Verdict};
+pub(crate) use findings::Verdict;
+pub use findings::{Fate, Finding, Member};
 pub use hazard::Hazard;
-pub use input::{Cancelled, Choice, Choices, Costs, Explained, GroupKey, MemberKey, Options, Policy, Progress};
-#[doc(hidden)]
-pub use size::Tally;
-pub use survey::{AlignedRow, Comparison, CompiledSize, Measure, Survey, phases};
-
-pub use crate::legality::Barrier;
+pub use input::{Cancelled, Costs, Options, Policy, Progress};
+pub(crate) use input::{Choice, Choices, Explained, MemberKey};
+pub(crate) use size::Tally;
+pub use survey::Survey;
+pub(crate) use survey::{CompiledSize, Measure, phases};

@@ -1,6 +1,6 @@
 //! Code that repeats: tokens, repeats, groups, and the first mismatch of two ranges.
 //!
-//! A [`Sequence`] lays a module's instructions end to end and gives each a token. [`Suffixes`] finds the token strings
+//! A [`Sequence`] lays a module's instructions end to end and gives each a token. `Suffixes` finds the token strings
 //! that repeat, and a [`Matcher`] splits the occurrences of one into [`Group`]s with the same data flow.
 //!
 //! ```
@@ -14,26 +14,27 @@
 //! assert_eq!((groups.len(), groups[0].len, groups[0].starts.len()), (1, 2, 2));
 //! ```
 
-mod body;
+pub(crate) mod body;
 mod candidate;
 mod group;
 mod llvm;
-mod matcher;
-mod mismatch;
-mod numbers;
+pub(crate) mod matcher;
+pub(crate) mod mismatch;
+pub(crate) mod numbers;
 mod sequence;
 mod suffixes;
 mod token;
 mod whereabouts;
 
-pub use body::{Body, Flow, Window};
+pub(crate) use body::{Body, Window};
 pub use candidate::{Candidate, Group};
-pub use group::{groups, heads};
+pub use group::groups;
+pub(crate) use group::heads;
 pub use llvm::{LlvmTokens, Matching};
-pub use matcher::{Alignment, Matcher};
-pub use mismatch::{Difference, Mismatch, first_mismatch};
-pub use numbers::Numbers;
+pub(crate) use matcher::{Alignment, Matcher};
+pub(crate) use mismatch::{Difference, Mismatch, first_mismatch};
+pub(crate) use numbers::Numbers;
 pub use sequence::Sequence;
-pub use suffixes::Suffixes;
-pub use token::{Feature, Illegal, Key, Tokens};
-pub use whereabouts::Whereabouts;
+pub(crate) use suffixes::Suffixes;
+pub(crate) use token::{Feature, Illegal, Key, Tokens};
+pub(crate) use whereabouts::Whereabouts;

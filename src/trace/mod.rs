@@ -2,11 +2,13 @@
 
 mod check;
 mod severity;
-mod step;
+pub(crate) mod step;
 
-pub use check::{CheckError, Unproved, check};
-pub use severity::{LlvmError, Severity};
-pub use step::{Entry, LooseEnd, Phase, StateRow, Step, Validity};
+pub(crate) use check::Unproved;
+pub use check::{CheckError, check};
+pub(crate) use severity::{LlvmError, Severity};
+pub(crate) use step::{Entry, LooseEnd, StateRow, Validity};
+pub use step::{Phase, Step};
 
 use crate::syntax::Document;
 

@@ -31,5 +31,5 @@ mod extract;
 mod outline;
 
 pub use extract::Extract;
-pub(crate) use outline::outliner_flags;
-pub use outline::{Blame, Outline, blame};
+pub use outline::Outline;
+pub(crate) use outline::{Blame, blame, outliner_flags};

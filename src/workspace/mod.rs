@@ -23,7 +23,7 @@ pub use catalog::{Catalog, title};
 pub use changes::changed_globals;
 pub use coverage::{Cover, Coverage, Start};
 pub use draft::Draft;
-pub use history::{History, Revision};
+pub use history::History;
 pub use kept_blocks::KeptBlocks;
 pub use listing::{Listing, ListingRow, RowKind};
 pub use marks::{KeptMarks, Marks};

@@ -14,7 +14,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use irx_tui::tui::Keymap;
+use irx_tui::internals::tui::Keymap;
 
 use crate::common::llvm;
 use crate::driver::Driver;

@@ -1,6 +1,6 @@
 //! Editing in place, and never losing an edit.
 
-use irx_tui::tui::{Effect, Event};
+use irx_tui::internals::tui::{Effect, Event};
 
 use crate::driver::{Driver, SAMPLE, marked, sample};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use irx_tui::tui::Config;
+use irx_tui::internals::tui::Config;
 use ratatui::style::{Color, Modifier};
 
 use crate::driver::{Driver, SAMPLE, marked, sample};

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use crossterm::event::{Event as TerminalEvent, KeyCode};
-use irx_tui::tui::{Config, Event};
+use irx_tui::internals::tui::{Config, Event};
 
 use crate::driver::{Driver, SAMPLE, marked, sample};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use irx_tui::tui::{Config, Event, Options};
+use irx_tui::internals::tui::{Config, Event, Options};
 
 use crate::common::llvm;
 use crate::driver::{Driver, marked, sample};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crossterm::event::{Event as TerminalEvent, MouseButton, MouseEventKind};
-use irx_tui::tui::{Config, Event};
+use irx_tui::internals::tui::{Config, Event};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;

@@ -1,7 +1,7 @@
 //! Moving in a module, and finding things in it.
 
 use crossterm::event::{Event as TerminalEvent, KeyCode, MouseEventKind};
-use irx_tui::tui::{Config, Event};
+use irx_tui::internals::tui::{Config, Event};
 
 use crate::driver::{Driver, SAMPLE, sample};
 
@@ -158,7 +158,8 @@ fn a_module_without_bodies_says_so() {
 
 #[test]
 fn what_the_command_line_names_must_exist() {
-    let open = |adjust: fn(&mut irx_tui::tui::Options)| Driver::with(SAMPLE, Config::default(), adjust).abort();
+    let open =
+        |adjust: fn(&mut irx_tui::internals::tui::Options)| Driver::with(SAMPLE, Config::default(), adjust).abort();
     assert!(open(|options| options.function = Some("scam".into())).contains("did you mean @scan?"));
     assert!(open(|options| options.marks = vec!["iner".into()]).contains("did you mean %inner?"));
     assert!(open(|options| options.file = Some("absent.ll".into())).contains("does not exist"));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use irx_tui::tui::{Config, Event};
+use irx_tui::internals::tui::{Config, Event};
 
 use crate::driver::{Driver, SAMPLE, marked, sample};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use irx_tui::tui::{Config, Effect};
+use irx_tui::internals::tui::{Config, Effect};
 
 use crate::driver::{Driver, sample};
 

@@ -1,6 +1,6 @@
 //! Measuring, comparing and exporting.
 
-use irx_tui::tui::Config;
+use irx_tui::internals::tui::Config;
 use tempfile::TempDir;
 
 use crate::common::llvm;

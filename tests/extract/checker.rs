@@ -2,7 +2,8 @@
 
 use irx_tui::analysis::check;
 use irx_tui::extract::{Passing, Plan, Selection};
-use irx_tui::ir::{Flags, Function, Inst, Op, Type};
+use irx_tui::internals::ir::{Flags, Op, Type};
+use irx_tui::ir::{Function, Inst};
 use irx_tui::trace::Trace;
 
 use crate::{extract, select};
@@ -69,7 +70,7 @@ fn an_added_flag() {
 
 #[test]
 fn another_predicate() {
-    let unsigned = Op::ICmp(irx_tui::ir::Predicate::Ult);
+    let unsigned = Op::ICmp(irx_tui::internals::ir::Predicate::Ult);
     assert!(
         verdict("f.work", ("icmp", 0), |function, it| function.edit(it, |data| data.op = unsigned))
             .contains("tests `ult` where it tested `slt`")

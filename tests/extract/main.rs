@@ -12,9 +12,10 @@ mod soundness;
 mod suggestions;
 
 use irx_tui::extract::{Interface, Passing, Plan, Refusal, Selection};
+use irx_tui::internals::trace::Validity;
 use irx_tui::ir::Block;
 use irx_tui::syntax::{Document, Global};
-use irx_tui::trace::{Step, Trace, Validity};
+use irx_tui::trace::{Step, Trace};
 
 /// A finished extraction, which was valid after every phase and has passed the checker.
 struct Outcome {

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use irx_tui::analysis::{Cfg, Dominators};
 use irx_tui::extract::{Passing, Reason};
+use irx_tui::internals::analysis::{Cfg, Dominators};
 use irx_tui::ir::Block;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,7 +1,8 @@
 //! Where LLVM 22's extractor is wrong, we refuse or do better, and say so.
 
-use irx_tui::extract::{Passing, Reason, mend};
-use irx_tui::outline::Barrier;
+use irx_tui::extract::{Passing, Reason};
+use irx_tui::internals::extract::mend;
+use irx_tui::internals::outline::Barrier;
 
 use crate::{attempt, common, extract, has_in_order, select};
 

@@ -1,6 +1,7 @@
 //! The regions that are offered to a user.
 
-use irx_tui::extract::{Passing, SuggestionKind, loop_at, mend, suggestions};
+use irx_tui::extract::Passing;
+use irx_tui::internals::extract::{SuggestionKind, loop_at, mend, suggestions};
 
 use crate::select;
 

@@ -1,6 +1,7 @@
 //! The hard inputs: each puts one kind of fault at risk.
 
-use irx_tui::outline::{Finding, Hazard, Policy, Progress, phases};
+use irx_tui::internals::outline::phases;
+use irx_tui::outline::{Finding, Hazard, Policy, Progress};
 use irx_tui::trace::Trace;
 
 use crate::{POLICIES, assert_same_behaviour, common, function, outlined, shared, survey};

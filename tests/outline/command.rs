@@ -36,7 +36,7 @@ fn a_trace_tells_each_phase_with_its_state() {
 
 #[test]
 fn every_phase_can_be_stopped_after() {
-    for phase in irx_tui::outline::phases(irx_tui::outline::Policy::Llvm) {
+    for phase in irx_tui::internals::outline::phases(irx_tui::outline::Policy::Llvm) {
         let (status, module, errors) = run("outline", &["--no-cost", "--stop-after", phase.name], PHI_PARAMETER);
         assert_eq!(status, 0, "{errors}");
         assert!(module.starts_with("; Unfinished") || irx(&["check", "-"], &module).status.success(), "{module}");

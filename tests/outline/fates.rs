@@ -1,6 +1,7 @@
 //! The `llvm` policy's rules and costs, and a user's say in them.
 
-use irx_tui::outline::{Cancelled, Choice, Fate, Options, Policy, Progress, Survey, Verdict};
+use irx_tui::internals::outline::{Choice, Verdict};
+use irx_tui::outline::{Cancelled, Fate, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 
@@ -131,7 +132,7 @@ fn a_group_that_does_not_pay_has_a_dry_run() {
     assert_eq!(result.definitions().count(), 3);
     let steps = trace.into_steps();
     let outer: Vec<_> = steps.iter().filter(|step| step.depth == 0).map(|step| step.phase).collect();
-    assert_eq!(outer, irx_tui::outline::phases(Policy::Llvm));
+    assert_eq!(outer, irx_tui::internals::outline::phases(Policy::Llvm));
     assert!(steps.iter().any(|step| step.note.contains("this adds 5 instructions")));
 }
 

@@ -1,6 +1,7 @@
 //! What the `size` policy does that LLVM's outliner does not.
 
-use irx_tui::outline::{Choice, CompiledSize, Explained, Fate, Measure, Options, Policy, Progress, Survey};
+use irx_tui::internals::outline::{Choice, CompiledSize, Explained, Measure};
+use irx_tui::outline::{Fate, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 

@@ -135,7 +135,7 @@ impl Survey {
         Whereabouts::of(&self.document, self.window(candidate))
     }
 
-    /// What [`Choices`](crate::outline::Choices) know a group by.
+    /// What `Choices` know a group by.
     pub fn key(&self, finding: &Finding) -> GroupKey {
         GroupKey::of(&self.document, &*self.tokens(), self.window(finding.members[0].candidate))
     }

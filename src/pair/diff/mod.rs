@@ -18,8 +18,8 @@ mod words;
 mod writer;
 
 pub use self::alignment::{Alignment, Change, Reach};
-pub use self::blocks::block_changes;
+pub(crate) use self::blocks::block_changes;
 pub use self::ranking::{Difference, Size, differences};
 pub use self::rows::{Cell, Place, Row};
-pub use self::wording::summary;
+pub(crate) use self::wording::summary;
 pub use self::writer::patch;
