@@ -2,8 +2,8 @@
 //!
 //! All places that start with the same token form a first repeat. It grows for as long as its members match. Where they
 //! differ it splits, and each part with two members or more goes on alone. So the search walks a trie of the module's
-//! suffixes without ever building it. After each instruction it asks the cost model for the gain, and of each *stage*, the
-//! run between two splits, it keeps the length that gains most.
+//! suffixes without ever building it. After each instruction it asks the cost model for the gain, and of each *stage*,
+//! the run between two splits, it keeps the length that gains most.
 //!
 //! Where only constants differ, the repeat *forks*. It goes on once for each constant, and once as a whole, with the
 //! constant lifted to a parameter. Which of them is better is left to selection:
@@ -19,8 +19,9 @@
 use rayon::prelude::*;
 
 use super::bytes::Bytes;
+use super::counts::{GroupShape, Prefix};
 use super::encoding::{Element, Kind, Position, Tags};
-use super::estimate::{CandidateGroup, CostedMember, GroupShape, Prefix};
+use super::estimate::{CandidateGroup, CostedMember};
 use super::history::{GrowthStage, StageEnd, StageStart};
 use super::model::Model;
 use super::target::Item;
@@ -87,7 +88,8 @@ fn roots(model: Model) -> Vec<Vec<Position>> {
     roots
 }
 
-/// What members must agree on at one element: the distance to the last mention within the region, and the element's key.
+/// What members must agree on at one element: the distance to the last mention within the region, and the element's
+/// key.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct MatchKey(u64);
 
@@ -249,8 +251,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Drops members that overlap the one before, which keeps periodic code from being quadratic. Gives whether the rest
-    /// is a suffix that has been followed far enough.
+    /// Drops members that overlap the one before, which keeps periodic code from being quadratic. Gives whether the
+    /// rest is a suffix that has been followed far enough.
     fn thin_out(&self, members: &mut Vec<Prefix>, len: u32) -> bool {
         members.dedup_by(|later, kept| later.start < kept.start + len);
         let Some(start) = members.first().map(|member| member.start.0 as usize) else { return false };
@@ -311,8 +313,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// A group that pays is kept if its members save more each than those of the groups that it grew from. One that does not
-/// pay is kept to be explained, unless a longer one explains it.
+/// A group that pays is kept if its members save more each than those of the groups that it grew from. One that does
+/// not pay is kept to be explained, unless a longer one explains it.
 fn is_worth_keeping(model: Model, group: &CandidateGroup, saving_to_beat: &mut Bytes) -> bool {
     if group.gain <= Bytes::ZERO {
         return !is_suffix(model, group.members.iter().map(|member| member.start));

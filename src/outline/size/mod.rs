@@ -4,9 +4,9 @@
 //! Whether that pays turns on details: how long the piece is, which of its constants become parameters, and which other
 //! pieces want the same instructions. The policy settles these in three steps.
 //!
-//! 1. [`encoder`] writes the module as one string, the [`encoding`], in which equal substrings can share a function.
+//! 1. [`encoder`] writes the module as one string, the [`encoding`], whose equal substrings can share code.
 //! 2. [`growth`] finds the substrings that repeat, and keeps each as a *group* at the length that gains most.
-//! 3. [`selection`] gives each instruction to one group at most, and [`findings`] turns the outcome into plans and fates.
+//! 3. [`selection`] gives each instruction to one group at most. [`findings`] turns that into plans and fates.
 //!
 //! Say that twelve functions contain the following, eight with `@a` and four with `@b`:
 //!
@@ -15,19 +15,22 @@
 //! call void @report(ptr @a, i32 %n)
 //! ```
 //!
-//! Growth starts at all loads of an `i32`, and splits off the twelve that such a call follows. At the first argument they
-//! differ in a constant, which gives three groups: the eight, the four, and all twelve with one more parameter. A call of
-//! the third must still load the address, so it saves little in each place. Selection gives the eight places to the first
-//! group, and the other four to the second if they pay for a function of their own.
+//! Growth starts at all loads of an `i32`, and splits off the twelve that such a call follows. At the first argument
+//! they differ in a constant, which gives three groups: the eight, the four, and all twelve with one more parameter. A
+//! call of the third must still load the address, so it saves little in each place. Selection gives the eight places to
+//! the first group, and the other four to the second if they pay for a function of their own.
 //!
-//! All amounts come from one cost model, [`estimate`]. It counts *items* of machine code, which [`lowering`] guesses for
-//! each instruction with the help of [`liveness`], and whose sizes are data in [`target`].
+//! All amounts come from one cost model, [`estimate`]. It [`counts`] *items* of machine code, which [`lowering`]
+//! guesses for each instruction with the help of [`liveness`], and whose sizes are data in [`target`].
 //!
-//! A wrong estimate only costs bytes. What keeps the result right is in [`tokens`], the encoding's tags, [`outputs`] and
-//! the rules of legality. No order depends on the number of threads. After a change, measure the bytes saved and the
-//! time as `docs/performance.md` tells.
+//! On request, growth and selection record the [`history`] of one group, which the steps show.
+//!
+//! A wrong estimate only costs bytes. What keeps the result right is in [`tokens`], the encoding's tags, [`outputs`]
+//! and the rules of legality. No order depends on the number of threads. After a change, measure the bytes saved and
+//! the time as `docs/performance.md` tells.
 
 mod bytes;
+mod counts;
 mod encoder;
 mod encoding;
 mod estimate;

@@ -10,8 +10,9 @@ use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use super::bytes::Bytes;
+use super::counts::GroupShape;
 use super::encoding::{Kind, Position, Tags};
-use super::estimate::{CostedMember, GroupShape};
+use super::estimate::CostedMember;
 use super::model::Model;
 use crate::facts::targets::Registers;
 use crate::ir::{Inst, Value};

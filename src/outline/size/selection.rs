@@ -1,9 +1,9 @@
 //! Decides which group gets the code that several want.
 //!
-//! Groups take turns, those that gain most first. In its turn a group makes a *proposal*: the regions that it wants, and
-//! its gain with them. A region may be held by an earlier group already. The proposal takes it all the same if it saves
-//! more there than the holder loses, and counts that loss against its own gain. So a short, common repeat does not spoil
-//! the long ones that contain it:
+//! Groups take turns, those that gain most first. In its turn a group makes a *proposal*: the regions that it wants,
+//! and its gain with them. A region may be held by an earlier group already. The proposal takes it all the same if it
+//! saves more there than the holder loses, and counts that loss against its own gain. So a short, common repeat does
+//! not spoil the long ones that contain it:
 //!
 //! ```text
 //! A saves 4 bytes in each of 50 places, less 40 for its function: it gains 160, and goes first.
@@ -11,8 +11,8 @@
 //! B takes those, and gains 3 × (60 − 4) − 80 = 88. A goes on with 47 places.
 //! ```
 //!
-//! A holder never loses more than its whole gain, since without its regions it needs no function either. When all have had
-//! their turn, each group is confirmed with the regions that it has kept, or dropped if it no longer pays.
+//! A holder never loses more than its whole gain, since without its regions it needs no function either. When all have
+//! had their turn, each group is confirmed with the regions that it has kept, or dropped if it no longer pays.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -31,7 +31,8 @@ use crate::outline::findings::Fate;
 use crate::outline::input::Cancelled;
 use crate::similar::Candidate;
 
-/// How many groups make their proposals at once, on all threads. It is fixed, so that the threads have no say in the result.
+/// How many groups make their proposals at once, on all threads. It is fixed, so that the threads have no say in the
+/// result.
 const BATCH: usize = 64;
 
 /// The groups, and who holds what. A group is known by its index in `groups`.

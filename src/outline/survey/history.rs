@@ -36,7 +36,8 @@ impl Survey {
             count => format!(", and split where they differed ({})", counted(count, "time")),
         };
         let note = format!(
-            "{} start with the same `{}`. They grew together, operand by operand{splits}. At instruction {} {ending}. {} {}.",
+            "{} start with the same `{}`. They grew together, operand by operand{splits}. \
+             At instruction {} {ending}. {} {}.",
             counted(first.places, "place"),
             self.window(first.at).data(0).op.keyword(),
             last.instructions,

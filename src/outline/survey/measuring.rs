@@ -1,4 +1,4 @@
-//! Holding a survey's winners against a compiler, and keeping what really saves bytes.
+//! Compiling a survey's winners, and keeping what really saves bytes.
 
 use rustc_hash::FxHashMap;
 

@@ -25,8 +25,8 @@ const COST: Phase = Phase { name: "cost", title: "Estimate the cost" };
 /// The phase of the rewrite that the cost follows.
 const BEFORE_COST: &str = "interface";
 
-/// The phases of outlining under `policy`, in order. Those of `size` include all others. `extract` opens into the phases
-/// of an extraction.
+/// The phases of outlining under `policy`, in order. Those of `size` include all others. `extract` opens into the
+/// phases of an extraction.
 pub fn phases(policy: Policy) -> Vec<Phase> {
     let rewriting = merge::PHASES.into_iter().flat_map(|it| [Some(it), (it.name == BEFORE_COST).then_some(COST)]);
     let searching = if policy == Policy::Size { &[GROW, SELECT][..] } else { &[] };
