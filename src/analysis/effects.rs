@@ -1,6 +1,6 @@
 //! Small questions about calls and pointers.
 
-use crate::ir::{Access, Align, CastOp, Function, Header, InstData, Op, Pool, Value};
+use crate::ir::{Access, Align, AttrValue, Attrs, CastOp, Field, Function, Header, InstData, Op, Pool, Value};
 use crate::syntax::Document;
 
 /// Which end of an object's life a marker states.
@@ -66,4 +66,39 @@ pub fn strip_casts(function: &Function, value: Value) -> Value {
     };
     // In unreachable code, a cast may take itself.
     std::iter::successors(Some(value), respelled).take(64).last().unwrap_or(value)
+}
+
+/// Whether a call or its callee says that it writes no memory.
+pub(crate) fn only_reads(document: &Document, data: &InstData) -> bool {
+    let pool = &document.pool;
+    let says_so = |attrs: Attrs| {
+        matches!(pool.attr(attrs, "memory"), Some(AttrValue::Other(effects)) if !pool[effects].contains("write"))
+            || ["readnone", "readonly"].iter().any(|keyword| pool.has_attr(attrs, keyword))
+    };
+    data.op.call().is_some_and(|call| says_so(pool[call].fn_attrs))
+        || callee_header(document, data).is_some_and(|header| says_so(header.attrs))
+}
+
+/// The alignment in bytes that the definition of a pointer states.
+pub(crate) fn stated_alignment(document: &Document, function: &Function, pointer: Value) -> u64 {
+    let pool = &document.pool;
+    let of_attrs = |attrs| match (pool.attr(attrs, "align"), pool.attr(attrs, "sret")) {
+        (Some(AttrValue::Int(bytes)), _) => Some(bytes),
+        (_, Some(AttrValue::Type(ty))) => Some(document.abi_align(ty).bytes()),
+        _ => None,
+    };
+    let of_inst = |data: &InstData| match with_alignment(document, function, data) {
+        Op::Alloca { align, .. } => align.map(Align::bytes),
+        Op::Load(_) => match document.node(pool.attachment(data.attachments, "align")?)?.fields.first()?.1 {
+            Field::Const(bytes) => pool.uniform_int(bytes)?.try_into().ok(),
+            _ => None,
+        },
+        op => of_attrs(pool[op.call()?].ret_attrs),
+    };
+    match pointer {
+        Value::Inst(inst) => of_inst(&function[inst]),
+        Value::Param(param) => of_attrs(function[param].attrs),
+        _ => None,
+    }
+    .unwrap_or(1)
 }

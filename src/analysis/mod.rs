@@ -22,3 +22,4 @@ pub(crate) use module_flags::module_flags;
 pub(crate) use sources::{SourcePlace, Sources};
 pub use verify::verify_module;
 pub(crate) use verify::{Problem, Site, is_valid, verify, verify_function, verify_parsed};
+pub(crate) use effects::{only_reads, stated_alignment};

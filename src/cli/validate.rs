@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::files::Source;
 use super::pair_input::{PairInput, PairSource};
 use crate::ir::printable;
-use crate::pair::{Cause, Changed, Location, Outcome, Sides, Validated, validate};
+use crate::pair::{Cause, Location, Outcome, Side, Sides, Validated, validate};
 use crate::syntax::{GlobalKind, demangle};
 use crate::toolchain;
 
@@ -44,11 +44,18 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct Entry<'a> {
     name: String,
-    /// `function` or `variable`.
-    kind: &'static str,
+    kind: Kind,
     result: &'static str,
     #[serde(flatten)]
     details: Option<Details<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Function,
+    Variable,
+    Module,
 }
 
 #[derive(Serialize)]
@@ -93,11 +100,15 @@ pub fn run(args: Args) -> anyhow::Result<i32> {
 }
 
 fn entry<'a>(sources: &'a Sides<Source>, validated: &'a Validated) -> Entry<'a> {
-    let (side, global) = Changed { before: validated.before, after: validated.after }.latest();
-    let document = sources[side].document;
+    let global = [(Side::After, validated.after), (Side::Before, validated.before)];
+    let global = global.into_iter().find_map(|(side, global)| Some((sources[side].document, global?)));
     Entry {
-        name: document.pool.spelling(document.name(global)).into(),
-        kind: if document.kind(global) == GlobalKind::Variable { "variable" } else { "function" },
+        name: global.map(|(document, it)| document.pool.spelling(document.name(it)).into()).unwrap_or_default(),
+        kind: match global.map(|(document, it)| document.kind(it)) {
+            None => Kind::Module,
+            Some(GlobalKind::Variable) => Kind::Variable,
+            Some(_) => Kind::Function,
+        },
         result: validated.outcome.name(),
         details: validated.outcome.discrepancy().map(|found| Details {
             cause: found.cause,
@@ -125,7 +136,10 @@ fn write_text(entries: &mut [Entry], out: &mut dyn Write) -> io::Result<()> {
         let demangled = demangle(&entry.name);
         let title =
             if demangled == entry.name { String::new() } else { format!(" ({})", printable(demangled.as_bytes())) };
-        writeln!(out, "{:<10} @{}{title}", entry.result, entry.name)?;
+        match entry.kind {
+            Kind::Module => writeln!(out, "{:<10} the module", entry.result)?,
+            _ => writeln!(out, "{:<10} @{}{title}", entry.result, entry.name)?,
+        }
         let Some(details) = &entry.details else { continue };
         writeln!(out, "  {}", printable(details.message.as_bytes()))?;
         for place in [&details.before, &details.after].into_iter().flatten() {

@@ -109,6 +109,10 @@ pub struct Variable {
     pub section: Option<Symbol>,
     pub comdat: Option<Name>,
     pub align: Option<Align>,
+    /// The words and strings of all other clauses, such as a TLS model or a partition, in written order.
+    pub clauses: Vec<Symbol>,
+    pub attachments: Attachments,
+    pub attrs: Attrs,
 }
 
 /// The word before the type of a [`Variable`].

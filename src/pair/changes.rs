@@ -90,7 +90,7 @@ pub(super) fn same_header(same: &Comparer, old: &Header, new: &Header) -> bool {
             same.types(old.ty, new.ty) && same.attribute_lists(old.attrs, new.attrs)
         })
         && all_pairs(&constants(old), &constants(new), |&old, &new| same.optional_constants(old, new))
-        && same_attachments(same, old.attachments, new.attachments)
+        && same.attachment_lists(old.attachments, new.attachments)
 }
 
 /// Whether the same instructions stand in the same order, and take their operands from the same positions.
@@ -114,13 +114,7 @@ fn same_function(same: &Comparer, old: &Function, new: &Function) -> bool {
             && old.flags == new.flags
             && same.types(old.ty, new.ty)
             && all_pairs(&old.operands, &new.operands, same_operand)
-            && same_attachments(same, old.attachments, new.attachments)
+            && same.attachment_lists(old.attachments, new.attachments)
     };
     same_header(same, &old.header, &new.header) && insts().all(|(was, is)| same_inst(&old[was], &new[is]))
-}
-
-pub(super) fn same_attachments(same: &Comparer, old: Attachments, new: Attachments) -> bool {
-    let listed = |list: Attachments| same.pool[list].iter().filter(|it| !same.is_debug_info(it));
-    listed(old).count() == listed(new).count()
-        && listed(old).all(|old| listed(new).any(|new| same.attachments(old, new)))
 }

@@ -11,6 +11,9 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{Pair, is_literal};
+use crate::analysis::Cfg;
+use crate::ir::Attachments;
+use crate::ir::Header;
 use crate::ir::{
     Attachment, Attr, AttrValue, Attrs, CallData, CastOp, Const, ConstKind, Field, Md, Name, Node, Op, Pool, Type,
     TypeKind, UnnamedAddr, Variable,
@@ -23,6 +26,14 @@ const DEBUG_ATTACHMENTS: [&str; 3] = ["DIAssignID", "heapallocsite", "srcloc"];
 
 /// Attachments whose distinct nodes have an identity, which ties instructions to one another.
 const SCOPE_ATTACHMENTS: [&str; 3] = ["alias.scope", "noalias", "llvm.access.group"];
+
+/// Attributes of earlier releases, with the keyword and the value that LLVM now reads them as.
+const RESPELLED: [[&str; 3]; 4] = [
+    ["nocapture", "captures", "none"],
+    ["readnone", "memory", "none"],
+    ["readonly", "memory", "read"],
+    ["writeonly", "memory", "write"],
+];
 
 /// Decides whether a function of the later module may stand for another function of the earlier.
 pub(super) type Substitution<'a> = &'a (dyn Fn(&Comparer, Global, Global) -> bool + Sync);
@@ -60,7 +71,13 @@ pub(super) struct Comparer<'a> {
     /// Present while another question is being answered.
     assumed: Option<&'a RefCell<Assumptions>>,
     /// The earlier scope that each later one stands for.
-    scopes: RefCell<FxHashMap<Md, Md>>,
+    scopes: RefCell<FxHashMap<Md, Scope>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Scope {
+    copy: u32,
+    node: Md,
 }
 
 struct Assumptions {
@@ -122,8 +139,17 @@ impl Comparer<'_> {
             (Attr::Keyword(key, AttrValue::Type(old)), Attr::Keyword(other, AttrValue::Type(new))) => {
                 key == other && self.types(old, new)
             }
-            _ => old == new,
+            _ => old == new || self.is_respelled(old, new) || self.is_respelled(new, old),
         }
+    }
+
+    #[inline]
+    fn is_respelled(&self, former: Attr, current: Attr) -> bool {
+        let (Attr::Keyword(former, AttrValue::None), Attr::Keyword(key, AttrValue::Other(value))) = (former, current)
+        else {
+            return false;
+        };
+        RESPELLED.contains(&[&self.pool[former], &self.pool[key], &self.pool[value]])
     }
 
     /// Whether two lists have the same attributes, in any order.
@@ -149,8 +175,22 @@ impl Comparer<'_> {
     }
 
     pub fn attachments(&self, old: &Attachment, new: &Attachment) -> bool {
+        self.attachments_in(0, old, new)
+    }
+
+    /// The same for one of several inlined copies of a function, each of which needs scopes of its own.
+    pub fn attachments_in(&self, copy: u32, old: &Attachment, new: &Attachment) -> bool {
         let names_scopes = || !self.pair.shares_ids() && SCOPE_ATTACHMENTS.contains(&&self.pool[old.kind]);
-        old.kind == new.kind && self.nodes(old.node, new.node) && (!names_scopes() || self.scopes(old.node, new.node))
+        old.kind == new.kind
+            && self.nodes(old.node, new.node)
+            && (!names_scopes() || self.scopes(copy, old.node, new.node))
+    }
+
+    /// Whether two lists have the same attachments, debug info aside.
+    pub fn attachment_lists(&self, old: Attachments, new: Attachments) -> bool {
+        let listed = |list: Attachments| self.pool[list].iter().filter(|it| !self.is_debug_info(it));
+        listed(old).count() == listed(new).count()
+            && listed(old).all(|old| listed(new).any(|new| self.attachments(old, new)))
     }
 
     /// Whether two operations are the same in every detail.
@@ -183,6 +223,8 @@ impl Comparer<'_> {
         let plain = |it: &Variable| (it.kind, it.linkage, it.thread_local, it.unnamed_addr, it.space, it.align);
         plain(old) == plain(new)
             && (&old.qualifiers, old.section, old.comdat) == (&new.qualifiers, new.section, new.comdat)
+            && (&old.clauses, old.attrs) == (&new.clauses, new.attrs)
+            && self.attachment_lists(old.attachments, new.attachments)
             && self.types(old.value_type, new.value_type)
             && self.optional_constants(old.value, new.value)
     }
@@ -227,18 +269,28 @@ impl Comparer<'_> {
 
     fn addresses(&self, old: Name, new: Name) -> bool {
         let (before, after) = (self.pair.before(), self.pair.after());
+        if let Some((old, new)) = intrinsic_words(self.pool, old).zip(intrinsic_words(self.pool, new)) {
+            return old.eq(new);
+        }
         let (Some(was), Some(is)) = (before.lookup(old), after.lookup(new)) else {
             return old == new && before.lookup(old).is_none();
         };
-        let has_no_identity = || {
-            before.header(was).is_some_and(|it| match it.unnamed_addr {
-                Some(UnnamedAddr::InModule) => it.linkage.is_local(),
-                stated => stated.is_some(),
+        // An address may be replaced if nothing compares it, and the other one passes the same checks and masks.
+        let may_be_replaced = || {
+            before.header(was).zip(after.header(is)).is_some_and(|(old, new)| {
+                let has_no_identity = match old.unnamed_addr {
+                    Some(UnnamedAddr::InModule) => old.linkage.is_local(),
+                    stated => stated.is_some(),
+                };
+                let type_id = |header: &Header| self.pool.attachment(header.attachments, "kcfi_type");
+                has_no_identity
+                    && old.align <= new.align
+                    && all_pairs(type_id(old).as_slice(), type_id(new).as_slice(), |&old, &new| self.nodes(old, new))
             })
         };
         match (is_literal(before, was), is_literal(after, is)) {
             (true, true) => self.ask(Question::Literals(was, is)),
-            (false, false) => old == new || has_no_identity() && self.substitutes(old, new),
+            (false, false) => old == new || may_be_replaced() && self.substitutes(old, new),
             _ => false,
         }
     }
@@ -252,14 +304,14 @@ impl Comparer<'_> {
     }
 
     /// Whether each scope in the list `new` always stands for the same one in `old`.
-    fn scopes(&self, old: Md, new: Md) -> bool {
+    fn scopes(&self, copy: u32, old: Md, new: Md) -> bool {
         let members = |document: &Document, list: Md| match document.node(list) {
             Some(node) if !node.distinct => node.fields.iter().filter_map(|field| field.1.md()).collect(),
             _ => vec![list],
         };
         let mut scopes = self.scopes.borrow_mut();
         let mut pairs = members(self.pair.before(), old).into_iter().zip(members(self.pair.after(), new));
-        pairs.all(|(old, new)| *scopes.entry(new).or_insert(old) == old)
+        pairs.all(|(old, new)| *scopes.entry(new).or_insert(Scope { copy, node: old }) == Scope { copy, node: old })
     }
 
     fn jump_targets(&self) -> &[FxHashMap<BlockAddress, usize>; 2] {
@@ -356,6 +408,13 @@ pub(super) fn all_pairs<A, B>(old: &[A], new: &[B], mut same: impl FnMut(&A, &B)
     old.len() == new.len() && old.iter().zip(new).all(|(old, new)| same(old, new))
 }
 
+/// The parts of the name of an intrinsic, without those for pointer types, which the releases of LLVM spell differently.
+fn intrinsic_words(pool: &Pool, name: Name) -> Option<impl Iterator<Item = &str>> {
+    let is_pointer =
+        |word: &str| word.strip_prefix('p').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    Some(pool.stem(name).strip_prefix("llvm.")?.split('.').take_while(move |word| !is_pointer(word)))
+}
+
 /// The address that a constant only respells. LLVM folds such casts and offsets of zero as it reads.
 fn without_casts(pool: &Pool, constant: Const) -> Const {
     let is_pointer = |constant: Const| pool.address_space(pool[constant].ty).is_some();
@@ -373,12 +432,15 @@ fn without_casts(pool: &Pool, constant: Const) -> Const {
 }
 
 /// The position of each block among the targets of its function's `indirectbr`s. Unlike its name or its number, that
-/// stays the same when code moves.
+/// stays the same when code moves or blocks change places.
 fn jump_targets(document: &Document) -> FxHashMap<BlockAddress, usize> {
     let mut positions = FxHashMap::default();
     let with_addresses = document.definitions().filter(|&global| !document.address_taken(global).is_empty());
     for function in with_addresses.filter_map(|global| document.function(global).ok()) {
-        let jumps = function.all_insts().map(|inst| &function[inst]).filter(|data| data.op == Op::IndirectBr);
+        let cfg = Cfg::of(function);
+        let terminators =
+            cfg.reverse_postorder().iter().filter_map(|&block| function.terminator(block)).collect::<Vec<_>>();
+        let jumps = terminators.into_iter().map(|inst| &function[inst]).filter(|data| data.op == Op::IndirectBr);
         for (position, block) in jumps.flat_map(|jump| jump.targets()).enumerate() {
             let address = BlockAddress { function: function.header.name, block: function[block].name };
             positions.entry(address).or_insert(position);

@@ -70,6 +70,9 @@ pub(super) fn is_literal(document: &Document, global: Global) -> bool {
     let is_variable = document.kind(global) == GlobalKind::Variable;
     let variable = is_variable.then(|| document.variable(global)).flatten();
     variable.is_some_and(|it| {
-        it.kind == VariableKind::Constant && it.linkage == Linkage::Private && it.unnamed_addr.is_some()
+        it.kind == VariableKind::Constant
+            && it.linkage == Linkage::Private
+            && it.unnamed_addr.is_some()
+            && it.section.is_none()
     })
 }

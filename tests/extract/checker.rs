@@ -59,7 +59,7 @@ fn a_lost_store_of_an_output() {
 
 #[test]
 fn a_lost_store_of_the_program() {
-    assert!(verdict("f.work", ("store", 1), Function::remove).contains("where the earlier code has a `store`"));
+    assert!(verdict("f.work", ("store", 1), Function::remove).contains("where the earlier code has `store`"));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_promise_that_the_caller_never_made() {
     let promise = |function: &mut Function, _| {
         function.header.attrs = function.pool().attrs_of([function.pool().keyword_attr("nounwind")])
     };
-    assert!(verdict("f.work", ("ret", 0), promise).contains("has `nounwind`, which its caller does not"));
+    assert!(verdict("f.work", ("ret", 0), promise).contains("has `nounwind`, which does not follow from its caller"));
 }
 
 /// In the loop, `%last` is the `%next` of the round before, and stores of other outputs lie between the two.

@@ -169,7 +169,7 @@ fn conventions_and_attributes() {
         ("define internal i1", "define internal fastcc i1", "this call does not fit the type or the convention"),
         ("i32 %limit, i8 %byte", "i32 %limit, i8 zeroext %byte", "@shared and this call disagree on `zeroext`"),
         ("ptr %from, ptr %to", "ptr nonnull %from, ptr %to", "an argument of this call gains `nonnull`"),
-        ("minsize {", "nounwind {", "@shared has `nounwind`, which its caller does not"),
+        ("minsize {", "nounwind {", "@shared has `nounwind`, which does not follow from its caller"),
         ("minsize {", "noreturn {", "@shared is `noreturn`, but returns"),
         ("minsize {", "\"target-features\"=\"+avx2\" {", "@shared has `\"target-features\"=\"+avx2\"`"),
         ("ptr %2) {", "ptr %2) section \"boot\" {", "the function differs in its section"),
@@ -210,7 +210,7 @@ fn invalid_ir_is_different_in_the_new_function_and_in_its_caller() {
 #[test]
 fn other_operations_are_unknown() {
     let after = edited(AFTER, &[("mul i32 3, %total", "shl i32 %total, 2")]);
-    assert_result(BEFORE, &after, "@f unknown: this `shl` stands where the earlier code has a `mul`");
+    assert_result(BEFORE, &after, "@f unknown: this `shl` stands where the earlier code has `mul`");
     let recursive = edited(
         AFTER,
         &[("exit0:\n", "exit0:\n  call i1 @shared(i32 0, i8 0, ptr null, ptr null, i32 0, ptr null, ptr null)\n")],

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{comdat, profile, scopes};
+use crate::analysis::stated_alignment;
 use crate::analysis::{Cfg, Dominators, call_has_attr};
 use crate::extract::done::{Departure, Done};
 use crate::extract::extraction::{Extraction, Passing};
@@ -174,18 +175,8 @@ fn receive_inputs(extraction: &mut Extraction, document: &Document, root: Block)
 /// The `!align` that keeps what the parent knew about a pointer.
 fn known_alignment(document: &Document, function: &Function, pointer: Value) -> Attachments {
     let pool = &document.pool;
-    let stated = |attrs| match (pool.attr(attrs, "align"), pool.attr(attrs, "sret")) {
-        (Some(AttrValue::Int(bytes)), _) => Some(bytes),
-        (_, Some(AttrValue::Type(ty))) => Some(document.abi_align(ty).bytes()),
-        _ => None,
-    };
     let data = pointer.inst().map(|inst| &function[inst]);
-    let bytes = match data.map(|data| data.op) {
-        Some(Op::Alloca { allocated, align, .. }) => Some(align.unwrap_or(document.preferred_align(allocated)).bytes()),
-        Some(op) => op.call().and_then(|call| stated(pool[call].ret_attrs)),
-        None => pointer.param().and_then(|param| stated(function[param].attrs)),
-    };
-    let fields = vec![("", Field::Const(pool.int(Type::I64, bytes.unwrap_or(1).into())))];
+    let fields = vec![("", Field::Const(pool.int(Type::I64, stated_alignment(document, function, pointer).into())))];
     let node = data.and_then(|data| pool.attachment(data.attachments, "align"));
     let node = node.unwrap_or_else(|| document.inline_node(&Node { distinct: false, kind: "", fields }));
     pool.attachments_of([Attachment { kind: pool.intern("align"), node }])

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lifetimes::{Markers, markers_of};
+use crate::analysis::only_reads;
 use crate::analysis::{call_has_attr, callee_header, marker, strip_casts};
 use crate::extract::done::{Departure, Done};
 use crate::extract::extraction::{Extraction, Sunk};
@@ -104,8 +105,7 @@ fn base_alloca(function: &Function, address: Value) -> Option<Inst> {
 }
 
 fn has_side_effects(document: &Document, data: &InstData) -> bool {
-    let pool = &document.pool;
-    let Some(call) = data.op.call() else {
+    if data.op.call().is_none() {
         return matches!(
             data.op,
             Op::Fence(_)
@@ -116,15 +116,9 @@ fn has_side_effects(document: &Document, data: &InstData) -> bool {
                 | Op::CatchPad
                 | Op::CatchRet
         );
-    };
-    let only_reads = |attrs: Attrs| {
-        let memory = pool[attrs].iter().map(|&attr| document.attr_text(attr)).find(|text| text.starts_with("memory("));
-        memory.is_some_and(|text| !text.contains("write"))
-            || ["readnone", "readonly"].iter().any(|keyword| pool.has_attr(attrs, keyword))
-    };
-    let is_pure =
-        only_reads(pool[call].fn_attrs) || callee_header(document, data).is_some_and(|it| only_reads(it.attrs));
-    !(is_pure && ["nounwind", "willreturn"].iter().all(|keyword| call_has_attr(document, data, keyword)))
+    }
+    !(only_reads(document, data)
+        && ["nounwind", "willreturn"].iter().all(|keyword| call_has_attr(document, data, keyword)))
 }
 
 /// Follows the object's life from its start, and finds a reason why it must outlast one call of the child.

@@ -8,7 +8,7 @@ use super::details::details;
 use super::following::{Following, Found};
 use super::matching::{Partners, has_moved, match_lines};
 use crate::ir::{InstData, Op, Value};
-use crate::pair::changes::{Changed, same_attachments, same_header};
+use crate::pair::changes::{Changed, same_header};
 use crate::pair::comparer::{Comparer, Correspondence};
 use crate::pair::modules::Pair;
 use crate::pair::sides::{Side, Sides};
@@ -199,7 +199,7 @@ impl Alignment {
                     && same.operations(before.op, after.op)
                     && same.types(before.ty, after.ty)
                     && (0..count).all(has_same_operand)
-                    && same_attachments(same, before.attachments, after.attachments)
+                    && same.attachment_lists(before.attachments, after.attachments)
             }
             None if lines.after == LineId::HEADER => {
                 let headers = Sides::new(|side| &self.bodies[side].parts[PartId::ROOT].function.header);

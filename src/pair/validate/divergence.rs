@@ -10,7 +10,7 @@ use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
 use super::product::{Points, Product};
 use super::refinement::{are_alike, fits_callee};
-use super::term::{FrameId, Point};
+use super::term::{FrameId, Point, Term};
 use crate::ir::{CastOp, Function, Op};
 use crate::pair::comparer::Comparer;
 use crate::syntax::GlobalKind;
@@ -31,7 +31,10 @@ pub(super) fn explain(same: &Comparer, product: &Product) -> Discrepancy {
     if let Some(found) = find(&|it| misuses_callee(new, it.new) && !misuses_callee(old, it.old)) {
         return at(found, Cause::Behaviour, "this call does not fit the type or the convention of its callee".into());
     }
-    if census(old) == census(new) {
+    // A local that only one side takes for a slot may be a wrong guess at glue, and no difference.
+    let may_be_wrong_guess =
+        |it: &Points| (accesses_local(old, it.old) || accesses_local(new, it.new)) && !is_matched(product, it);
+    if census(old) == census(new) && find(&may_be_wrong_guess).is_none() {
         if let Some(found) = find(&|it| goes_astray(same, product, it)) {
             let (expected, _) = keywords(found);
             return at(
@@ -46,14 +49,14 @@ pub(super) fn explain(same: &Comparer, product: &Product) -> Discrepancy {
             return at(
                 found,
                 Cause::Behaviour,
-                format!("this `{extra}` runs where the earlier code went on with a `{expected}`"),
+                format!("this `{extra}` runs where the earlier code went on with `{expected}`"),
             );
         }
     }
     let first = &product.divergences[0];
     let message = match keywords(first) {
         (old, new) if old == new => format!("this `{new}` does not line up with the earlier one"),
-        (old, new) => format!("this `{new}` stands where the earlier code has a `{old}`"),
+        (old, new) => format!("this `{new}` stands where the earlier code has `{old}`"),
     };
     at(first, Cause::Unmatched, message)
 }
@@ -77,9 +80,21 @@ fn goes_astray(same: &Comparer, product: &Product, divergence: &Points) -> bool 
     let expects = |it: &Points, other: &Points| are_alike(same, old.machine.data(it.old), new.machine.data(other.new));
     let is_crossed = |other: &Points| expects(divergence, other) && expects(other, divergence);
     let returns = |machine: &Machine, point| matches!(machine.data(point).op, Op::Ret | Op::Unreachable);
-    old.match_of(divergence.old).or(new.match_of(divergence.new)).is_some()
+    is_matched(product, divergence)
         || returns(&old.machine, divergence.old) != returns(&new.machine, divergence.new)
         || divergences.iter().take(MOST_CROSSINGS).any(is_crossed)
+}
+
+fn is_matched(product: &Product, points: &Points) -> bool {
+    product.old.match_of(points.old).or(product.new.match_of(points.new)).is_some()
+}
+
+fn accesses_local(machine: &Machine, point: Point) -> bool {
+    let (Op::Load(_) | Op::Store(_), [.., address]) = (machine.data(point).op, machine.data(point).operands.as_slice())
+    else {
+        return false;
+    };
+    matches!(machine.term(point.frame, *address), Term::Result(local) if machine.data(local).is_fixed_alloca())
 }
 
 /// Whether a rewrite that moves code may add or remove such an instruction.

@@ -1,15 +1,18 @@
 //! Checks what it means that code runs in another frame than before, by the rules in [`legality`](crate::legality).
 
-use cranelift_entity::SecondaryMap;
+use std::cell::RefCell;
 
-use super::headers;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::headers::{self, HelperCall};
 use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
 use super::product::{Points, Product};
-use super::refinement::differs;
+use super::refinement::{differs, is_hint};
 use super::term::{FrameId, Point, Term};
 use crate::analysis::Site;
-use crate::ir::{Inst, Op, Tail, Value};
+use crate::ir::{CallData, Inst, InstData, Name, Op, Tail, Value};
 use crate::legality::{Code, HostRules, Legality, Violation, is_tail_call, names_local_symbol};
 use crate::pair::comparer::Comparer;
 
@@ -38,12 +41,15 @@ struct Frames<'a> {
     rules: &'a Rules<'a>,
     product: &'a Product<'a>,
     host: HostRules<'a>,
+    /// The new functions that were checked, each with its call and whether that has a handler.
+    fitting: RefCell<FxHashSet<(Name, &'a CallData, bool)>>,
 }
 
 pub(super) fn check(same: &Comparer, rules: &Rules, product: &Product) -> Result<(), Discrepancy> {
     let function = product.old.machine.function(FrameId::OUTERMOST);
     let facts = rules.before.facts_of(function);
-    let frames = Frames { same, rules, product, host: rules.before.host_with(function, &facts) };
+    let frames =
+        Frames { same, rules, product, host: rules.before.host_with(function, &facts), fitting: RefCell::default() };
     let mut moved = SecondaryMap::<FrameId, Moved>::new();
     for points in product.matches.values().map(|found| found.points) {
         frames.operation(points).map_err(|discrepancy| product.place(discrepancy, points))?;
@@ -59,14 +65,42 @@ pub(super) fn check(same: &Comparer, rules: &Rules, product: &Product) -> Result
         let at_call = |discrepancy: Discrepancy| discrepancy.at(None, product.new.machine.location(call));
         frames.helper(id, call, &moved[id]).map_err(at_call)?;
     }
-    Ok(())
+    if same.pair.shares_ids() {
+        return Ok(());
+    }
+    for frame in product.old.machine.frames.values().skip(1) {
+        let (inlined, host) = (&frame.body.function.header, &product.new.machine.function(FrameId::OUTERMOST).header);
+        if let Some(attr) = headers::missing_demand(same, inlined, host) {
+            let (name, attr) = (same.pair.before().name_text("@", inlined.name), same.pair.before().attr_text(attr));
+            return illegal(format!("{name} was inlined, but this function lacks its `{attr}`"));
+        }
+    }
+    if facts.returns_twice { slots_are_written_once(product) } else { Ok(()) }
+}
+
+/// A `longjmp` comes back with the slots as they are by then, along a path that the product does not have.
+fn slots_are_written_once(product: &Product) -> Result<(), Discrepancy> {
+    let (machine, mut writers) = (&product.new.machine, FxHashMap::default());
+    let mut stores = product
+        .new
+        .slot_accesses
+        .iter()
+        .map(|it| &it.what)
+        .filter(|it| matches!(machine.data(it.point).op, Op::Store(_)));
+    match stores.find(|store| *writers.entry(store.part).or_insert(store.point) != store.point) {
+        Some(store) => {
+            Err(Discrepancy::new(Cause::Unmatched, "this writes a stack slot again, in a function that calls `setjmp`")
+                .at(None, machine.location(store.point)))
+        }
+        None => Ok(()),
+    }
 }
 
 fn illegal<T>(message: impl Into<String>) -> Result<T, Discrepancy> {
     Err(Discrepancy::new(Cause::Legality, message))
 }
 
-impl Frames<'_> {
+impl<'a> Frames<'a> {
     fn operation(&self, points: Points) -> Result<(), Discrepancy> {
         let (old, new) = (&self.product.old.machine, &self.product.new.machine);
         let (earlier, later) = (old.data(points.old), new.data(points.new));
@@ -83,9 +117,9 @@ impl Frames<'_> {
             let reason = self.host.obstacle(earlier);
             reason.map_or(Ok(()), |it| illegal(format!("this `{}` was inlined, but {it}", earlier.op.keyword())))?;
         }
-        let is_lifted = |index: usize| later.operands.get(index).is_some_and(|it| it.param().is_some());
-        let lifts_any = earlier.operands.iter().zip(0..).any(|(it, index)| !it.is_register() && is_lifted(index));
-        if points.new.frame != FrameId::OUTERMOST && lifts_any {
+        let registers = |data: &InstData| data.operands.iter().filter(|it| it.is_register()).count();
+        if registers(later) > registers(earlier) {
+            let is_lifted = |index: usize| later.operands.get(index).is_some_and(|it| it.is_register());
             let mut lifts_fixed = false;
             self.host.fixed_operands(earlier, |index| lifts_fixed |= is_lifted(index));
             if lifts_fixed {
@@ -123,9 +157,17 @@ impl Frames<'_> {
         let Some(details) = new.data(call).op.call() else { return Ok(()) };
         let details = &pool[details];
         // Code that was inlined may have moved on, under the attributes of the function that it came from.
-        let mut homes = self.product.old.machine.frames.values().map(|frame| &frame.body.function.header);
-        if !homes.any(|home| headers::fits_host(same, home, helper, details).is_ok()) {
-            headers::fits_host(same, &host.header, helper, details)?;
+        let site =
+            HelperCall { helper: new.function(frame), call: details, has_handler: new.handlers(call).next().is_some() };
+        if self.fitting.borrow_mut().insert((helper.name, details, site.has_handler)) {
+            let mut homes = self.product.old.machine.frames.values().map(|frame| &frame.body.function.header);
+            if !homes.any(|home| headers::fits_host(same, home, site).is_ok()) {
+                headers::fits_host(same, &host.header, site)?;
+            }
+        }
+        let data = new.data(call);
+        if !data.flags.is_empty() || !pool[data.attachments].iter().all(|it| is_hint(same, it)) {
+            return differs(format!("this call of {} asserts something by a flag or by metadata", name()));
         }
         if new.frames[frame].returns && [helper.attrs, details.fn_attrs].iter().any(|&it| pool.has_attr(it, "noreturn"))
         {

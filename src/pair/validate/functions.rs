@@ -11,9 +11,9 @@ use super::outcome::{Cause, Discrepancy};
 use super::product::Product;
 use super::proof::Proof;
 use super::refinement::{self, fits_callee};
-use super::{divergence, headers, lifetimes};
+use super::{assumptions, divergence, headers, lifetimes};
 use crate::ir::{Function, InstData, Op, Value};
-use crate::legality::Reason;
+use crate::legality::{Reason, is_tail_call};
 use crate::pair::comparer::Comparer;
 use crate::syntax::Global;
 
@@ -75,10 +75,11 @@ impl Prover<'_> {
                 best = Some(failure);
             }
         }
-        if self.thunk_target(new).is_some_and(|target| self.may_forward(same, old, target)) {
-            return Ok(());
+        match self.thunk_target(new).map(|target| self.forwards(same, old, new, target)) {
+            Some(Ok(())) => Ok(()),
+            Some(Err(discrepancy)) if discrepancy.cause != Cause::Unmatched => Err(discrepancy),
+            _ => best.map_or(Ok(()), |failure| Err(failure.discrepancy)),
         }
-        best.map_or(Ok(()), |failure| Err(failure.discrepancy))
     }
 
     /// Whether a call of the earlier function `old` may become a call of the later function `new`.
@@ -146,6 +147,10 @@ impl Prover<'_> {
             proof.operands(id, order.map_err(|discrepancy| product.place(discrepancy, found.points))?)?;
         }
         proof.edges()?;
+        // Our own rewrites take the scopes from the accesses where they must.
+        if !same.pair.shares_ids() {
+            assumptions::scopes_stay_in_loops(product)?;
+        }
         lifetimes::check(product, &proof.locals)?;
         frames::check(same, &self.rules, product)
     }
@@ -155,9 +160,11 @@ impl Prover<'_> {
         let (function, document): (&Function, _) = (&thunk.function, self.after.document);
         let &[call, ret] = function.all_insts().take(3).collect::<Vec<_>>().as_slice() else { return None };
         let data: &InstData = &function[call];
-        let target = document.lookup(data.callee_name(&document.pool)?).filter(|&it| it != thunk.global)?;
+        let target = document
+            .lookup(data.callee_name(&document.pool)?)
+            .filter(|&it| it != thunk.global && document.has_final_body(it))?;
         let (header, details) = (document.header(target)?, &document.pool[data.op.call()?]);
-        let call_site = refinement::Operation { document, function, data, inlined_at: None };
+        let call_site = refinement::Operation { document, function, data, frame: 0, inlined_at: None };
         let says_as_callee = details.ret_attrs == header.ret_attrs
             && details.arg_attrs.iter().eq(header.params.iter().map(|param| &param.attrs))
             && document.pool[details.fn_attrs].iter().all(|attr| document.pool[header.attrs].contains(attr));
@@ -168,15 +175,21 @@ impl Prover<'_> {
         (forwards && is_plain && says_as_callee && fits_callee(call_site, header)).then_some(target)
     }
 
-    /// Whether the body of `old` may be replaced by a call of `target`, which adds a frame around it.
-    fn may_forward(&self, same: &Comparer, old: &Body, target: Global) -> bool {
+    /// Proves that the body of `old` may be replaced by a `thunk` that calls `target`, which adds a frame around it.
+    fn forwards(&self, same: &Comparer, old: &Body, thunk: &Body, target: Global) -> Result<(), Discrepancy> {
+        self.prove_replacement(same, Replacement { old: old.global, new: target })?;
         let function = &old.function;
         let facts = self.rules.before.facts_of(function);
         let host = self.rules.before.host_with(function, &facts);
-        let sees_frame =
-            |inst| matches!(host.obstacle(&function[inst]), Some(Reason::OwnFrame | Reason::UnknownIntrinsic));
-        !function.all_insts().any(sees_frame)
-            && self.after.document.has_final_body(target)
-            && self.prove_replacement(same, Replacement { old: old.global, new: target }).is_ok()
+        let jumps = thunk.function.all_insts().next().is_some_and(|call| is_tail_call(&thunk.function, call));
+        let obstacle = |inst| match host.obstacle(&function[inst]) {
+            found @ Some(Reason::OwnFrame | Reason::UnknownIntrinsic) => found,
+            _ => (!jumps && host.must_stay_tail_call(inst)).then_some(Reason::TailCall),
+        };
+        let Some((inst, reason)) = function.all_insts().find_map(|inst| Some((inst, obstacle(inst)?))) else {
+            return Ok(());
+        };
+        let message = format!("the function is now a thunk, but this `{}` {reason}", function[inst].op.keyword());
+        Err(Discrepancy::new(Cause::Legality, message).at(old.location(inst), None))
     }
 }

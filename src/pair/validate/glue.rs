@@ -33,6 +33,8 @@ impl Glue {
             Self::None => false,
             _ if !body.function[alloca].operands.is_empty() => false,
             Self::Inserted => body.inserted.contains(alloca),
+            // Elsewhere, each run of an `alloca` takes more stack.
+            _ if Some(body.function.block_of(alloca)) != body.function.entry() => false,
             Self::AtCalls => simple_local(module, body, alloca) == Some(Reach::PassedOn),
             Self::AllLocals => simple_local(module, body, alloca).is_some(),
         }
@@ -94,9 +96,10 @@ fn simple_local(module: &Bodies, body: &Body, alloca: Inst) -> Option<Reach> {
             let derived = Address { value: place.inst.into(), ..address };
             match user.op {
                 Op::Debug(_) => {}
-                Op::Load(access) if is_plain(function, user, access) && user.ty == address.held => {}
-                Op::Store(access) if is_plain(function, user, access) && place.index == 1 => {
-                    (function.type_of(user.operands[0]) == address.held).then_some(())?;
+                Op::Load(access) if is_plain(access) && user.ty == address.held => {}
+                Op::Store(access) if is_plain(access) && place.index == 1 => {
+                    let is_whole = function.type_of(user.operands[0]) == address.held;
+                    (is_whole || !is_here && is_for_some_callers(function, place.inst)).then_some(())?;
                 }
                 Op::Cast(CastOp::BitCast) => follow(derived),
                 Op::GetElementPtr { source } if source == address.held && !address.is_field => {
@@ -117,11 +120,14 @@ fn simple_local(module: &Bodies, body: &Body, alloca: Inst) -> Option<Reach> {
     Some(reach)
 }
 
-/// Whether a load or a store says nothing of its value.
-fn is_plain(function: &Function, data: &InstData, access: Access) -> bool {
-    let pool = function.pool();
-    let is_harmless = |kind| matches!(&pool[kind], "tbaa" | "DIAssignID");
-    !access.volatile && access.ordering.is_none() && pool[data.attachments].iter().all(|it| is_harmless(it.kind))
+fn is_plain(access: Access) -> bool {
+    !access.volatile && access.ordering.is_none()
+}
+
+/// Whether a parameter chooses if `inst` runs. That is how LLVM's outliner gives each caller its own outputs, of any type.
+fn is_for_some_callers(function: &Function, inst: Inst) -> bool {
+    let mut branches = function.users(function.block_of(inst)).map(|branch| &function[branch]);
+    branches.all(|branch| branch.op == Op::Switch && branch.operands[0].param().is_some())
 }
 
 /// A field of a struct that has no name, as those of glue have none.

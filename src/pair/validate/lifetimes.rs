@@ -11,7 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
 use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
-use super::term::{LifeEvent, Point, Term};
+use super::term::{FrameId, LifeEvent, Point, Term};
+use crate::analysis::only_reads;
 use crate::ir::Op;
 
 /// The two sides of one local at some point.
@@ -32,6 +33,8 @@ struct Accesses {
     direct: FxHashMap<(MatchId, Point), MatchId>,
     /// The first match in a block that may access any local that has escaped.
     indirect: FxHashMap<MatchId, MatchId>,
+    /// The blocks in which such an access may write.
+    writing: FxHashSet<MatchId>,
     escaped: FxHashSet<Point>,
     edges_from: SecondaryMap<MatchId, Vec<EdgeId>>,
 }
@@ -53,6 +56,10 @@ pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Resu
         return Ok(());
     }
     differing.sort_unstable_by_key(|local| local.old);
+    if let Some(local) = differing.iter().find(|&&local| has_moved_on_stack(product, local)) {
+        let message = "this `alloca` takes its memory at other times than before";
+        return Err(product.place(Discrepancy::new(Cause::Unmatched, message), *local));
+    }
     let accesses = Accesses::of(product);
     let Some((local, loss)) = differing.into_iter().find_map(|it| Some((it, accesses.first_loss(product, it)?))) else {
         return Ok(());
@@ -60,6 +67,20 @@ pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Resu
     let name = product.old.machine.function(local.old.frame).local_text(local.old.inst);
     let message = format!("this may access {name}, whose lifetime has now ended or begun anew");
     Err(product.place(Discrepancy::new(loss.cause, message), product.matches[loss.access].points))
+}
+
+/// Whether an `alloca` outside an entry block, which takes new memory at each run, has moved. Only one with lifetime
+/// markers may, into a new function.
+fn has_moved_on_stack(product: &Product, local: Points) -> bool {
+    let is_static = |side: &Projection, alloca: Point| {
+        let function = side.machine.function(alloca.frame);
+        Some(function.block_of(alloca.inst)) == function.entry()
+    };
+    let runs =
+        |side, alloca| events(side, alloca).iter().filter(|it| it.what == LifeEvent::Allocated).map(|it| it.edge);
+    let is_sunk = local.new.frame != FrameId::OUTERMOST && product.old.machine.started.contains(&local.old);
+    !(is_static(&product.new, local.new) && (is_static(&product.old, local.old) || is_sunk))
+        && !runs(&product.old, local.old).eq(runs(&product.new, local.new))
 }
 
 fn events<'a>(side: &'a Projection, local: Point) -> &'a [OnEdge<LifeEvent>] {
@@ -99,6 +120,8 @@ impl Accesses {
             }
             if is_indirect {
                 accesses.indirect.entry(found.head).or_insert(id);
+                let is_read = matches!(data.op, Op::Load(_)) || only_reads(machine.module.document, data);
+                accesses.writing.extend((!is_read).then_some(found.head));
             }
         }
         let in_phis = product.old.assigned_values().map(|term| base(machine, term));
@@ -122,8 +145,9 @@ impl Accesses {
             if !seen.insert((head, state)) {
                 continue;
             }
-            // Before anything is in it, only code that has its address at hand has a reason to access it.
-            let counts_indirect = (state.has_content || state.is_new_alive) && self.escaped.contains(&local.old);
+            // Before anything is in it, reading it through another pointer gives nothing to lose.
+            let matters = state.has_content || state.is_new_alive || self.writing.contains(&head);
+            let counts_indirect = matters && self.escaped.contains(&local.old);
             let access = self.direct.get(&(head, local.old)).or(self.indirect.get(&head).filter(|_| counts_indirect));
             if let Some(&access) = access.filter(|_| state.is_old_alive) {
                 if state.is_wiped || !state.is_new_alive {

@@ -12,11 +12,13 @@
 //! | Run both symbolically, following calls into new functions and running through [`glue`], and match their operations one to one | `machine`, `product` | Unknown, or see `divergence` |
 //! | No later operation asserts more than the earlier | `refinement` | Different |
 //! | Both get the same operands on every path | `proof`, `reaching` | Different |
+//! | Nothing else that the later side runs asserts more | `assumptions` | Different |
 //! | Each local lives long enough | `lifetimes` | Different |
 //! | What has changed its frame was allowed to | `frames` | Different |
 //!
-//! `functions` runs these steps, and this file decides what there is to prove.
+//! `functions` runs these steps, `settings` compares what holds for a whole module, and this file decides what there is to prove.
 
+mod assumptions;
 mod bodies;
 mod divergence;
 mod frames;
@@ -30,6 +32,7 @@ mod product;
 mod proof;
 mod reaching;
 mod refinement;
+mod settings;
 mod term;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,7 +47,7 @@ pub use self::outcome::{Cause, Discrepancy, Location, Outcome, Validated};
 use super::changes::Changed;
 use super::comparer::{Comparer, Correspondence};
 use super::modules::Pair;
-use crate::ir::{Linkage, Variable, VariableKind};
+use crate::ir::{Linkage, Pointers, Variable, VariableKind};
 use crate::legality::Legality;
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global, GlobalKind};
@@ -52,7 +55,8 @@ use crate::syntax::{Document, Global, GlobalKind};
 /// What has become of each function that changed or was merged into another, in the order of [`Pair::changes`].
 ///
 /// Anything else is listed only if it is not harmless: a variable with another value, a declaration that asserts more,
-/// a new function that is invalid, or a global that is gone although other modules may use it.
+/// a new function that is invalid, a global that other modules or the linker see come or go, and last the settings of the
+/// modules.
 pub fn validate(pair: &Pair) -> Vec<Validated> {
     let changes = pair.changes();
     let prover = prover(pair, &changes);
@@ -68,10 +72,25 @@ pub fn validate(pair: &Pair) -> Vec<Validated> {
         let has_new_body = after.is_some() && before.is_some_and(|it| pair.before().kind(it) == GlobalKind::Definition);
         let is_listed = has_new_body || as_merged.is_some() || proof.is_err();
         let proof = proof.and(as_merged.unwrap_or(Ok(())));
-        let proof = proof.map_err(|discrepancy| discrepancy.at(before.map(Location::of), after.map(Location::of)));
+        let proof = proof.map_err(|discrepancy| {
+            across_releases(pair, discrepancy).at(before.map(Location::of), after.map(Location::of))
+        });
         is_listed.then(|| Validated { before, after, outcome: proof.into() })
     };
-    changes.iter().zip(proofs).filter_map(listed).collect()
+    let settings = (!pair.shares_ids()).then(|| settings::compare(&known.comparer())).filter(Result::is_err);
+    let settings = settings.map(|proof| Validated { before: None, after: None, outcome: proof.into() });
+    changes.iter().zip(proofs).filter_map(listed).chain(settings).collect()
+}
+
+/// LLVM rewrites attributes and metadata as it reads the text of an earlier release, in more ways than we follow.
+fn across_releases(pair: &Pair, discrepancy: Discrepancy) -> Discrepancy {
+    let is_typed = |document: &Document| document.dialect.pointers == Pointers::Typed;
+    if discrepancy.cause != Cause::Attribute || is_typed(pair.before()) == is_typed(pair.after()) {
+        return discrepancy;
+    }
+    let message =
+        format!("{discrepancy}, but the files are of different releases; pass the older through `opt -S` first");
+    Discrepancy { cause: Cause::Unmatched, message, ..discrepancy }
 }
 
 fn prover<'a>(pair: &'a Pair, changes: &[Changed]) -> Prover<'a> {
@@ -95,11 +114,15 @@ fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Result<(), Discr
         (Some(old), None) if !may_be_removed(before, old) => {
             return Err(Discrepancy::new(Cause::Behaviour, "it is gone, but other modules may use it"));
         }
-        (None, Some(new)) if after.kind(new) == GlobalKind::Definition => {
-            return prover.after.callee(new).map(drop).map_err(Invalid::in_after);
-        }
-        (None, Some(new)) if linkage(after, new) == Some(Linkage::Appending) => {
-            return unknown("it is new, and the linker or the loader acts on it");
+        (None, Some(new)) => {
+            if after.kind(new) == GlobalKind::Definition {
+                prover.after.callee(new).map_err(Invalid::in_after)?;
+            }
+            return if may_be_added(after, new) {
+                Ok(())
+            } else {
+                unknown("it is new, and the linker or the loader sees it")
+            };
         }
         _ => return Ok(()),
     };
@@ -117,17 +140,14 @@ fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Result<(), Discr
             variable(same, old, new)
         }
         (old, new) if old == new => unknown("it does not parse"),
+        (GlobalKind::Definition, GlobalKind::Variable) => unknown("it has become an alias, and its address may matter"),
         _ => unknown("it has gained or lost its body"),
     }
 }
 
 fn definition(prover: &Prover, same: &Comparer, old: Global, new: Global) -> Result<(), Discrepancy> {
-    let (before, after) = (same.pair.before(), same.pair.after());
     let old = prover.before.read_quickly(old);
     let (old, new) = (old.map_err(Invalid::in_before)?, prover.after.read(new).map_err(Invalid::in_after)?);
-    if before.triple.split('-').next() != after.triple.split('-').next() {
-        return Err(Discrepancy::new(Cause::Unmatched, "the two modules are for different processors"));
-    }
     let (earlier, later) = (&old.function.header, &new.function.header);
     let header =
         headers::same_interface(same, earlier, later).and_then(|()| headers::same_symbol(same, earlier, later));
@@ -169,21 +189,29 @@ fn is_alias_for(same: &Comparer, function: Global, alias: Global) -> bool {
     let (before, after) = (same.pair.before(), same.pair.after());
     before.header(function).zip(after.variable(alias)).is_some_and(|(header, alias)| {
         (alias.kind, alias.linkage, &alias.qualifiers) == (VariableKind::Alias, header.linkage, &header.qualifiers)
-            && alias.value.is_some_and(|aliasee| same.constants(before.address_of(header), aliasee))
+            && alias.value.is_some_and(|aliasee| {
+                same.pool.global_name(aliasee) != Some(header.name)
+                    && same.constants(before.address_of(header), aliasee)
+            })
     })
 }
 
 fn may_be_removed(document: &Document, global: Global) -> bool {
-    let is_defined = match document.kind(global) {
-        GlobalKind::Variable => document.variable(global).is_none_or(|variable| variable.value.is_some()),
-        kind => kind == GlobalKind::Definition,
-    };
-    !is_defined || linkage(document, global).is_some_and(Linkage::is_discardable)
+    linkage_of_definition(document, global).is_none_or(Linkage::is_discardable)
 }
 
-fn linkage(document: &Document, global: Global) -> Option<Linkage> {
+/// A new symbol could take the place of one in a library, and a variable in a section such as `.init_array` is acted on.
+fn may_be_added(document: &Document, global: Global) -> bool {
+    let has_section = document.kind(global) == GlobalKind::Variable
+        && document.variable(global).is_some_and(|it| it.section.is_some());
+    linkage_of_definition(document, global).is_none_or(Linkage::is_local) && !has_section
+}
+
+/// The linkage of a global, unless it is only declared.
+fn linkage_of_definition(document: &Document, global: Global) -> Option<Linkage> {
     match document.kind(global) {
-        GlobalKind::Variable => document.variable(global).map(|variable| variable.linkage),
-        _ => document.header(global).map(|header| header.linkage),
+        GlobalKind::Variable => document.variable(global).filter(|it| it.value.is_some()).map(|it| it.linkage),
+        GlobalKind::Definition => document.header(global).map(|header| header.linkage),
+        GlobalKind::Declaration => None,
     }
 }

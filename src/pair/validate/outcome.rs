@@ -3,7 +3,7 @@
 use crate::ir::{Inst, Span};
 use crate::syntax::{Document, Global};
 
-/// What validation says of one function or variable that changed. At least one side is present.
+/// What validation says of one function or variable that changed. With neither side, it is about the settings of the modules.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Validated {
     /// What it was, unless it is new.

@@ -188,9 +188,11 @@ impl<'a> Product<'a> {
     #[inline]
     fn next_operations(&mut self, same: &Comparer, mut next: Points) -> Result<Option<Points>, Discrepancy> {
         let (old, new) = (&mut self.old.machine, &mut self.new.machine);
+        old.begin_run();
+        new.begin_run();
+        let mut old_point = old.run(next.old).map_err(|stuck| stuck.in_before(old))?;
+        let mut new_point = new.run(next.new).map_err(|stuck| stuck.in_after(new))?;
         loop {
-            let old_point = old.run(next.old).map_err(|stuck| stuck.in_before(old))?;
-            let new_point = new.run(next.new).map_err(|stuck| stuck.in_after(new))?;
             let callee = |machine: &Machine, point: Option<Point>| machine.data(point?).callee()?.constant();
             let is_same_call = |old: &Machine, new: &Machine| {
                 let callees = callee(old, old_point).zip(callee(new, new_point));
@@ -207,6 +209,7 @@ impl<'a> Product<'a> {
                 if !new.effects.assumptions.is_empty() {
                     old.assume_arguments(next.old.frame);
                 }
+                new_point = new.run(next.new).map_err(|stuck| stuck.in_after(new))?;
                 continue;
             }
             let may_be_inlined = old.inlining == Inlining::Followed && !is_same_call(old, new);
@@ -220,6 +223,7 @@ impl<'a> Product<'a> {
             if let Some(callee) = old_callee {
                 let callee = old.module.callee(callee).map_err(|invalid| invalid.in_before())?;
                 next.old = old.enter(next.old, callee).map_err(|stuck| stuck.in_before(old))?;
+                old_point = old.run(next.old).map_err(|stuck| stuck.in_before(old))?;
                 continue;
             }
             return match (old_point, new_point) {

@@ -19,11 +19,13 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assumptions;
 use super::outcome::{Cause, Discrepancy};
 use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
 use super::reaching::Reaching;
 use super::refinement::{self, OperandOrder};
 use super::term::{Assumption, Fact, FrameId, Point, Term};
+use crate::ir::ConstKind;
 use crate::ir::Value;
 use crate::pair::comparer::Comparer;
 use crate::syntax::{Numbering, Printer};
@@ -110,13 +112,9 @@ impl<'a> Proof<'a> {
         for OnEdge { edge, what: assumption } in &new.assumptions {
             let first = old.assumptions.partition_point(|it| it.edge < *edge);
             let mut earlier = old.assumptions[first..].iter().take_while(|it| it.edge == *edge);
-            if !earlier.any(|it| self.attempt(|this| this.same_assumption(*edge, &it.what, assumption))) {
-                let message = match assumption.fact {
-                    Fact::Assume(_) => "the earlier code does not make this assumption".into(),
-                    Fact::Attribute(attr) => {
-                        format!("an argument of this call gains `{}`", new.machine.module.document.attr_text(attr))
-                    }
-                };
+            if !earlier.any(|it| self.attempt(|this| this.same_assumption(*edge, &it.what, assumption)))
+                && let Some(message) = assumptions::complaint(self.same, assumption.fact)
+            {
                 return fail(Cause::Attribute, message, assumption.point);
             }
         }
@@ -167,12 +165,8 @@ impl<'a> Proof<'a> {
 
     fn same_assumption(&mut self, edge: EdgeId, old: &Assumption, new: &Assumption) -> bool {
         let mut operands = old.operands.iter().zip(&new.operands);
-        let is_same_fact = match (old.fact, new.fact) {
-            (Fact::Assume(old), Fact::Assume(new)) => self.same.pool[old].bundles == self.same.pool[new].bundles,
-            (Fact::Attribute(old), Fact::Attribute(new)) => self.same.attributes(old, new),
-            _ => false,
-        };
-        is_same_fact && operands.all(|(&old, &new)| self.before_edge(edge, Terms { old, new }))
+        assumptions::implies(self.same, old.fact, new.fact)
+            && operands.all(|(&old, &new)| self.before_edge(edge, Terms { old, new }))
     }
 
     fn prove_open_claims(&mut self) -> bool {
@@ -269,6 +263,7 @@ impl<'a> Proof<'a> {
             _ => false,
         };
         let are_equal = match (terms.old, terms.new) {
+            (Term::Undefined, Term::Const(new)) => self.same.pool[new].kind != ConstKind::Poison,
             (Term::Undefined, _) => true,
             _ if varies(before, terms.old, matches.0) || varies(after, terms.new, matches.1) => return None,
             (Term::Result(old), Term::Result(new)) if matches == (None, None) => self.same_local(Points { old, new }),
@@ -323,13 +318,7 @@ fn match_giving(side: &Projection, term: Term) -> Option<MatchId> {
 
 /// How the text spells a term, if it does.
 fn name_of(side: &Projection, term: Term) -> Option<String> {
-    let (frame, value) = match term {
-        Term::Const(constant) => (FrameId::OUTERMOST, Value::from(constant)),
-        Term::Param(param) => (FrameId::OUTERMOST, param.into()),
-        Term::Result(point) => (point.frame, point.inst.into()),
-        Term::Address(part) => (part.alloca.frame, part.alloca.inst.into()),
-        _ => return None,
-    };
+    let (frame, value) = term.definition()?;
     let printer = Printer::new(side.machine.module.document, side.machine.function(frame), Numbering::AsInFile);
     Some(printer.value(value))
 }

@@ -6,7 +6,7 @@
 use cranelift_entity::SecondaryMap;
 
 use super::product::{EdgeId, MatchId, Product};
-use crate::analysis::{Cfg, Dominators, Loops};
+use crate::analysis::{Cfg, Dominators, Loop, Loops};
 use crate::ir::Block;
 
 /// The product as a control-flow graph. Outside, a block goes by its head; here it has the number of its last edge.
@@ -20,6 +20,11 @@ impl<'a> Reaching<'a> {
         let edges = product.edges.values().filter_map(|it| Some((block(product, it.from?), block(product, it.to))));
         let cfg = Cfg::of_edges(Some(block(product, MatchId::FIRST)), product.edges.len(), &edges.collect::<Vec<_>>());
         Self { product, order: Order::of(&cfg) }
+    }
+
+    /// The innermost loop that `edge` leads into or stays in.
+    pub fn loop_around(&self, edge: EdgeId) -> Option<Loop> {
+        self.order.loops.innermost(block(self.product, self.product.edges[edge].to))
     }
 
     /// The head of a block that every path to `head` passes, with none of the `assigning` matches in a block after it.

@@ -6,6 +6,7 @@
 use super::outcome::{Cause, Discrepancy};
 use crate::analysis::with_alignment;
 use crate::facts::attributes::Attribute;
+use crate::ir::Pool;
 use crate::ir::{
     Access, Align, Attachment, Attr, Attrs, CallData, Flags, Function, Header, InstData, Op, Storage, Tail, Type,
     TypeKind, Value,
@@ -13,8 +14,12 @@ use crate::ir::{
 use crate::pair::comparer::{Comparer, all_pairs};
 use crate::syntax::Document;
 
-/// Metadata that only guides the optimiser, and that a transformation may make anew.
+/// Metadata that a transformation may make anew. It only guides the optimiser, but for what `assumptions` checks of a loop.
 const HINTS: [&str; 5] = ["annotation", "llvm.loop", "prof", "section_prefix", "unpredictable"];
+
+/// The attributes of an argument that stay true when the callee hands it on.
+const ABOUT_VALUE: &str =
+    "align dereferenceable dereferenceable_or_null nofpclass nonnull noundef range readnone readonly";
 
 /// An instruction with its setting.
 #[derive(Clone, Copy)]
@@ -22,6 +27,8 @@ pub(super) struct Operation<'a> {
     pub document: &'a Document,
     pub function: &'a Function,
     pub data: &'a InstData,
+    /// The number of its frame.
+    pub frame: u32,
     /// The call of its function, if that is followed.
     pub inlined_at: Option<&'a InstData>,
 }
@@ -110,7 +117,8 @@ pub(super) fn refines(same: &Comparer, both: Operations) -> Result<OperandOrder,
     if old.attachments == new.attachments && same.pair.shares_ids() {
         return Ok(order);
     }
-    let was_there = |new: &Attachment| same.pool[old.attachments].iter().any(|old| same.attachments(old, new));
+    let was_there =
+        |new: &Attachment| same.pool[old.attachments].iter().any(|old| same.attachments_in(both.old.frame, old, new));
     match same.pool[new.attachments].iter().find(|it| !is_hint(same, it) && !was_there(it)) {
         Some(gained) => differs(format!("this `{}` gains or changes its `!{}`", keyword(), &same.pool[gained.kind])),
         None => Ok(order),
@@ -183,12 +191,16 @@ fn call(same: &Comparer, both: Operations, old: &CallData, new: &CallData) -> Re
     Ok(OperandOrder::Same)
 }
 
+pub(super) fn is_about_value(pool: &Pool, attr: Attr) -> bool {
+    matches!(attr, Attr::Keyword(key, _) if ABOUT_VALUE.split(' ').any(|keyword| keyword == &pool[key]))
+}
+
 /// The attributes of an argument, and if that is a parameter, what the call of its function asserts of it.
 fn with_inherited(call: Operation, argument: usize, attrs: Attrs) -> Attrs {
     let pool = &call.document.pool;
     let outer = call.inlined_at.and_then(|outer| outer.op.call()).zip(call.data.operands[argument].param());
     let inherited = outer.into_iter().flat_map(|(outer, param)| &pool[pool[outer].arg_attrs[param.as_u32() as usize]]);
-    let inherited = inherited.filter(|&&attr| Attribute::of(pool, attr).may_be_dropped());
+    let inherited = inherited.filter(|&&attr| is_about_value(pool, attr));
     pool.attrs_of(pool[attrs].iter().chain(inherited).copied())
 }
 

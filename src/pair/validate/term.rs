@@ -4,6 +4,8 @@ use cranelift_entity::entity_impl;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::ir::Value;
+use crate::ir::{Attachment, Flags};
 use crate::ir::{Attr, Call, Const, Inst, Md, Param};
 
 /// One call of a function. Each call that is followed has a frame of its own, as if it had been inlined.
@@ -55,6 +57,21 @@ pub(super) enum Term {
     Undefined,
 }
 
+impl Term {
+    /// The value that the text has for it, with the frame of that.
+    pub fn definition(self) -> Option<(FrameId, Value)> {
+        match self {
+            Self::Const(constant) => Some((FrameId::OUTERMOST, constant.into())),
+            Self::Md(md) => Some((FrameId::OUTERMOST, md.into())),
+            Self::Param(param) => Some((FrameId::OUTERMOST, param.into())),
+            Self::Result(point) | Self::Address(SlotPart { alloca: point, field: None }) => {
+                Some((point.frame, point.inst.into()))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// A step in the life of a local that is no slot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LifeEvent {
@@ -76,11 +93,20 @@ pub(super) enum Fact {
     Assume(Call),
     /// An attribute of an argument, such as `nonnull`, at a call that is followed.
     Attribute(Attr),
+    /// The flags of a phi, such as `nnan`.
+    Flags(Flags),
+    /// Metadata on a load of a slot, such as `!nonnull`.
+    Metadata(Attachment),
+    /// The `!llvm.loop` of a branch, which may say that the loop ends or has no dependences.
+    Loop(Md),
+    /// That some alias scopes begin anew here.
+    ScopeDeclaration,
 }
 
 /// A load or a store of a slot, with the liveness of the slot at that time.
 pub(super) struct SlotAccess {
     pub point: Point,
+    pub part: SlotPart,
     pub liveness: Term,
 }
 

@@ -5,6 +5,7 @@ use super::constant::Literal;
 use super::state::error;
 use super::types::Role;
 use super::{Mention, Outcome, Parser};
+use crate::ir::Attachments;
 use crate::ir::{Attrs, Const, Header, Linkage, Name, Origin, ParamData, Symbol, Type, Variable, VariableKind};
 use crate::syntax::lexer::Kind;
 
@@ -167,12 +168,12 @@ impl<'a> Parser<'a> {
         let linkage = self.eat_keyword();
         let qualifiers = self.qualifiers()?;
         let thread_local = self.word() == b"thread_local";
-        if thread_local {
-            self.spelled()?;
-        }
+        let mut clauses = Vec::from_iter(thread_local.then(|| self.spelled()).transpose()?);
         let unnamed_addr = self.eat_keyword();
         let mut space = self.address_space()?.unwrap_or(0);
-        self.eat_word("externally_initialized");
+        if self.word() == b"externally_initialized" {
+            clauses.push(self.take_word()?);
+        }
         let kind = self.eat_keyword().ok_or_else(|| self.expected("`global`, `constant`, `alias` or `ifunc`"))?;
         let indirect = matches!(kind, VariableKind::Alias | VariableKind::IFunc);
         let value_type = self.type_as(if indirect { Role::Pointee } else { Role::Variable })?;
@@ -194,6 +195,9 @@ impl<'a> Parser<'a> {
             section: None,
             comdat: None,
             align: None,
+            clauses,
+            attachments: Attachments::NONE,
+            attrs: Attrs::NONE,
         };
         Ok(VariableHead { name, variable, has_initializer })
     }
@@ -205,17 +209,23 @@ impl<'a> Parser<'a> {
         }
         while self.eat(b',') {
             match self.word() {
-                b"" => _ = self.attachments(None)?,
+                b"" => {
+                    let more = self.attachments(None)?.1;
+                    let all = self.pool[variable.attachments].iter().chain(&self.pool[more]);
+                    variable.attachments = self.pool.attachments_of(all.copied());
+                }
                 _ if self.eat_word("align") => variable.align = Some(self.align()?),
                 _ if self.eat_word("section") => variable.section = Some(self.string()?),
                 b"comdat" => variable.comdat = Some(self.comdat_of(name)?),
                 _ => {
-                    self.advance();
-                    self.take_if(self.token.kind == Kind::String);
+                    variable.clauses.push(self.take_word()?);
+                    if self.token.kind == Kind::String {
+                        variable.clauses.push(self.string()?);
+                    }
                 }
             }
         }
-        self.attrs(Place::Value)?;
+        variable.attrs = self.attrs(Place::Value)?;
         self.finish().map(|()| variable)
     }
 

@@ -1,16 +1,11 @@
 //! Following a call as if it were inlined.
 
-use smallvec::SmallVec;
-
 use super::state::{Frame, Machine, Stuck, stuck};
 use crate::facts::attributes::{Attribute, OnCall};
-use crate::ir::{Op, Value};
+use crate::ir::{ConstKind, Op};
 use crate::pair::validate::bodies::Body;
 use crate::pair::validate::outcome::Cause;
-use crate::pair::validate::term::{Assumption, Fact, FrameId, LifeEvent, Point, Term};
-
-/// Functions that each call the next one twice would have frames without end.
-const MOST_FRAMES: usize = 1 << 20;
+use crate::pair::validate::term::{Fact, FrameId, LifeEvent, Point, Term};
 
 impl<'a> Machine<'a> {
     /// Follows `call` to the start of `callee`.
@@ -19,7 +14,9 @@ impl<'a> Machine<'a> {
             return Ok(self.start(frame));
         }
         let mut callers = self.calls_above(call.frame).chain([call]).map(|call| self.frames[call.frame].body.global);
-        if self.frames.len() > MOST_FRAMES || callers.any(|caller| caller == callee.global) {
+        // Functions that each call the next one twice would have frames without end.
+        let most_frames = 1024 + self.module.document.text().len();
+        if self.frames.len() > most_frames || callers.any(|caller| caller == callee.global) {
             return stuck(Cause::Unmatched, "this call is recursive, or leads to too many others", call);
         }
         drop(callers);
@@ -30,17 +27,18 @@ impl<'a> Machine<'a> {
         Ok(self.start(frame))
     }
 
-    pub(super) fn leave(&mut self, ret: Point, call: Point) {
+    pub(super) fn leave(&mut self, ret: Point, call: Point) -> Result<(), Stuck> {
         if let Some(&result) = self.data(ret).operands.first() {
             let fields = if self.frames[ret.frame].packs_results { self.fields(self.data(call).ty).len() } else { 0 };
             for field in 0..fields as u32 {
-                let value = self.packed(ret, field).map_or(Term::Undefined, |value| self.value(ret, value));
+                let value = self.packed(ret, field)?;
                 self.effects.assigned.insert(Term::Returned { call, field }, value);
             }
             self.effects.assigned.insert(Term::Result(call), self.value(ret, result));
         }
         self.frames[ret.frame].returns = true;
         self.end_locals(ret.frame);
+        Ok(())
     }
 
     pub(super) fn end_locals(&mut self, frame: FrameId) {
@@ -57,24 +55,28 @@ impl<'a> Machine<'a> {
         for ((&argument, &stated), param) in data.operands.iter().zip(stated).zip(&callee.header.params) {
             let attrs = pool[stated].iter().chain(&pool[param.attrs]);
             for &attr in attrs.filter(|&&attr| Attribute::of(pool, attr).on_call != OnCall::Abi) {
-                let operands = SmallVec::from_slice(&[self.value(point, argument)]);
-                self.effects.assumptions.push(Assumption { point, fact: Fact::Attribute(attr), operands });
+                self.assume(point, Fact::Attribute(attr), [self.value(point, argument)]);
             }
         }
     }
 
     /// What the `insertvalue`s above a `ret` have put in `field`.
-    fn packed(&self, ret: Point, field: u32) -> Option<Value> {
+    fn packed(&self, ret: Point, field: u32) -> Result<Term, Stuck> {
         let function = self.function(ret.frame);
         let mut whole = function[ret.inst].operands[0];
-        loop {
-            let data = &function[whole.inst()?];
-            let Op::InsertValue(indices) = data.op else { return None };
-            match function.pool()[indices] {
-                [index] if index == field => return Some(data.operands[1]),
-                [_] => whole = data.operands[0],
-                _ => return None,
+        while let Some(data) = whole.inst().map(|inst| &function[inst])
+            && let Op::InsertValue(indices) = data.op
+            && let [index] = function.pool()[indices]
+        {
+            if index == field {
+                return Ok(self.value(ret, data.operands[1]));
             }
+            whole = data.operands[0];
+        }
+        match whole.constant().map(|constant| &function.pool()[constant].kind) {
+            Some(ConstKind::Poison) => Ok(Term::Undefined),
+            Some(ConstKind::Aggregate(fields)) => Ok(Term::Const(fields[field as usize])),
+            _ => stuck(Cause::Unmatched, "this returns a struct whose fields cannot be told", ret),
         }
     }
 }

@@ -6,9 +6,8 @@ use super::state::{Machine, Stuck, stuck};
 use crate::analysis::{Marker, marker};
 use crate::ir::{Block, InstData, Op, Value};
 use crate::pair::validate::outcome::Cause;
-use crate::pair::validate::term::{Assumption, Fact, LifeEvent, Point, Term};
+use crate::pair::validate::term::{Fact, LifeEvent, Point, Term};
 
-/// It only keeps later passes from duplicating scopes, and does nothing when it runs.
 const SCOPE_DECLARATION: &str = "experimental.noalias.scope.decl";
 
 /// A phi with more edges than this is searched through a table.
@@ -26,19 +25,20 @@ impl Machine<'_> {
     #[inline]
     pub fn run(&mut self, mut point: Point) -> Result<Option<Point>, Stuck> {
         // After more jumps than there are blocks, the run is in a loop. That is endless if its state comes back.
-        let (mut jumps, mut in_loop) = (0, None);
         loop {
             point = match self.step(point)? {
                 Step::Operation => return Ok(Some(point)),
                 Step::Next => self.after(point),
                 Step::Return(call) => self.proceed(call),
                 Step::Jump(target) => {
-                    jumps += 1;
+                    self.jumps += 1;
                     let next = self.jump(point, target);
-                    match &in_loop {
-                        None if jumps > 2 * self.blocks => in_loop = Some((next, self.effects.assigned.clone())),
+                    match &self.state_in_loop {
+                        None if self.jumps > 2 * self.blocks => {
+                            self.state_in_loop = Some((next, self.effects.assigned.clone()))
+                        }
                         Some((seen, state)) if *seen == next && *state == self.effects.assigned => return Ok(None),
-                        Some(_) if jumps > 8 * self.blocks => {
+                        Some(_) if self.jumps > 8 * self.blocks => {
                             return stuck(Cause::Unmatched, "this loop without operations takes too long", point);
                         }
                         _ => {}
@@ -57,7 +57,7 @@ impl Machine<'_> {
             (Op::Br, &[Value::Block(target)]) => Step::Jump(target),
             (Op::Br | Op::Switch, _) => self.known_target(point, data).map_or(Step::Operation, Step::Jump),
             (Op::Ret, _) if let Some(call) = frame.call => {
-                self.leave(point, call);
+                self.leave(point, call)?;
                 Step::Return(call)
             }
             (Op::Call(_), _) => self.call(point, data),
@@ -71,7 +71,7 @@ impl Machine<'_> {
                 Step::Next
             }
             (Op::InsertValue(_), _) if frame.packs_results && self.glue.packs(frame.body, point.inst) => Step::Next,
-            _ if self.resolve(point, data).is_some() || self.is_pointer_cast(point, data) => Step::Next,
+            _ if self.resolve(point, data) => Step::Next,
             _ => Step::Operation,
         })
     }
@@ -83,6 +83,8 @@ impl Machine<'_> {
         if data.op == Op::Br {
             return data.operands[if number == 0 { 2 } else { 1 }].block();
         }
+        let is_number = |value| self.function(point.frame).int_of(value).is_some();
+        data.incoming().skip(1).all(|case| is_number(case.0)).then_some(())?;
         let case = data.incoming().skip(1).find(|case| case.0 == condition.into());
         case.map(|case| case.1).or(data.targets().next())
     }
@@ -91,10 +93,10 @@ impl Machine<'_> {
         let pool = self.function(point.frame).pool();
         match (data.intrinsic(pool), data.op) {
             (None, _) => return Step::Operation,
-            (Some(SCOPE_DECLARATION), _) => {}
+            (Some(SCOPE_DECLARATION), _) => self.assume(point, Fact::ScopeDeclaration, []),
             (Some("assume"), Op::Call(call)) => {
-                let operands = data.operands.iter().map(|&operand| self.value(point, operand)).collect();
-                self.effects.assumptions.push(Assumption { point, fact: Fact::Assume(call), operands });
+                let operands: SmallVec<[_; 2]> = data.operands.iter().map(|&it| self.value(point, it)).collect();
+                self.assume(point, Fact::Assume(call), operands);
             }
             _ => {
                 let Some((marker, pointer)) = marker(pool, data) else { return Step::Operation };
@@ -146,7 +148,14 @@ impl Machine<'_> {
                 _ => self.edge_tables.entry(phi).or_insert_with(|| blocks().zip(0..).collect()).get(&source).copied(),
             };
             let incoming = data.operands[2 * index.expect("a valid phi has a value for each edge")];
-            assigned.push((Term::Result(phi), self.value(from, incoming)));
+            let value = self.value(from, incoming);
+            assigned.push((Term::Result(phi), value));
+            if !data.flags.is_empty() {
+                self.assume(phi, Fact::Flags(data.flags), [value]);
+            }
+        }
+        if let Some(properties) = function.pool().attachment(function[from.inst].attachments, "llvm.loop") {
+            self.assume(from, Fact::Loop(properties), []);
         }
         self.effects.assigned.extend(assigned);
         Point { inst: function.first_non_phi(target).expect("a valid block has a terminator"), ..from }

@@ -4,15 +4,17 @@
 //! a struct.
 
 use super::state::{Machine, Stuck, stuck};
+use crate::analysis::stated_alignment;
 use crate::ir::Op;
 use crate::pair::validate::outcome::Cause;
-use crate::pair::validate::term::{LifeEvent, Point, SlotAccess, SlotPart, Term};
+use crate::pair::validate::term::{Fact, LifeEvent, Point, SlotAccess, SlotPart, Term};
 
 impl Machine<'_> {
     pub(super) fn allocate(&mut self, alloca: Point) {
         let frame = &mut self.frames[alloca.frame];
         if self.slots.contains_key(&alloca) || self.glue.is_slot(self.module, frame.body, alloca.inst) {
             self.slots.entry(alloca).or_default();
+            self.resolved.insert(alloca, Term::Address(SlotPart { alloca, field: None }));
         } else {
             frame.has_locals = true;
         }
@@ -55,18 +57,34 @@ impl Machine<'_> {
             return stuck(Cause::Attribute, "this claims a greater alignment than its stack slot has", point);
         }
         let liveness = self.effects.value(Term::Liveness(part.alloca));
-        self.effects.slot_accesses.push(SlotAccess { point, liveness });
+        self.effects.slot_accesses.push(SlotAccess { point, part, liveness });
         if let Some(stored) = stored {
             self.effects.assigned.insert(Term::Content(part), self.value(point, stored));
             return Ok(());
         }
         let loaded = self.effects.value(Term::Content(part));
-        let address = if let Term::Address(address) = loaded { Some(address) } else { None };
-        if *self.loaded_addresses.entry(point).or_insert(address) != address {
+        // Its users take it for that address wherever they are, so every run must give the same.
+        let is_first_run = self.slot_loads.insert(point);
+        let address = matches!(loaded, Term::Address(_)).then_some(loaded);
+        self.resolved.extend(address.filter(|_| is_first_run).map(|address| (point, address)));
+        if self.resolved.get(&point).copied() != address {
             return stuck(Cause::Unmatched, "this load does not always give the same stack slot", point);
         }
         self.effects.assigned.insert(Term::Result(point), loaded);
+        let pool = self.function(point.frame).pool();
+        for &attachment in &pool[data.attachments] {
+            if &pool[attachment.kind] != "align"
+                || self.stated_alignment(loaded) < self.stated_alignment(Term::Result(point))
+            {
+                self.assume(point, Fact::Metadata(attachment), [loaded]);
+            }
+        }
         Ok(())
+    }
+
+    fn stated_alignment(&self, pointer: Term) -> u64 {
+        let stated = |(frame, value)| stated_alignment(self.module.document, self.function(frame), value);
+        pointer.definition().map_or(1, stated)
     }
 
     /// The alignment that a slot or its field is sure to have, in bytes.

@@ -10,7 +10,7 @@ use crate::pair::validate::bodies::{Bodies, Body};
 use crate::pair::validate::glue::Glue;
 use crate::pair::validate::outcome::{Cause, Discrepancy, Location};
 use crate::pair::validate::refinement::Operation;
-use crate::pair::validate::term::{Effects, FrameId, Point, SlotPart};
+use crate::pair::validate::term::{Assumption, Effects, Fact, FrameId, Point, SlotPart, Term};
 
 /// Whether the later side may have inlined a function that the earlier side calls.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,8 +45,13 @@ pub struct Machine<'a> {
     pub(super) frame_of: FxHashMap<Point, FrameId>,
     /// Each slot, and once it has been accessed, whether that is done field by field.
     pub(super) slots: FxHashMap<Point, Option<bool>>,
-    /// For each load of a slot: the address of another slot that it gives, which must be the same at every run.
-    pub(super) loaded_addresses: FxHashMap<Point, Option<SlotPart>>,
+    /// What the instructions that are glue or were folded stand for. A load is here if it gives the address of a slot.
+    pub(super) resolved: FxHashMap<Point, Term>,
+    pub(super) slot_loads: FxHashSet<Point>,
+    /// How many jumps were taken since the last operation.
+    pub(super) jumps: usize,
+    /// A state that the run has been in since it was known to be in a loop.
+    pub(super) state_in_loop: Option<(Point, FxHashMap<Term, Term>)>,
     pub(super) edge_tables: FxHashMap<Point, FxHashMap<Block, usize>>,
     /// How many blocks all frames have.
     pub(super) blocks: usize,
@@ -71,7 +76,7 @@ impl<'a> Frame<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(module: &'a Bodies<'a>, body: &'a Body, glue: Glue, inlining: Inlining) -> Self {
-        let (effects, started, frame_of, slots, loaded_addresses, edge_tables) = Default::default();
+        let (effects, started, frame_of, slots, slot_loads, resolved, edge_tables) = Default::default();
         let outermost = Frame::of(body);
         let (frames, blocks) = (PrimaryMap::from_iter([outermost]), body.function.block_capacity());
         Self {
@@ -83,10 +88,24 @@ impl<'a> Machine<'a> {
             glue,
             frame_of,
             slots,
-            loaded_addresses,
+            slot_loads,
+            resolved,
+            jumps: 0,
+            state_in_loop: None,
             edge_tables,
             blocks,
         }
+    }
+
+    /// Starts the way from one operation to the next.
+    #[inline]
+    pub fn begin_run(&mut self) {
+        (self.jumps, self.state_in_loop) = (0, None);
+    }
+
+    /// Notes something that the instruction at `point` takes to be true.
+    pub(super) fn assume(&mut self, point: Point, fact: Fact, operands: impl IntoIterator<Item = Term>) {
+        self.effects.assumptions.push(Assumption { point, fact, operands: operands.into_iter().collect() });
     }
 
     #[inline]
@@ -105,6 +124,7 @@ impl<'a> Machine<'a> {
             document: self.module.document,
             function: self.function(point.frame),
             data: self.data(point),
+            frame: point.frame.as_u32(),
             inlined_at: self.frames[point.frame].call.map(|call| self.data(call)),
         }
     }

@@ -21,7 +21,11 @@ impl Machine<'_> {
                 }
             };
             let data = self.data(point);
-            match self.resolve(point, data) {
+            let may_be_resolved = matches!(data.op, Op::ExtractValue(_)) || !self.resolved.is_empty();
+            match may_be_resolved
+                .then(|| self.resolved.get(&point).copied().or_else(|| self.returned(point, data)))
+                .flatten()
+            {
                 Some(term) => return term,
                 None if self.is_pointer_cast(point, data) => value = data.operands[0],
                 None => return Term::Result(point),
@@ -29,41 +33,46 @@ impl Machine<'_> {
         }
     }
 
-    /// What an instruction stands for, if it is glue or is folded.
+    /// The value that an `extractvalue` takes from the struct in which a followed call has returned several.
+    fn returned(&self, point: Point, data: &InstData) -> Option<Term> {
+        let Op::ExtractValue(indices) = data.op else { return None };
+        let call = Point { inst: data.operands[0].inst()?, ..point };
+        let &[field] = &self.function(point.frame).pool()[indices] else { return None };
+        self.frames[*self.frame_of.get(&call)?].packs_results.then_some(Term::Returned { call, field })
+    }
+
+    /// Runs an instruction that only stands for another term, and says whether it is one.
     #[inline]
-    pub(super) fn resolve(&self, point: Point, data: &InstData) -> Option<Term> {
-        let function = self.function(point.frame);
-        match data.op {
-            Op::ExtractValue(indices) => {
-                let call = Point { inst: data.operands[0].inst()?, ..point };
-                let &[field] = &function.pool()[indices] else { return None };
-                self.frames[*self.frame_of.get(&call)?].packs_results.then_some(Term::Returned { call, field })
-            }
-            Op::ICmp(predicate) if self.inlining == Inlining::Followed => {
-                let number = |index: usize| match self.term(point.frame, data.operands[index]) {
-                    Term::Const(constant) if data.ty == Type::I1 => function.pool().uniform_int(constant),
-                    _ => None,
-                };
-                Some(Term::Const(function.pool().int(Type::I1, holds(predicate, number(0)?, number(1)?)?.into())))
-            }
-            _ if self.slots.is_empty() => None,
-            Op::Alloca { .. } => {
-                self.slots.contains_key(&point).then_some(Term::Address(SlotPart { alloca: point, field: None }))
-            }
-            Op::GetElementPtr { source } => {
-                let field = Some(field_of(function, data)?.index);
-                let Term::Address(whole) = self.term(point.frame, data.operands[0]) else { return None };
-                let is_of_slot = whole.field.is_none() && self.type_held(whole) == Some(source);
-                is_of_slot.then_some(Term::Address(SlotPart { field, ..whole }))
-            }
-            Op::Load(_) => self.loaded_addresses.get(&point).copied()?.map(Term::Address),
+    pub(super) fn resolve(&mut self, point: Point, data: &InstData) -> bool {
+        let term = match data.op {
+            Op::ExtractValue(_) => return self.returned(point, data).is_some(),
+            Op::ICmp(predicate) if self.inlining == Inlining::Followed => self.folded(point, data, predicate),
+            Op::GetElementPtr { source } if !self.slots.is_empty() => self.field_address(point, data, source),
             _ => None,
-        }
+        };
+        self.resolved.extend(term.map(|term| (point, term)));
+        term.is_some() || self.is_pointer_cast(point, data)
+    }
+
+    fn folded(&self, point: Point, compare: &InstData, predicate: Predicate) -> Option<Term> {
+        let pool = self.function(point.frame).pool();
+        let number = |index: usize| match self.term(point.frame, compare.operands[index]) {
+            Term::Const(constant) if compare.ty == Type::I1 && compare.flags.is_empty() => pool.uniform_int(constant),
+            _ => None,
+        };
+        Some(Term::Const(pool.int(Type::I1, holds(predicate, number(0)?, number(1)?)?.into())))
+    }
+
+    fn field_address(&self, point: Point, data: &InstData, source: Type) -> Option<Term> {
+        let field = Some(field_of(self.function(point.frame), data)?.index);
+        let Term::Address(whole) = self.term(point.frame, data.operands[0]) else { return None };
+        (whole.field.is_none() && self.type_held(whole) == Some(source))
+            .then_some(Term::Address(SlotPart { field, ..whole }))
     }
 
     /// Whether it only respells a pointer: as a bitcast, or by offsets of zero.
     #[inline]
-    pub(super) fn is_pointer_cast(&self, point: Point, data: &InstData) -> bool {
+    fn is_pointer_cast(&self, point: Point, data: &InstData) -> bool {
         let function = self.function(point.frame);
         let is_zero = |&index: &Value| {
             let index = if index.param().is_some() { self.term(point.frame, index) } else { literal(index) };

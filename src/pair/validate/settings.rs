@@ -1,0 +1,80 @@
+//! What holds for a whole module: its target, its assembly, its comdats and its named metadata.
+
+use std::collections::BTreeMap;
+
+use super::outcome::{Cause, Discrepancy};
+use crate::analysis::module_flags;
+use crate::ir::Field;
+use crate::pair::comparer::{Comparer, all_pairs};
+use crate::syntax::Document;
+
+/// Named metadata that has no bearing on the code, or is compared on its own.
+const IGNORED_NODES: [&str; 3] = ["llvm.dbg.cu", "llvm.ident", "llvm.module.flags"];
+
+/// The module flags that belong to debug info, or only describe the code.
+const IGNORED_FLAGS: [&str; 5] =
+    ["CG Profile", "CodeView", "Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking"];
+
+/// Checks that the settings of both modules agree. If not, nothing is known of what that does to the functions.
+pub(super) fn compare(same: &Comparer) -> Result<(), Discrepancy> {
+    let (before, after) = (same.pair.before(), same.pair.after());
+    let (old, new) = (Settings::of(before), Settings::of(after));
+    let same_field = |old: &Field, new: &Field| match (old, new) {
+        (&Field::Md(old), &Field::Md(new)) => same.nodes(old, new),
+        (&Field::Const(old), &Field::Const(new)) => same.constants(old, new),
+        _ => old == new,
+    };
+    let same_lists = |old: &Lists, new: &Lists| {
+        old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(old, new)| all_pairs(old, new, same_field))
+    };
+    let aspects = [
+        (before.triple.split('-').next() == after.triple.split('-').next(), "processor"),
+        // `opt` writes the layout of the target where a file has none.
+        (old.is_big_endian.zip(new.is_big_endian).is_none_or(|(old, new)| old == new), "byte order"),
+        (old.assembly == new.assembly, "module-level assembly"),
+        (old.comdats.iter().all(|(name, kind)| new.comdats.get(name).is_none_or(|it| it == kind)), "comdats"),
+        (same_lists(&old.flags, &new.flags), "module flags"),
+        (same_lists(&old.nodes, &new.nodes), "named metadata"),
+    ];
+    match aspects.into_iter().find(|&(is_same, _)| !is_same) {
+        Some((_, aspect)) => Err(Discrepancy::new(Cause::Unmatched, format!("the modules differ in their {aspect}"))),
+        None => Ok(()),
+    }
+}
+
+type Lists<'a> = BTreeMap<String, Vec<Field<'a>>>;
+
+#[derive(Default)]
+struct Settings<'a> {
+    is_big_endian: Option<bool>,
+    assembly: Vec<&'a [u8]>,
+    /// The selection kind of each.
+    comdats: BTreeMap<&'a [u8], &'a [u8]>,
+    flags: Lists<'a>,
+    nodes: Lists<'a>,
+}
+
+impl<'a> Settings<'a> {
+    fn of(document: &'a Document) -> Self {
+        let mut settings = Self::default();
+        for text in document.other_items().map(|span| document.text()[span.range()].trim_ascii()) {
+            let string = text.split(|&byte| byte == b'"').nth(1).unwrap_or_default();
+            let mut words =
+                text.split(|byte| byte.is_ascii_whitespace() || *byte == b'=').filter(|word| !word.is_empty());
+            match (words.next(), words.next(), words.next()) {
+                (Some(b"module"), ..) => settings.assembly.push(string),
+                (Some(b"target"), Some(b"datalayout"), _) => {
+                    settings.is_big_endian = string.first().map(|&it| it == b'E')
+                }
+                (Some(name), Some(b"comdat"), Some(kind)) => _ = settings.comdats.insert(name, kind),
+                _ => {}
+            }
+        }
+        let flags = module_flags(document).filter(|flag| !IGNORED_FLAGS.contains(&&*flag.name));
+        settings.flags = flags.map(|flag| (flag.name.into(), vec![flag.value])).collect();
+        for (name, node) in document.named_nodes().filter(|(name, _)| !IGNORED_NODES.contains(name)) {
+            settings.nodes.entry(name.into()).or_default().extend(node.fields.into_iter().map(|(_, field)| field));
+        }
+        settings
+    }
+}
