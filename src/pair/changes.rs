@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::comparer::{Comparer, Correspondence, all_pairs};
 use super::modules::{Pair, is_literal};
 use crate::analysis::with_alignment;
-use crate::ir::{Attachments, Function, Header, InstData, Value};
+use crate::ir::{Function, Header, InstData, Value};
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global, GlobalKind};
 

@@ -217,7 +217,7 @@ fn other_operations_are_unknown() {
     );
     assert_result(BEFORE, &recursive, "@f unknown: this call is recursive");
     let replaceable = edited(AFTER, &[("define internal i1", "define weak i1")]);
-    assert_result(BEFORE, &replaceable, "@f unknown");
+    assert!(results(BEFORE, &replaceable)[0].starts_with("@f unknown"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod common;
 
 mod command;
 mod damage;
+mod pairs;
 mod passes;
 mod rules;
 mod symbols;
@@ -16,12 +17,11 @@ use irx_tui::syntax::Document;
 fn results(before: &str, after: &str) -> Vec<String> {
     let pair = Pair::new(Document::open(before.into()), Document::open(after.into()));
     let lines = validate(&pair).into_iter().map(|validated| {
-        let name = match (validated.before, validated.after) {
-            (Some(global), _) => pair.before().name(global),
-            (_, global) => pair.after().name(global.unwrap()),
-        };
+        let name =
+            validated.before.map(|it| pair.before().name(it)).or(validated.after.map(|it| pair.after().name(it)));
+        let name = name.map_or("module".into(), |name| pair.before().name_text("@", name));
         let how = validated.outcome.discrepancy().map(|found| format!(": {found}")).unwrap_or_default();
-        format!("{} {}{how}", pair.before().name_text("@", name), validated.outcome.name())
+        format!("{name} {}{how}", validated.outcome.name())
     });
     lines.collect()
 }

@@ -56,6 +56,7 @@ fn llvm_moves_shares_and_merges_code() {
             &["-passes=loop-extract"],
         );
     }
+    check(&optimised, &["-passes=hotcoldsplit", "-hotcoldsplit-threshold=-1", "-aggregate-extracted-args"]);
     check(&optimised, &["-passes=partial-inliner", "-skip-partial-inlining-cost-analysis"]);
 }
 
@@ -69,6 +70,17 @@ fn our_results_are_proved_without_their_names() {
             assert_proved(&before, &nameless, policy);
         }
     }
+}
+
+#[test]
+fn the_attributes_of_llvm_14_mean_what_llvm_22_reads_them_as() {
+    let (Some(opt), Some(clang)) = (llvm("opt-22"), llvm("clang-14")) else { return };
+    let before = clang.output(&["-O1", "-xc++", "-S", "-emit-llvm", "-", "-o-"], PROGRAM);
+    let found = results(&before, &opt.output(&["-S", "-passes=hotcoldsplit", "-hotcoldsplit-threshold=-1"], &before));
+    assert!(
+        found.contains(&"@_Z3sumPii equivalent".into()) && !found.iter().any(|it| it.contains(" different")),
+        "{found:#?}"
+    );
 }
 
 /// `mergefunc` takes functions for equal whose type-based alias tags differ. Once the one that is left is inlined, its tag

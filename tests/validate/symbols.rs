@@ -87,7 +87,7 @@ fn names_mean_what_each_module_says() {
         ("c\"a\\00\"", "c\"b\\00\"", "@f different: this `call` gets another value in place of @.str"),
         ("!4 = !{!2}", "!4 = !{!1}", "@f different: this `call` gains or changes its `!noalias`"),
         ("global i32 1", "global i32 2", "@count different: the variable starts with another value"),
-        ("@count = global i32 1", "", "@count different: it is gone, but other modules may use it"),
+        ("@count = global i32 1", "", "@count different: it is gone, but other modules or the linker may use it"),
         ("@see(ptr, ptr)", "@see(ptr, ptr) memory(none)", "@see different: the function gains `memory(none)`"),
     ] {
         assert_result(DATA, &edited(DATA, &[(old, new)]), expected);

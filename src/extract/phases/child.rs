@@ -9,8 +9,8 @@ use crate::extract::done::{Departure, Done};
 use crate::extract::extraction::{Extraction, Passing};
 use crate::extract::glue;
 use crate::ir::{
-    Attachment, Attachments, AttrValue, Attrs, Block, ConstKind, Field, Function, Inst, InstData, Linkage, Name, Node,
-    Op, Origin, Param, ParamData, Position, Type, TypeKind, Value,
+    Attachment, Attachments, Attrs, Block, ConstKind, Field, Function, Inst, InstData, Linkage, Name, Node, Op, Origin,
+    Param, ParamData, Position, Type, TypeKind, Value,
 };
 use crate::legality::{child_attributes, is_swift_error};
 use crate::syntax::Document;

@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lifetimes::{Markers, markers_of};
 use crate::analysis::only_reads;
-use crate::analysis::{call_has_attr, callee_header, marker, strip_casts};
+use crate::analysis::{call_has_attr, marker, strip_casts};
 use crate::extract::done::{Departure, Done};
 use crate::extract::extraction::{Extraction, Sunk};
 use crate::extract::region::Region;
-use crate::ir::{Attrs, Block, CastOp, Flags, Function, Inst, InstData, Op, Ordering, Value};
+use crate::ir::{Block, CastOp, Flags, Function, Inst, InstData, Op, Ordering, Value};
 use crate::syntax::Document;
 
 /// A function's allocas. One moves only with all its users, so it is filed under one of them, and a region finds its

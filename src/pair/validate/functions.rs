@@ -113,7 +113,9 @@ impl Prover<'_> {
         }
         let bodies = self.attempt(same, old, new, FOR_FILES[0]);
         let bodies = bodies.map_err(|it| if it.progress == Progress::LinedUp { it.discrepancy } else { unmatched() });
-        headers::with_body(headers::same_interface(same, earlier, later), bodies)
+        let header =
+            headers::same_interface(same, earlier, later).and_then(|()| headers::is_linked(same, earlier, later));
+        headers::with_body(header, bodies)
     }
 
     fn attempt(&self, same: &Comparer, old: &Body, new: &Body, strategy: Strategy) -> Result<(), Failure> {

@@ -62,6 +62,16 @@ fn require_all<const N: usize>(properties: [(bool, &str); N]) -> Result<(), Disc
     }
 }
 
+/// Checks that `callee` is in every link that `caller` is in.
+pub(super) fn is_linked(same: &Comparer, caller: &Header, callee: &Header) -> Result<(), Discrepancy> {
+    let is_foreign = callee.comdat.is_some() && callee.comdat != caller.comdat && callee.linkage.is_local();
+    if is_foreign || callee.linkage == Linkage::AvailableExternally {
+        let name = same.pair.after().name_text("@", callee.name);
+        return differs(format!("{name} may be missing from the link, by its linkage or its comdat"));
+    }
+    Ok(())
+}
+
 /// A call of a new function.
 #[derive(Clone, Copy)]
 pub(super) struct HelperCall<'a> {
@@ -119,10 +129,7 @@ pub(super) fn fits_host(same: &Comparer, host: &Header, site: HelperCall) -> Res
     if let Some(attr) = missing_demand(same, host, helper) {
         return differs(format!("{} lacks the `{}` of its caller", name(), text(attr)));
     }
-    let is_foreign = helper.comdat.is_some() && helper.comdat != host.comdat && helper.linkage.is_local();
-    if is_foreign || helper.linkage == Linkage::AvailableExternally {
-        return differs(format!("{} may be missing from the link, by its linkage or its comdat", name()));
-    }
+    is_linked(same, host, helper)?;
     let is_abi = |attr: Attr| Attribute::of(pool, attr).on_call == OnCall::Abi;
     let disagreement = |(declared, stated): (Attrs, Attrs)| {
         same.lost(declared, stated).chain(same.gained(declared, stated)).find(|&attr| is_abi(attr))

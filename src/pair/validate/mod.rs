@@ -112,7 +112,7 @@ fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Result<(), Discr
     let (old, new) = match (changed.before, changed.after) {
         (Some(old), Some(new)) => (old, new),
         (Some(old), None) if !may_be_removed(before, old) => {
-            return Err(Discrepancy::new(Cause::Behaviour, "it is gone, but other modules may use it"));
+            return Err(Discrepancy::new(Cause::Behaviour, "it is gone, but other modules or the linker may use it"));
         }
         (None, Some(new)) => {
             if after.kind(new) == GlobalKind::Definition {
@@ -197,14 +197,17 @@ fn is_alias_for(same: &Comparer, function: Global, alias: Global) -> bool {
 }
 
 fn may_be_removed(document: &Document, global: Global) -> bool {
-    linkage_of_definition(document, global).is_none_or(Linkage::is_discardable)
+    linkage_of_definition(document, global).is_none_or(Linkage::is_discardable) && !is_in_section(document, global)
 }
 
-/// A new symbol could take the place of one in a library, and a variable in a section such as `.init_array` is acted on.
+/// A new symbol could take the place of one in a library.
 fn may_be_added(document: &Document, global: Global) -> bool {
-    let has_section = document.kind(global) == GlobalKind::Variable
-        && document.variable(global).is_some_and(|it| it.section.is_some());
-    linkage_of_definition(document, global).is_none_or(Linkage::is_local) && !has_section
+    linkage_of_definition(document, global).is_none_or(Linkage::is_local) && !is_in_section(document, global)
+}
+
+/// A variable in a section such as `.init_array` has an effect without any user.
+fn is_in_section(document: &Document, global: Global) -> bool {
+    document.kind(global) == GlobalKind::Variable && document.variable(global).is_some_and(|it| it.section.is_some())
 }
 
 /// The linkage of a global, unless it is only declared.

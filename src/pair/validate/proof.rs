@@ -24,9 +24,8 @@ use super::outcome::{Cause, Discrepancy};
 use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
 use super::reaching::Reaching;
 use super::refinement::{self, OperandOrder};
-use super::term::{Assumption, Fact, FrameId, Point, Term};
+use super::term::{Assumption, Point, Term};
 use crate::ir::ConstKind;
-use crate::ir::Value;
 use crate::pair::comparer::Comparer;
 use crate::syntax::{Numbering, Printer};
 

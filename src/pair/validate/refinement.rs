@@ -3,6 +3,8 @@
 //! Poison flags, most metadata, alignments and many attributes assert something of the operands, and make the program
 //! undefined if that is untrue. So an operation may lose them, but not gain them.
 
+use rustc_hash::FxHashSet;
+
 use super::outcome::{Cause, Discrepancy};
 use crate::analysis::with_alignment;
 use crate::facts::attributes::Attribute;
@@ -72,6 +74,7 @@ pub(super) fn differs<T>(message: impl Into<String>) -> Result<T, Discrepancy> {
 pub(super) fn are_alike(same: &Comparer, old: &InstData, new: &InstData) -> bool {
     let is_same_kind = match (old.op, new.op) {
         (Op::Binary(_) | Op::Cast(_), _) => old.op == new.op,
+        (Op::Switch, Op::Switch) => old.operands.len() == new.operands.len() && !has_reordered_cases(old, new),
         (Op::GetElementPtr { .. }, Op::GetElementPtr { .. }) => return same.types(old.ty, new.ty),
         (Op::Call(was), Op::Invoke(is)) | (Op::Invoke(was), Op::Call(is)) => {
             return same.pool[was].arg_attrs.len() == same.pool[is].arg_attrs.len() && same.types(old.ty, new.ty);
@@ -79,6 +82,12 @@ pub(super) fn are_alike(same: &Comparer, old: &InstData, new: &InstData) -> bool
         (old, new) => std::mem::discriminant(&old) == std::mem::discriminant(&new),
     };
     is_same_kind && old.operands.len() == new.operands.len() && same.types(old.ty, new.ty)
+}
+
+fn has_reordered_cases(old: &InstData, new: &InstData) -> bool {
+    let cases = |switch: &InstData| switch.incoming().skip(1).map(|case| case.0).collect::<Vec<_>>();
+    let is_in_order = old.incoming().zip(new.incoming()).skip(1).all(|(old, new)| old.0 == new.0);
+    !is_in_order && FxHashSet::from_iter(cases(old)) == FxHashSet::from_iter(cases(new))
 }
 
 /// Checks all about two operations that are alike, but for their operands and a `tail` marker.

@@ -37,7 +37,8 @@ pub fn blame(survey: &Survey, pair: &Pair, errors: &[Diagnostic]) -> Vec<Blame> 
         tracer.blame(None, &discrepancy)
     });
     let validated = validate(pair);
-    let unproved = validated.iter().filter_map(|it| Some((it.after, it.outcome.discrepancy()?)));
+    let unproved =
+        validated.iter().filter(|it| it.after.is_some()).filter_map(|it| Some((it.after, it.outcome.discrepancy()?)));
     let wrong = unproved.filter(|(_, discrepancy)| discrepancy.cause != Cause::Invalid || errors.is_empty());
     let mut all: Vec<_> = invalid.chain(wrong.map(|(function, it)| tracer.blame(function, it))).collect();
     all.sort_by_key(|blame| (blame.cause, blame.group.is_none(), blame.group));

@@ -1,0 +1,18 @@
+; The same code means something else on a big-endian target.
+; EXPECT: unknown: the modules differ in their byte order
+target datalayout = "e"
+@g = global i32 1
+define i32 @main() {
+  %v = load i8, ptr @g
+  %r = zext i8 %v to i32
+  ret i32 %r
+}
+
+; AFTER
+target datalayout = "E"
+@g = global i32 1
+define i32 @main() {
+  %v = load i8, ptr @g
+  %r = zext i8 %v to i32
+  ret i32 %r
+}
