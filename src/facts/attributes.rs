@@ -21,7 +21,7 @@ pub enum Inheritance {
     Dropped,
     /// From a single parent, but it does not hold for code with several callers.
     Unshared,
-    /// If all have it. It is a promise or a hint.
+    /// If all have it. It is an assertion or a hint.
     IfAll,
     /// If any has it. It is a demand that harms no other code.
     IfAny,
@@ -38,8 +38,8 @@ pub enum Inheritance {
 /// What an attribute means on a call or on its callee.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum OnCall {
-    /// It only promises something, so a call may lose it.
-    Promise,
+    /// It only asserts something, so a call may lose it.
+    Assertion,
     /// A call keeps it. On a callee, it has no bearing on how that is called.
     Kept,
     /// It says how the call is made, so a call through a pointer must state it too.
@@ -122,7 +122,7 @@ const TABLE: &[Row] = {
     use OnCall::*;
     &[
         // Of parameters and results.
-        row(Dropped, Promise, "align captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null
+        row(Dropped, Assertion, "align captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null
             initializes noalias nocapture nofpclass nonnull noundef range writable", ""),
         row(Dropped, Kept, "allocalign allocptr returned", ""),
         row(Dropped, Abi, "alignstack byref inreg nest noext signext sret swiftasync swiftself zeroext", ""),
@@ -132,7 +132,7 @@ const TABLE: &[Row] = {
         row(Dropped, Direct, "elementtype immarg", ""),
 
         // Of a function as a whole.
-        row(Dropped, Promise, "allocsize memory noreturn readnone readonly willreturn writeonly", ""),
+        row(Dropped, Assertion, "allocsize memory noreturn readnone readonly willreturn writeonly", ""),
         row(Dropped, Kept, "allockind argmemonly builtin inaccessiblemem_or_argmemonly inaccessiblememonly nobuiltin
             nocreateundeforpoison nodivergencesource nosync speculatable",
             "alloc-variant-zeroed instrument-function-entry instrument-function-exit wasm-export-name"),
@@ -154,15 +154,15 @@ const TABLE: &[Row] = {
             omp_target_num_teams omp_target_thread_limit runtime-handle"),
         row(Dropped, Direct, "", "interrupt save-fp signal").with(Effects::SAVES_ALL),
 
-        // Promises and hints.
+        // Assertions and hints.
         row(Unshared, Kept, "norecurse", "").with(Effects::NO_RECURSE),
         row(Unshared, Kept, "nocallback optdebug", "alloc-family"),
         row(Unshared, Direct, "alwaysinline", "").with(Effects::ALWAYS_INLINE),
         row(Unshared, Direct, "noduplicate", "").with(Effects::UNMERGEABLE),
         row(Unshared, Kept, "optnone", "").with(Effects::OPT_NONE),
         row(Unshared, Kept, "nooutline", "nooutline").with(Effects::NO_OUTLINE),
-        row(IfAll, Promise, "nofree nounwind", ""),
-        row(IfAll, Promise, "cold minsize optsize", "").with(Effects::HINT),
+        row(IfAll, Assertion, "nofree nounwind", ""),
+        row(IfAll, Assertion, "cold minsize optsize", "").with(Effects::HINT),
         row(IfAll, Kept, "hot inlinehint noinline", "profile-sample-accurate use-sample-profile").with(Effects::HINT),
         row(IfAll, Kept, "mustprogress", ""),
         row(IfAll, Kept, "nonlazybind", "").with(Effects::BOUND_EAGERLY),
@@ -227,7 +227,7 @@ impl Attribute {
 
     /// Whether a function or a call may lose it without a change in meaning.
     pub fn may_be_dropped(self) -> bool {
-        self.on_call == OnCall::Promise || self.effects.intersects(Effects::HINT | Effects::NO_RECURSE)
+        self.on_call == OnCall::Assertion || self.effects.intersects(Effects::HINT | Effects::NO_RECURSE)
     }
 }
 

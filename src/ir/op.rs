@@ -241,7 +241,7 @@ pub enum Ordering {
 }
 
 bitflags::bitflags! {
-    /// Promises about an instruction. Dropping any is sound, so two instructions merge by intersection.
+    /// Poison flags and fast-math flags. Dropping any is sound, so two instructions merge by intersection.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
     #[allow(missing_docs)]
     pub struct Flags: u16 {

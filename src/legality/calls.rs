@@ -108,7 +108,7 @@ impl Legality<'_> {
         };
         let suffices = |(declared, stated): (Attrs, Attrs)| {
             pool[declared].iter().chain(&pool[stated]).all(|&attr| match Attribute::of(pool, attr).on_call {
-                OnCall::Promise | OnCall::Kept => true,
+                OnCall::Assertion | OnCall::Kept => true,
                 OnCall::Abi => is_stated(attr, stated),
                 OnCall::Direct => false,
             })

@@ -1,4 +1,4 @@
-//! Which functions can no longer promise `norecurse`.
+//! Which functions are no longer `norecurse`.
 //!
 //! Say `outer` calls `inner`, and both share the code around a call. The shared function then calls `inner`, which calls
 //! the shared function: a cycle. If all of its callers were still `norecurse`, LLVM would infer that it is too, and keep
@@ -20,17 +20,17 @@ impl Legality<'_> {
     /// The `norecurse` functions among `hosts` and all that lead to them by direct calls, in module order.
     pub fn stale_norecurse(&self, hosts: impl IntoIterator<Item = Global>) -> Vec<Global> {
         let document = self.document;
-        let promises = |&global: &Global| document.header(global).is_some_and(|it| self.may_lose_norecurse(it));
-        let mut promising: Vec<_> = document.definitions().filter(promises).collect();
-        let callers = self.callers_below(promising.iter().copied());
+        let is_marked = |&global: &Global| document.header(global).is_some_and(|it| self.may_lose_norecurse(it));
+        let mut marked: Vec<_> = document.definitions().filter(is_marked).collect();
+        let callers = self.callers_below(marked.iter().copied());
         let mut open = Vec::from_iter(hosts);
         let mut reached: FxHashSet<_> = open.iter().copied().collect();
         while let Some(callee) = open.pop() {
             let callers = callers.get(&document.name(callee)).into_iter().flatten();
             open.extend(callers.filter(|&&caller| reached.insert(caller)));
         }
-        promising.retain(|global| reached.contains(global));
-        promising
+        marked.retain(|global| reached.contains(global));
+        marked
     }
 
     /// Whether a function is `norecurse`, and might be in a cycle. Only C++ marks `main`, and there no code may call it.

@@ -70,7 +70,7 @@ impl<'a> SizeTokens<'a> {
         let pool = &self.document.pool;
         // The alignment of a copy is part of the ABI.
         let is_copied = Effects::of(pool, attrs).contains(Effects::COPIED);
-        let is_optional = |attr: &Attr| Attribute::of(pool, *attr).on_call == OnCall::Promise && !is_copied;
+        let is_optional = |attr: &Attr| Attribute::of(pool, *attr).on_call == OnCall::Assertion && !is_copied;
         pool.attrs_of(pool[attrs].iter().copied().filter(|attr| !is_optional(attr)))
     }
 
