@@ -35,7 +35,7 @@ impl Legality<'_> {
 
     /// Whether `function` may inline one that awaits constants. The first question takes a walk over the whole module.
     pub(super) fn inlines_awaiting_code(&self, function: &Function) -> bool {
-        let inliners = self.awaiting_inliners.get_or_init(|| {
+        let inliners = self.known.awaiting_inliners.get_or_init(|| {
             let document = self.document;
             let awaits = |function: &Function| {
                 let mut insts = function.all_insts().map(|inst| &function[inst]);

@@ -10,16 +10,19 @@ use crate::facts::intrinsics::{Intrinsic, may_exist};
 use crate::facts::library::KnownName;
 use crate::facts::module_flags::leaves_calls_alone;
 use crate::facts::targets::Calls;
-use crate::ir::{Attr, Attrs, CallData, ConstKind, Field, Header, InstData, Linkage, Op, Value};
+use crate::ir::{Attr, Attrs, Call, CallData, ConstKind, Field, Header, InstData, Linkage, Op, Value};
 use crate::syntax::{Global, GlobalKind};
 
 impl Legality<'_> {
     /// The facts about `data`, if it is a call.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(&self, data: &InstData) -> Option<CallFacts> {
-        let call = data.op.call()?;
+        data.op.call().map(|call| self.known_call(call, data))
+    }
+
+    fn known_call(&self, call: Call, data: &InstData) -> CallFacts {
         let key = (call, data.callee().and_then(Value::constant));
-        Some(*self.calls.get().entry(key).or_insert_with(|| self.examine(&self.document.pool[call], data)))
+        *self.known.calls.get().entry(key).or_insert_with(|| self.examine(&self.document.pool[call], data))
     }
 
     fn examine(&self, call: &CallData, data: &InstData) -> CallFacts {
@@ -123,7 +126,7 @@ impl Legality<'_> {
     }
 
     fn has_plain_calls(&self) -> bool {
-        *self.has_plain_calls.get_or_init(|| {
+        *self.known.has_plain_calls.get_or_init(|| {
             let number =
                 |value: Field| if let Field::Const(it) = value { self.document.pool.uniform_int(it) } else { None };
             matches!(self.target.calls, Calls::Any | Calls::Compiled)

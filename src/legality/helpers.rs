@@ -76,6 +76,6 @@ impl HostRules<'_> {
         self.rules.system.has_c_library
             && !self.facts.effects.contains(Effects::NO_BUILTINS)
             && self.function.header.section.is_none()
-            && !*self.rules.defines_c_library.get_or_init(|| idioms().any(is_defined))
+            && !*self.rules.known.defines_c_library.get_or_init(|| idioms().any(is_defined))
     }
 }

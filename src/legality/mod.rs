@@ -43,6 +43,7 @@ pub(crate) use self::hosts::HostClass;
 pub use self::reason::{Barrier, Reason};
 pub(crate) use self::reason::{Violation, require};
 pub(crate) use self::rules::{HostRules, Legality};
+pub(crate) use self::summaries::Summaries;
 pub(crate) use self::summaries::{HostFacts, TailRole};
 pub(crate) use self::tail_position::is_tail_call;
 pub(crate) use self::ties::parted_resume;

@@ -41,7 +41,7 @@ impl Legality<'_> {
 
     /// The function of each direct call of `callee`. The first question takes a walk over the whole module.
     pub fn callers(&self, callee: Name) -> &[Global] {
-        let all = self.callers.get_or_init(|| self.callers_below(self.document.definitions()));
+        let all = self.known.callers.get_or_init(|| self.callers_below(self.document.definitions()));
         all.get(&callee).map_or(&[], Vec::as_slice)
     }
 

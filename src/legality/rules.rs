@@ -1,13 +1,11 @@
 //! The rules for a module, and for one of its functions. The other files add their questions to these.
 
-use std::sync::OnceLock;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::{Arc, OnceLock};
 
 use super::HostFacts;
-use super::summaries::{Callers, KnownCalls, TailCallees};
+use super::summaries::Summaries;
 use crate::facts::targets::{System, Target};
-use crate::ir::{Function, Name};
+use crate::ir::Function;
 use crate::parallel::PerThread;
 use crate::syntax::Document;
 
@@ -26,17 +24,7 @@ pub(crate) struct Legality<'a> {
     pub(super) purpose: Purpose,
     pub target: &'static Target,
     pub(super) system: System,
-    /// Whether the module's flags leave indirect calls alone.
-    pub(super) has_plain_calls: OnceLock<bool>,
-    /// Whether the module defines `memcpy` or its kin.
-    pub(super) defines_c_library: OnceLock<bool>,
-    pub(super) calls: PerThread<KnownCalls>,
-    pub(super) callers: OnceLock<Callers>,
-    /// The functions that may inline one that awaits constants.
-    pub(super) awaiting_inliners: OnceLock<FxHashSet<Name>>,
-    pub(super) tail_callees: TailCallees,
-    /// For outlining, the facts about each definition, once they are asked for.
-    pub(super) hosts: FxHashMap<Name, OnceLock<HostFacts>>,
+    pub(super) known: Arc<Summaries>,
 }
 
 /// The rules for the code of one function.
@@ -50,24 +38,12 @@ pub(crate) struct HostRules<'a> {
 impl<'a> Legality<'a> {
     /// The rules for extraction. They read only what they are asked about.
     pub fn for_extraction(document: &'a Document) -> Self {
-        Self {
-            document,
-            purpose: Purpose::Extraction,
-            target: Target::of(&document.triple),
-            system: System::of(&document.triple),
-            has_plain_calls: OnceLock::new(),
-            defines_c_library: OnceLock::new(),
-            calls: PerThread::single(),
-            callers: OnceLock::new(),
-            awaiting_inliners: OnceLock::new(),
-            tail_callees: TailCallees::default(),
-            hosts: FxHashMap::default(),
-        }
+        Self::new(document, Purpose::Extraction, Summaries::new(PerThread::single()).into())
     }
 
     /// The rules for validation, which are those of extraction for all threads at once.
     pub fn for_validation(document: &'a Document) -> Self {
-        Self { calls: PerThread::for_all_threads(), ..Self::for_extraction(document) }
+        Self::new(document, Purpose::Extraction, Summaries::new(PerThread::for_all_threads()).into())
     }
 
     /// The rules for outlining. They read all functions.
@@ -75,14 +51,27 @@ impl<'a> Legality<'a> {
         document.read_ahead(document.definitions());
         let headers = document.definitions().filter_map(|global| document.header(global));
         let hosts = headers.map(|header| (header.name, OnceLock::new())).collect();
-        let calls = PerThread::for_all_threads();
-        Self { purpose: Purpose::Outlining, hosts, calls, ..Self::for_extraction(document) }
+        Self::resume_outlining(document, Summaries { hosts, ..Summaries::new(PerThread::for_all_threads()) }.into())
+    }
+
+    /// The same once more, with what they have [found out](Self::summaries) about this document.
+    pub fn resume_outlining(document: &'a Document, known: Arc<Summaries>) -> Self {
+        Self::new(document, Purpose::Outlining, known)
+    }
+
+    fn new(document: &'a Document, purpose: Purpose, known: Arc<Summaries>) -> Self {
+        Self { document, purpose, target: Target::of(&document.triple), system: System::of(&document.triple), known }
+    }
+
+    /// What the rules have found out. Unlike them, it does not borrow the document.
+    pub fn summaries(&self) -> Arc<Summaries> {
+        self.known.clone()
     }
 
     /// The rules for a definition of a module that is being outlined.
     #[inline]
     pub fn host<'h>(&'h self, function: &'h Function) -> HostRules<'h> {
-        self.host_with(function, self.hosts[&function.header.name].get_or_init(|| self.facts_of(function)))
+        self.host_with(function, self.known.hosts[&function.header.name].get_or_init(|| self.facts_of(function)))
     }
 
     /// The rules for a function whose facts are at hand.

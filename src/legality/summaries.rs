@@ -2,14 +2,43 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::attributes::Effects;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::KnownName;
 use crate::ir::{Call, Const, Inst, Name, Symbol, Type};
+use crate::parallel::PerThread;
 use crate::syntax::Global;
+
+/// All that the rules have found out about one module so far.
+pub(crate) struct Summaries {
+    /// Whether the module's flags leave indirect calls alone.
+    pub(super) has_plain_calls: OnceLock<bool>,
+    /// Whether the module defines `memcpy` or its kin.
+    pub(super) defines_c_library: OnceLock<bool>,
+    pub(super) calls: PerThread<KnownCalls>,
+    pub(super) callers: OnceLock<Callers>,
+    /// The functions that may inline one that awaits constants.
+    pub(super) awaiting_inliners: OnceLock<FxHashSet<Name>>,
+    pub(super) tail_callees: TailCallees,
+    /// For outlining, the facts about each definition, once they are asked for.
+    pub(super) hosts: FxHashMap<Name, OnceLock<HostFacts>>,
+}
+
+impl Summaries {
+    pub(super) fn new(calls: PerThread<KnownCalls>) -> Self {
+        let (has_plain_calls, defines_c_library, callers, awaiting_inliners, tail_callees, hosts) = Default::default();
+        Self { has_plain_calls, defines_c_library, calls, callers, awaiting_inliners, tail_callees, hosts }
+    }
+}
+
+impl std::fmt::Debug for Summaries {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Summaries")
+    }
+}
 
 /// What is called.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -176,7 +176,7 @@ impl Legality<'_> {
 
     /// The functions that a pointer of this type may point to.
     fn definitions_of_type(&self, function_type: Type) -> &[Global] {
-        let by_type = self.tail_callees.by_type.get_or_init(|| {
+        let by_type = self.known.tail_callees.by_type.get_or_init(|| {
             let mut by_type = FxHashMap::<_, Vec<_>>::default();
             for global in self.document.definitions() {
                 let Some(header) = self.document.header(global) else { continue };
@@ -188,7 +188,7 @@ impl Legality<'_> {
     }
 
     fn jumps(&self, global: Global) -> Arc<[Jump]> {
-        let known = || self.tail_callees.jumps.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.known.tail_callees.jumps.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(jumps) = known().get(&global) {
             return jumps.clone();
         }

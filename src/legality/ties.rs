@@ -23,7 +23,8 @@ impl HostRules<'_> {
         };
         needs_none(code.insts().find(selects), &[Intrinsic::TypeId], Reason::Selector)?;
 
-        if let Some([resume, pad]) = parted_resume(function, |inst| code.holds(inst)) {
+        let has_unwinding = code.insts().any(|inst| matches!(function[inst].op, Op::LandingPad { .. } | Op::Resume));
+        if has_unwinding && let Some([resume, pad]) = parted_resume(function, |inst| code.holds(inst)) {
             let site = Site::Inst(if code.holds(pad) { pad } else { resume });
             return Err(Violation { reason: Reason::PartedResume, site });
         }
@@ -51,6 +52,7 @@ impl HostRules<'_> {
     fn stack_pointer(self, code: &impl Code, inst: Inst) -> Result<(), Violation> {
         let is_inner = |inst, kind| self.is(inst, kind) && code.holds(inst);
         let is_paired = match self.function[inst].operands.first() {
+            _ if self.function[inst].intrinsic(self.function.pool()).is_none() => true,
             _ if self.is(inst, Intrinsic::StackSave) => {
                 self.function.users(inst).all(|user| is_inner(user, Intrinsic::StackRestore))
             }

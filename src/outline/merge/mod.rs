@@ -26,9 +26,8 @@ use crate::trace::Trace;
 type PhaseFn = fn(&mut SharedFunction, &Document);
 
 /// Carries out `merges`, and gives the function that each one made. A trace tells of the first.
-pub fn rewrite(document: &mut Document, merges: &[Merge], trace: &mut Trace) -> Vec<Global> {
-    let original = document.clone();
-    let rules = &Legality::for_outlining(&original);
+/// `document` is a copy of the one that `rules` are for.
+pub fn rewrite(document: &mut Document, rules: &Legality, merges: &[Merge], trace: &mut Trace) -> Vec<Global> {
     let mut hosts = hosts(rules, merges);
     let tell = |trace: &mut Trace, document: &Document, hosts: &[Host], shared: Option<&SharedFunction>, stage| {
         merges.iter().take(1).for_each(|merge| trace.record(|| Scene { document, merge, hosts, shared }.step(stage)));

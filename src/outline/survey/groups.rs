@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::legality::Legality;
+use crate::legality::{Legality, Summaries};
 use crate::outline::findings::{Fate, Finding, Member};
 use crate::outline::input::{Cancelled, Context, GroupKey, MemberKey, Options, Policy, Progress};
 use crate::outline::{llvm, merge, size};
@@ -18,6 +18,7 @@ pub struct Survey {
     pub(super) options: Options,
     pub(super) sequence: Sequence,
     pub(super) findings: Vec<Finding>,
+    summaries: Arc<Summaries>,
     /// By start: the end of each outlined candidate, and the index of its finding.
     outlined: BTreeMap<u32, (u32, usize)>,
 }
@@ -36,7 +37,8 @@ impl Survey {
             Policy::Llvm => llvm::decide(context)?,
         };
         let (document, options) = (document.clone(), options.clone());
-        let mut survey = Self { document, options, sequence, findings, outlined: BTreeMap::new() };
+        let mut survey =
+            Self { document, options, sequence, findings, summaries: rules.summaries(), outlined: BTreeMap::new() };
         survey.rank();
         Ok(survey)
     }
@@ -47,10 +49,14 @@ impl Survey {
         self.with_context(size::tally)
     }
 
+    pub(super) fn rules(&self) -> Legality<'_> {
+        Legality::resume_outlining(&self.document, self.summaries.clone())
+    }
+
     /// Gives `run` what the policy was given, so that it can decide once more.
     pub(super) fn with_context<T>(&self, run: impl FnOnce(Context) -> T) -> T {
         let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
-        let (rules, progress) = (&Arc::new(Legality::for_outlining(document)), &Progress::default());
+        let (rules, progress) = (&Arc::new(self.rules()), &Progress::default());
         let tokens = &*options.tokens_under(document, || rules.clone());
         run(Context { document, options, rules, tokens, sequence, progress })
     }

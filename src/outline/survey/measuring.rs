@@ -59,7 +59,7 @@ impl Survey {
             let merges: Vec<_> =
                 (0..choice.len()).filter_map(|winner| self.narrowed(winner, &choice[winner])).collect();
             let mut document = self.document.clone();
-            let made = merge::rewrite(&mut document, &merges, &mut Trace::off());
+            let made = merge::rewrite(&mut document, &self.rules(), &merges, &mut Trace::off());
             let (old, after) = std::thread::scope(|scope| {
                 let old = scope.spawn(|| before.take().map_or_else(|| compiler.bytes(&self.document), Ok));
                 let after = compiler.bytes(&document);

@@ -24,10 +24,10 @@ impl Survey {
                 let (narrator, mut rewriting) =
                     (Narrator { survey: self, finding: &self.findings[first] }, Trace::recording());
                 narrator.tell_of_choosing(unforced, trace);
-                merge::rewrite(&mut document, &merges, &mut rewriting);
+                merge::rewrite(&mut document, &self.rules(), &merges, &mut rewriting);
                 narrator.retell(rewriting.into_steps(), trace);
             }
-            None => _ = merge::rewrite(&mut document, &merges, trace),
+            None => _ = merge::rewrite(&mut document, &self.rules(), &merges, trace),
         }
         document
     }

@@ -12,7 +12,7 @@ use super::product::{Points, Product};
 use super::refinement::{differs, is_hint};
 use super::term::{FrameId, Point, Term};
 use crate::analysis::Site;
-use crate::ir::{CallData, Inst, InstData, Name, Op, Tail, Value};
+use crate::ir::{Call, Inst, InstData, Name, Op, Tail, Value};
 use crate::legality::{Code, HostRules, Legality, Violation, is_tail_call, names_local_symbol};
 use crate::pair::comparer::Comparer;
 
@@ -42,7 +42,7 @@ struct Frames<'a> {
     product: &'a Product<'a>,
     host: HostRules<'a>,
     /// The new functions that were checked, each with its call and whether that has a handler.
-    fitting: RefCell<FxHashSet<(Name, &'a CallData, bool)>>,
+    fitting: RefCell<FxHashSet<(Name, Call, bool)>>,
 }
 
 pub(super) fn check(same: &Comparer, rules: &Rules, product: &Product) -> Result<(), Discrepancy> {
@@ -100,7 +100,7 @@ fn illegal<T>(message: impl Into<String>) -> Result<T, Discrepancy> {
     Err(Discrepancy::new(Cause::Legality, message))
 }
 
-impl<'a> Frames<'a> {
+impl Frames<'_> {
     fn operation(&self, points: Points) -> Result<(), Discrepancy> {
         let (old, new) = (&self.product.old.machine, &self.product.new.machine);
         let (earlier, later) = (old.data(points.old), new.data(points.new));
@@ -154,12 +154,12 @@ impl<'a> Frames<'a> {
         let (same, new) = (self.same, &self.product.new.machine);
         let (pool, host, helper) = (same.pool, self.host.function, &new.function(frame).header);
         let name = || same.pair.after().name_text("@", helper.name);
-        let Some(details) = new.data(call).op.call() else { return Ok(()) };
-        let details = &pool[details];
+        let Some(details_id) = new.data(call).op.call() else { return Ok(()) };
+        let details = &pool[details_id];
         // Code that was inlined may have moved on, under the attributes of the function that it came from.
         let site =
             HelperCall { helper: new.function(frame), call: details, has_handler: new.handlers(call).next().is_some() };
-        if self.fitting.borrow_mut().insert((helper.name, details, site.has_handler)) {
+        if self.fitting.borrow_mut().insert((helper.name, details_id, site.has_handler)) {
             let mut homes = self.product.old.machine.frames.values().map(|frame| &frame.body.function.header);
             if !homes.any(|home| headers::fits_host(same, home, site).is_ok()) {
                 headers::fits_host(same, &host.header, site)?;
