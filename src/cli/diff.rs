@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     head.line(Style::new().bold(), format_args!("+++ {}", sources.after.name));
     head.line(Style::new(), diff::summary(pair, &differences));
     let page = |difference| Page { text: String::new(), colours }.with_difference(pair, difference);
-    let pages: Vec<_> = differences.par_iter().map(page).collect();
+    let pages: Vec<_> = differences.par_iter().with_max_len(4).map(page).collect();
     let write =
         |out: &mut dyn Write| [&head].into_iter().chain(&pages).try_for_each(|it| out.write_all(it.text.as_bytes()));
     // Saving would take our colours for a file's escape sequences. The text itself is printable already.
@@ -97,6 +97,10 @@ impl Page {
         let size = difference.alignment.is_some().then(|| difference.size.to_string());
         let notes = Vec::from_iter(size.into_iter().chain(difference.moves(pair)));
         self.line(Style::new(), if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) });
+        // The lines of a function that code has moved into or out of stand in the diffs of its callers.
+        if !difference.hosts.is_empty() && difference.changed.kind() != Change::Edited {
+            return self;
+        }
         for hunk in difference.hunks(pair, Detail::Plain, CONTEXT) {
             if let Some(block) = hunk.first().and_then(|row| block_of(pair, row)) {
                 self.line(AnsiColor::Cyan.on_default(), format_args!("@@ {block} @@"));

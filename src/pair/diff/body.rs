@@ -119,7 +119,9 @@ pub struct Contents<'a> {
 
 impl Body {
     pub fn new(function: Callee, contents: &Contents) -> Self {
-        let mut body = Self::default();
+        let size = function.1.inst_capacity() + function.1.block_capacity() + 1;
+        let (lines, operands) = (PrimaryMap::with_capacity(size), Vec::with_capacity(2 * size));
+        let mut body = Self { parts: PrimaryMap::new(), lines, operands };
         body.add_part(function, None, contents);
         for line in body.lines.keys() {
             let (start, part) = (body.operands.len(), body.lines[line].part);
@@ -135,7 +137,9 @@ impl Body {
 
     fn add_part(&mut self, (global, function): Callee, call: Option<LineId>, contents: &Contents) -> PartId {
         let depth = call.map_or(0, |call| self.part_of(call).depth + 1);
-        let (labels, insts) = Default::default();
+        let (mut labels, mut insts) = (SecondaryMap::new(), SecondaryMap::new());
+        labels.resize(function.block_capacity());
+        insts.resize(function.inst_capacity());
         let part = self.parts.push(Part { global, function: function.clone(), call, depth, labels, insts });
         let add_line =
             |body: &mut Self, item, label| body.lines.push(Line { part, item, label, callee: None, operands: 0..0 });
@@ -263,7 +267,7 @@ impl Part {
     }
 
     fn stored_through(&self, param: Param) -> Option<Value> {
-        let uses = self.function.all_insts().map(|inst| &self.function[inst]);
+        let uses = self.function.users(param).map(|inst| &self.function[inst]);
         sole(uses.filter_map(|data| match (data.op, &data.operands[..]) {
             (Op::Store(_), &[value, address]) if address == param.into() => Some(value),
             _ => None,

@@ -24,7 +24,7 @@ use std::hash::Hash;
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag};
 
 use super::body::{Body, LineId, Match, Operand, PartId};
@@ -32,6 +32,9 @@ use super::shape::{hash, shape};
 use crate::ir::Op;
 use crate::pair::modules::Pair;
 use crate::pair::sides::{Side, Sides};
+
+/// A gap of up to this many lines is quick to diff as it is.
+const SMALL_GAP: usize = 16;
 
 /// For each line, the same line on the other side.
 #[derive(Default)]
@@ -335,6 +338,10 @@ impl Matcher<'_> {
     fn fill_gaps(&mut self, likeness: Likeness) {
         for lines in self.partners.matches().collect::<Vec<_>>() {
             for by in [1, -1] {
+                let is_open = |next: Match| Side::BOTH.iter().all(|&side| self.partners.of(side, next[side]).is_none());
+                if !self.neighbours(lines, by).is_some_and(is_open) {
+                    continue;
+                }
                 let run = |side| {
                     let body = &self.bodies[side];
                     let beside = std::iter::successors(body.offset(lines[side], by), |&line| body.offset(line, by));
@@ -358,11 +365,21 @@ impl Matcher<'_> {
         if gap.before.is_empty() || gap.after.is_empty() {
             return;
         }
-        let keys = Sides::new(|side| {
+        let mut keys = Sides::new(|side| {
             // All labels are alike, so they wait until the instructions around them have spoken.
             gap[side].retain(|&line| likeness == Likeness::Opcode || !self.bodies[side].is_label(line));
             gap[side].iter().map(|&line| self.key(side, line, likeness)).collect::<Vec<_>>()
         });
+        // A diff takes longer with each line that finds no partner, so those that plainly have none are left out.
+        if keys.before.len() + keys.after.len() > SMALL_GAP {
+            let present = Sides::new(|side| FxHashSet::from_iter(keys[side].iter().copied()));
+            for side in Side::BOTH {
+                let is_shared =
+                    |&(_, key): &(LineId, u64)| present.before.contains(&key) && present.after.contains(&key);
+                (gap[side], keys[side]) =
+                    gap[side].iter().copied().zip(keys[side].iter().copied()).filter(is_shared).unzip();
+            }
+        }
         for (before, after) in common(&keys.before, &keys.after) {
             self.join(Match { before: gap.before[before], after: gap.after[after] });
         }

@@ -124,7 +124,7 @@ pub fn split(change: Option<Change>, printed: Sides<Option<Printed>>, renamed: O
         (0..runs.before.len().max(runs.after.len())).map(move |nth| {
             let lines = Sides::new(|side| runs[side].clone().nth(nth));
             let alone = if lines.before.is_some() { Change::Removed } else { Change::Added };
-            row(lines.both().map_or(Some(alone), |_| change), lines)
+            row(if lines.both().is_none() && change == Some(Change::Edited) { Some(alone) } else { change }, lines)
         })
     };
     let ends = Sides::new(|side| own[side].len());

@@ -29,13 +29,18 @@ impl Difference {
         alignment.rows.iter().flat_map(|row| writer.rows(row)).collect()
     }
 
-    /// The runs of rows that are at most `context` rows from a change. No others are printed.
+    /// The runs of rows that are at most `context` rows from a change, for a single column: a line that reads the same
+    /// has only its text after.
     pub fn hunks(&self, pair: &Pair, detail: Detail, context: usize) -> Vec<Vec<Row>> {
         let Some(alignment) = &self.alignment else { return into_hunks(self.rows(pair, detail), context) };
         let (writer, rows) = (Writer::new(pair, alignment, detail), &alignment.rows);
         let runs = near_changes(rows.iter().map(|row| row.change), context).into_iter();
         // One instruction may take many rows, so a run is cut down once more.
-        runs.flat_map(|run| into_hunks(rows[run].iter().flat_map(|row| writer.rows(row)).collect(), context)).collect()
+        let print = |&row: &AlignedRow| {
+            let before = row.lines.before.filter(|_| matches!(row.change, Some(Change::Edited | Change::Removed)));
+            writer.rows(&AlignedRow { lines: Sides { before, ..row.lines }, ..row })
+        };
+        runs.flat_map(|run| into_hunks(rows[run].iter().flat_map(print).collect(), context)).collect()
     }
 }
 
