@@ -377,7 +377,7 @@ impl Comparer<'_> {
     fn node_contents(&self, old: &Node, new: &Node) -> bool {
         fn fields<'n>(document: &Document, node: &'n Node) -> Vec<&'n Field<'n>> {
             let is_debug_info = |field: &Field| field.md().and_then(|md| document.node(md)).is_some_and(is_special);
-            node.fields.iter().map(|field| &field.1).filter(|field| !is_debug_info(field)).collect()
+            node.fields.iter().map(|field| &field.1).filter(|field| !(node.distinct && is_debug_info(field))).collect()
         }
         fn is_special(node: Node) -> bool {
             !node.kind.is_empty()

@@ -269,7 +269,8 @@ impl<'a> Search<'a> {
         let mut keys = std::mem::take(&mut self.keys);
         keys.clear();
         keys.extend(members.iter().zip(0..).filter_map(|(member, index)| Some((key(member)?, index))));
-        keys.sort_unstable();
+        // As one number, two pairs compare without a branch.
+        keys.sort_unstable_by_key(|&(key, index)| u128::from(key.0) << 32 | u128::from(index));
         let parts = || keys.chunk_by(|a, b| a.0 == b.0).map(|part| (part[0].0, part));
 
         let is_operand = encoding[members[0].start + offset].kind == Kind::Operand;

@@ -6,6 +6,9 @@ use crate::ir::{
 use crate::syntax::float;
 use crate::syntax::lexer::is_name_byte;
 
+/// Most lines are no longer than this.
+const USUAL_LINE: usize = 96;
+
 /// Text under construction. It is bytes, since comments are copied into it as they are.
 pub(super) struct Out<'a> {
     pub pool: &'a Pool,
@@ -69,6 +72,7 @@ impl<'a> Out<'a> {
 
     fn text(pool: &'a Pool, write: impl FnOnce(&mut Self) -> &mut Self) -> String {
         let mut out = Self::new(pool);
+        out.bytes.reserve(USUAL_LINE);
         write(&mut out);
         out.finish()
     }
