@@ -134,6 +134,14 @@ impl Comparer<'_> {
         old == new && self.pair.shares_ids() || self.ask(Question::Nodes(old, new))
     }
 
+    pub fn fields(&self, old: &Field, new: &Field) -> bool {
+        match (old, new) {
+            (&Field::Md(old), &Field::Md(new)) => self.nodes(old, new),
+            (&Field::Const(old), &Field::Const(new)) => self.constants(old, new),
+            _ => old == new,
+        }
+    }
+
     pub fn attributes(&self, old: Attr, new: Attr) -> bool {
         match (old, new) {
             (Attr::Keyword(key, AttrValue::Type(old)), Attr::Keyword(other, AttrValue::Type(new))) => {
@@ -382,14 +390,11 @@ impl Comparer<'_> {
         fn is_special(node: Node) -> bool {
             !node.kind.is_empty()
         }
-        let same = |old: &&Field, new: &&Field| match (old, new) {
-            (&&Field::Md(old), &&Field::Md(new)) => self.nodes(old, new),
-            (&&Field::Const(old), &&Field::Const(new)) => self.constants(old, new),
-            _ => old == new,
-        };
         (old.distinct, old.kind) == (new.distinct, new.kind)
             && (!old.kind.is_empty()
-                || all_pairs(&fields(self.pair.before(), old), &fields(self.pair.after(), new), same))
+                || all_pairs(&fields(self.pair.before(), old), &fields(self.pair.after(), new), |old, new| {
+                    self.fields(old, new)
+                }))
     }
 }
 

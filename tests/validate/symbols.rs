@@ -95,6 +95,25 @@ fn names_mean_what_each_module_says() {
 }
 
 #[test]
+fn a_local_type_may_take_the_alias_tag_of_another_everywhere() {
+    let module = |prefix: &str, [first, second]: [&str; 2]| {
+        let function = |name, ty: &str| {
+            let tag = format!("!{{!{{!\"{prefix}{ty}\", !1, i64 0}}, !1, i64 0}}");
+            format!("define void @{name}(ptr %p) {{\n store i32 1, ptr %p, !tbaa {tag}\n ret void\n}}\n")
+        };
+        function("f", first) + &function("g", second) + "!0 = !{!\"root\"}\n!1 = !{!\"int\", !0, i64 0}"
+    };
+    let outcomes = |prefix, types| {
+        let found = results(&module(prefix, ["A", "A"]), &module(prefix, types));
+        Vec::from_iter(found.iter().map(|line| line.split(':').next().unwrap().to_owned()))
+    };
+    assert_eq!(outcomes("_ZTSZ", ["B", "B"]), ["@f equivalent", "@g equivalent"]);
+    assert_eq!(outcomes("_ZTSZ", ["B", "A"]), ["@f different"]);
+    assert_eq!(outcomes("_ZTSZ", ["B", "C"]), ["@f different", "@g different"]);
+    assert_eq!(outcomes("_ZTS", ["B", "B"]), ["@f different", "@g different"]);
+}
+
+#[test]
 fn the_alignments_that_llvm_fills_in_are_no_change() {
     let module = |[word, long]: [&str; 2]| {
         format!(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+use super::alias_types::MergedTypes;
 use super::bodies::{Bodies, Body, Invalid};
 use super::frames::{self, Rules};
 use super::glue::Glue;
@@ -22,6 +23,8 @@ pub(super) struct Prover<'a> {
     pub before: Bodies<'a>,
     pub after: Bodies<'a>,
     pub rules: Rules<'a>,
+    /// Without this, each alias tag must stay what it was.
+    pub merged_types: Option<&'a MergedTypes>,
     /// The replacements that the proofs of callers have taken for granted.
     pub assumed: Mutex<BTreeSet<Replacement>>,
 }
@@ -145,7 +148,7 @@ impl Prover<'_> {
     fn check(&self, same: &Comparer, product: &Product) -> Result<(), Discrepancy> {
         let mut proof = Proof::new(same, product);
         for (id, found) in &product.matches {
-            let order = refinement::refines(same, product.operations(found.points));
+            let order = refinement::refines(same, product.operations(found.points), self.merged_types);
             proof.operands(id, order.map_err(|discrepancy| product.place(discrepancy, found.points))?)?;
         }
         proof.edges()?;

@@ -10,7 +10,7 @@
 //! | Read and verify both functions | `bodies` | Different, if the later is invalid |
 //! | Compare their headers | `headers` | Different |
 //! | Run both symbolically, following calls into new functions and running through [`glue`], and match their operations one to one | `machine`, `product` | Unknown, or see `divergence` |
-//! | No later operation asserts more than the earlier | `refinement` | Different |
+//! | No later operation asserts more than the earlier | `refinement`, `alias_types` | Different |
 //! | Both get the same operands on every path | `proof`, `reaching` | Different |
 //! | Nothing else that the later side runs asserts more | `assumptions` | Different |
 //! | Each local lives long enough | `lifetimes` | Different |
@@ -18,6 +18,7 @@
 //!
 //! `functions` runs these steps, `settings` compares what holds for a whole module, and this file decides what there is to prove.
 
+mod alias_types;
 mod assumptions;
 mod bodies;
 mod divergence;
@@ -40,6 +41,7 @@ use std::sync::PoisonError;
 
 use rayon::prelude::*;
 
+use self::alias_types::MergedTypes;
 use self::bodies::{Bodies, Invalid};
 use self::frames::Rules;
 use self::functions::{Prover, Replacement};
@@ -58,8 +60,13 @@ use crate::syntax::{Document, Global, GlobalKind};
 /// a new function that is invalid, a global that other modules or the linker see come or go, and last the settings of the
 /// modules.
 pub fn validate(pair: &Pair) -> Vec<Validated> {
-    let changes = pair.changes();
-    let prover = prover(pair, &changes);
+    let (changes, merged_types) = (pair.changes(), MergedTypes::default());
+    let results = judge_all(pair, &changes, Some(&merged_types));
+    if merged_types.are_consistent() { results } else { judge_all(pair, &changes, None) }
+}
+
+fn judge_all(pair: &Pair, changes: &[Changed], merged_types: Option<&MergedTypes>) -> Vec<Validated> {
+    let prover = prover(pair, changes, merged_types);
     let substitution = |same: &Comparer, old, new| prover.substitutes(same, old, new);
     let known = Correspondence::new(pair, Some(&substitution));
     let size = |&index: &usize| changes[index].before.map_or(0, |it| pair.before().span(it).range().len());
@@ -93,7 +100,7 @@ fn across_releases(pair: &Pair, discrepancy: Discrepancy) -> Discrepancy {
     Discrepancy { cause: Cause::Unmatched, message, ..discrepancy }
 }
 
-fn prover<'a>(pair: &'a Pair, changes: &[Changed]) -> Prover<'a> {
+fn prover<'a>(pair: &'a Pair, changes: &[Changed], merged_types: Option<&'a MergedTypes>) -> Prover<'a> {
     let (before, after) = (pair.before(), pair.after());
     let added_by_edits =
         |document: &'a Document| document.edited().filter(|&it| pair.shares_ids() && document.is_added(it));
@@ -102,6 +109,7 @@ fn prover<'a>(pair: &'a Pair, changes: &[Changed]) -> Prover<'a> {
         before: Bodies::new(before, added_by_edits(before)),
         after: Bodies::new(after, added_by_edits(after).chain(new)),
         rules: Rules { before: Legality::for_validation(before), after: Legality::for_validation(after) },
+        merged_types,
         assumed: Default::default(),
     }
 }

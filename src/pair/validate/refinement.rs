@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::alias_types::MergedTypes;
 use super::outcome::{Cause, Discrepancy};
 use crate::analysis::with_alignment;
 use crate::facts::attributes::Attribute;
@@ -92,7 +93,11 @@ fn has_reordered_cases(old: &InstData, new: &InstData) -> bool {
 
 /// Checks all about two operations that are alike, but for their operands and a `tail` marker.
 #[inline]
-pub(super) fn refines(same: &Comparer, both: Operations) -> Result<OperandOrder, Discrepancy> {
+pub(super) fn refines(
+    same: &Comparer,
+    both: Operations,
+    merged: Option<&MergedTypes>,
+) -> Result<OperandOrder, Discrepancy> {
     let (old, new) = (both.old.data, both.new.data);
     let keyword = || old.op.keyword();
     let order = match (both.old.op(), both.new.op()) {
@@ -126,8 +131,11 @@ pub(super) fn refines(same: &Comparer, both: Operations) -> Result<OperandOrder,
     if old.attachments == new.attachments && same.pair.shares_ids() {
         return Ok(order);
     }
-    let was_there =
-        |new: &Attachment| same.pool[old.attachments].iter().any(|old| same.attachments_in(both.old.frame, old, new));
+    let was_there = |new: &Attachment| {
+        same.pool[old.attachments].iter().any(|old| {
+            same.attachments_in(both.old.frame, old, new) || merged.is_some_and(|it| it.explain(same, old, new))
+        })
+    };
     match same.pool[new.attachments].iter().find(|it| !is_hint(same, it) && !was_there(it)) {
         Some(gained) => differs(format!("this `{}` gains or changes its `!{}`", keyword(), &same.pool[gained.kind])),
         None => Ok(order),

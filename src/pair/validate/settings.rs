@@ -19,13 +19,9 @@ const IGNORED_FLAGS: [&str; 5] =
 pub(super) fn compare(same: &Comparer) -> Result<(), Discrepancy> {
     let (before, after) = (same.pair.before(), same.pair.after());
     let (old, new) = (Settings::of(before), Settings::of(after));
-    let same_field = |old: &Field, new: &Field| match (old, new) {
-        (&Field::Md(old), &Field::Md(new)) => same.nodes(old, new),
-        (&Field::Const(old), &Field::Const(new)) => same.constants(old, new),
-        _ => old == new,
-    };
     let same_lists = |old: &Lists, new: &Lists| {
-        old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(old, new)| all_pairs(old, new, same_field))
+        old.keys().eq(new.keys())
+            && old.values().zip(new.values()).all(|(old, new)| all_pairs(old, new, |old, new| same.fields(old, new)))
     };
     let aspects = [
         (before.triple.split('-').next() == after.triple.split('-').next(), "processor"),
