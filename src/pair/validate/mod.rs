@@ -16,7 +16,8 @@
 //! | Each local lives long enough | `lifetimes` | Different |
 //! | What has changed its frame was allowed to | `frames` | Different |
 //!
-//! `functions` runs these steps, `settings` compares what holds for a whole module, and this file decides what there is to prove.
+//! `functions` runs these steps. `globals` decides what there is to prove of each change, and `settings` compares what
+//! holds for a whole module.
 
 mod alias_types;
 mod assumptions;
@@ -24,6 +25,7 @@ mod bodies;
 mod divergence;
 mod frames;
 mod functions;
+mod globals;
 mod glue;
 mod headers;
 mod lifetimes;
@@ -42,14 +44,14 @@ use std::sync::PoisonError;
 use rayon::prelude::*;
 
 use self::alias_types::MergedTypes;
-use self::bodies::{Bodies, Invalid};
+use self::bodies::Bodies;
 use self::frames::Rules;
 use self::functions::{Prover, Replacement};
 pub use self::outcome::{Cause, Discrepancy, Location, Outcome, Validated};
 use super::changes::Changed;
 use super::comparer::{Comparer, Correspondence};
 use super::modules::Pair;
-use crate::ir::{Linkage, Pointers, Variable, VariableKind};
+use crate::ir::Pointers;
 use crate::legality::Legality;
 use crate::parallel::largest_first;
 use crate::syntax::{Document, Global, GlobalKind};
@@ -70,7 +72,7 @@ fn judge_all(pair: &Pair, changes: &[Changed], merged_types: Option<&MergedTypes
     let substitution = |same: &Comparer, old, new| prover.substitutes(same, old, new);
     let known = Correspondence::new(pair, Some(&substitution));
     let size = |&index: &usize| changes[index].before.map_or(0, |it| pair.before().span(it).range().len());
-    let judge = |index: usize| (index, judge(&prover, &known.comparer(), changes[index]));
+    let judge = |index: usize| (index, globals::judge(&prover, &known.comparer(), changes[index]));
     let mut proofs: Vec<_> = largest_first(0..changes.len(), size).map(judge).collect();
     proofs.sort_unstable_by_key(|&(index, _)| index);
     let mut merged = merged_functions(&prover, &known);
@@ -114,54 +116,6 @@ fn prover<'a>(pair: &'a Pair, changes: &[Changed], merged_types: Option<&'a Merg
     }
 }
 
-fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Result<(), Discrepancy> {
-    let (before, after) = (same.pair.before(), same.pair.after());
-    let unknown = |message| Err(Discrepancy::new(Cause::Unmatched, message));
-    let (old, new) = match (changed.before, changed.after) {
-        (Some(old), Some(new)) => (old, new),
-        (Some(old), None) if !may_be_removed(before, old) => {
-            return Err(Discrepancy::new(Cause::Behaviour, "it is gone, but other modules or the linker may use it"));
-        }
-        (None, Some(new)) => {
-            if after.kind(new) == GlobalKind::Definition {
-                prover.after.callee(new).map_err(Invalid::in_after)?;
-            }
-            return if may_be_added(after, new) {
-                Ok(())
-            } else {
-                unknown("it is new, and the linker or the loader sees it")
-            };
-        }
-        _ => return Ok(()),
-    };
-    match (before.kind(old), after.kind(new)) {
-        (GlobalKind::Definition, GlobalKind::Definition) => definition(prover, same, old, new),
-        (GlobalKind::Definition, GlobalKind::Variable) if is_alias_for(same, old, new) => Ok(()),
-        (GlobalKind::Declaration, GlobalKind::Declaration)
-            if let Some((old, new)) = before.header(old).zip(after.header(new)) =>
-        {
-            headers::same_interface(same, old, new).and_then(|()| headers::same_symbol(same, old, new))
-        }
-        (GlobalKind::Variable, GlobalKind::Variable)
-            if let Some((old, new)) = before.variable(old).zip(after.variable(new)) =>
-        {
-            variable(same, old, new)
-        }
-        (old, new) if old == new => unknown("it does not parse"),
-        (GlobalKind::Definition, GlobalKind::Variable) => unknown("it has become an alias, and its address may matter"),
-        _ => unknown("it has gained or lost its body"),
-    }
-}
-
-fn definition(prover: &Prover, same: &Comparer, old: Global, new: Global) -> Result<(), Discrepancy> {
-    let old = prover.before.read_quickly(old);
-    let (old, new) = (old.map_err(Invalid::in_before)?, prover.after.read(new).map_err(Invalid::in_after)?);
-    let (earlier, later) = (&old.function.header, &new.function.header);
-    let header =
-        headers::same_interface(same, earlier, later).and_then(|()| headers::same_symbol(same, earlier, later));
-    headers::with_body(header, prover.prove(same, &old, &new))
-}
-
 /// Proves the replacements that callers have taken for granted, and those that these proofs take for granted in turn.
 fn merged_functions(prover: &Prover, known: &Correspondence) -> BTreeMap<Global, Result<(), Discrepancy>> {
     let (mut done, mut proofs) = (BTreeSet::new(), BTreeMap::new());
@@ -179,50 +133,5 @@ fn merged_functions(prover: &Prover, known: &Correspondence) -> BTreeMap<Global,
             let earlier = proofs.remove(&old).unwrap_or(Ok(()));
             proofs.insert(old, earlier.and(proof));
         }
-    }
-}
-
-fn variable(same: &Comparer, old: &Variable, new: &Variable) -> Result<(), Discrepancy> {
-    match same.variables(old, new) {
-        true => Ok(()),
-        false if same.variables(&Variable { value: None, ..old.clone() }, &Variable { value: None, ..new.clone() }) => {
-            Err(Discrepancy::new(Cause::Behaviour, "the variable starts with another value"))
-        }
-        false => Err(Discrepancy::new(Cause::Unmatched, "the variable is declared in another way")),
-    }
-}
-
-/// Whether a function has become an alias of one that may stand for it.
-fn is_alias_for(same: &Comparer, function: Global, alias: Global) -> bool {
-    let (before, after) = (same.pair.before(), same.pair.after());
-    before.header(function).zip(after.variable(alias)).is_some_and(|(header, alias)| {
-        (alias.kind, alias.linkage, &alias.qualifiers) == (VariableKind::Alias, header.linkage, &header.qualifiers)
-            && alias.value.is_some_and(|aliasee| {
-                same.pool.global_name(aliasee) != Some(header.name)
-                    && same.constants(before.address_of(header), aliasee)
-            })
-    })
-}
-
-fn may_be_removed(document: &Document, global: Global) -> bool {
-    linkage_of_definition(document, global).is_none_or(Linkage::is_discardable) && !is_in_section(document, global)
-}
-
-/// A new symbol could take the place of one in a library.
-fn may_be_added(document: &Document, global: Global) -> bool {
-    linkage_of_definition(document, global).is_none_or(Linkage::is_local) && !is_in_section(document, global)
-}
-
-/// A variable in a section such as `.init_array` has an effect without any user.
-fn is_in_section(document: &Document, global: Global) -> bool {
-    document.kind(global) == GlobalKind::Variable && document.variable(global).is_some_and(|it| it.section.is_some())
-}
-
-/// The linkage of a global, unless it is only declared.
-fn linkage_of_definition(document: &Document, global: Global) -> Option<Linkage> {
-    match document.kind(global) {
-        GlobalKind::Variable => document.variable(global).filter(|it| it.value.is_some()).map(|it| it.linkage),
-        GlobalKind::Definition => document.header(global).map(|header| header.linkage),
-        GlobalKind::Declaration => None,
     }
 }
