@@ -109,7 +109,11 @@ impl Interface {
             outputs: extraction.outputs.iter().map(output).collect(),
             exits: extraction.exits.iter().enumerate().map(exit).collect(),
             sunk: extraction.sunk.iter().map(|sunk| text(sunk.alloca.into())).collect(),
-            llvm_errs: Departure::ranked(&extraction.departures, &printer),
+            // Making the printer takes a walk over the whole parent.
+            llvm_errs: match extraction.departures.as_slice() {
+                [] => Vec::new(),
+                departures => Departure::ranked(departures, &printer),
+            },
         }
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! Extraction moves lifetime markers, erases them, and sinks allocas into the new function, whose return ends them. All
 //! of that is fine while the later local is alive, and has not been wiped by another `lifetime.start`, wherever the
-//! earlier one is alive and accessed. So for each local whose events differ, this follows every path of the product with
-//! the state of both.
+//! earlier one is alive and accessed. So for each local whose events differ, this follows every path of the product from
+//! each start of its earlier life to the end of that.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,10 +15,9 @@ use super::term::{FrameId, LifeEvent, Point, Term};
 use crate::analysis::only_reads;
 use crate::ir::Op;
 
-/// The two sides of one local at some point.
+/// The two sides of one local at some point in a life of the earlier.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
 struct State {
-    is_old_alive: bool,
     is_new_alive: bool,
     /// Whether the earlier local may have been written since its life began.
     has_content: bool,
@@ -60,6 +59,11 @@ pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Resu
         let message = "this `alloca` takes its memory at other times than before";
         return Err(product.place(Discrepancy::new(Cause::Unmatched, message), *local));
     }
+    // A local without markers that is allocated at the start lives as long as its function.
+    differing.retain(|local| {
+        let is_plain = matches!(events(&product.new, local.new), [only] if product.edges[only.edge].from.is_none());
+        !is_plain || local.new.frame != FrameId::OUTERMOST
+    });
     let accesses = Accesses::of(product);
     let Some((local, loss)) = differing.into_iter().find_map(|it| Some((it, accesses.first_loss(product, it)?))) else {
         return Ok(());
@@ -98,6 +102,22 @@ fn liveness_after(side: &Projection, local: Point, edge: EdgeId) -> Option<bool>
     })
 }
 
+/// Whether the later local is alive after `edge`, whatever path has led there.
+fn is_surely_alive(product: &Product, local: Point, edge: EdgeId) -> bool {
+    let (mut open, mut seen) = (vec![edge], FxHashSet::default());
+    while let Some(edge) = open.pop() {
+        match (liveness_after(&product.new, local, edge), product.edges[edge].from) {
+            (Some(true), _) => {}
+            (Some(false), _) | (None, None) => return false,
+            (None, Some(from)) => {
+                let head = product.matches[from].head;
+                open.extend(seen.insert(head).then(|| product.edges_into(head)).into_iter().flatten());
+            }
+        }
+    }
+    true
+}
+
 impl Accesses {
     fn of(product: &Product) -> Self {
         let (mut accesses, machine) = (Self::default(), &product.old.machine);
@@ -133,15 +153,15 @@ impl Accesses {
     }
 
     fn first_loss(&self, product: &Product, local: Points) -> Option<Loss> {
-        let (mut open, mut seen) = (vec![(product.edges.keys().next()?, State::default())], FxHashSet::default());
-        while let Some((edge, mut state)) = open.pop() {
-            if let Some(is_new_alive) = liveness_after(&product.new, local.new, edge) {
-                state = State { is_new_alive, is_wiped: state.has_content, ..state };
+        let mut open = Vec::new();
+        for edge in events(&product.old, local.old).iter().rev().map(|event| event.edge) {
+            if liveness_after(&product.old, local.old, edge) == Some(true) {
+                let state = State { is_new_alive: is_surely_alive(product, local.new, edge), ..State::default() };
+                open.push((product.edges[edge].to, state));
             }
-            if let Some(is_old_alive) = liveness_after(&product.old, local.old, edge) {
-                state = State { is_old_alive, has_content: false, is_wiped: false, ..state };
-            }
-            let head = product.edges[edge].to;
+        }
+        let mut seen = FxHashSet::default();
+        while let Some((head, mut state)) = open.pop() {
             if !seen.insert((head, state)) {
                 continue;
             }
@@ -149,7 +169,7 @@ impl Accesses {
             let matters = state.has_content || state.is_new_alive || self.writing.contains(&head);
             let counts_indirect = matters && self.escaped.contains(&local.old);
             let access = self.direct.get(&(head, local.old)).or(self.indirect.get(&head).filter(|_| counts_indirect));
-            if let Some(&access) = access.filter(|_| state.is_old_alive) {
+            if let Some(&access) = access {
                 if state.is_wiped || !state.is_new_alive {
                     // Whether another pointer leads to the local, only an alias analysis could tell.
                     let is_doubtful = !self.direct.contains_key(&(head, local.old));
@@ -157,7 +177,12 @@ impl Accesses {
                 }
                 state.has_content = true;
             }
-            open.extend(self.edges_from[head].iter().map(|&edge| (edge, state)));
+            // At its next event, this life of the earlier local is over.
+            let within_life = |&&edge: &&EdgeId| liveness_after(&product.old, local.old, edge).is_none();
+            for &edge in self.edges_from[head].iter().filter(within_life) {
+                let wiped = |is_new_alive| State { is_new_alive, is_wiped: state.has_content, ..state };
+                open.push((product.edges[edge].to, liveness_after(&product.new, local.new, edge).map_or(state, wiped)));
+            }
         }
         None
     }
