@@ -29,7 +29,7 @@ pub(super) struct Prover<'a> {
     pub assumed: Mutex<BTreeSet<Replacement>>,
 }
 
-/// A function that is gone, and one that its callers call instead.
+/// A function that is gone or has become a thunk, and one that its callers call instead.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Replacement {
     pub old: Global,
@@ -88,19 +88,21 @@ impl Prover<'_> {
     /// Whether a call of the earlier function `old` may become a call of the later function `new`.
     ///
     /// If `old` was merged into `new`, that is reported once, as the result of `old`. So for its callers it is enough
-    /// that the two line up.
+    /// that the two are called alike, and line up.
     pub fn substitutes(&self, same: &Comparer, old: Global, new: Global) -> bool {
         let replacement = Replacement { old, new };
-        let proof = self.prove_replacement(same, replacement);
-        if proof.as_ref().is_err_and(|discrepancy| discrepancy.cause == Cause::Unmatched) {
+        let both = same.pair.before().header(old).zip(same.pair.after().header(new));
+        if both.is_none_or(|(old, new)| headers::same_interface(same, old, new).is_err()) {
             return false;
         }
-        match same.pair.successor(old) {
-            None => _ = self.assumed.lock().unwrap_or_else(PoisonError::into_inner).insert(replacement),
-            Some(thunk) if self.after.callee(thunk).is_ok_and(|it| self.thunk_target(it) == Some(new)) => {}
-            Some(_) => return proof.is_ok(),
+        let is_thunk = |global| self.after.callee(global).is_ok_and(|it| self.thunk_target(it) == Some(new));
+        let proof = self.prove_replacement(same, replacement);
+        let lines_up = !proof.as_ref().is_err_and(|discrepancy| discrepancy.cause == Cause::Unmatched);
+        if lines_up && same.pair.successor(old).is_none_or(is_thunk) {
+            self.assumed.lock().unwrap_or_else(PoisonError::into_inner).insert(replacement);
+            return true;
         }
-        true
+        proof.is_ok()
     }
 
     /// Proves that one function does what another did, with the very same instructions.
