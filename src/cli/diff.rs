@@ -1,17 +1,17 @@
 //! `irx-tui diff`.
 
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use clap::ColorChoice;
 use clap::builder::styling::{AnsiColor, Style};
 use rayon::prelude::*;
 
-use super::pair_input::{PairInput, PairSource};
-use crate::ir::printable;
+use super::files::takes_colours;
+use super::pair_input::{PairInput, PairSource, demangled_suffix};
 use crate::pair::diff::{self, Cell, Change, Difference, Row};
 use crate::pair::{Changed, Pair, Side, Sides};
-use crate::syntax::{Detail, GlobalKind, demangle};
+use crate::syntax::{Detail, GlobalKind};
 use crate::toolchain;
 
 /// How many rows are shown on each side of a change.
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     }
 
     let colours = match args.color {
-        ColorChoice::Auto => io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty()),
+        ColorChoice::Auto => takes_colours(&io::stdout()),
         choice => choice == ColorChoice::Always,
     };
     let mut head = Page { text: String::new(), colours };
@@ -136,8 +136,7 @@ impl Page {
 fn heading(pair: &Pair, changed: Changed) -> String {
     let (side, global) = changed.latest();
     let (document, name) = (pair.document(side), pair.document(side).name(global));
-    let (symbol, demangled) = (document.pool.stem(name), demangle(document.pool.stem(name)));
-    let title = if demangled == symbol { String::new() } else { format!(" ({})", printable(demangled.as_bytes())) };
+    let title = demangled_suffix(document.pool.stem(name));
     format!("{} {}{title}", changed.word(), document.name_text("@", name))
 }
 

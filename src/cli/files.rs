@@ -69,7 +69,7 @@ impl Source {
 
     /// Prints faults with their places on standard error.
     pub fn show(&self, faults: &[Diagnostic]) {
-        let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let colour = takes_colours(&io::stderr());
         for fault in faults.iter().take(MOST_SHOWN) {
             say(fault.render(self.document, &self.name, colour));
         }
@@ -127,6 +127,11 @@ impl Output {
         let document = ManuallyDrop::new(document);
         self.write(|out| document.write(out))
     }
+}
+
+/// Whether a stream is a terminal, and the user has not turned colours off.
+pub fn takes_colours(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Prints a line on standard error, where a closed pipe is no reason to panic.

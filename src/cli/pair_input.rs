@@ -1,11 +1,13 @@
-//! Reading the two modules that a command compares.
+//! Reading the two modules that a command compares, and naming their functions.
 
 use std::path::PathBuf;
 
 use anyhow::bail;
 
 use super::files::{Input, Source, Usage};
+use crate::ir::printable;
 use crate::pair::{Pair, Side, Sides};
+use crate::syntax::demangle;
 use crate::toolchain::{self, Llvm};
 
 #[derive(clap::Args)]
@@ -37,4 +39,10 @@ impl PairInput {
         let source = |side: Side| Source { document: pair.document(side), name: names[side].clone() };
         Ok(PairSource { pair, sources: Sides::new(source) })
     }
+}
+
+/// What follows a symbol in a heading: its demangled name in brackets, if it has one.
+pub fn demangled_suffix(symbol: &str) -> String {
+    let demangled = demangle(symbol);
+    if demangled == symbol { String::new() } else { format!(" ({})", printable(demangled.as_bytes())) }
 }

@@ -6,10 +6,10 @@ use std::mem::ManuallyDrop;
 use serde::Serialize;
 
 use super::files::Source;
-use super::pair_input::{PairInput, PairSource};
+use super::pair_input::{PairInput, PairSource, demangled_suffix};
 use crate::ir::printable;
 use crate::pair::{Cause, Location, Outcome, Side, Sides, Validated, validate};
-use crate::syntax::{GlobalKind, demangle};
+use crate::syntax::GlobalKind;
 use crate::toolchain;
 
 /// How many characters of an instruction are shown.
@@ -133,9 +133,7 @@ fn place(source: &Source, location: Location) -> Place<'_> {
 fn write_text(entries: &mut [Entry], out: &mut dyn Write) -> io::Result<()> {
     entries.sort_by_key(|entry| entry.details.as_ref().map(|details| std::cmp::Reverse(details.cause)));
     for entry in &*entries {
-        let demangled = demangle(&entry.name);
-        let title =
-            if demangled == entry.name { String::new() } else { format!(" ({})", printable(demangled.as_bytes())) };
+        let title = demangled_suffix(&entry.name);
         match entry.kind {
             Kind::Module => writeln!(out, "{:<10} the module", entry.result)?,
             _ => writeln!(out, "{:<10} @{}{title}", entry.result, entry.name)?,

@@ -9,7 +9,7 @@ use super::{HostRules, is_swift_error};
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::KnownName;
 use crate::facts::targets::Calls;
-use crate::ir::{BinaryOp, Const, ConstKind, InstData, Linkage, Name, Op, Pool, Type, TypeKind, Value};
+use crate::ir::{BinaryOp, Const, ConstKind, InstData, Name, Op, Pool, Type, TypeKind, Value};
 use crate::syntax::{Document, GlobalKind};
 
 impl HostRules<'_> {
@@ -195,7 +195,7 @@ pub(crate) fn names_local_symbol(
         let global = document.lookup(name)?;
         let of_variable = document.variable(global).map(|variable| (variable.linkage, variable.comdat));
         let (linkage, home) = of_variable.or_else(|| document.header(global).map(|it| (it.linkage, it.comdat)))?;
-        Some(home == Some(comdat) && matches!(linkage, Linkage::Private | Linkage::Internal))
+        Some(home == Some(comdat) && linkage.is_local())
     };
     let (mut open, mut seen) = (Vec::from_iter(constants), FxHashSet::default());
     while let Some(constant) = open.pop() {

@@ -22,7 +22,7 @@ use crate::analysis::Site;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
 use crate::facts::targets::Registers;
-use crate::ir::{Attr, Attrs, Function, Inst, Linkage, Op, Symbol, Tail, Type};
+use crate::ir::{Attr, Attrs, Function, Inst, Op, Symbol, Tail, Type};
 use crate::syntax::Global;
 
 /// How many functions are followed from one tail call, before it is taken to lead back.
@@ -151,11 +151,9 @@ impl Legality<'_> {
     fn may_lead_back(&self, host: &Function, first: Jump, unseen: UnseenCode) -> bool {
         let document = self.document;
         let (mut open, mut followed) = (SmallVec::<[Jump; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
-        let is_final =
-            |global| document.header(global).is_some_and(|it| !matches!(it.linkage, Linkage::Weak | Linkage::Linkonce));
         while let Some(Jump { callee, function_type }) = open.pop() {
             let targets = match callee {
-                Callee::Defined(ref global) if is_final(*global) => std::slice::from_ref(global),
+                Callee::Defined(ref global) if document.has_final_body(*global) => std::slice::from_ref(global),
                 _ if unseen == UnseenCode::LeadsBack => return true,
                 Callee::Defined(ref global) => std::slice::from_ref(global),
                 Callee::Pointer => self.definitions_of_type(function_type),
