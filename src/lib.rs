@@ -21,6 +21,7 @@ mod legality;
 pub mod outline;
 pub mod pair;
 mod parallel;
+pub mod remarks;
 pub mod similar;
 pub mod syntax;
 #[cfg(feature = "cli")]

@@ -1,0 +1,18 @@
+//! Optimization remarks, in the YAML that LLVM's tools read and write.
+//!
+//! ```
+//! use irx_tui::remarks::{Kind, read};
+//!
+//! let yaml = "--- !Missed\nPass: inline\nName: NoDefinition\nFunction: f\nArgs:\n  - Callee: _Z1gv\n  - String: ' is unknown'\n...\n";
+//! let remark = &read(yaml.as_bytes()).unwrap().remarks[0];
+//! assert_eq!((remark.kind, remark.message().as_str()), (Kind::Missed, "g is unknown"));
+//! ```
+
+mod parser;
+mod read;
+mod remark;
+mod write;
+
+pub use parser::Mistake;
+pub use read::{ReadError, RemarkFile, read};
+pub use remark::{Arg, DebugLoc, Kind, Remark};

@@ -1,0 +1,132 @@
+//! One remark, with the fields that LLVM gives it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::ir::{Md, Name, unescape};
+use crate::syntax::{Document, demangle};
+
+/// What a pass says about one place. All its text is as the file has it: not safe to show as it is.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Remark {
+    /// The tag of its YAML document.
+    pub kind: Kind,
+    /// The pass, such as `inline`.
+    pub pass: Arc<str>,
+    /// What happened, such as `TooCostly`.
+    pub name: Arc<str>,
+    /// Where in the source. Without debug info there is none.
+    pub location: Option<DebugLoc>,
+    /// The symbol of the function that held the code at the time, without quotes or escapes.
+    pub function: Arc<str>,
+    /// How often the code ran, if the compiler had a profile.
+    pub hotness: Option<u64>,
+    /// The pieces of the message.
+    pub args: Vec<Arg>,
+}
+
+/// The kinds of remarks, named as their tags are.
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, strum::Display, strum::EnumString, strum::VariantNames,
+)]
+pub enum Kind {
+    /// An optimization that the source asked for, as with a pragma, was not done.
+    Failure,
+    /// An optimization was not done.
+    Missed,
+    /// An optimization was done.
+    Passed,
+    /// A finding, often the reason for a missed optimization.
+    Analysis,
+    /// A loop was not vectorized, since that would reorder floating-point operations.
+    AnalysisFPCommute,
+    /// A loop was not vectorized, since its pointers may alias.
+    AnalysisAliasing,
+}
+
+/// A piece of a remark's message.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Arg {
+    /// What the piece is, such as `Callee` or `Cost`. Mere words have the key `String`.
+    pub key: Arc<str>,
+    /// Its text.
+    pub value: Arc<str>,
+    /// Where in the source the thing is that it names.
+    pub location: Option<DebugLoc>,
+}
+
+/// A place in the source. It does not tell where the code was inlined.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct DebugLoc {
+    /// The file as the compiler was given it, which may be relative to where the compiler ran.
+    pub file: Arc<str>,
+    /// From 1, or 0 for code that has no one line.
+    pub line: u32,
+    /// From 1, or 0 for a whole function.
+    pub column: u32,
+}
+
+impl Remark {
+    /// The first argument with this key.
+    pub fn arg(&self, key: &str) -> Option<&Arg> {
+        self.args.iter().find(|arg| &*arg.key == key)
+    }
+
+    /// The arguments as one line, with the symbols of C++ and Rust demangled.
+    pub fn message(&self) -> String {
+        let text: String = self.args.iter().map(|arg| &*arg.value).collect();
+        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let ends_symbol = |it: char| !(it.is_ascii_alphanumeric() || "_$.".contains(it));
+        let mut message = String::with_capacity(line.len());
+        for piece in line.split_inclusive(ends_symbol) {
+            let word = piece.trim_end_matches(ends_symbol).trim_end_matches('.');
+            if word.starts_with("_Z") || word.starts_with("_R") {
+                message.extend([&demangle(word), &piece[word.len()..]]);
+            } else {
+                message.push_str(piece);
+            }
+        }
+        message
+    }
+
+    /// How [`Remark::function`] spells the function that has this name in `document`.
+    pub fn symbol(document: &Document, name: Name) -> String {
+        match name {
+            Name::Number(number) => number.to_string(),
+            name => unescaped(document.pool.stem(name)),
+        }
+    }
+}
+
+impl Arg {
+    /// An argument without a place.
+    pub fn new(key: &str, value: impl ToString) -> Self {
+        Self { key: key.into(), value: value.to_string().into(), location: None }
+    }
+
+    /// Mere words.
+    pub fn string(value: impl ToString) -> Self {
+        Self::new("String", value)
+    }
+}
+
+impl DebugLoc {
+    /// What LLVM writes for the `!dbg` of an instruction or of a function.
+    pub fn of(document: &Document, dbg: Md) -> Option<Self> {
+        let node = document.node(dbg)?;
+        let file = node.md("file").or_else(|| document.node(node.md("scope")?)?.md("file"))?;
+        let number = |label| node.int(label).and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
+        let file = unescaped(document.node(file)?.string("filename")?).into();
+        Some(Self { file, line: number("line"), column: number("column") })
+    }
+}
+
+impl fmt::Display for DebugLoc {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+fn unescaped(text: &str) -> String {
+    String::from_utf8_lossy(&unescape(text.as_bytes())).into_owned()
+}
