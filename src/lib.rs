@@ -23,6 +23,7 @@ pub mod pair;
 mod parallel;
 pub mod remarks;
 pub mod similar;
+pub mod split;
 pub mod syntax;
 #[cfg(feature = "cli")]
 mod toolchain;

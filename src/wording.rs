@@ -8,6 +8,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A clause with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
+    format!("{}{rest}.", first.to_uppercase())
+}
+
 /// When an [`effect`] comes about.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[allow(missing_docs)]

@@ -14,6 +14,12 @@ pub fn entry_count(document: &Document, function: &Function) -> Option<u64> {
     profile(document, function.header.attachments, "function_entry_count")?.first().copied()
 }
 
+/// The weight of each edge out of `block`, if its terminator has them.
+pub fn branch_weights(document: &Document, function: &Function, block: Block) -> Option<Vec<u64>> {
+    let weights = profile(document, function[function.terminator(block)?].attachments, "branch_weights");
+    weights.filter(|weights| weights.len() == function.successors(block).count())
+}
+
 /// The numbers of a `!prof` attachment of this kind.
 fn profile(document: &Document, attachments: Attachments, kind: &str) -> Option<Vec<u64>> {
     let node = document.node(document.pool.attachment(attachments, "prof")?)?;

@@ -13,6 +13,12 @@ const PERSONALITIES: &[&str] = &[
     "ProcessCLRException",
 ];
 
+/// Whether the personality of `function` handles exceptions in funclets.
+pub fn has_funclets(function: &Function) -> bool {
+    let personality = function.header.personality.and_then(|personality| function.pool().global_name(personality));
+    personality.is_some_and(|name| PERSONALITIES.contains(&function.pool().stem(name)))
+}
+
 /// Where a block runs.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Funclet {
@@ -31,10 +37,8 @@ pub struct Funclets(SecondaryMap<Block, Option<Funclet>>);
 impl Funclets {
     /// This costs nothing for a function whose personality has no funclets.
     pub fn of(function: &Function) -> Self {
-        let (pool, mut found) = (function.pool(), SecondaryMap::<Block, Option<Funclet>>::new());
-        let personality = function.header.personality.and_then(|personality| pool.global_name(personality));
-        let entry =
-            function.entry().filter(|_| personality.is_some_and(|name| PERSONALITIES.contains(&pool.stem(name))));
+        let mut found = SecondaryMap::<Block, Option<Funclet>>::new();
+        let entry = function.entry().filter(|_| has_funclets(function));
         let parent = |inst: Inst| function[inst].operands.first()?.inst();
         let mut open: Vec<_> = entry.map(|entry| (entry, Funclet::Body)).into_iter().collect();
         while let Some((block, from)) = open.pop() {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::extraction::Passing;
 use super::region::Region;
 use crate::analysis::{Funclet, Funclets, Site};
-use crate::ir::{Function, Inst, Op};
+use crate::ir::{Block, Function, Inst, Op};
 use crate::legality::Reason;
 use crate::legality::{Code, HostRules, Transfer, Violation, holds_block_address, require};
 use crate::syntax::{Document, Global};
@@ -40,22 +40,44 @@ pub(super) fn judge(
     require(Funclets::of(function).at(region.header) != Funclet::Several, Reason::SeveralFunclets, header)?;
     let taken: FxHashSet<_> = document.address_taken(global).iter().collect();
     for &block in &region.blocks {
-        if let Some(from) = region.way_in(function, block).filter(|_| block != region.header) {
-            return Err(Violation { reason: Reason::SecondEntry, site: Site::Edge(from, block) });
-        }
+        second_entry(function, region, block)?;
         require(!taken.contains(&function[block].name), Reason::AddressTaken, Site::Block(block))?;
     }
     region.insts(function).try_for_each(|inst| unwinding(function, region, inst))?;
     let transfer = if passing == Passing::Aggregate { Transfer::Aggregate } else { Transfer::Pointers };
     host.judge(&Blocks { function, region }, transfer)?;
-    let mut harmless = FxHashSet::default();
-    for inst in region.insts(function).filter(|_| document.has_block_addresses()) {
-        let mut constants = function[inst].operands.iter().filter_map(|operand| operand.constant());
-        let is_harmless = !constants.any(|constant| holds_block_address(document, constant, &mut harmless));
-        require(is_harmless, Reason::BlockAddress, Site::Inst(inst))?;
-    }
+    block_addresses(document, function, region)?;
     let returns = region.insts(function).filter(|&inst| function[inst].op == Op::Ret).count();
     require(region.exits(function).len() + returns <= MOST_EXITS, Reason::TooManyExits, header)
+}
+
+/// The rules that LLVM's extractor has too, for a region without pads, `invoke`s and blocks whose address is taken.
+pub(super) fn judge_as_llvm(document: &Document, host: HostRules, region: &Region) -> Result<(), Violation> {
+    let function = host.function;
+    region.blocks.iter().try_for_each(|&block| second_entry(function, region, block))?;
+    for inst in region.insts(function) {
+        if let Some(reason @ (Reason::Alloca | Reason::VaStart | Reason::TypeId | Reason::MustTail)) =
+            host.obstacle(&function[inst])
+        {
+            return Err(Violation { reason, site: Site::Inst(inst) });
+        }
+        host.stack_pointer(&Blocks { function, region }, inst)?;
+    }
+    block_addresses(document, function, region)
+}
+
+fn second_entry(function: &Function, region: &Region, block: Block) -> Result<(), Violation> {
+    let from = (block != region.header).then(|| region.way_in(function, block)).flatten();
+    from.map_or(Ok(()), |from| Err(Violation { reason: Reason::SecondEntry, site: Site::Edge(from, block) }))
+}
+
+fn block_addresses(document: &Document, function: &Function, region: &Region) -> Result<(), Violation> {
+    let mut harmless = FxHashSet::default();
+    region.insts(function).take_while(|_| document.has_block_addresses()).try_for_each(|inst| {
+        let mut constants = function[inst].operands.iter().filter_map(|operand| operand.constant());
+        let is_harmless = !constants.any(|constant| holds_block_address(document, constant, &mut harmless));
+        require(is_harmless, Reason::BlockAddress, Site::Inst(inst))
+    })
 }
 
 fn unwinding(function: &Function, region: &Region, inst: Inst) -> Result<(), Violation> {

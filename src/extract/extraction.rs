@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cold::Cold;
 use super::done::Departure;
 use super::glue;
 use super::region::Region;
@@ -32,6 +33,8 @@ pub(crate) struct Settings {
     pub keeps_section: bool,
     /// Whether the child gets its share of the parent's profile.
     pub keeps_profile: bool,
+    /// What differs if the region is cold code.
+    pub cold: Option<Cold>,
 }
 
 /// Whether the parent's new slots get lifetime markers.

@@ -112,6 +112,12 @@ pub fn declare(document: &mut Document, headers: impl IntoIterator<Item = Header
     }
 }
 
+/// The name for a function that is extracted from `parent`.
+pub fn child_name(parent: &str, suffix: &str) -> String {
+    // Only intrinsics may start with `llvm.`.
+    format!("{parent}{}{suffix}", if parent == "llvm" { '_' } else { '.' })
+}
+
 /// `prefix` and then the name of `value`, as in `gep_x`.
 pub fn prefixed(function: &Function, prefix: &str, value: impl Into<Value>) -> Name {
     let pool = function.pool();

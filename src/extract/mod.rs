@@ -26,6 +26,7 @@
 //! ```
 
 pub(crate) mod batch;
+mod cold;
 mod debug;
 mod done;
 mod eligibility;
@@ -39,8 +40,10 @@ mod plan;
 mod refusal;
 mod region;
 pub(crate) mod suggest;
+mod together;
 
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Batch, Parent};
+pub(crate) use cold::{Cold, Siblings};
 pub(crate) use debug::new_subprogram;
 pub use extraction::Passing;
 pub(crate) use extraction::{CallSite, Extraction, Settings, Slots};
@@ -51,5 +54,6 @@ pub use plan::{Extracted, Plan, Selection};
 pub use refusal::Refusal;
 pub(crate) use region::Region;
 pub(crate) use suggest::{Suggestion, dominated_by, mend, mend_within, region_around, suggestions};
+pub(crate) use together::extract_all;
 
 pub use crate::legality::Reason;

@@ -6,7 +6,6 @@ use super::phases::{Allocas, declares_scopes};
 use crate::analysis::reached;
 use crate::ir::{Block, Function};
 use crate::legality::{HostFacts, Legality};
-use crate::syntax::Document;
 
 /// What extraction needs to know of a whole function. It stays true while regions leave that function.
 pub(super) struct ParentFacts {
@@ -18,9 +17,9 @@ pub(super) struct ParentFacts {
 }
 
 impl ParentFacts {
-    pub fn of(document: &Document, parent: &Function) -> Self {
+    pub fn of(rules: &Legality, parent: &Function) -> Self {
         Self {
-            host: Legality::for_extraction(document).facts_of(parent),
+            host: rules.facts_of(parent),
             allocas: Allocas::of(parent),
             may_declare_scopes: parent.all_insts().any(|inst| declares_scopes(parent, inst)),
             reachable: reached(parent.entry(), |block| parent.successors(block)),

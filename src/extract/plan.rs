@@ -6,6 +6,7 @@ use std::sync::Arc;
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cold::Cold;
 use super::done::Done;
 use super::extraction::{Extraction, Passing, Settings, Slots};
 use super::interface::Interface;
@@ -57,10 +58,10 @@ impl Selection {
 /// An eligible selection. It holds for the function as it was when the plan was made.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    function: Global,
+    pub(super) function: Global,
     selection: Selection,
     implied: Vec<Block>,
-    settings: Settings,
+    pub(super) settings: Settings,
 }
 
 /// What an extraction made.
@@ -81,18 +82,19 @@ impl Plan {
     /// If the function does not parse. It should also pass the [verifier](crate::analysis::verify_module).
     pub fn new(document: &Document, function: Global, selection: Selection, passing: Passing) -> Result<Self, Refusal> {
         let parent = document.function(function).expect("only a function that parses has blocks to select");
-        Self::judge(document, (function, parent), &ParentFacts::of(document, parent), selection, passing)
+        let rules = Legality::for_extraction(document);
+        Self::judge(&rules, (function, parent), &ParentFacts::of(&rules, parent), selection, passing)
     }
 
     pub(super) fn judge(
-        document: &Document,
+        rules: &Legality,
         (function, original): (Global, &Arc<Function>),
         facts: &ParentFacts,
         selection: Selection,
         passing: Passing,
     ) -> Result<Self, Refusal> {
         let refuse = |violation| Refusal::new(original, violation);
-        let rules = Legality::for_extraction(document);
+        let document = rules.document;
         let mut parent = Arc::clone(original);
         let (region, implied) = match selection {
             Selection::Blocks(ref listed) if listed.is_empty() => {
@@ -116,6 +118,7 @@ impl Plan {
             may_part_scopes: facts.may_declare_scopes,
             keeps_section: host.binds_section(),
             keeps_profile: true,
+            cold: None,
         };
         let plan = Self { function, selection, implied, settings };
         let locate = |it: Violation| refuse(Violation { site: site_before_cuts(it.site, original, &parent), ..it });
@@ -126,6 +129,12 @@ impl Plan {
             }
             _ => Ok(plan),
         }
+    }
+
+    /// The same extraction, as hot/cold splitting does it.
+    pub(crate) fn of_cold_code(mut self, cold: Cold) -> Self {
+        (self.settings.keeps_profile, self.settings.cold) = (false, Some(cold));
+        self
     }
 
     /// The landing pads that were not selected, but must go with their `invoke`s.
@@ -154,14 +163,12 @@ impl Plan {
 
     /// Runs the phases up to the one that declares the child.
     fn declare(&self, document: &mut Document, trace: &mut Trace) -> Extraction {
-        let parent = document.take_function(self.function);
-        let region = match self.selection {
-            Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
-            Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
-        };
-        let mut extraction = Extraction::new(self.function, parent, region, self.settings.clone());
+        let mut extraction = self.begin(document.take_function(self.function));
         let reordered = matches!(&self.selection, Selection::Blocks(listed) if listed[0] != extraction.region.header);
-        extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
+        // The splitter has told of the region already.
+        if self.settings.cold.is_none() {
+            extraction.tell(document, trace, Done::Selected { implied: self.implied.clone(), reordered });
+        }
         if let Selection::Range { first, last } = self.selection {
             let before = extraction.parent.block_capacity();
             extraction.region = Region::of_range(&mut extraction.parent, first, last);
@@ -172,6 +179,14 @@ impl Plan {
         let name = document.unique_name(&extraction.wanted_name());
         extraction.declare(document, name, trace);
         extraction
+    }
+
+    pub(super) fn begin(&self, parent: Function) -> Extraction {
+        let region = match self.selection {
+            Selection::Blocks(ref listed) => Region::of_listed(&parent, listed),
+            Selection::Range { first, last } => Region::between(&parent, parent.block_of(first), parent.block_of(last)),
+        };
+        Extraction::new(self.function, parent, region, self.settings.clone())
     }
 
     fn gives_valid_ir(&self, document: &Document) -> bool {

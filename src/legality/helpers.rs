@@ -9,7 +9,7 @@ use super::summaries::{CallFacts, Callee};
 use crate::facts::attributes::Effects;
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::{KnownName, idioms};
-use crate::ir::{BinaryOp, CastOp, FloatKind, InstData, Op, Type, TypeKind};
+use crate::ir::{BinaryOp, CastOp, FloatKind, Inst, InstData, Op, Type, TypeKind};
 use crate::syntax::GlobalKind;
 
 impl HostRules<'_> {
@@ -31,6 +31,13 @@ impl HostRules<'_> {
             Op::Cast(CastOp::UiToFp | CastOp::SiToFp) => self.computes(data),
             _ => self.rules.call(data).is_none_or(|call| self.call_needs_no_helper(call, data)),
         }
+    }
+
+    /// Whether `minsize` may make these instructions call a helper that the program is not known to be linked with.
+    pub fn may_miss_helper(self, mut insts: impl Iterator<Item = Inst>) -> bool {
+        !self.rules.document.triple.is_empty()
+            && !self.may_call_c_library()
+            && !(self.rules.target.shrinks_alone && insts.all(|inst| self.needs_no_helper(&self.function[inst])))
     }
 
     #[inline]

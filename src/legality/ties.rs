@@ -49,7 +49,8 @@ impl HostRules<'_> {
         self.rules.call(&self.function[inst]).is_some_and(|call| call.callee == Callee::Intrinsic(kind))
     }
 
-    fn stack_pointer(self, code: &impl Code, inst: Inst) -> Result<(), Violation> {
+    /// A `stacksave` moves only with all that restores it.
+    pub fn stack_pointer(self, code: &impl Code, inst: Inst) -> Result<(), Violation> {
         let is_inner = |inst, kind| self.is(inst, kind) && code.holds(inst);
         let is_paired = match self.function[inst].operands.first() {
             _ if self.function[inst].intrinsic(self.function.pool()).is_none() => true,

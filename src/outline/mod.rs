@@ -19,6 +19,7 @@ pub use findings::{Fate, Finding, Member};
 pub use hazard::Hazard;
 pub use input::{Cancelled, Costs, Options, Policy, Progress};
 pub(crate) use input::{Choice, Choices, Explained, MemberKey};
+pub(crate) use llvm::size::Sizes as CodeSizes;
 pub(crate) use size::Tally;
 pub use survey::Survey;
 pub(crate) use survey::{CompiledSize, Measure, phases};

@@ -23,4 +23,7 @@ pub enum Severity {
     /// The result goes wrong only on some inputs, or with some later passes, targets or linkers.
     #[strum(to_string = "might go wrong")]
     Risk,
+    /// The result is right, but runs slower.
+    #[strum(to_string = "slower")]
+    Slower,
 }

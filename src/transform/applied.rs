@@ -1,7 +1,7 @@
 //! What a transformation gives: a module, and the parts that are not in it.
 
 use crate::extract::{Interface, Refusal};
-use crate::syntax::{Diagnostic, Document};
+use crate::syntax::{Diagnostic, Document, Global};
 
 /// The result of a transformation.
 #[derive(Clone, Debug)]
@@ -35,6 +35,17 @@ pub enum DropReason {
     /// Its result was not proved right. That is a fault of ours.
     #[error("{}", .0.message)]
     FailedCheck(Diagnostic),
+}
+
+impl DropReason {
+    /// A refusal of a region of the function `global`, as that stands in `document`.
+    pub(super) fn refused(document: &Document, global: Global, refusal: Refusal) -> Self {
+        Self::Refused {
+            function: document.pool.spelling(document.name(global)).into(),
+            diagnostic: refusal.diagnostic(document.function(global).expect("it was just planned on")),
+            refusal,
+        }
+    }
 }
 
 impl Applied {

@@ -78,7 +78,7 @@ pub struct Counterpart<'a> {
     /// What `-passes=` names.
     pub pass: &'static str,
     /// The other options.
-    pub flags: Vec<&'static str>,
+    pub flags: Vec<String>,
     /// An option that takes a file, and what that file must hold.
     pub file_option: Option<(&'static str, Vec<u8>)>,
     /// Exactly what `opt` is asked for, which may be more than the transformation itself. `opt` is given its input.

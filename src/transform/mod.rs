@@ -29,7 +29,9 @@ pub use interface::{Counterpart, Transform};
 // The transformations.
 mod extract;
 mod outline;
+mod split;
 
 pub use extract::Extract;
 pub use outline::Outline;
 pub(crate) use outline::{Blame, blame, outliner_flags};
+pub use split::Split;

@@ -6,21 +6,34 @@ mod scopes;
 pub(crate) use self::scopes::new_subprogram;
 use super::done::{Departure, Done};
 use super::extraction::Extraction;
-use crate::ir::{Attachments, Inst};
+use crate::ir::{Attachments, Function, Inst, Md};
 use crate::syntax::Document;
 
 /// Gives the child a subprogram of its own, and keeps the variables of both functions true.
 pub(super) fn fix(extraction: &mut Extraction, document: &mut Document) -> Done {
-    let Some(old) = extraction.parent.header.subprogram else { return strip(extraction, document) };
+    let done = fix_records(extraction, document);
+    give_subprogram(document, &mut extraction.child, extraction.parent.header.subprogram);
+    done
+}
+
+/// The part of [`fix`] that adds nothing to the module.
+pub(super) fn fix_records(extraction: &mut Extraction, document: &Document) -> Done {
+    if extraction.parent.header.subprogram.is_none() {
+        return strip(extraction, document);
+    }
     let copied = records::copy_into_child(extraction, document);
     let mended = records::mend_parent(extraction, document);
     extraction.departures.extend((copied > 0).then_some(Departure::InputRecords));
     extraction.departures.extend((mended > 0).then_some(Departure::OutputRecords));
-    let child = &mut extraction.child;
+    Done::FixedDebugInfo { copied, mended }
+}
+
+/// The rest of [`fix`], given the parent's subprogram.
+pub(super) fn give_subprogram(document: &mut Document, child: &mut Function, old: Option<Md>) {
+    let Some(old) = old else { return };
     let subprogram = document.add_node(&new_subprogram(document, child.pool(), old, child.header.name));
     child.header.subprogram = Some(subprogram);
     scopes::reroot(document, child, subprogram);
-    Done::FixedDebugInfo { copied, mended }
 }
 
 /// Leaves the child without debug info, and keeps the parent's variables true.

@@ -83,9 +83,10 @@ fn call(extraction: &Extraction, document: &Document, block: Block, arguments: &
     let (pool, Extraction { parent, child, .. }) = (&document.pool, extraction);
     let funclet = if let Funclet::Of(pad) = Funclets::of(parent).at(block) { Some(pad) } else { None };
     let repeated = ["convergent", "strictfp"].into_iter().filter(|keyword| pool.has_attr(child.header.attrs, keyword));
+    let kept_apart = extraction.settings.cold.as_ref().map(|_| "noinline");
     let call = CallData {
         arg_attrs: child.header.params.iter().map(|param| param.attrs).collect(),
-        fn_attrs: pool.attrs_of(repeated.map(|keyword| pool.keyword_attr(keyword))),
+        fn_attrs: pool.attrs_of(repeated.chain(kept_apart).map(|keyword| pool.keyword_attr(keyword))),
         bundles: funclet.iter().map(|_| Bundle { tag: pool.intern("funclet"), len: 1 }).collect(),
         ..CallData::plain(child.header.function_type(pool), 0)
     };

@@ -49,7 +49,16 @@ pub(super) fn declare(extraction: &mut Extraction, document: &Document) -> Done 
     (header.space, header.personality) = (parent.header.space, parent.header.personality);
     (header.section, header.partition) =
         (parent.header.section.filter(|_| settings.keeps_section), parent.header.partition);
-    departures.extend(header.section.map(|_| Departure::Section));
+    match &settings.cold {
+        Some(cold) => {
+            departures.extend(header.section.and(cold.section).map(|_| Departure::Section));
+            header.section = header.section.or(cold.section).or(parent.header.section);
+            let added = pool[cold.attrs].iter().filter(|attr| !pool[header.attrs].contains(attr));
+            header.attrs = pool.attrs_of(added.chain(&pool[header.attrs]).copied());
+            header.attachments = cold.entry_count.map_or(Attachments::NONE, |it| profile::entry_count_of(document, it));
+        }
+        None => departures.extend(header.section.map(|_| Departure::Section)),
+    }
     header.gc = parent.header.gc.filter(|_| region.insts(parent).any(collects));
     header.origin = parent[region.header].origin.derived();
     departures.extend(header.gc.map(|_| Departure::Collector));

@@ -114,15 +114,16 @@ fn may_live_on_entry(function: &Function, region: &Region, markers: &Markers) ->
     false
 }
 
-/// Moves the ends that are outside to the one block that leaves the region. If that block may also go on inside,
-/// they wait for the exit's stub.
+/// Moves the ends that are outside to the one block that leaves the region. If that block may also go on inside, or
+/// would have to be taken from another cold region, they wait for the exit's stub.
 fn hoist_ends(extraction: &mut Extraction) -> usize {
-    let Extraction { parent, region, sunk, exits, departures, .. } = extraction;
+    let Extraction { parent, region, sunk, exits, departures, settings, .. } = extraction;
     let count = sunk.iter().filter(|sunk| sunk.end.is_some()).count();
     let Some(exit) = exits.first_mut().filter(|_| count > 0) else { return 0 };
     let leaving: FxHashSet<Block> = parent.predecessors(*exit).filter(|&from| region.contains(from)).collect();
     let last = match leaving.iter().next() {
         Some(&only) if leaving.len() == 1 => only,
+        _ if settings.cold.as_ref().is_some_and(|cold| cold.siblings.headers.contains(exit)) => return count,
         _ => {
             let top = parent.insts_and_records(*exit).next().expect("a block is never empty");
             let (emptied, body) = (*exit, parent.split_block(top, Name::None));

@@ -45,9 +45,8 @@ impl Extraction {
     pub fn wanted_name(&self) -> String {
         let pool = self.parent.pool();
         let header = Some(pool.stem(self.parent[self.region.header].name)).filter(|stem| !stem.is_empty());
-        let parent = pool.stem(self.parent.header.name);
-        // Only intrinsics may start with `llvm.`.
-        format!("{parent}{}{}", if parent == "llvm" { '_' } else { '.' }, header.unwrap_or("extracted"))
+        let suffix = self.settings.cold.as_ref().map(|cold| cold.suffix.as_str());
+        glue::child_name(pool.stem(self.parent.header.name), suffix.or(header).unwrap_or("extracted"))
     }
 
     pub fn declare(&mut self, document: &Document, name: Name, trace: &mut Trace) {

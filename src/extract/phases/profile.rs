@@ -24,10 +24,14 @@ pub(super) fn measure(extraction: &mut Extraction, document: &Document) {
     }
     let flow = |block: &Block| flows.get(block).copied().unwrap_or_default();
     if let Some(calls) = calls {
-        let count = (calls as f64 * flow(&region.header)).round() as i128;
-        child.header.attachments = attachment(document, "function_entry_count", Type::I64, [count]);
+        child.header.attachments = entry_count_of(document, (calls as f64 * flow(&region.header)).round() as u64);
     }
     *exit_flows = Some(exits.iter().map(flow).collect());
+}
+
+/// The attachments of a function that is called this often.
+pub(super) fn entry_count_of(document: &Document, count: u64) -> Attachments {
+    attachment(document, "function_entry_count", Type::I64, [count.into()])
 }
 
 /// The weights of a branch whose targets are taken this often, unless none ever is.

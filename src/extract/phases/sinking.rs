@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lifetimes::{Markers, markers_of};
 use crate::analysis::only_reads;
 use crate::analysis::{call_has_attr, marker, strip_casts};
+use crate::extract::cold::Clobbers;
 use crate::extract::done::{Departure, Done};
 use crate::extract::extraction::{Extraction, Sunk};
 use crate::extract::region::Region;
@@ -48,9 +49,17 @@ impl Allocas {
 }
 
 pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
-    let Extraction { parent, region, exits, sunk, departures, settings, .. } = extraction;
-    let clobbers = OnceCell::new();
-    for &alloca in &settings.may_sink {
+    let Extraction { global, parent, region, exits, sunk, departures, settings, .. } = extraction;
+    let current = OnceCell::new();
+    let clobbers = || match (&settings.cold, document.original(*global)) {
+        (Some(cold), Ok(original)) => cold.siblings.clobbers.get_or_init(|| clobbering_blocks(document, original)),
+        _ => current.get_or_init(|| clobbering_blocks(document, parent)),
+    };
+    let is_clobbered = |alloca| {
+        let mut blocks = [None, Some(alloca)].into_iter().filter_map(|object| clobbers().get(&object)).flatten();
+        blocks.any(|&block| parent.contains_block(block) && !region.contains(block))
+    };
+    for &alloca in settings.may_sink.iter().filter(|&&alloca| parent.contains(alloca)) {
         let Markers { starts, ends, casts, other_users } = markers_of(parent, alloca);
         let (&[start], &[end]) = (starts.as_slice(), ends.as_slice()) else { continue };
         let outside = |inst: &Inst| !region.holds(parent, *inst);
@@ -59,11 +68,8 @@ pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
         if other_users.iter().any(outside) || choice.end.is_some() && exits.len() != 1 {
             continue;
         }
-        if choice.start.or(choice.end).is_some() {
-            let clobbers = clobbers.get_or_init(|| clobbered_outside(document, parent, region));
-            if clobbers.contains(&None) || clobbers.contains(&Some(alloca)) {
-                continue;
-            }
+        if choice.start.or(choice.end).is_some() && is_clobbered(alloca) {
+            continue;
         }
         match hazard(parent, region, alloca, (start, end)) {
             Some(departure) => departures.push(departure),
@@ -73,9 +79,7 @@ pub(super) fn choose(extraction: &mut Extraction, document: &Document) -> Done {
     Done::ChoseSunk
 }
 
-/// The allocas that code outside may change, by LLVM's rule. `None` stands for any.
-fn clobbered_outside(document: &Document, function: &Function, region: &Region) -> FxHashSet<Option<Inst>> {
-    let outside = function.blocks().filter(|&block| !region.contains(block)).flat_map(|block| function.insts(block));
+fn clobbering_blocks(document: &Document, function: &Function) -> Clobbers {
     let clobbered = |inst: Inst| {
         let data = &function[inst];
         match data.op {
@@ -87,7 +91,11 @@ fn clobbered_outside(document: &Document, function: &Function, region: &Region) 
             _ => has_side_effects(document, data).then_some(None),
         }
     };
-    outside.filter_map(clobbered).collect()
+    let mut blocks = Clobbers::default();
+    for (object, inst) in function.all_insts().filter_map(|inst| Some((clobbered(inst)?, inst))) {
+        blocks.entry(object).or_default().push(function.block_of(inst));
+    }
+    blocks
 }
 
 /// The alloca that `address` points into at a constant offset.

@@ -6,7 +6,7 @@ mod order;
 mod planner;
 mod region;
 mod signature;
-mod size;
+pub(super) mod size;
 mod tables;
 mod unsound;
 

@@ -17,6 +17,37 @@ impl<'a> Sizes<'a> {
         Self { module, arch: Target::of(&module.triple).arch }
     }
 
+    /// What the cost model itself gives, unless it calls the cost invalid.
+    pub fn in_cost_model(self, function: &Function, data: &InstData) -> Option<u32> {
+        use BinaryOp::{FDiv, FRem, SDiv, SRem, UDiv, URem};
+        let pool = &self.module.pool;
+        let by_power_of_two = || function.int_of(data.operands[1]).is_some_and(|it| it > 0 && it & (it - 1) == 0);
+        let is_free = |name: &str| FREE_INTRINSICS.iter().any(|start| name.starts_with(start));
+        Some(match (data.op, self.arch) {
+            _ if self.lacks_scalable_vectors(function, data) => return None,
+            (Op::Binary(UDiv | URem), Arch::X86_64) if by_power_of_two() => 1,
+            (Op::Binary(SRem), Arch::X86_64) if by_power_of_two() => 6,
+            (Op::Binary(FDiv), Arch::X86_64) if self.is_sse_float(pool.scalar(data.ty)) => 1,
+            (Op::Binary(UDiv | SDiv | URem | SRem | FDiv | FRem), _) => 4,
+            _ if data.intrinsic(pool).is_some_and(is_free) => 0,
+            _ => self.of(function, data),
+        })
+    }
+
+    /// Whether the cost of `data` depends on how a scalable vector is split into registers, and the target has none.
+    fn lacks_scalable_vectors(self, function: &Function, data: &InstData) -> bool {
+        let pool = &self.module.pool;
+        let features = || pool.string_attr(function.header.attrs, "target-features").unwrap_or_default();
+        let ty = match (data.op, self.arch) {
+            (Op::Load(_), Arch::AArch64) => data.ty,
+            (Op::Store(_), Arch::AArch64) | (Op::ICmp(_) | Op::FCmp(_), Arch::AArch64 | Arch::X86_64) => {
+                function.type_of(data.operands[0])
+            }
+            _ => return false,
+        };
+        pool.lanes(ty).is_some_and(|lanes| lanes.scalable) && !features().contains("+sve")
+    }
+
     /// What the outliner counts for `data`. Unlike the cost model, it takes every division to be 1.
     pub fn of(self, function: &Function, data: &InstData) -> u32 {
         let operand = |index: usize| function.type_of(data.operands[index]);
@@ -229,6 +260,13 @@ impl<'a> Sizes<'a> {
         }
     }
 }
+
+/// The starts of the names of intrinsics that leave no code, and that the outliner never takes.
+#[rustfmt::skip]
+const FREE_INTRINSICS: [&str; 11] = [
+    "lifetime.", "assume", "invariant.", "objectsize", "sideeffect", "pseudoprobe", "experimental.noalias.scope.decl",
+    "ptr.annotation", "var.annotation", "arithmetic.fence", "allow.",
+];
 
 /// Library functions that LLVM expects to become one instruction, less the suffix of their type.
 #[rustfmt::skip]

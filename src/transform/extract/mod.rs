@@ -121,7 +121,7 @@ impl Transform for Extract {
         let parent = slice.sliced(&self.document, global);
         Ok(Counterpart {
             pass: "extract-blocks",
-            flags: Vec::from_iter((self.passing == Passing::Aggregate).then_some("-aggregate-extracted-args")),
+            flags: Vec::from_iter((self.passing == Passing::Aggregate).then(|| "-aggregate-extracted-args".into())),
             file_option: Some(("-extract-blocks-file=", unescape(line.as_bytes()).to_vec())),
             ours: Box::new(Self::new(&slice, parent, Selection::Blocks(blocks.into()), self.passing)),
             hosts: vec![parent],
@@ -147,11 +147,8 @@ impl Extractor {
         trace: &mut Trace,
     ) -> Result<Extracted, Box<DropReason>> {
         let (global, selection) = self.follow(document, global, selection)?;
-        let plan = self.batch.plan(document, global, selection, passing).map_err(|refusal| DropReason::Refused {
-            function: document.pool.spelling(document.name(global)).into(),
-            diagnostic: refusal.diagnostic(document.function(global).expect("it was just planned on")),
-            refusal,
-        })?;
+        let plan = self.batch.plan(document, global, selection, passing);
+        let plan = plan.map_err(|refusal| DropReason::refused(document, global, refusal))?;
         let extracted = plan.apply(document, trace);
         self.homes.extend(extracted.moved.iter().map(|(&old, &new)| ((global, old), (extracted.child, new))));
         Ok(extracted)

@@ -159,7 +159,8 @@ impl<S: Borrow<Survey> + Send + Sync> Transform for Outline<S> {
 
     /// The pass cannot be asked for one group, so both sides outline the whole module.
     fn counterpart(&self) -> Result<Counterpart<'_>, &'static str> {
-        let (flags, ours) = (outliner_flags(self.survey().options()).collect(), Outline::winners(self.survey()));
+        let flags = outliner_flags(self.survey().options()).map(String::from).collect();
+        let ours = Outline::winners(self.survey());
         Ok(Counterpart { pass: PASS, flags, file_option: None, ours: Box::new(ours), hosts: self.hosts() })
     }
 }

@@ -1,0 +1,11 @@
+//! What planning finds: a fate for each function, cold block and sub-region.
+
+mod block;
+mod cold_block;
+mod function;
+mod sub_region;
+
+pub use block::{BlockFate, NearMiss, Visit};
+pub use cold_block::{Ancestor, Cause, ColdBlock, Direction, Growth, Limit, Outcome, Stop, Unextractable, Weights};
+pub use function::{ColdBlockId, FunctionFate, FunctionPlan, Marking, Skip, SubRegionId};
+pub use sub_region::{Cost, Fate, MinSize, Penalty, PenaltyItem, SubRegion};
