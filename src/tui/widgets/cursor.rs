@@ -103,3 +103,8 @@ pub fn distance(action: Action, height: u16) -> Option<isize> {
         _ => return None,
     })
 }
+
+/// The rows of a list in the order that a search from one of them takes: round the end, and that one last.
+pub fn round_from(from: usize, count: usize, action: Action) -> impl Iterator<Item = usize> {
+    (1..=count).map(move |step| if action == Action::PreviousMatch { from + count - step } else { from + step } % count)
+}

@@ -5,11 +5,12 @@ mod code;
 mod cursor;
 mod focus;
 mod graph;
+pub mod pair;
 mod text;
 
 pub use buffer::{REACH, TextBuffer};
 pub use code::{CodePane, Gutter, Lights, matches};
-pub use cursor::{Cursor, distance};
+pub use cursor::{Cursor, distance, round_from};
 pub use focus::Panes;
-pub use graph::{GraphPane, role_of_change};
+pub use graph::GraphPane;
 pub use text::TextPane;

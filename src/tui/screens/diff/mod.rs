@@ -6,11 +6,9 @@
 mod comparison;
 mod draw;
 mod files;
-mod graphs;
 mod input;
 mod lines;
 mod opt;
-mod page;
 mod screen;
 mod view;
 

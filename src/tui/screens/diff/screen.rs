@@ -63,7 +63,7 @@ impl Screen for Diff {
     fn hints(&self, _: &Context) -> Vec<Action> {
         use Action::*;
         let has_discrepancy = self.outcomes.iter().flat_map(|all| all.values()).any(|it| it.discrepancy().is_some());
-        let layout = if self.as_graphs { DiffDetail } else { DiffColumns };
+        let layout = if self.view.as_graphs { DiffDetail } else { DiffColumns };
         let hints = [self.origin.map(|_| Back), has_discrepancy.then_some(Problems)].into_iter().flatten();
         hints.chain([NextBlock, NextFunction, DiffGraphs, Follow, layout, Function, NextPane, Zoom]).collect()
     }

@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::comparison::Comparison;
-use super::graphs::Graphs;
-use super::page::{Columns, Page};
-use crate::graph::{self, Boxes};
-use crate::pair::diff::Row;
+use crate::graph;
+use crate::pair::diff::{Difference, Row};
 use crate::pair::{Changed, Discrepancy, Outcome, Side, Validated, validate};
 use crate::syntax::{Detail, Document};
 use crate::toolchain::Stamp;
 use crate::tui::context::{Context, RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::jobs::Lane;
+use crate::tui::widgets::pair::{Graphs, Page, PairView};
 use crate::tui::widgets::{Cursor, Panes};
 
 // A comparison holds both of its modules, so it outlasts the revision in use.
@@ -21,14 +20,42 @@ const PAGE: Lane = Lane::new("diff page").holding_input().outlasting_revision();
 const GRAPHS: Lane = Lane::new("diff graphs").holding_input().outlasting_revision();
 const VALIDATION: Lane = Lane::new("validation").outlasting_revision();
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Pane {
     List,
-    /// The left one of two graphs.
-    Before,
-    /// The IR of both sides, or the right one of two graphs.
-    #[default]
-    After,
+    Side(Side),
+}
+
+impl Default for Pane {
+    fn default() -> Self {
+        Self::Side(Side::After)
+    }
+}
+
+/// One difference of a comparison.
+pub struct Chosen {
+    pub comparison: Arc<Comparison>,
+    pub index: usize,
+}
+
+impl Chosen {
+    pub fn difference(&self) -> &Difference {
+        &self.comparison.differences[self.index]
+    }
+
+    fn symbol(&self) -> Option<String> {
+        self.comparison.symbol(self.index)
+    }
+
+    fn page(&self, detail: Detail) -> Page {
+        let Comparison { pair, names, titles, is_validated, .. } = &*self.comparison;
+        let rows = self.difference().rows(pair, detail);
+        let mut page = Page::new(pair.clone(), titles[self.index].clone(), names.clone(), rows);
+        if !is_validated {
+            page.short_names = names.clone();
+        }
+        page
+    }
 }
 
 /// Picks a row of a page that is still to be printed.
@@ -41,18 +68,13 @@ pub struct Diff {
     /// What validation says, by the place in the list, once that is known.
     pub(super) outcomes: Option<BTreeMap<usize, Outcome>>,
     pub(super) list: Cursor,
-    /// The chosen difference. The last one stays in view until the next is printed.
-    pub(super) page: Option<Page>,
+    /// The difference in view. It stays until the next is printed.
+    chosen: Option<Chosen>,
+    pub(super) view: PairView,
     printed: Derived<(ByAddress<Comparison>, usize, Detail)>,
     /// Where the cursor goes on the next page.
     arrival: Option<Arrival>,
-    pub(super) graphs: Graphs,
     laid_out: Derived<(ByAddress<[Row]>, graph::Options)>,
-    pub(super) as_graphs: bool,
-    pub(super) boxes: Boxes,
-    /// How the IR is laid out, if the user has chosen; and how it was last drawn.
-    pub(super) chosen_columns: Option<Columns>,
-    pub(super) drawn_columns: Option<Columns>,
     pub(super) panes: Panes<Pane>,
     /// The screen to go back to, while the comparison is not that of the two files.
     pub(super) origin: Option<ScreenId>,
@@ -80,7 +102,7 @@ impl Diff {
         let same =
             (0..comparison.differences.len()).find(|&index| symbol.is_some() && comparison.symbol(index) == symbol);
         self.list.at = same.unwrap_or(0);
-        self.page.take_if(|_| same.is_none());
+        self.view.page.take_if(|_| same.is_none());
         self.comparison = Some(comparison.clone());
         cx.jobs.cancel(PAGE);
         self.withdraw_outcomes(cx);
@@ -104,14 +126,15 @@ impl Diff {
     /// Forgets the comparison.
     pub(super) fn close(&mut self, cx: &mut Context) {
         [PAGE, GRAPHS, VALIDATION].into_iter().for_each(|lane| _ = cx.jobs.cancel(lane));
-        (self.comparison, self.outcomes, self.page, self.graphs) = Default::default();
+        (self.comparison, self.outcomes, self.view.page, self.view.graphs) = Default::default();
         (self.printed, self.laid_out, self.origin, self.files.compared) = Default::default();
     }
 
     /// Chooses a difference, and goes to the row of it that `row` gives.
     pub(super) fn choose(&mut self, index: usize, row: impl FnOnce(&Page) -> Option<usize> + 'static) {
         self.list.at = index;
-        match self.page.as_mut().filter(|page| page.index == index) {
+        let is_shown = self.chosen.as_ref().is_some_and(|chosen| chosen.index == index);
+        match self.view.page.as_mut().filter(|_| is_shown) {
             Some(page) => row(page).into_iter().for_each(|row| page.go(row)),
             None => self.arrival = Some(Box::new(row)),
         }
@@ -122,27 +145,32 @@ impl Diff {
         let (index, detail) = (self.list.at, cx.viewing.detail);
         let Some(comparison) = self.comparison.clone().filter(|it| index < it.differences.len()) else { return };
         if self.printed.rekey((ByAddress(comparison.clone()), index, detail)) {
-            cx.spawn_for(PAGE, "printing", move |_| Ok(Page::of(comparison, index, detail)), Self::show_page);
+            let chosen = Chosen { comparison, index };
+            cx.spawn_for(PAGE, "printing", move |_| Ok((chosen.page(detail), chosen)), Self::show_page);
         }
-        let options = graph::Options { boxes: self.boxes, ..cx.graph_options() };
-        if let Some(page) = self.page.as_ref().filter(|_| self.as_graphs)
+        let options = graph::Options { boxes: self.view.boxes, ..cx.graph_options() };
+        if let Some(page) = self.view.page.as_ref().filter(|_| self.view.as_graphs)
             && self.laid_out.rekey((ByAddress(page.rows.clone()), options.clone()))
         {
-            let (pair, rows) = (page.comparison.pair.clone(), page.rows.clone());
-            self.graphs = Graphs::default();
+            let (pair, rows) = (page.pair.clone(), page.rows.clone());
+            self.view.graphs = Graphs::default();
             let lay_out = move |_: &_| Ok(Graphs::of(&pair, &rows, &options));
-            cx.spawn_for(GRAPHS, "drawing the graphs", lay_out, |this: &mut Self, _, graphs| this.graphs = graphs);
+            cx.spawn_for(GRAPHS, "drawing the graphs", lay_out, |this: &mut Self, _, graphs| this.view.graphs = graphs);
         }
     }
 
-    fn show_page(&mut self, _: &mut Context, mut page: Page) {
-        let symbol = |page: &Page| page.comparison.symbol(page.index);
+    fn show_page(&mut self, _: &mut Context, (mut page, chosen): (Page, Chosen)) {
         let row = self.arrival.take().and_then(|row| row(&page));
-        match self.page.as_ref().filter(|old| row.is_none() && symbol(old) == symbol(&page)) {
-            Some(old) => page.continue_from(old),
+        match self.shown().filter(|(old, _)| row.is_none() && old.symbol() == chosen.symbol()) {
+            Some((_, old)) => page.continue_from(old),
             None => page.go(row.or(page.runs.first().map(|run| run.start)).unwrap_or(0)),
         }
-        self.page = Some(page);
+        (self.view.page, self.chosen) = (Some(page), Some(chosen));
+    }
+
+    /// The difference in view, with its page.
+    pub(super) fn shown(&self) -> Option<(&Chosen, &Page)> {
+        self.chosen.as_ref().zip(self.view.page.as_ref())
     }
 
     /// What validation says of a difference.
@@ -152,7 +180,7 @@ impl Diff {
 
     /// The side whose graph gets the keys.
     pub(super) fn side(&self) -> Side {
-        if self.panes.focus == Pane::Before { Side::Before } else { Side::After }
+        if let Pane::Side(side) = self.panes.focus { side } else { Side::After }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::ir::Block;
 use crate::pair::diff::{Change, Row, block_changes};
 use crate::pair::{Pair, Side, Sides};
 use crate::syntax::Global;
-use crate::tui::widgets::GraphPane;
+use crate::tui::widgets::graph::GraphPane;
 
 /// For each side, the function that is compared and those that its code was followed into.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Graphs {
     /// The graph that one side shows, with its function and the cursor's block.
     pub fn in_view(&mut self, page: &Page, side: Side) -> Option<(&mut Graph, Global, Block)> {
         let place = page.place(side)?;
-        let entry = || page.comparison.pair.document(side).function(place.global).ok()?.entry();
+        let entry = || page.pair.document(side).function(place.global).ok()?.entry();
         Some((self.0[side].get_mut(&place.global)?, place.global, place.block.or_else(entry)?))
     }
 }

@@ -1,14 +1,12 @@
-//! One difference, printed, with a cursor in it.
+//! How one function differs, printed, with a cursor in it.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::comparison::Comparison;
-use crate::pair::diff::{Cell, Difference, Place, Row};
-use crate::pair::{Location, Side};
-use crate::syntax::Detail;
+use crate::pair::diff::{Cell, Place, Row};
+use crate::pair::{Location, Pair, Side, Sides};
 use crate::tui::input::Action;
-use crate::tui::widgets::Cursor;
+use crate::tui::widgets::cursor::Cursor;
 
 /// How the two sides are laid out.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -18,16 +16,22 @@ pub enum Columns {
     Two,
 }
 
+#[derive(Clone)]
 pub struct Page {
-    pub comparison: Arc<Comparison>,
-    /// Its place among the differences.
-    pub index: usize,
+    pub pair: Pair,
+    pub title: String,
+    /// What the two sides are called.
+    pub names: Sides<String>,
+    /// What they are called above their graphs, where there is little room.
+    pub short_names: Sides<String>,
+    /// Whether each side has a line of its own to show.
+    pub is_present: Sides<bool>,
     /// There is at least one.
     pub rows: Arc<[Row]>,
     /// The runs of rows that have changed.
     pub runs: Vec<Range<usize>>,
     /// The lines of a single column, each as a row and the side of it that shows.
-    unified: Vec<(usize, Side)>,
+    unified: Arc<[(usize, Side)]>,
     columns: Columns,
     /// On a line.
     pub cursor: Cursor,
@@ -36,9 +40,10 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn of(comparison: Arc<Comparison>, index: usize, detail: Detail) -> Self {
-        let rows: Arc<[Row]> = comparison.differences[index].rows(&comparison.pair, detail).into();
+    pub fn new(pair: Pair, title: String, names: Sides<String>, rows: Vec<Row>) -> Self {
+        let is_present = Sides::new(|side| rows.iter().any(|row| row.cells[side].is_some()));
         let unified = rows.iter().enumerate().flat_map(|(at, row)| row.unified().map(move |(side, _)| (at, side)));
+        let short_names = Sides { before: "before".into(), after: "after".into() };
         let mut runs = Vec::<Range<usize>>::new();
         for at in (0..rows.len()).filter(|&at| rows[at].change.is_some()) {
             match runs.last_mut().filter(|run| run.end == at) {
@@ -47,11 +52,19 @@ impl Page {
             }
         }
         let (unified, cursor) = (unified.collect(), Cursor::default());
-        Self { comparison, index, rows, runs, unified, columns: Columns::Two, cursor, left: 0 }
-    }
-
-    pub fn difference(&self) -> &Difference {
-        &self.comparison.differences[self.index]
+        Self {
+            pair,
+            title,
+            names,
+            short_names,
+            is_present,
+            rows: rows.into(),
+            runs,
+            unified,
+            columns: Columns::Two,
+            cursor,
+            left: 0,
+        }
     }
 
     pub fn line_count(&self) -> usize {
