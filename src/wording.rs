@@ -8,10 +8,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A clause with a capital and a full stop.
+/// A clause as the start of a sentence.
+pub fn capitalised(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().map(|first| format!("{}{}", first.to_uppercase(), letters.as_str())).unwrap_or_default()
+}
+
+/// A clause as a whole sentence.
 pub fn sentence(clause: &str) -> String {
-    let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
-    format!("{}{rest}.", first.to_uppercase())
+    capitalised(clause) + "."
 }
 
 /// When an [`effect`] comes about.

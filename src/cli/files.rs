@@ -134,6 +134,11 @@ pub fn takes_colours(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
+/// Says how many items of a list are not shown, if any.
+pub fn left_out(count: usize, margin: &str, out: &mut dyn Write) -> io::Result<()> {
+    if count > 0 { writeln!(out, "{margin}and {count} more, which --all shows") } else { Ok(()) }
+}
+
 /// Prints a line on standard error, where a closed pipe is no reason to panic.
 pub fn say(line: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{line}");

@@ -10,6 +10,7 @@ mod files;
 mod outline;
 mod pair_input;
 mod similar;
+mod split;
 mod stepping;
 mod validate;
 mod why;
@@ -47,7 +48,9 @@ enum Command {
     Similar(similar::Args),
     /// Replace repeated code by calls of shared functions
     Outline(outline::Args),
-    /// Explain what the outliner makes of one place, or why two places do not match
+    /// Move cold code into functions of its own, as LLVM's hot/cold splitting does
+    Split(split::Args),
+    /// Explain what the outliner or the splitter makes of one place, or why two places do not match
     Why(why::Args),
     /// Show how the functions of two modules differ
     Diff(diff::Args),
@@ -114,6 +117,7 @@ pub fn main() -> ! {
         Some(Command::Extract(args)) => extract::run(args),
         Some(Command::Similar(args)) => similar::run(args),
         Some(Command::Outline(args)) => outline::run(args),
+        Some(Command::Split(args)) => split::run(args),
         Some(Command::Why(args)) => why::run(args),
         Some(Command::Diff(args)) => diff::run(args).map(|differ| success = differ.into()),
         Some(Command::Validate(args)) => validate::run(args).map(|status| success = status),

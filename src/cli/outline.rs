@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::files::{Input, Output, Source, say};
+use super::files::{Input, Output, Source, Usage, say};
 use super::similar::MatchingArgs;
-use super::stepping::Stepping;
-use crate::outline::{Costs, Explained, Fate, Finding, Measure, Options, Progress, Survey, Tally};
+use super::split::{self, SplittingArgs};
+use super::stepping::{Remarks, Stepping};
+use crate::outline::{Costs, Explained, Fate, Finding, Measure, Options, Policy, Progress, Survey, Tally};
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{self, Content, Llc};
@@ -36,9 +37,8 @@ pub struct Args {
     /// Write the items behind the estimates with the bytes that llc makes of them, for benches/calibrate
     #[arg(long, value_name = "FILE", hide = true)]
     tally: Option<PathBuf>,
-    /// Write optimization remarks, as LLVM does
-    #[arg(long, value_name = "YAML")]
-    remarks: Option<PathBuf>,
+    #[command(flatten)]
+    remarks: Remarks,
     #[command(flatten)]
     stepping: Stepping,
     #[command(flatten)]
@@ -50,6 +50,9 @@ pub struct Args {
 /// The options that decide what is outlined.
 #[derive(clap::Args)]
 pub struct DecidingArgs {
+    /// Whose rules to follow
+    #[arg(long, value_enum, default_value_t)]
+    policy: AnyPolicy,
     #[command(flatten)]
     matching: MatchingArgs,
     /// Outline all that can be, whether or not it pays
@@ -58,14 +61,46 @@ pub struct DecidingArgs {
     /// Also take code from linkonce_odr functions
     #[arg(long)]
     linkonce_odr: bool,
+    #[command(flatten)]
+    pub splitting: SplittingArgs,
+}
+
+/// The outliner's policies, and splitting.
+#[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
+enum AnyPolicy {
+    /// Save as many bytes as possible
+    #[default]
+    Size,
+    /// Make the choices of LLVM 22's IR outliner, wherever they are sound
+    Llvm,
+    /// Move cold code out, as LLVM 22's hot/cold splitting does
+    Split,
 }
 
 impl DecidingArgs {
+    /// Whether the policy is `split`. This fails if an option is given that only another policy has.
+    pub fn is_splitting(&self) -> anyhow::Result<bool> {
+        let mistake = match self.policy {
+            AnyPolicy::Split if self.options(Explained::default()) != Options::default() => {
+                "--no-cost, --linkonce-odr and the options for matching do not go with --policy split"
+            }
+            AnyPolicy::Size | AnyPolicy::Llvm if self.splitting.options() != Default::default() => {
+                "the options for hot/cold splitting need --policy split"
+            }
+            policy => return Ok(policy == AnyPolicy::Split),
+        };
+        bail!(Usage(mistake.into()))
+    }
+
+    fn options(&self, explained: Explained) -> Options {
+        let policy = if self.policy == AnyPolicy::Llvm { Policy::Llvm } else { Policy::Size };
+        let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
+        Options { costs, explained, linkonce_odr: self.linkonce_odr, ..self.matching.options(policy) }
+    }
+
     /// Surveys the module. Like the module, the result is never freed.
     pub fn survey(&self, source: &Source, explained: Explained) -> anyhow::Result<&'static mut Survey> {
-        let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
-        let options = Options { costs, explained, linkonce_odr: self.linkonce_odr, ..self.matching.options() };
-        let survey = with_progress(|progress| Survey::new(source.document, &options, progress))?;
+        let survey = with_progress(|progress| Survey::new(source.document, &self.options(explained), progress))?;
         source.require_parsed()?;
         Ok(Box::leak(Box::new(survey)))
     }
@@ -109,13 +144,16 @@ pub fn locate(survey: &Survey, place: &Place) -> anyhow::Result<Vec<Candidate>> 
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.deciding.is_splitting()? {
+        return split(args);
+    }
     let mut trace = args.stepping.trace(&Outline::<Survey>::phases())?;
     let mut outputs = args.stepping.outputs(&args.output);
-    outputs.extend(args.remarks.as_deref().map(|path| Content::Other("the remarks").at(path)));
+    outputs.extend(args.remarks.output());
     outputs.extend(args.tally.as_deref().map(|path| Content::Other("the tally").at(path)));
     let source = args.input.open(&outputs)?;
     let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
-    let wants_losers = args.group.is_some() || args.remarks.is_some() || args.stepping.wants_report();
+    let wants_losers = args.group.is_some() || args.remarks.output().is_some() || args.stepping.wants_report();
     let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
     let measured = llc.map(|llc| measure(survey, &llc)).transpose()?;
     let Some(place) = &args.group else {
@@ -143,6 +181,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Does what `irx-tui split` does.
+fn split(Args { input, group, measure, tally, remarks, stepping, output, deciding }: Args) -> anyhow::Result<()> {
+    if measure || tally.is_some() {
+        bail!(Usage("--measure does not go with --policy split, which is not meant to save bytes".into()));
+    }
+    let splitting = deciding.splitting;
+    split::run(split::Args { input, function: None, region: group, remarks, stepping, output, splitting })
+}
+
 /// The module with the winners outlined. Any that fail their check are reported, and are winners no more.
 fn outline_winners(survey: &mut Survey, source: &Source, trace: &mut Trace) -> anyhow::Result<Document> {
     let applied = transform::run(&Outline::winners(&*survey), &Progress::default(), trace)?;
@@ -158,7 +205,7 @@ fn outline_winners(survey: &mut Survey, source: &Source, trace: &mut Trace) -> a
 
 fn write_reports(survey: &Survey, args: &Args) -> anyhow::Result<()> {
     args.stepping.report(|| survey.report())?;
-    Ok(args.remarks.iter().try_for_each(|path| toolchain::save(path, |out| survey.write_remarks(out)))?)
+    args.remarks.write(|out| survey.write_remarks(out))
 }
 
 fn write_tally(survey: &Survey, result: &Document, path: &Path) -> anyhow::Result<()> {

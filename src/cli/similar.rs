@@ -25,6 +25,9 @@ pub struct Args {
     /// How to print the groups
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Whose rules to follow
+    #[arg(long, value_enum, default_value_t)]
+    policy: Policy,
     #[command(flatten)]
     matching: MatchingArgs,
 }
@@ -44,9 +47,6 @@ enum Format {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Matching")]
 pub struct MatchingArgs {
-    /// Whose rules to follow
-    #[arg(long, value_enum, default_value_t)]
-    policy: Policy,
     /// Match no branches or phis, so that candidates stay inside one block
     #[arg(long)]
     no_branches: bool,
@@ -62,7 +62,7 @@ pub struct MatchingArgs {
 }
 
 impl MatchingArgs {
-    pub fn options(&self) -> Options {
+    pub fn options(&self, policy: Policy) -> Options {
         let matching = Matching {
             branches: !self.no_branches,
             indirect_calls: !self.no_indirect_calls,
@@ -70,14 +70,14 @@ impl MatchingArgs {
             different_callees: !self.calls_by_name,
             ..Matching::default()
         };
-        Options { policy: self.policy, matching, ..Options::default() }
+        Options { policy, matching, ..Options::default() }
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let source = args.input.open(&[args.output.of("the list of groups")])?;
     let document = source.document;
-    let mut options = args.matching.options();
+    let mut options = args.matching.options(args.policy);
     options.matching.guaranteed_tail_calls = args.format == Format::LlvmSim;
     let sequence = ManuallyDrop::new(Sequence::new(document, &*options.tokens(document)));
     source.require_parsed()?;

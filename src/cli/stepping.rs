@@ -1,4 +1,5 @@
-//! The options that `extract` and `outline` share: phases as text, the module at one phase, the plan as JSON.
+//! The options that `extract`, `outline` and `split` share: phases as text, the module at one phase, the plan as JSON,
+//! and remarks.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -27,6 +28,25 @@ pub struct Stepping {
     /// Write the plan as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Remarks {
+    /// Write optimization remarks, as LLVM does
+    #[arg(long, value_name = "YAML")]
+    remarks: Option<PathBuf>,
+}
+
+impl Remarks {
+    /// The file that they go to, if they were asked for.
+    pub fn output(&self) -> Option<FileUse<'_>> {
+        self.remarks.as_deref().map(|path| Content::Other("the remarks").at(path))
+    }
+
+    /// Writes them, if they were asked for.
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+        Ok(self.remarks.as_ref().map_or(Ok(()), |path| toolchain::save(path, write))?)
+    }
 }
 
 impl Stepping {

@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use anyhow::bail;
 use unicode_width::UnicodeWidthStr;
 
-use super::files::{Input, Output, say};
+use super::files::{Input, Output, Usage, left_out, say};
 use super::outline::{DecidingArgs, locate};
+use super::split;
 use crate::graph::{Charset, shorten};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
@@ -37,10 +39,19 @@ const MOST_SHOWN: usize = 10;
 const WIDEST_COLUMN: usize = 60;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let is_splitting = args.deciding.is_splitting()?;
+    if is_splitting && args.other.is_some() {
+        bail!(Usage("--policy split matches nothing, so it takes one place".into()));
+    }
     let source = args.input.open(&[args.output.of("the answer")])?;
+    let most = if args.all { usize::MAX } else { MOST_SHOWN };
+    if is_splitting {
+        let splitting = args.deciding.splitting.plan(&source)?;
+        return args.output.write(split::answer(splitting, &args.place, most.saturating_mul(2))?);
+    }
     let survey = args.deciding.survey(&source, Explained::All)?;
     let ranges = locate(survey, &args.place)?;
-    let answer = Answer { survey, most: if args.all { usize::MAX } else { MOST_SHOWN } };
+    let answer = Answer { survey, most };
     let Some(other) = &args.other else { return args.output.write(|out| answer.one_place(&args.place, &ranges, out)) };
     let others = locate(survey, other)?;
     let second = others.iter().copied().find(|&range| range != ranges[0]).unwrap_or(others[0]);
@@ -101,11 +112,7 @@ impl Answer<'_> {
             let [left, right] = cells.each_ref().map(|cell| shorten(cell, widest.min(cell.width()), Charset::Unicode));
             writeln!(out, "{}", format!("{sign} {left}{} | {right}", " ".repeat(width - left.width())).trim_end())?;
         }
-        self.left_out(
-            comparison.rows.len().saturating_sub(skipped.saturating_add(self.most.saturating_mul(2))),
-            "  ",
-            out,
-        )?;
+        left_out(comparison.rows.len().saturating_sub(skipped.saturating_add(self.most.saturating_mul(2))), "  ", out)?;
         if !comparison.shared.is_empty() {
             writeln!(out, "\n{} with a member in each:", counted(comparison.shared.len(), "group"))?;
         }
@@ -114,7 +121,7 @@ impl Answer<'_> {
 
     fn groups(&self, groups: &[usize], ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
         groups.iter().take(self.most).try_for_each(|&group| self.group(&self.survey.findings()[group], ranges, out))?;
-        self.left_out(groups.len().saturating_sub(self.most), "\n", out)
+        left_out(groups.len().saturating_sub(self.most), "\n", out)
     }
 
     fn group(&self, finding: &Finding, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
@@ -128,14 +135,10 @@ impl Answer<'_> {
             let fate = format!("{}: {}", survey.whereabouts(member.candidate), survey.explain(finding, member));
             writeln!(out, "{sign} {}", readable(&fate))?;
         }
-        self.left_out(members.len().saturating_sub(self.most), "  ", out)?;
+        left_out(members.len().saturating_sub(self.most), "  ", out)?;
         for item in finding.cost.iter().flat_map(|cost| &cost.items) {
             writeln!(out, "  {:+7}  {}", item.gain, item.what)?;
         }
         finding.hazards.iter().try_for_each(|hazard| writeln!(out, "  note: {}", hazard.warning()))
-    }
-
-    fn left_out(&self, count: usize, margin: &str, out: &mut dyn Write) -> io::Result<()> {
-        if count > 0 { writeln!(out, "{margin}and {count} more, which --all shows") } else { Ok(()) }
     }
 }

@@ -31,4 +31,4 @@ pub use findings::{BlockFate, FunctionFate, FunctionPlan, Marking, NearMiss, Ski
 pub use findings::{Cost, Fate, MinSize, Penalty, PenaltyItem, SubRegion, SubRegionId};
 pub use options::{ColdCount, Joins, Options, Unlikely};
 pub use scope::Scope;
-pub use splitting::{Change, Splitting};
+pub use splitting::{Change, Children, Splitting};

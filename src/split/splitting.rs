@@ -1,5 +1,6 @@
 //! The plan for a whole module.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::findings::{SubRegion, SubRegionId, Visit};
 use super::options::Options;
 use super::planning::{Context, Evidence, Marks, ProfileSummary, plan, with_cold_attributes};
 use crate::analysis::Cfg;
-use crate::extract::{Cold, Parent, Plan, Refusal, Siblings};
+use crate::extract::{Cold, Interface, Parent, Plan, Refusal, Siblings};
 use crate::ir::{Attrs, Block, Function, escape};
 use crate::legality::Legality;
 use crate::outline::{Cancelled, Progress};
@@ -26,6 +27,9 @@ pub struct Splitting {
     marks: Marks,
     functions: Vec<FunctionPlan>,
 }
+
+/// The interface of each function that a run has made.
+pub type Children = BTreeMap<SubRegionId, Interface>;
 
 /// One thing that splitting does to a module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -84,6 +88,11 @@ impl Splitting {
     /// The settings.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// Whether the module has a profile whose summary does not tell which counts are cold. LLVM stops at that.
+    pub fn lacks_cold_count(&self) -> bool {
+        self.summary.counts_blocks && self.summary.cold_count.is_none()
     }
 
     /// The plan of each definition, in module order.

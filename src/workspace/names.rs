@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::graph::{Charset, shorten};
 use crate::syntax::demangle;
+pub use crate::wording::capitalised;
 
 /// How many bytes of a line are searched for names.
 const LONGEST: usize = 4_000;
@@ -47,12 +48,6 @@ pub fn readable(text: &str) -> String {
         name if name == word => name,
         name => shorten(&name, WIDEST, Charset::Unicode),
     })
-}
-
-/// A clause as the start of a sentence.
-pub fn capitalised(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().map(|first| format!("{}{}", first.to_uppercase(), letters.as_str())).unwrap_or_default()
 }
 
 /// A line with only the sigils of its numbered names, since a change anywhere shifts the numbers.

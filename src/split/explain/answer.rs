@@ -33,10 +33,10 @@ enum Topic {
     SubRegion(usize),
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
     /// All that bears on these blocks. If they are the whole function, only those with something to tell are named.
     /// Each paragraph is worded when it is asked for.
-    pub fn answer(&self, blocks: &[Block]) -> impl ExactSizeIterator<Item = Paragraph> + use<'_> {
+    pub fn answer(&self, blocks: &[Block]) -> impl ExactSizeIterator<Item = Paragraph> + use<'_, 'a> {
         let fates = self.splitting.block_fates(self.plan.global);
         let mut misses = SecondaryMap::<Block, Vec<NearMiss>>::new();
         self.splitting.with_evidence(self.plan.global, self.body, |evidence| {

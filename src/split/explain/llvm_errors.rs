@@ -5,7 +5,32 @@ use std::sync::Arc;
 use super::sentences::Explainer;
 use crate::extract::{Interface, Reason, Siblings};
 use crate::split::findings::{Cause, ColdBlock, Fate, FunctionFate, MinSize, Outcome, SubRegion, SubRegionId};
+use crate::split::scope::Scope;
+use crate::split::splitting::{Children, Splitting};
 use crate::trace::{LlvmError, Severity};
+
+impl Splitting {
+    /// All that LLVM gets wrong within `scope`, each with its place in words, the gravest first.
+    pub fn llvm_errs(&self, scope: Scope, children: &Children) -> Vec<(String, LlvmError)> {
+        let plans = self.functions().iter().filter(|plan| scope.function().is_none_or(|it| it == plan.global));
+        let mut errors = Vec::new();
+        for words in plans.filter_map(|plan| self.explain(plan.global)) {
+            for id in words.plan.sub_region_ids().filter(|&id| !matches!(scope, Scope::SubRegion(it) if it != id)) {
+                let place = || match &self[id].fate {
+                    Fate::Unsound(refusal) => format!("in {}, {refusal}", words.function_name()),
+                    _ => words.place(self[id].blocks[0]),
+                };
+                errors.extend(words.sub_region_errs(&self[id], children.get(&id)).into_iter().map(|it| (place(), it)));
+            }
+            if !matches!(scope, Scope::SubRegion(_)) {
+                let of_regions = words.plan.cold_blocks.iter().flat_map(|cold| words.cold_block_errs(cold));
+                errors.extend(of_regions.chain(words.function_errs()).map(|error| (words.function_name(), error)));
+            }
+        }
+        errors.sort_by_key(|(_, error)| error.severity);
+        errors
+    }
+}
 
 impl Explainer<'_> {
     /// What LLVM gets wrong in marking the function.

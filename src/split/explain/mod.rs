@@ -3,6 +3,8 @@
 mod answer;
 mod llvm_errors;
 mod narration;
+mod remarks;
+mod report;
 mod sentences;
 
 pub use answer::Paragraph;

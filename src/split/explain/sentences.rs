@@ -1,5 +1,7 @@
 //! A clause for each finding. Clauses start in lower case and have no full stop, so that a front end can join them.
 
+use std::cell::OnceCell;
+
 use serde::Serialize;
 
 use crate::extract::glue::child_name;
@@ -10,12 +12,12 @@ use crate::split::splitting::Splitting;
 use crate::syntax::{Global, Numbering, Printer};
 use crate::wording::{counted, listed};
 
-/// Words the plan of one function. Making one takes a walk over that function.
+/// Words the plan of one function. The first name that it prints takes a walk over that function.
 pub struct Explainer<'a> {
     pub(super) splitting: &'a Splitting,
     pub(super) plan: &'a FunctionPlan,
     pub(super) body: &'a Function,
-    printer: Printer<'a>,
+    printer: OnceCell<Printer<'a>>,
 }
 
 /// One line of benefit against penalty.
@@ -31,12 +33,7 @@ impl Splitting {
     /// The words for a definition, if it parses.
     pub fn explain(&self, global: Global) -> Option<Explainer<'_>> {
         let (plan, body) = (self.function(global)?, self.document().function(global).ok()?);
-        Some(Explainer {
-            splitting: self,
-            plan,
-            body,
-            printer: Printer::new(self.document(), body, Numbering::AsInFile),
-        })
+        Some(Explainer { splitting: self, plan, body, printer: OnceCell::new() })
     }
 }
 
@@ -253,7 +250,9 @@ impl Explainer<'_> {
 
     /// The name of a block or a value, with `%`.
     pub fn name(&self, value: impl Into<Value>) -> String {
-        self.printer.value(value)
+        self.printer
+            .get_or_init(|| Printer::new(self.splitting.document(), self.body, Numbering::AsInFile))
+            .value(value)
     }
 
     /// The first few of these names, as a list.

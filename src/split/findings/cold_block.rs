@@ -85,8 +85,9 @@ pub struct Stop {
 }
 
 /// Which way a region grows from its cold block.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display, serde::Serialize)]
 #[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Direction {
     Backwards,

@@ -11,7 +11,7 @@ use super::interface::{Counterpart, Transform};
 use crate::extract;
 use crate::ir::Block;
 use crate::outline::{Cancelled, Progress};
-use crate::split::{self, Change, Scope, Splitting};
+use crate::split::{self, Change, Children, Scope, Splitting};
 use crate::syntax::{Document, Global, demangle};
 use crate::trace::{Phase, Trace};
 use crate::wording::counted;
@@ -35,6 +35,13 @@ impl<S: Borrow<Splitting>> Split<S> {
     /// What each part does.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    /// Takes the interfaces out of a result, each with its sub-region.
+    pub fn children(&self, applied: &mut Applied) -> Children {
+        let is_applied = |&part: &usize| applied.dropped.binary_search_by_key(&part, |it| it.part).is_err();
+        let sub_regions = (0..self.changes.len()).filter(is_applied).filter_map(|part| self.changes[part].sub_region());
+        sub_regions.zip(applied.interfaces.drain(..)).collect()
     }
 
     fn splitting(&self) -> &Splitting {
