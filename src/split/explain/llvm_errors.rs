@@ -43,7 +43,7 @@ impl Explainer<'_> {
     pub fn cold_block_errs(&self, cold: &ColdBlock) -> Vec<LlvmError> {
         let ours = match (cold.outcome, cold.cause) {
             (Outcome::HotFunction(_), _) => Some("Here it is left alone; --split-joins follows LLVM."),
-            (Outcome::ColdFunction(_), Cause::HotJoin { .. }) => Some(AS_ASKED),
+            (Outcome::ColdFunction(_), Cause::HotJoin(_)) => Some(AS_ASKED),
             _ => None,
         };
         Vec::from_iter(ours.map(|ours| self.hot_join_error(cold, "makes the whole function `cold minsize`", ours)))
@@ -69,7 +69,7 @@ impl Explainer<'_> {
             Fate::Unsound(refusal) => errors.push(refusal_error(refusal.reason)),
             Fate::Split => {
                 errors.extend(min_size_error(sub_region.min_size));
-                errors.extend(matches!(cold.cause, Cause::HotJoin { .. }).then(|| hot_join(AS_ASKED)));
+                errors.extend(matches!(cold.cause, Cause::HotJoin(_)).then(|| hot_join(AS_ASKED)));
             }
             _ => {}
         }

@@ -45,7 +45,10 @@ impl Explainer<'_> {
             FunctionFate::Searched if cold_blocks.is_empty() => "has no cold block".into(),
             FunctionFate::Searched => {
                 let (found, cut) = (counted(cold_blocks.len(), "cold block"), counted(sub_regions.len(), "sub-region"));
-                format!("has {found} and {cut}, with {} split", self.plan.split().count())
+                match self.plan.split().count() {
+                    0 => format!("has {found}, but nothing is split"),
+                    count => format!("has {found}, and splitting takes {count} of {cut}"),
+                }
             }
             FunctionFate::Skipped(Skip::Attribute(keyword)) => format!("is not split, since it is `{keyword}`"),
             FunctionFate::Skipped(Skip::Funclets) => "is not split, since it handles exceptions in funclets".into(),
@@ -82,9 +85,7 @@ impl Explainer<'_> {
             Cause::Unreachable => "it ends in `unreachable`".into(),
             Cause::Count { count, limit } => format!("its count is {count}, and up to {limit} is cold"),
             Cause::UnlikelyEdge(weights) => format!("{} is unlikely", self.edge(weights)),
-            Cause::HotJoin { weights, percent } => {
-                format!("{} is unlikely, although it runs {percent}% as often as that branch", self.edge(weights))
-            }
+            Cause::HotJoin(weights) => format!("{} is unlikely, although a likely path joins it", self.edge(weights)),
         }
     }
 
@@ -230,13 +231,11 @@ impl Explainer<'_> {
         let Some(cost) = &sub_region.cost else { return Vec::new() };
         let what = |kind| match kind {
             Penalty::Threshold => "the threshold".into(),
-            Penalty::Inputs => format!("{}: {}", counted(cost.inputs.len(), "input"), self.names(&cost.inputs)),
-            Penalty::Outputs => format!("{}: {}", counted(cost.outputs.len(), "output"), self.names(&cost.outputs)),
-            Penalty::ExitPhis => {
-                format!("{}: {}", counted(cost.exit_phis.len(), "exit phi"), self.names(&cost.exit_phis))
-            }
-            Penalty::Exits => format!("the choice among {} exits: {}", cost.exits.len(), self.names(&cost.exits)),
-            Penalty::NoReturn => format!("no return from {}", counted(sub_region.blocks.len(), "block")),
+            Penalty::Inputs => format!("passing {} in", self.names(&cost.inputs)),
+            Penalty::Outputs => format!("passing {} out", self.names(&cost.outputs)),
+            Penalty::ExitPhis => format!("passing a value out for {}", self.names(&cost.exit_phis)),
+            Penalty::Exits => format!("choosing among the exits {}", self.names(&cost.exits)),
+            Penalty::NoReturn => format!("a bonus for {} with no way back", counted(sub_region.blocks.len(), "block")),
         };
         let benefit = CostLine { what: "the code that moves, without terminators".into(), gain: cost.benefit };
         let penalty = cost.items.iter().map(|item| CostLine { what: what(item.kind), gain: -item.amount });

@@ -38,8 +38,8 @@ pub enum Cause {
     Count { count: u64, limit: u64 },
     /// An unlikely edge leads to it.
     UnlikelyEdge(Weights),
-    /// An unlikely edge leads to it, but so does the likely path. It runs `percent` times for 100 runs of that branch.
-    HotJoin { weights: Weights, percent: u32 },
+    /// An unlikely edge leads to it, but other paths make it run nearly as often as that edge's branch, or more.
+    HotJoin(Weights),
 }
 
 /// The branch weights of an edge.

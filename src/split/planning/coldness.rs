@@ -8,8 +8,8 @@ use crate::ir::{Block, Function, Inst, Op};
 use crate::split::findings::{Cause, NearMiss, Visit, Weights};
 use crate::syntax::Global;
 
-/// A block that runs this often for 100 runs of a branch is on the likely path of that branch.
-const HOT_PERCENT: u32 = 50;
+/// A block that runs this often for each run of a branch is on a likely path. One branch without weights gives less.
+const HOT_SHARE: f64 = 0.75;
 
 /// The signs of cold code in one function.
 pub struct Evidence<'a> {
@@ -47,10 +47,8 @@ impl<'a> Evidence<'a> {
         const CALLS: f64 = 1e9;
         let runs = self.frequencies().runs(block);
         let is_rare = self.context.options.unlikely.covers((runs * CALLS) as u64, CALLS as u64);
-        match (100.0 * runs / self.frequencies().runs(weights.from)).round() as u32 {
-            percent @ HOT_PERCENT.. if !is_rare => Cause::HotJoin { weights, percent },
-            _ => Cause::UnlikelyEdge(weights),
-        }
+        let is_hot = !is_rare && runs >= HOT_SHARE * self.frequencies().runs(weights.from);
+        if is_hot { Cause::HotJoin(weights) } else { Cause::UnlikelyEdge(weights) }
     }
 
     /// All that nearly makes `block` cold. `visit` says what the search made of any block.

@@ -87,7 +87,7 @@ impl Search<'_> {
     }
 
     fn add_cold_block(&mut self, block: Block, cause: Cause) -> Outcome {
-        let is_hot = matches!(cause, Cause::HotJoin { .. }) && self.context.options.joins == Joins::Kept;
+        let is_hot = matches!(cause, Cause::HotJoin(_)) && self.context.options.joins == Joins::Kept;
         let grown = (self.effort_left > 0).then(|| self.flow.grow(block));
         let (growth, outcome) = match grown.unwrap_or((Growth::default(), Outcome::TooManyRegions)) {
             (growth, Outcome::ColdFunction(start)) if is_hot => (growth, Outcome::HotFunction(start)),
