@@ -1,10 +1,12 @@
 //! Key to frame, and save to frame, in a module's largest function.
 //!
 //! `cargo bench --bench explorer -- MODULE` times that module; without one, a generated interpreter of 2,400 blocks.
+//! Remarks are timed too if `NAME.opt.yaml` lies beside the module.
 //! A frame counts from the key until the jobs that its result needs have ended, the screen is drawn, and the bytes
 //! for the terminal are made. The run fails if a figure misses its limit.
 
 use std::fmt::Write;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
@@ -99,6 +101,7 @@ fn interpreter() -> Vec<u8> {
 
 fn main() -> ExitCode {
     let module = env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let remarks = module.as_ref().map(|path| Path::new(path).with_extension("opt.yaml")).filter(|path| path.exists());
     let text = module.map_or_else(interpreter, |path| fs::read(path).expect("the module can be read"));
     let document = Document::open(text.clone());
     let largest = document.definitions().max_by_key(|&global| document.span(global).range().len()).expect("a function");
@@ -108,7 +111,7 @@ fn main() -> ExitCode {
     let folder = tempfile::tempdir().unwrap();
     let (file, draft) = (folder.path().join("module.ll"), folder.path().join("draft"));
     fs::write(&file, &text).unwrap();
-    let options = Options { file: Some(file.clone()), function: Some(name), ..Options::default() };
+    let options = Options { file: Some(file.clone()), function: Some(name.clone()), ..Options::default() };
     let terminal = Terminal::with_options(
         CrosstermBackend::new(io::sink()),
         TerminalOptions { viewport: Viewport::Fixed(SCREEN) },
@@ -137,6 +140,17 @@ fn main() -> ExitCode {
     bench.prepare("<esc>e<end>", "Editing");
     holds &= bench.time("typing", " ; a note", 30);
     bench.prepare("<ctrl-q>dXgg", "define");
+
+    if let Some(path) = remarks {
+        let start = Instant::now();
+        bench.prepare(&format!(":remarks<space>{}<enter>", path.display()), "lists them");
+        let opening = start.elapsed();
+        holds &= bench.time("next remark", ">>>j<", 100);
+        bench.prepare("gR", "Remarks of");
+        holds &= bench.time("filtering remarks", "e -x", 10);
+        bench.prepare(&format!("<esc>:function<space>{name}<enter>gg"), "define");
+        println!("\n{:22} {opening:>10.2?}", "opening the remarks");
+    }
 
     let mut saves = Vec::new();
     let body = span.start + text[span].iter().position(|&byte| byte == b'\n').expect("a body") + 1;

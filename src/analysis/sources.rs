@@ -9,7 +9,7 @@ use crate::ir::{Md, Node, unescape};
 use crate::syntax::Document;
 
 /// Broken debug info may have cycles, so chains of scopes and of inlined calls are followed no further than this.
-pub(super) const LONGEST_CHAIN: usize = 256;
+pub(crate) const LONGEST_CHAIN: usize = 256;
 
 /// A place in a source file.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -42,6 +42,7 @@ pub struct Sources<'a> {
 struct Scope {
     file: Arc<Path>,
     function: Arc<str>,
+    subprogram: Option<Md>,
 }
 
 impl<'a> Sources<'a> {
@@ -64,21 +65,31 @@ impl<'a> Sources<'a> {
         nodes.take(LONGEST_CHAIN).filter_map(|(md, node)| self.place_of(md, &node)).collect()
     }
 
-    fn place_of(&mut self, md: Md, node: &Node) -> Option<SourcePlace> {
+    /// The `DISubprogram` of the function in whose source a location lies.
+    pub(crate) fn subprogram(&mut self, location: Md) -> Option<Md> {
+        let node = self.document.node(location)?;
+        self.scope_of(location, &node)?.subprogram
+    }
+
+    fn scope_of(&mut self, md: Md, node: &Node) -> Option<&Scope> {
         let (document, scope) = (self.document, if node.kind == "DILocation" { node.md("scope")? } else { md });
-        let Scope { file, function } =
-            self.scopes.entry(scope).or_insert_with(|| read_scope(document, scope)).clone()?;
+        self.scopes.entry(scope).or_insert_with(|| read_scope(document, scope)).as_ref()
+    }
+
+    fn place_of(&mut self, md: Md, node: &Node) -> Option<SourcePlace> {
+        let Scope { file, function, .. } = self.scope_of(md, node)?.clone();
         let number = |label| node.int(label).and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
         Some(SourcePlace { file, line: number("line"), column: number("column"), function })
     }
 }
 
 fn read_scope(document: &Document, scope: Md) -> Option<Scope> {
-    let outwards =
-        || std::iter::successors(document.node(scope), |node| document.node(node.md("scope")?)).take(LONGEST_CHAIN);
-    let file = document.node(outwards().find_map(|node| node.md("file"))?)?;
+    let read = |md| Some((md, document.node(md)?));
+    let outwards = || std::iter::successors(read(scope), |(_, node)| read(node.md("scope")?)).take(LONGEST_CHAIN);
+    let file = document.node(outwards().find_map(|(_, node)| node.md("file"))?)?;
     let part = |label| PathBuf::from(&*String::from_utf8_lossy(&unescape(file.string(label).unwrap_or("").as_bytes())));
-    let subprogram = outwards().find(|node| node.kind == "DISubprogram");
-    let function = subprogram.as_ref().and_then(|node| node.string("name")).unwrap_or("").into();
-    Some(Scope { file: part("directory").join(part("filename")).components().collect::<PathBuf>().into(), function })
+    let (subprogram, node) = outwards().find(|(_, node)| node.kind == "DISubprogram").unzip();
+    let function = node.as_ref().and_then(|node| node.string("name")).unwrap_or("").into();
+    let file = part("directory").join(part("filename")).components().collect::<PathBuf>().into();
+    Some(Scope { file, function, subprogram })
 }

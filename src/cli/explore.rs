@@ -11,8 +11,13 @@ use crate::tui::{self, Config, Options};
 pub struct Args {
     /// The module to explore, or - for standard input [default: a built-in demo]
     file: Option<PathBuf>,
-    /// A later version of the module, to compare it with. This is then the one that is built and edited
+    /// A later version of the module, to compare it with. This is then the one that is built and edited. A file
+    /// that ends in .yaml, or a folder, is taken for --remarks
     after: Option<PathBuf>,
+    /// Show the optimization remarks in this YAML file, or in this folder; may be repeated [default: NAME.opt.yaml
+    /// beside FILE]
+    #[arg(long, value_name = "PATH", requires = "file")]
+    remarks: Vec<PathBuf>,
     /// Open this function
     #[arg(long, short, value_name = "NAME")]
     function: Option<String>,
@@ -50,10 +55,12 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { file, after, function, mark: marks, at, build, watch, no_watch, theme, ascii, config } = args;
+    let Args { file, mut after, mut remarks, function, mark: marks, at, build, watch, no_watch, theme, ascii, config } =
+        args;
     if [&file, &after].iter().all(|path| path.as_deref().is_some_and(toolchain::is_standard_stream)) {
         anyhow::bail!(Usage("only one of the two modules can come from standard input".into()));
     }
+    remarks.extend(after.take_if(|path| toolchain::names_remarks(path)));
     let (before, file) = if after.is_some() { (file, after) } else { (None, file) };
     let mut config = Config::load(config.as_deref())?;
     if let Some(theme) = theme {
@@ -63,5 +70,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         config.use_ascii();
     }
     file.iter().for_each(|file| toolchain::fit_pages_to(file));
-    tui::run(Options { file, before, function, marks, at, build, watch, no_watch }, config)
+    tui::run(Options { file, before, remarks, function, marks, at, build, watch, no_watch }, config)
 }

@@ -8,11 +8,16 @@
 //! assert_eq!((remark.kind, remark.message().as_str()), (Kind::Missed, "g is unknown"));
 //! ```
 
+mod code_index;
 mod parser;
+mod placing;
 mod read;
 mod remark;
+mod symbols;
 mod write;
 
 pub use parser::Mistake;
+pub(crate) use placing::{Fit, Placement, Placer};
 pub use read::{ReadError, RemarkFile, read};
 pub use remark::{Arg, DebugLoc, Kind, Remark};
+pub(crate) use symbols::short_name;

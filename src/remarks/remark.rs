@@ -1,10 +1,13 @@
 //! One remark, with the fields that LLVM gives it.
 
+use std::ffi::OsStr;
 use std::fmt;
+use std::path::{Component, Path};
 use std::sync::Arc;
 
+use super::symbols::with_short_names;
 use crate::ir::{Md, Name, unescape};
-use crate::syntax::{Document, demangle};
+use crate::syntax::Document;
 
 /// What a pass says about one place. All its text is as the file has it: not safe to show as it is.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -25,9 +28,20 @@ pub struct Remark {
     pub args: Vec<Arg>,
 }
 
-/// The kinds of remarks, named as their tags are.
+/// The kinds of remarks, named as their tags are, the gravest first.
 #[derive(
-    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, strum::Display, strum::EnumString, strum::VariantNames,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Debug,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
 )]
 pub enum Kind {
     /// An optimization that the source asked for, as with a pragma, was not done.
@@ -66,6 +80,13 @@ pub struct DebugLoc {
     pub column: u32,
 }
 
+impl Kind {
+    /// The same, where all analyses are one kind.
+    pub fn family(self) -> Self {
+        if matches!(self, Self::AnalysisFPCommute | Self::AnalysisAliasing) { Self::Analysis } else { self }
+    }
+}
+
 impl Remark {
     /// The first argument with this key.
     pub fn arg(&self, key: &str) -> Option<&Arg> {
@@ -75,18 +96,7 @@ impl Remark {
     /// The arguments as one line, with the symbols of C++ and Rust demangled.
     pub fn message(&self) -> String {
         let text: String = self.args.iter().map(|arg| &*arg.value).collect();
-        let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let ends_symbol = |it: char| !(it.is_ascii_alphanumeric() || "_$.".contains(it));
-        let mut message = String::with_capacity(line.len());
-        for piece in line.split_inclusive(ends_symbol) {
-            let word = piece.trim_end_matches(ends_symbol).trim_end_matches('.');
-            if word.starts_with("_Z") || word.starts_with("_R") {
-                message.extend([&demangle(word), &piece[word.len()..]]);
-            } else {
-                message.push_str(piece);
-            }
-        }
-        message
+        with_short_names(&text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// How [`Remark::function`] spells the function that has this name in `document`.
@@ -119,6 +129,21 @@ impl DebugLoc {
         let file = unescaped(document.node(file)?.string("filename")?).into();
         Some(Self { file, line: number("line"), column: number("column") })
     }
+
+    /// Whether this may lie in the file at `path`. Only the ends can be compared, since a remark does not say where the
+    /// compiler ran.
+    pub fn is_in(&self, path: &Path) -> bool {
+        let mut own = Path::new(&*self.file).components();
+        while matches!(own.clone().next(), Some(Component::CurDir | Component::ParentDir)) {
+            own.next();
+        }
+        path.ends_with(own)
+    }
+
+    /// The file without its folders.
+    pub fn file_name(&self) -> &OsStr {
+        Path::new(&*self.file).file_name().unwrap_or_default()
+    }
 }
 
 impl fmt::Display for DebugLoc {
@@ -127,6 +152,6 @@ impl fmt::Display for DebugLoc {
     }
 }
 
-fn unescaped(text: &str) -> String {
+pub(super) fn unescaped(text: &str) -> String {
     String::from_utf8_lossy(&unescape(text.as_bytes())).into_owned()
 }

@@ -23,6 +23,8 @@ pub enum Foreign {
     Coloured,
     #[error("is machine IR (MIR), not LLVM IR; open the module that `llc` was given")]
     Mir,
+    #[error("holds optimization remarks, not LLVM IR; name their module first, as in `irx-tui a.ll a.opt.yaml`")]
+    Remarks,
     #[error("is C or C++ source, not LLVM IR; compile it with `clang -S -emit-llvm`")]
     C,
     #[error("is Rust source, not LLVM IR; compile it with `rustc --emit=llvm-ir`")]
@@ -40,11 +42,12 @@ const MAGIC_NUMBERS: [(Foreign, &[&[u8]]); 2] = [
 
 /// How a line starts that tells the language. The first such line decides; `None` is LLVM IR.
 #[rustfmt::skip]
-const OPENINGS: [(Option<Foreign>, &[&str]); 7] = [
+const OPENINGS: [(Option<Foreign>, &[&str]); 8] = [
     (None, &["; ModuleID", "source_filename", "target ", "define", "declare", "attributes #", "module asm", "@", "%",
              "!", "$"]),
     (Some(Foreign::Coloured), &["\x1b["]),
     (Some(Foreign::Mir), &["--- |", "name: ", "# Machine code for", "bb.0"]),
+    (Some(Foreign::Remarks), &["--- !"]),
     (Some(Foreign::C), &["#include", "#define", "#if", "#pragma", "typedef ", "namespace ", "template", "extern ",
                          "static ", "struct ", "class ", "int ", "void ", "char ", "unsigned ", "long ", "double "]),
     (Some(Foreign::Rust), &["fn ", "pub ", "use ", "mod ", "impl", "#[", "#!["]),

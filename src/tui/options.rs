@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::toolchain::{display_name, is_standard_stream};
+use crate::toolchain::{display_name, is_standard_stream, remarks_beside};
 
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Options {
     pub file: Option<PathBuf>,
     /// An earlier version of the module, to compare it with.
     pub before: Option<PathBuf>,
+    /// The files and folders of remarks. Without any, clang's file beside the module is read if it is there.
+    pub remarks: Vec<PathBuf>,
     /// The function to open.
     pub function: Option<String>,
     /// The blocks to mark in it.
@@ -33,8 +35,13 @@ impl Options {
 
     /// The files that are read again when they change.
     pub(super) fn watched_files(&self) -> Vec<PathBuf> {
-        let files = self.file.iter().chain(&self.before).filter(|path| !self.no_watch && can_be_read_again(path));
-        files.cloned().collect()
+        let modules = self.file.iter().chain(&self.before).filter(|path| can_be_read_again(path));
+        modules.cloned().chain(self.remark_paths()).filter(|_| !self.no_watch).collect()
+    }
+
+    /// Where the remarks are, or would be.
+    pub(super) fn remark_paths(&self) -> Vec<PathBuf> {
+        if self.remarks.is_empty() { Vec::from_iter(self.path().map(remarks_beside)) } else { self.remarks.clone() }
     }
 
     /// The module's file as the user named it.

@@ -14,6 +14,7 @@ mod opt_pair;
 mod place;
 pub mod references;
 mod region;
+pub mod remarks;
 mod sheet;
 mod skeleton;
 mod source_map;

@@ -12,10 +12,12 @@ mod editing;
 mod looks;
 mod marking;
 mod opening;
+mod opt;
 mod pair;
 mod random;
 mod reading;
 mod reloading;
+mod remarks;
 mod source;
 mod stepping;
 #[cfg(unix)]

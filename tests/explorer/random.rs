@@ -13,7 +13,11 @@ use crate::driver::{Driver, SAMPLE};
 const KEYS: &str = "<space> <space> v L D S r = X ] ] ] [ a u U w p gd gr gc gC b ) ( P s F e t o d - _ + A j j k h l \
     <ctrl-d> <ctrl-u> gg G } { <enter> <enter> <ctrl-o> <ctrl-n> f gl / n N 1 2 3 <tab> <tab> <backtab> z i T <esc> \
     <esc> <esc> ? y R ! gn <backspace> <delete> <up> <down> <end> <home> <pagedown> <shift-down> <shift-left> \
-    <ctrl-z> <ctrl-r> <ctrl-g> <ctrl-q> % 漢";
+    <ctrl-z> <ctrl-r> <ctrl-g> <ctrl-q> % 漢 > > < gR";
+
+const REMARKS: &str = "--- !Missed\n{ Pass: inline, Name: A, Function: check, Args: [Callee: abort] }\n\
+                       --- !Passed\n{ Pass: licm, Name: B, Function: scan }\n\
+                       --- !Analysis\n{ Pass: 漢, Name: C, Function: gone }\n";
 
 #[derive(Clone, Debug)]
 enum Deed {
@@ -62,7 +66,10 @@ proptest! {
 
     #[test]
     fn random_keys_clicks_resizes_and_reloads(deeds in prop::collection::vec(deed(), 0..200)) {
-        let mut explorer = Driver::with(SAMPLE, Config::default(), |options| options.marks = vec!["inner".into()]);
+        let mut explorer = Driver::with(SAMPLE, Config::default(), |options| {
+            options.marks = vec!["inner".into()];
+            std::fs::write(options.file.as_ref().unwrap().with_extension("opt.yaml"), REMARKS).unwrap();
+        });
         for deed in deeds {
             match deed {
                 // A path that was typed at random could lie anywhere.

@@ -36,7 +36,7 @@ fn casts_between_typed_pointers_are_no_difference() {
 }
 
 /// A configuration that looks for LLVM in a folder of its own.
-fn llvm_folder() -> (TempDir, Config) {
+pub fn llvm_folder() -> (TempDir, Config) {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("config.toml");
     std::fs::write(&file, "llvm = '.'").unwrap();

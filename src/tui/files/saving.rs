@@ -155,8 +155,13 @@ fn write_over(
 
 /// The path of a regular file, old or new, with `~/` read as a shell would.
 pub fn typed_path(text: &str) -> Option<PathBuf> {
-    let at_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let path = at_home.unwrap_or_else(|| text.trim().into());
+    let path = with_home(text);
     let is_stream = is_standard_stream(&path) || path.exists() && !path.is_file();
     (!path.as_os_str().is_empty() && !is_stream).then_some(path)
+}
+
+/// A typed path, in which `~/` stands for the home folder.
+pub fn with_home(text: &str) -> PathBuf {
+    let at_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| text.trim().into())
 }

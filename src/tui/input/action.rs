@@ -77,7 +77,7 @@ actions! {
     Transforming "Extracting and outlining" in Anywhere {
         NextPhase ["]"] "step" "Start stepping, or go to the next phase";
         PreviousPhase ["["] "back" "Go to the previous phase";
-        Accept ["a"] "accept" "Accept the region's or the group's result, and go on in it";
+        Accept ["a"] "accept" "Accept the result of the region, the group or opt, and go on in it";
         Undo ["u"] "undo" "Undo an accepted result or an edit";
         Redo ["U"] "redo" "Redo it";
         Why("PLACE [PLACE]") ["w"] "why" "Say what the outliner makes of this place, or why it differs from the pinned one";
@@ -97,11 +97,17 @@ actions! {
         Edges ["ge"] "edges" "Follow an edge out of the block or into it, such as one case of a switch";
         NextCandidate [")"] "candidate" "Go to the function's next candidate";
         PreviousCandidate ["("] "candidate" "Go to its previous candidate";
+        NextRemark [">"] "remark" "Go to the next optimization remark";
+        PreviousRemark ["<"] "remark" "Go to the previous one";
         Pin ["P"] "pin" "Pin the marks or the place at the cursor, to compare another place with it";
         Source ["s"] "source" "Show or hide the source pane";
         FunctionList ["F"] "functions" "Show or hide the list of functions";
         Edit ["e"] "edit" "Edit the function in place";
         ExternalEditor ["E"] "$EDITOR" "Open $EDITOR at this line of the IR, or of the source in its pane";
+    }
+    Optimizing "What LLVM's passes do" in Anywhere {
+        Opt("PASSES") [] "opt" "Run opt with these passes and options, and compare its result with the module";
+        Remarks("PATH") ["gR"] "remarks" "List and filter the optimization remarks; with a path, open a file or a folder of them";
     }
     Graph "The graph" in Explore {
         GraphView ["t"] "view" "Pick a view: control flow, listing, overview, dominators, loops";

@@ -100,11 +100,7 @@ impl<T: Clone + 'static> Layer for Picker<T> {
         let action = match input {
             Input::Key(key) if key.code == KeyCode::Enter => return self.pick(cx, self.cursor.at),
             Input::Click(point) => return self.cursor.row_at(point).map_or(Reply::Stay, |index| self.pick(cx, index)),
-            Input::Key(key) if matches!(key.code, KeyCode::Down | KeyCode::Tab) || key.is_control('n') => Action::Down,
-            Input::Key(key) if matches!(key.code, KeyCode::Up | KeyCode::BackTab) || key.is_control('p') => Action::Up,
-            Input::Key(key) if key.code == KeyCode::PageDown => Action::PageDown,
-            Input::Key(key) if key.code == KeyCode::PageUp => Action::PageUp,
-            Input::Wheel(_, action) => action,
+            _ if let Some(action) = list_move(&input) => action,
             input => {
                 if self.field.input(input) {
                     self.narrow();
@@ -134,4 +130,16 @@ impl<T: Clone + 'static> Layer for Picker<T> {
             (item.label.clone(), item.detail.clone().text(" "))
         });
     }
+}
+
+/// The move that an input stands for in a list below a line of text, where letters are typed.
+pub(super) fn list_move(input: &Input) -> Option<Action> {
+    Some(match *input {
+        Input::Key(key) if matches!(key.code, KeyCode::Down | KeyCode::Tab) || key.is_control('n') => Action::Down,
+        Input::Key(key) if matches!(key.code, KeyCode::Up | KeyCode::BackTab) || key.is_control('p') => Action::Up,
+        Input::Key(key) if key.code == KeyCode::PageDown => Action::PageDown,
+        Input::Key(key) if key.code == KeyCode::PageUp => Action::PageUp,
+        Input::Wheel(_, action) => action,
+        _ => return None,
+    })
 }

@@ -3,6 +3,7 @@
 mod canvas;
 mod colouring;
 mod glyphs;
+mod remark;
 mod rich;
 mod severity;
 mod theme;
@@ -10,6 +11,7 @@ mod theme;
 pub use canvas::{Canvas, centred, row};
 pub use colouring::{Colouring, Grammar};
 pub use glyphs::{Glyphs, finish_frame};
+pub use remark::{remark_sign, remark_text};
 pub use rich::Rich;
 pub use severity::{llvm_error, severity_sign};
 pub use theme::{BUILT_IN, Depth, Role, Theme};

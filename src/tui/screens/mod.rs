@@ -1,4 +1,4 @@
-//! The screens. One may send updates to those that it imports: Candidates to Explore, and both to Steps.
+//! The screens. One may send updates to those that it imports: Candidates to Explore, Diff to Explore, and the first two to Steps.
 
 mod candidates;
 mod diff;

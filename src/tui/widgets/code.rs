@@ -11,7 +11,7 @@ use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role, row};
 use crate::workspace::{Listing, RowKind, names};
 
-/// How many cells lie left of the text.
+/// The fewest cells that lie left of the text.
 const GUTTER: u16 = 3;
 
 /// The view of a [`Listing`].
@@ -27,7 +27,7 @@ pub struct CodePane {
 /// What stands beside a row, and what tints it.
 #[derive(Default)]
 pub struct Gutter {
-    /// One or two cells.
+    /// The widest one in view decides where the text starts.
     pub sign: Rich,
     pub tint: Option<Role>,
 }
@@ -144,14 +144,14 @@ impl CodePane {
         lights: Lights,
         gutter: impl Fn(usize) -> Gutter,
     ) {
-        let width = GUTTER.min(area.width);
-        self.text_area = Rect { x: area.x + width, width: area.width - width, ..area };
         let (window, line) = (self.cursor.window(area, listing.rows().len()), listing.line(self.row()));
+        let gutters: Vec<_> = window.clone().map(gutter).collect();
+        let width = gutters.iter().map(|it| it.sign.width() as u16 + 1).fold(GUTTER, u16::max).min(area.width);
+        self.text_area = Rect { x: area.x + width, width: area.width - width, ..area };
         let chosen = self.name.and_then(|name| names::in_line(line).nth(name));
         chosen.iter().for_each(|at| self.scroll_to(line, at.clone()));
         self.left = self.left.min((line.width() + 2).saturating_sub(self.text_area.width.into()));
-        for (y, index) in window.clone().enumerate() {
-            let Gutter { sign, tint } = gutter(index);
+        for (y, (index, Gutter { sign, tint })) in window.clone().zip(gutters).enumerate() {
             let role = match listing.rows()[index].kind {
                 RowKind::Error => Role::Error,
                 RowKind::Removed => Role::Removed,

@@ -40,7 +40,10 @@ impl Diff {
         canvas.lines(bottom.inner(Margin::new(1, 0)), &notes);
         if comparison.differences.is_empty() {
             let inside = canvas.pane(body, "No differences", false);
-            let text = "The modules differ at most in names, numbers, debug info and comments.";
+            let text = match self.module_outcome {
+                Some(_) => "No function or variable differs, but the settings of the modules do.",
+                None => "The modules differ at most in names, numbers, debug info and comments.",
+            };
             return canvas.lines(
                 inside.inner(Margin::new(1, 0)),
                 &Rich::from(text).wrapped(inside.width.saturating_sub(2).into(), 0),
@@ -66,8 +69,15 @@ impl Diff {
     /// What is said of the whole pair.
     fn heading(&self, cx: &Context, comparison: &Comparison) -> Vec<Rich> {
         let mut paragraphs = comparison.heading.clone();
-        if let Some(last) = paragraphs.last_mut().filter(|_| comparison.is_validated) {
-            *last = last.clone().then(self.tally());
+        if let Some(first) = paragraphs.first_mut().filter(|_| comparison.is_validated) {
+            *first = first.clone().then(self.tally());
+        }
+        if let Some(outcome) = &self.module_outcome
+            && let Some(discrepancy) = outcome.discrepancy()
+        {
+            let (role, sign) = outcome_sign(outcome);
+            let name = Rich::new(role, format!("{sign} {} as a whole", outcome.name()));
+            paragraphs.insert(1, name.text(format!(": {discrepancy}")));
         }
         let stale = self.files.unreadable.iter().filter(|_| self.origin.is_none());
         let advice = format!("; this is its last good version (stale). {} reloads", cx.key(Action::Reload));

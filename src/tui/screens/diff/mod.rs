@@ -1,7 +1,8 @@
 //! The Diff screen: a module before and after something.
 //!
 //! A [`comparison`] is a pair with its ranked differences, and the [`view`] shows one without knowing where it came
-//! from. [`files`] makes one of the two files on the command line, and [`opt`] of our result and LLVM's.
+//! from. [`files`] makes one of the two files on the command line, [`opt`] of our result and LLVM's, and [`pipeline`]
+//! of the module and what the user's passes make of it.
 
 mod comparison;
 mod draw;
@@ -9,6 +10,8 @@ mod files;
 mod input;
 mod lines;
 mod opt;
+mod pipeline;
+mod pipeline_state;
 mod screen;
 mod view;
 

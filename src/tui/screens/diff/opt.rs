@@ -4,9 +4,9 @@ use super::comparison::Comparison;
 use super::view::Diff;
 use crate::pair::Sides;
 use crate::pair::diff::{Difference, Row};
-use crate::syntax::Detail;
-use crate::toolchain::{BothResults, OptRun};
-use crate::tui::context::{Context, ScreenId};
+use crate::syntax::{Detail, Diagnostic, Document};
+use crate::toolchain::BothResults;
+use crate::tui::context::Context;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::look::{Rich, Role};
 use crate::tui::subject::Subject;
@@ -19,13 +19,7 @@ const MOST_FAULTS: usize = 3;
 pub fn compare_with_opt(cx: &mut Context, subject: Subject) {
     let llvm = cx.config.llvm.clone();
     let work = move |control: &Control| Ok(comparison(&llvm.compare(&*subject.transform, &control.cancel)?));
-    cx.spawn_for(Lane::TOOL, "comparing with opt", work, |this: &mut Diff, cx, comparison| {
-        let origin = this.origin.filter(|_| cx.shows::<Diff>()).unwrap_or(cx.screen());
-        this.close(cx);
-        this.origin = Some(origin);
-        this.open(cx, comparison);
-        cx.show(ScreenId::of::<Diff>());
-    });
+    cx.spawn_for(Lane::TOOL, "comparing with opt", work, Diff::open_on_top);
 }
 
 fn comparison(results: &BothResults) -> Comparison {
@@ -43,11 +37,13 @@ fn comparison(results: &BothResults) -> Comparison {
         Rich::new(Role::Good, "The results are the same, attributes and metadata aside. ")
     };
     let heading = [verdict.text(&results.summary), Rich::default().dim(format!("$ {}", theirs.command))];
-    (comparison.heading, comparison.is_validated) = (heading.into_iter().chain(faults(theirs)).collect(), false);
+    (comparison.heading, comparison.is_validated) =
+        (heading.into_iter().chain(faults(&theirs.document, &theirs.faults)).collect(), false);
     comparison
 }
 
-fn faults(OptRun { document, faults, .. }: &OptRun) -> impl Iterator<Item = Rich> {
+/// The lines of a heading that say what the verifier finds wrong with LLVM's result.
+pub fn faults(document: &Document, faults: &[Diagnostic]) -> impl Iterator<Item = Rich> {
     let count = Rich::new(Role::Error, format!("LLVM's result is broken, with {}:", counted(faults.len(), "error")));
     let first = faults.iter().take(MOST_FAULTS).map(|fault| {
         let owner = document.global_at(fault.span.start).map(|global| document.name_text("@", document.name(global)));

@@ -28,6 +28,8 @@ impl Screen for Diff {
                 }
                 None => self.panes.focus = Pane::List,
             },
+            Action::Accept if self.run.is_some() => self.accept_run(cx),
+            Action::Remarks if self.run.is_some() => self.list_remarks_of_run(cx),
             _ => return self.act_in_view(cx, action),
         }
         true
@@ -38,6 +40,8 @@ impl Screen for Diff {
             Action::Diff if self.tab(cx).is_some() => cx.show(ScreenId::of::<Self>()),
             Action::Diff => cx.say("There is nothing to compare with; start with `irx-tui BEFORE AFTER`"),
             Action::Function if cx.shows::<Self>() => self.choose_named(cx, argument),
+            Action::Opt if argument.is_empty() => self.ask_pipeline(cx),
+            Action::Opt => self.run_pipeline(cx, argument.into()),
             _ => return false,
         }
         true
@@ -48,6 +52,7 @@ impl Screen for Diff {
     }
 
     fn refresh(&mut self, cx: &mut Context) {
+        self.refresh_run(cx);
         self.refresh_files(cx);
         self.refresh_page(cx);
     }
@@ -64,7 +69,10 @@ impl Screen for Diff {
         use Action::*;
         let has_discrepancy = self.outcomes.iter().flat_map(|all| all.values()).any(|it| it.discrepancy().is_some());
         let layout = if self.view.as_graphs { DiffDetail } else { DiffColumns };
-        let hints = [self.origin.map(|_| Back), has_discrepancy.then_some(Problems)].into_iter().flatten();
+        let remarks = self.run.as_ref().filter(|run| !run.remarks.is_empty()).map(|_| Remarks);
+        let accept = self.run.as_ref().filter(|run| run.is_valid).map(|_| Accept);
+        let hints =
+            [self.origin.map(|_| Back), has_discrepancy.then_some(Problems), remarks, accept].into_iter().flatten();
         hints.chain([NextBlock, NextFunction, DiffGraphs, Follow, layout, Function, NextPane, Zoom]).collect()
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::comparison::Comparison;
+use super::pipeline_state::ShownRun;
 use crate::graph;
 use crate::pair::diff::{Difference, Row};
 use crate::pair::{Changed, Discrepancy, Outcome, Side, Validated, validate};
@@ -67,6 +68,8 @@ pub struct Diff {
     pub(super) comparison: Option<Arc<Comparison>>,
     /// What validation says, by the place in the list, once that is known.
     pub(super) outcomes: Option<BTreeMap<usize, Outcome>>,
+    /// What it says of the settings of the modules, if they differ.
+    pub(super) module_outcome: Option<Outcome>,
     pub(super) list: Cursor,
     /// The difference in view. It stays until the next is printed.
     chosen: Option<Chosen>,
@@ -79,6 +82,9 @@ pub struct Diff {
     /// The screen to go back to, while the comparison is not that of the two files.
     pub(super) origin: Option<ScreenId>,
     pub(super) files: Files,
+    /// The run of the user's passes that the comparison is of, if it is.
+    pub(super) run: Option<ShownRun>,
+    pub(super) last_pipeline: Option<String>,
 }
 
 /// The two files of the command line. The later one is the module that all screens share.
@@ -108,18 +114,29 @@ impl Diff {
         self.withdraw_outcomes(cx);
         if comparison.is_validated {
             let work = move |_: &_| {
+                let mut results = validate(&comparison.pair);
+                let of_module = results.pop_if(|last| last.before.is_none() && last.after.is_none());
                 let listed = |it: Validated| {
                     Some((comparison.position(Changed { before: it.before, after: it.after })?, it.outcome))
                 };
-                Ok(validate(&comparison.pair).into_iter().filter_map(listed).collect())
+                Ok((Some(results.into_iter().filter_map(listed).collect()), of_module.map(|it| it.outcome)))
             };
-            cx.spawn_for(VALIDATION, "", work, |this: &mut Self, _, outcomes| this.outcomes = Some(outcomes));
+            cx.spawn_for(VALIDATION, "", work, |this: &mut Self, _, all| (this.outcomes, this.module_outcome) = all);
         }
+    }
+
+    /// Shows a comparison in place of that of the two files, with a way back to the screen in view.
+    pub(super) fn open_on_top(&mut self, cx: &mut Context, comparison: Comparison) {
+        let origin = self.origin.filter(|_| cx.shows::<Self>()).unwrap_or(cx.screen());
+        self.close(cx);
+        self.origin = Some(origin);
+        self.open(cx, comparison);
+        cx.show(ScreenId::of::<Self>());
     }
 
     /// Stops showing what validation says, since a module is no longer the one that it was said of.
     pub(super) fn withdraw_outcomes(&mut self, cx: &mut Context) {
-        self.outcomes = None;
+        (self.outcomes, self.module_outcome) = (None, None);
         cx.jobs.cancel(VALIDATION);
     }
 
@@ -128,6 +145,7 @@ impl Diff {
         [PAGE, GRAPHS, VALIDATION].into_iter().for_each(|lane| _ = cx.jobs.cancel(lane));
         (self.comparison, self.outcomes, self.view.page, self.view.graphs) = Default::default();
         (self.printed, self.laid_out, self.origin, self.files.compared) = Default::default();
+        (self.module_outcome, self.run) = (None, None);
     }
 
     /// Chooses a difference, and goes to the row of it that `row` gives.

@@ -7,6 +7,7 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use super::blocks::neighbours;
 use super::graph::view_name;
 use super::problems::why_no_function;
+use super::remarks::{first_sign, remarks_of_row};
 use super::state::{Explore, Pane};
 use crate::graph::{Charset, Highlights, shorten};
 use crate::ir::Inst;
@@ -60,6 +61,7 @@ impl Explore {
             // It gets one row, since the lists below it say more.
             lines = [vec![signature.clone()], TextPane::wrap(rest, area.width)].concat();
         }
+        let least = if self.remarks.shown().is_some() { most } else { least };
         let preview_height = lines.len().clamp(least, most) as u16 + 2;
         let [top, preview] = Layout::vertical([Constraint::Fill(1), Constraint::Length(preview_height)]).areas(area);
         let list_width = if self.list_shows { (area.width / 6).clamp(24, 44) } else { 0 };
@@ -170,7 +172,7 @@ impl Explore {
     }
 
     fn draw_code(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool, lit: &[String]) {
-        let candidate_sign = self.candidate_signs();
+        let (candidate_sign, remarks) = (self.candidate_signs(), self.shown_remarks());
         let Explore { sheet: Some(sheet), code, marks, preview, editor, anchor, source, .. } = self else {
             return;
         };
@@ -201,7 +203,11 @@ impl Explore {
             let is_at_fault = fault
                 .inst
                 .map_or(row.kind == RowKind::Label && row.block == fault.block, |inst| row.inst() == Some(inst));
-            let sign = Rich::new(Role::Mark, mark).with(Role::Candidate, row.inst().map_or("", &candidate_sign));
+            let candidate = format!("{:1}", row.inst().map_or("", &candidate_sign));
+            let remark =
+                remarks.as_ref().map(|all| first_sign(all, remarks_of_row(all, sheet, index).first().copied()));
+            let sign = Rich::new(Role::Mark, mark).with(Role::Candidate, candidate);
+            let sign = remark.map_or(sign.clone(), |remark| sign.then(remark).text(" "));
             let shares_line = index != cursor && row.inst().is_some_and(|inst| source.insts().contains(&inst));
             Gutter {
                 sign,

@@ -37,6 +37,8 @@ impl Screen for Explore {
             Action::FunctionList => self.switch_function_list(),
             Action::Back if self.anchor.is_some() => self.set_marks(cx, Marks::default()),
             Action::Back if self.graph.overview => self.graph.overview = false,
+            Action::Back if !cx.viewing.zoomed && cx.viewing.search.is_empty() => return self.widen_remarks(cx),
+            Action::NextRemark | Action::PreviousRemark => self.next_remark(cx, action),
             Action::Mark => self.toggle_mark(cx),
             Action::MarkRange => self.toggle_range(cx),
             Action::MarkLoop => self.mark_loop(cx),
@@ -78,6 +80,8 @@ impl Screen for Explore {
             Action::Goto if argument.is_empty() => ask_place(cx),
             Action::Goto => go_to_place(cx, argument.into()),
             Action::JumpBack | Action::JumpForward => self.retrace(cx, action),
+            Action::Remarks if argument.is_empty() => self.list_remarks(cx),
+            Action::Remarks => self.open_remarks(cx, argument),
             Action::Problems => list_problems(cx),
             _ => return false,
         }
@@ -92,6 +96,11 @@ impl Screen for Explore {
         self.refresh_sheet(cx);
         self.refresh_source(cx);
         self.refresh_preview(cx);
+        self.refresh_remarks(cx);
+    }
+
+    fn file_changed(&mut self, cx: &mut Context) {
+        self.check_remark_files(cx);
     }
 
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
@@ -113,6 +122,9 @@ impl Screen for Explore {
                 vec![Mark, NextPhase, Accept, ClearMarks, Why, Measure, Compare, Export]
             }
             (_, Some(_)) => vec![Mark, Mend, ClearMarks, Why, NextPane],
+            _ if self.remarks.shown().is_some() => {
+                vec![NextRemark, Remarks, Source, Function, NextPane, Mark, Follow, Search, Why, Edit]
+            }
             (Pane::Code, None) => {
                 vec![Mark, MarkRange, Follow, Uses, Search, Why, Edit, Source, Details, NextPane]
             }

@@ -80,7 +80,8 @@ impl Explore {
         if !sheet.errors.is_empty() {
             return describe_errors(sheet, self.editor.is_some());
         }
-        let (title, mut paragraphs) = describe_marks(cx, sheet, self.preview.as_ref());
+        let remarks = self.describe_remarks(cx).filter(|_| self.preview.is_none());
+        let (title, mut paragraphs) = remarks.unwrap_or_else(|| describe_marks(cx, sheet, self.preview.as_ref()));
         paragraphs.splice(..0, self.lost_marks.iter().map(|loss| (warning(loss), 2)));
         (title, paragraphs)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ratatui::layout::{Position, Rect};
 
 use super::places::go_to_place;
+use super::remarks::first_sign;
 use super::state::{Explore, Pane};
 use crate::analysis::SourcePlace;
 use crate::ir::Inst;
@@ -109,6 +110,7 @@ impl Explore {
     pub(super) fn draw_source(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
         self.follow_code();
         let (candidate_sign, depth) = (self.candidate_signs(), self.chain().len());
+        let remarks = self.shown_remarks();
         let Explore { sheet: Some(sheet), source, marks, .. } = self else { return };
         let map = source.map.clone();
         let (file, text) = (source.file.as_deref(), source.file.as_ref().and_then(|file| map.text(file)));
@@ -128,8 +130,10 @@ impl Explore {
             let is_marked =
                 |&inst: &Inst| sheet.listing.row_of_inst(inst).is_some_and(|row| marks.covers(&sheet.listing, row));
             let candidate = insts.iter().map(|&inst| candidate_sign(inst)).find(|sign| !sign.is_empty());
+            let remark = remarks.as_ref().map(|all| first_sign(all, all.on_line(file, index as u32 + 1)));
             let signs = Rich::new(Role::Mark, if insts.iter().any(is_marked) { "●" } else { " " })
-                .with(Role::Candidate, candidate.unwrap_or(" "));
+                .with(Role::Candidate, candidate.unwrap_or(" "))
+                .then(remark.map(|sign| sign.text(" ")).unwrap_or_default());
             let role = if insts.is_empty() { Role::Dim } else { Role::Source };
             (signs.dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]), Rich::default())
         });

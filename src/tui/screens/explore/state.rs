@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::editor::Editor;
 use super::preview::{Faults, Preview};
+use super::remark_state::Remarks;
 use super::source_pane::SourcePane;
 use crate::extract::Passing;
 use crate::ir::{Block, Inst};
@@ -57,6 +58,7 @@ pub struct Explore {
     /// It stays in view while the next one is worked out.
     pub(super) preview: Option<Preview>,
     pub(super) preview_pane: TextPane,
+    pub(super) remarks: Remarks,
     /// Where the outliner's candidates lie, once they have been looked for.
     pub coverage: Option<Arc<Coverage>>,
 }
