@@ -52,13 +52,14 @@ impl<'a> Parent<'a> {
         Self { rules, global, function, facts: OnceCell::new() }
     }
 
-    pub fn rules(&self) -> HostRules<'_> {
+    fn rules(&self) -> HostRules<'_> {
         self.rules.host_with(self.function, &self.facts().host)
     }
 
     /// Whether LLVM's extractor would take a region that has no part in exception handling.
     pub fn llvm_accepts(&self, region: &Region) -> Result<(), Refusal> {
-        judge_as_llvm(self.rules.document, self.rules(), region).map_err(|it| Refusal::new(self.function, it))
+        judge_as_llvm(self.rules.document, self.function, || self.rules(), region)
+            .map_err(|it| Refusal::new(self.function, it))
     }
 
     /// Like [`Plan::new`].

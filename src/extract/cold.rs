@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Attrs, Block, Inst, Symbol};
+use crate::ir::{Attrs, Block, Inst, Symbol, Value};
 
 /// What hot/cold splitting asks of the extractor. Besides this, the call is `noinline` and has no weights.
 #[derive(Clone, Debug)]
@@ -25,13 +25,17 @@ pub(crate) struct Siblings {
     pub(super) headers: FxHashSet<Block>,
     /// LLVM finds these once, so the call of an earlier child keeps no alloca from moving.
     pub(super) clobbers: OnceLock<Clobbers>,
+    pub(super) lasting_records: OnceLock<LastingRecords>,
 }
 
 /// For each alloca, the blocks that may change it by LLVM's rule. `None` stands for any.
 pub(super) type Clobbers = FxHashMap<Option<Inst>, Vec<Block>>;
 
+/// The debug records that are current wherever their values are, by the first register among those.
+pub(super) type LastingRecords = FxHashMap<Value, Vec<Inst>>;
+
 impl Siblings {
     pub fn new(headers: impl IntoIterator<Item = Block>) -> Self {
-        Self { headers: headers.into_iter().collect(), clobbers: OnceLock::new() }
+        Self { headers: headers.into_iter().collect(), clobbers: OnceLock::new(), lasting_records: OnceLock::new() }
     }
 }

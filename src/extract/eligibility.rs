@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 use super::extraction::Passing;
 use super::region::Region;
 use crate::analysis::{Funclet, Funclets, Site};
-use crate::ir::{Block, Function, Inst, Op};
+use crate::facts::intrinsics::Intrinsic;
+use crate::ir::{Block, Function, Inst, Op, Tail};
 use crate::legality::Reason;
 use crate::legality::{Code, HostRules, Transfer, Violation, holds_block_address, require};
 use crate::syntax::{Document, Global};
@@ -52,16 +53,26 @@ pub(super) fn judge(
 }
 
 /// The rules that LLVM's extractor has too, for a region without pads, `invoke`s and blocks whose address is taken.
-pub(super) fn judge_as_llvm(document: &Document, host: HostRules, region: &Region) -> Result<(), Violation> {
-    let function = host.function;
+/// `host` is seldom asked for, which saves a walk over the function.
+pub(super) fn judge_as_llvm<'a>(
+    document: &Document,
+    function: &Function,
+    host: impl Fn() -> HostRules<'a>,
+    region: &Region,
+) -> Result<(), Violation> {
     region.blocks.iter().try_for_each(|&block| second_entry(function, region, block))?;
     for inst in region.insts(function) {
-        if let Some(reason @ (Reason::Alloca | Reason::VaStart | Reason::TypeId | Reason::MustTail)) =
-            host.obstacle(&function[inst])
-        {
-            return Err(Violation { reason, site: Site::Inst(inst) });
-        }
-        host.stack_pointer(&Blocks { function, region }, inst)?;
+        let refuse = |reason| Err(Violation { reason, site: Site::Inst(inst) });
+        match (function[inst].op, Intrinsic::of(&document.pool, &function[inst])) {
+            (Op::Alloca { .. }, _) => refuse(Reason::Alloca),
+            (Op::Call(call), _) if document.pool[call].tail == Some(Tail::Must) => refuse(Reason::MustTail),
+            (_, Some(Intrinsic::VaStart)) => refuse(Reason::VaStart),
+            (_, Some(Intrinsic::TypeId)) => refuse(Reason::TypeId),
+            (_, Some(Intrinsic::StackSave | Intrinsic::StackRestore)) => {
+                host().stack_pointer(&Blocks { function, region }, inst)
+            }
+            _ => Ok(()),
+        }?;
     }
     block_addresses(document, function, region)
 }

@@ -4,13 +4,24 @@
 //! `__ashlti3`, which a kernel lacks and which may be the very function that is being compiled. So unless an instruction
 //! is known to need no helper, it keeps its constants and the optimisation level of its hosts.
 
-use super::HostRules;
 use super::summaries::{CallFacts, Callee};
+use super::{HostRules, Legality};
 use crate::facts::attributes::Effects;
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::{KnownName, idioms};
-use crate::ir::{BinaryOp, CastOp, FloatKind, Inst, InstData, Op, Type, TypeKind};
+use crate::ir::{BinaryOp, CastOp, FloatKind, Function, Inst, InstData, Op, Type, TypeKind};
 use crate::syntax::GlobalKind;
+
+impl Legality<'_> {
+    /// Whether `minsize` may make these instructions of `host` call a helper that the program is not known to have.
+    pub fn may_miss_helper(&self, host: &Function, mut insts: impl Iterator<Item = Inst>) -> bool {
+        let facts = self.facts_of_header(host);
+        let rules = self.host_with(host, &facts);
+        !self.document.triple.is_empty()
+            && !rules.may_call_c_library()
+            && !(self.target.shrinks_alone && insts.all(|inst| rules.needs_no_helper(&host[inst])))
+    }
+}
 
 impl HostRules<'_> {
     /// Whether `data` needs no more from a library than it does now, whatever its operands and the optimisation level.
@@ -31,13 +42,6 @@ impl HostRules<'_> {
             Op::Cast(CastOp::UiToFp | CastOp::SiToFp) => self.computes(data),
             _ => self.rules.call(data).is_none_or(|call| self.call_needs_no_helper(call, data)),
         }
-    }
-
-    /// Whether `minsize` may make these instructions call a helper that the program is not known to be linked with.
-    pub fn may_miss_helper(self, mut insts: impl Iterator<Item = Inst>) -> bool {
-        !self.rules.document.triple.is_empty()
-            && !self.may_call_c_library()
-            && !(self.rules.target.shrinks_alone && insts.all(|inst| self.needs_no_helper(&self.function[inst])))
     }
 
     #[inline]

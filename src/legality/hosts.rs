@@ -25,14 +25,14 @@ impl Legality<'_> {
             && self.document.dialect.markers == Markers::Bare
     }
 
-    /// Reads a function once.
-    pub fn facts_of(&self, function: &Function) -> HostFacts {
+    /// The facts that need no look at the instructions. The others are all false.
+    pub(super) fn facts_of_header(&self, function: &Function) -> HostFacts {
         let (pool, header, target) = (&self.document.pool, &function.header, self.target);
         let features = pool.string_attr(header.attrs, "target-features").unwrap_or_default();
         let processor = pool.string_attr(header.attrs, "target-cpu");
         let has_soft_floats = pool.string_attr(header.attrs, "use-soft-float") == Some("true");
         let is_in_frame = |attrs| Effects::of(pool, attrs).intersects(Effects::COPIED | Effects::IN_FRAME);
-        let mut facts = HostFacts {
+        HostFacts {
             effects: Effects::of(pool, header.attrs),
             convention: CallingConvention::of(pool, header.convention),
             features: Features {
@@ -46,13 +46,18 @@ impl Legality<'_> {
                 vector_bits: if target.has_wide_vectors.holds(features) { 256 } else { 128 },
                 hardens_calls: HARDENING.iter().any(|feature| features.contains(feature)),
             },
-            is_unoptimised: is_unoptimised(function),
+            is_unoptimised: false,
             may_lose_tail_calls: false,
             awaits_constants: false,
             returns_twice: false,
             exposes_frame: header.variadic || header.params.iter().any(|param| is_in_frame(param.attrs)),
             tail_paths: TailPaths::default(),
-        };
+        }
+    }
+
+    /// Reads a function once.
+    pub fn facts_of(&self, function: &Function) -> HostFacts {
+        let mut facts = HostFacts { is_unoptimised: is_unoptimised(function), ..self.facts_of_header(function) };
         for inst in function.all_insts() {
             let data = &function[inst];
             facts.exposes_frame |= matches!(data.op, Op::Alloca { .. });
@@ -66,7 +71,7 @@ impl Legality<'_> {
             facts.is_unoptimised && self.purpose == Purpose::Outlining && self.inlines_awaiting_code(function);
         let is_overaligned = |ty| self.document.preferred_align(ty).bytes() > STACK_ALIGNMENT;
         let mut types =
-            header.params.iter().map(|param| param.ty).chain(function.all_insts().map(|it| function[it].ty));
+            function.header.params.iter().map(|param| param.ty).chain(function.all_insts().map(|it| function[it].ty));
         facts.may_lose_tail_calls = !facts.tail_paths.is_empty() && types.any(is_overaligned);
         facts
     }

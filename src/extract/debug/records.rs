@@ -1,8 +1,11 @@
 //! Debug records. A variable shows its true value or none, but never a stale one.
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Cfg, Dominators};
+use crate::extract::cold::LastingRecords;
 use crate::extract::extraction::Extraction;
 use crate::ir::{Block, ConstKind, DebugKind, Function, Inst, InstData, Md, Op, Position, Value};
 use crate::syntax::Document;
@@ -44,18 +47,12 @@ pub(super) fn copy_into_child(extraction: &mut Extraction, document: &Document) 
         let upwards = records(parent, block).collect::<Vec<_>>().into_iter().rev();
         latest.extend(upwards.filter(|&record| described.insert(subject(document, &parent[record]))));
     }
-    let all: Vec<_> = parent.blocks().flat_map(|block| records(parent, block)).collect();
-    let in_child = extraction.child.blocks().flat_map(|block| records(&extraction.child, block));
-    let mut counts = FxHashMap::<Value, usize>::default();
-    for record in all.iter().map(|&record| &parent[record]).chain(in_child.map(|record| &extraction.child[record])) {
-        *counts.entry(record.operands[record.debug_locations().len()]).or_default() += 1;
-    }
-    let is_current = |record: Inst| {
-        let data = &parent[record];
-        kind(data) == Some(DebugKind::Declare)
-            || latest.contains(&record)
-            || counts[&data.operands[data.debug_locations().len()]] == 1
+    let current = OnceLock::new();
+    let lasting = match (&extraction.settings.cold, document.original(extraction.global)) {
+        (Some(cold), Ok(original)) => cold.siblings.lasting_records.get_or_init(|| lasting_records(original, None)),
+        _ => current.get_or_init(|| lasting_records(parent, Some(&extraction.child))),
     };
+    latest.extend(extraction.moved.keys().filter_map(|value| lasting.get(value)).flatten());
     let is_passed = |record: Inst| {
         let mut registers = parent[record].debug_locations().iter().filter(|value| value.is_register()).peekable();
         registers.peek().is_some() && registers.all(|value| extraction.moved.contains_key(value))
@@ -73,11 +70,32 @@ pub(super) fn copy_into_child(extraction: &mut Extraction, document: &Document) 
         let operands = data.operands.iter().map(|&operand| extraction.translated(operand)).collect();
         InstData { operands, origin: data.origin.derived(), ..data.clone() }
     };
-    let chosen = all.into_iter().filter(|&record| is_passed(record) && is_from_outside(record) && is_current(record));
-    let copies: Vec<_> = chosen.map(copy).collect();
+    let mut chosen: Vec<_> =
+        latest.into_iter().filter(|&it| parent.contains(it) && is_passed(it) && is_from_outside(it)).collect();
+    chosen.sort_unstable();
+    let copies: Vec<_> = chosen.into_iter().map(copy).collect();
     let child = &mut extraction.child;
     let branch = child.entry().and_then(|root| child.terminator(root)).expect("the child has its root");
     copies.into_iter().map(|copy| child.insert(Position::Before(branch), copy)).count()
+}
+
+/// The parent's declarations, and its records of variables that have no other, in it or in its `child`.
+fn lasting_records(parent: &Function, child: Option<&Function>) -> LastingRecords {
+    let all = |function| Function::blocks(function).flat_map(move |block| records(function, block));
+    let variable = |record: &InstData| record.operands[record.debug_locations().len()];
+    let mut counts = FxHashMap::<Value, usize>::default();
+    for function in [parent].into_iter().chain(child) {
+        all(function).for_each(|record| *counts.entry(variable(&function[record])).or_default() += 1);
+    }
+    let mut lasting = LastingRecords::default();
+    for (record, data) in all(parent).map(|record| (record, &parent[record])) {
+        if (kind(data) == Some(DebugKind::Declare) || counts[&variable(data)] == 1)
+            && let Some(&first) = data.debug_locations().iter().find(|value| value.is_register())
+        {
+            lasting.entry(first).or_default().push(record);
+        }
+    }
+    lasting
 }
 
 /// Makes the parent's records forget the values that left, and tells them what the region did to the variables.

@@ -46,7 +46,7 @@ pub enum FunctionFate {
     Skipped(Skip),
     /// It is cold as a whole, so it gets `cold` and is not split.
     Marked(Marking, MinSize),
-    /// It does not parse or verify.
+    /// It does not parse, or it would be changed but does not verify.
     Broken,
     /// Its marking was not proved right, and was dropped. That is a fault of ours.
     FailedCheck,

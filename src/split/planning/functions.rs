@@ -3,7 +3,7 @@
 use super::context::Context;
 use crate::analysis::{entry_count, has_funclets};
 use crate::ir::{Attrs, Function, Inst, Pool};
-use crate::legality::HostRules;
+use crate::legality::Legality;
 use crate::split::findings::{FunctionFate, Marking, MinSize, Skip};
 
 /// The attributes, besides `optnone`, of the functions that LLVM does not split.
@@ -38,16 +38,15 @@ pub(super) fn fate_by_header(context: Context, function: &Function) -> Option<Fu
 }
 
 pub(super) fn marked(context: Context, function: &Function, marking: Marking) -> FunctionFate {
-    let facts = context.rules.facts_of(function);
-    FunctionFate::Marked(marking, min_size(context.rules.host_with(function, &facts), function.all_insts()))
+    FunctionFate::Marked(marking, min_size(context.rules, function, function.all_insts()))
 }
 
 /// Whether a function that holds these instructions of `host` may get `minsize`.
-pub(super) fn min_size(host: HostRules, insts: impl Iterator<Item = Inst>) -> MinSize {
-    let has = |keyword| host.function.pool().has_attr(host.function.header.attrs, keyword);
+pub(super) fn min_size(rules: &Legality, host: &Function, insts: impl Iterator<Item = Inst>) -> MinSize {
+    let has = |keyword| host.pool().has_attr(host.header.attrs, keyword);
     if has("optdebug") {
         MinSize::OptDebug
-    } else if has("minsize") || !host.may_miss_helper(insts) {
+    } else if has("minsize") || !rules.may_miss_helper(host, insts) {
         MinSize::Added
     } else {
         MinSize::NeedsHelper

@@ -18,7 +18,7 @@ use crate::syntax::Global;
 /// Regions that are dropped may overlap, so there can be a square of them. A function's regions may cover it this many
 /// times over, or else [`LEAST_EFFORT`] instructions.
 const MOST_COVERINGS: usize = 64;
-const LEAST_EFFORT: usize = 1 << 20;
+const LEAST_EFFORT: usize = 1 << 18;
 
 /// Decides all about one definition.
 pub fn plan(context: Context, global: Global) -> FunctionPlan {
@@ -26,12 +26,9 @@ pub fn plan(context: Context, global: Global) -> FunctionPlan {
     let Ok(function) = context.document.function(global) else { return bare(FunctionFate::Broken) };
     let evidence = Evidence::new(context, global, function);
     let may_be_cold = |block| evidence.own_cause(block).is_some() || evidence.unlikely_edges(block).next().is_some();
-    // Most functions are left as they are, and need no verifying.
-    match fate_by_header(context, function) {
-        Some(fate @ FunctionFate::Skipped(_)) => bare(fate),
-        None if !function.blocks().any(may_be_cold) => bare(FunctionFate::Searched),
-        _ if !is_valid(context.document, global) => bare(FunctionFate::Broken),
+    let plan = match fate_by_header(context, function) {
         Some(fate) => bare(fate),
+        None if !function.blocks().any(may_be_cold) => bare(FunctionFate::Searched),
         None => {
             let cfg = Cfg::of(function);
             let search = Search {
@@ -47,7 +44,10 @@ pub fn plan(context: Context, global: Global) -> FunctionPlan {
             };
             search.run(&cfg, &evidence)
         }
-    }
+    };
+    // Most functions are left as they are, and need no verifying.
+    let changes = matches!(plan.fate, FunctionFate::Marked(..)) || plan.split().next().is_some();
+    if changes && !is_valid(context.document, global) { bare(FunctionFate::Broken) } else { plan }
 }
 
 struct Search<'a> {
@@ -135,13 +135,16 @@ impl Search<'_> {
         self.parent.llvm_accepts(&reachable).map_err(Fate::Ineligible)?;
         let (cost, refusal) = estimate(self.context, self.function, &all, &reachable);
         sub_region.cost = Some(cost);
-        sub_region.min_size = min_size(self.parent.rules(), reachable.insts(self.function));
+        sub_region.min_size = min_size(self.context.rules, self.function, reachable.insts(self.function));
         let overlap = || all.blocks.iter().find_map(|&block| self.accepted[block]).map(Fate::Overlap);
         refusal.or_else(overlap).or(is_hot.then_some(Fate::Hot)).map_or(Ok(()), Err)?;
         // One that may not move still gets its number and its blocks, so that the rest of the plan stays LLVM's.
         self.accepted_count += 1;
         sub_region.number = Some(self.accepted_count);
-        sub_region.extraction = Some(self.parent.plan(reachable.blocks).map_err(Fate::Unsound)?.into());
+        // The extractor takes only valid IR. The plan of any other function is thrown away.
+        if is_valid(self.context.document, self.plan.global) {
+            sub_region.extraction = Some(self.parent.plan(reachable.blocks).map_err(Fate::Unsound)?.into());
+        }
         Ok(())
     }
 }

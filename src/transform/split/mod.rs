@@ -8,6 +8,7 @@ use self::flags::{opt_flags, our_flags};
 use super::applied::{Applied, DropReason, Dropped};
 use super::command::{Command, Program};
 use super::interface::{Counterpart, Transform};
+use crate::analysis::is_valid;
 use crate::extract;
 use crate::ir::Block;
 use crate::outline::{Cancelled, Progress};
@@ -106,15 +107,18 @@ impl<S: Borrow<Splitting> + Send + Sync> Transform for Split<S> {
 
     fn apply(&self, parts: &[usize], _: &Progress, trace: &mut Trace) -> Result<Applied, Cancelled> {
         let changes: Vec<_> = parts.iter().map(|&part| self.changes[part]).collect();
-        Ok(match self.splitting().rewrite(self.scope, &changes, trace) {
-            Ok((document, interfaces)) => Applied { interfaces, ..Applied::new(document) },
-            // Only a scope of one sub-region can hold one that the plan has dropped.
-            Err(refusal) => {
-                let (document, global) = (self.input(), changes[0].function());
-                let dropped = vec![Dropped { part: parts[0], reason: DropReason::refused(document, global, refusal) }];
-                Applied { dropped, ..Applied::new(document.clone()) }
+        let document = self.input();
+        // The plan has judged all that it accepts. Only a scope of one sub-region can hold anything else.
+        let reason = match self.scope {
+            Scope::SubRegion(id) if !is_valid(document, id.function) => {
+                DropReason::Impossible("the function is not valid IR".into())
             }
-        })
+            _ => match self.splitting().rewrite(self.scope, &changes, trace) {
+                Ok((document, interfaces)) => return Ok(Applied { interfaces, ..Applied::new(document) }),
+                Err(refusal) => DropReason::refused(document, changes[0].function(), refusal),
+            },
+        };
+        Ok(Applied { dropped: vec![Dropped { part: 0, reason }], ..Applied::new(document.clone()) })
     }
 
     /// The plan is made anew, as the command line would.
