@@ -3,6 +3,8 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
 
+pub mod random_function;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
@@ -47,6 +49,14 @@ pub fn script(path: &std::path::Path, body: &str) {
     let mut writer = Command::new("sh");
     writer.args(["-c", "cat > \"$0\" && chmod +x \"$0\""]).arg(path);
     assert!(pipe(&mut writer, format!("#!/bin/sh\n{body}\n").as_bytes()).status.success());
+}
+
+/// Demands that `text` has these pieces, in this order.
+#[track_caller]
+pub fn has_in_order(text: &str, pieces: &[&str]) {
+    pieces
+        .iter()
+        .fold(text, |rest, piece| rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in\n{text}")).1);
 }
 
 fn pipe(command: &mut Command, input: &[u8]) -> Output {

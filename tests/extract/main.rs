@@ -11,6 +11,7 @@ mod random;
 mod soundness;
 mod suggestions;
 
+use common::has_in_order;
 use irx_tui::extract::{Interface, Passing, Plan, Refusal, Selection};
 use irx_tui::internals::trace::Validity;
 use irx_tui::ir::Block;
@@ -83,12 +84,4 @@ impl Outcome {
             .collect::<Vec<_>>()
             .join("\n")
     }
-}
-
-/// Demands that `text` has these pieces, in this order.
-#[track_caller]
-fn has_in_order(text: &str, pieces: &[&str]) {
-    pieces
-        .iter()
-        .fold(text, |rest, piece| rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in\n{text}")).1);
 }
