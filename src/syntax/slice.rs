@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::ItemKind;
 use super::lexer::{self, Kind, Lexer, Token};
 use super::{Document, Global, GlobalKind, Numbering, Printer};
-use crate::ir::{Attachments, Function, Header, Linkage, Md, Name, ParamData, Span, Symbol, TypeKind, Variable};
+use crate::ir::{
+    Attachments, Function, Header, Linkage, Md, Name, ParamData, Span, Symbol, TypeKind, Variable, VariableKind,
+};
 
 /// A variable whose text is longer than this is only declared.
 const LONGEST_VARIABLE: usize = 300;
@@ -183,15 +185,23 @@ fn keeps_value(variable: &[u8]) -> bool {
         || variable.len() <= LONGEST_VARIABLE && !names_others()
 }
 
+/// The qualifiers by which a declaration is addressed as the definition was: directly, and not through the GOT.
+fn declared_qualifiers(document: &Document, linkage: Linkage, is_defined: bool, defined: &[Symbol]) -> Vec<Symbol> {
+    let local = document.pool.intern("dso_local");
+    if matches!(linkage, Linkage::Internal | Linkage::Private) {
+        return vec![local];
+    }
+    // Nothing can replace a strong definition in Mach-O, so it is local without saying so.
+    let is_strong = is_defined && linkage == Linkage::External && document.triple.contains("-apple-");
+    let is_implied = is_strong && !defined.iter().any(|&it| document.pool[it].starts_with("dso_"));
+    let kept = defined.iter().copied().filter(|&it| &document.pool[it] != "dllexport");
+    is_implied.then_some(local).into_iter().chain(kept).collect()
+}
+
 fn declare_function(document: &Document, defined: &Header) -> String {
-    let kept = |&&qualifier: &&Symbol| &document.pool[qualifier] != "dllexport";
-    let qualifiers = match defined.linkage {
-        Linkage::Internal | Linkage::Private => vec![document.pool.intern("dso_local")],
-        _ => defined.qualifiers.iter().filter(kept).copied().collect(),
-    };
     let header = Header {
         linkage: Linkage::External,
-        qualifiers,
+        qualifiers: declared_qualifiers(document, defined.linkage, true, &defined.qualifiers),
         params: defined.params.iter().map(|&param| ParamData { name: Name::None, ..param }).collect(),
         comdat: None,
         prefix: None,
@@ -207,13 +217,18 @@ fn declare_function(document: &Document, defined: &Header) -> String {
 fn declare_variable(document: &Document, name: Name, variable: &Variable) -> String {
     if let TypeKind::Function { ret, params, variadic } = &document.pool[variable.value_type] {
         let params = params.iter().map(|&ty| ParamData::plain(ty)).collect();
-        return declare_function(document, &Header { params, variadic: *variadic, ..Header::new(name, *ret) });
+        let (linkage, qualifiers) = (variable.linkage, variable.qualifiers.clone());
+        let header = Header { linkage, qualifiers, params, variadic: *variadic, ..Header::new(name, *ret) };
+        return declare_function(document, &header);
     }
+    let qualifiers = declared_qualifiers(document, variable.linkage, variable.value.is_some(), &variable.qualifiers);
+    // The first clause is `thread_local`, with its model.
+    let storage = qualifiers.iter().chain(variable.clauses.first().filter(|_| variable.thread_local));
+    let kind = if variable.kind == VariableKind::Constant { "constant" } else { "global" };
     let words = [
-        matches!(variable.linkage, Linkage::Internal | Linkage::Private).then(|| "dso_local ".to_owned()),
-        variable.thread_local.then(|| "thread_local ".to_owned()),
+        Some(storage.map(|&word| format!("{} ", &document.pool[word])).collect()),
         (variable.space != 0).then(|| format!("addrspace({}) ", variable.space)),
-        Some(format!("global {}", document.type_text(variable.value_type))),
+        Some(format!("{kind} {}", document.type_text(variable.value_type))),
         variable.align.map(|align| format!(", align {}", align.bytes())),
     ];
     format!("{} = external {}", document.name_text("@", name), words.into_iter().flatten().collect::<String>())
