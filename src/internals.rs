@@ -33,6 +33,10 @@ pub mod ir {
     pub use crate::ir::op::{Flags, Op, Predicate};
 }
 
+pub mod machine {
+    pub use crate::machine::{AsmFunction, AsmLine, Decision, MachineGroup, Origin};
+}
+
 pub mod outline {
     pub use crate::legality::Barrier;
     pub use crate::outline::findings::Verdict;
@@ -55,8 +59,8 @@ pub mod syntax {
 #[cfg(feature = "cli")]
 pub mod toolchain {
     pub use crate::toolchain::{
-        Audit, Cancel, Foreign, Invocation, LARGEST_FILE, Llvm, LoadProblem, RunError, SaveProblem, Stamp, Stored,
-        Watcher, load, quote, read_source, save, save_unless_changed,
+        Audit, Cancel, Enable, Extent, Foreign, Influence, Invocation, LARGEST_FILE, Llvm, LoadProblem, OutlinerMode,
+        RunError, SaveProblem, Stamp, Stored, Watcher, WhyEnabled, load, quote, read_source, save, save_unless_changed,
     };
 }
 

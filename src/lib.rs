@@ -18,6 +18,7 @@ pub mod graph;
 pub mod internals;
 pub mod ir;
 mod legality;
+mod machine;
 pub mod outline;
 pub mod pair;
 mod parallel;

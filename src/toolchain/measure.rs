@@ -1,13 +1,15 @@
 //! Real sizes: compiling with `llc`, and reading the object file.
 
-use object::{Endian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind, SymbolKind};
+use object::{Endian, Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionKind};
 use rustc_hash::FxHashMap;
 
-use super::llvm::Llvm;
-use super::process::{Cancel, Invocation, RunError, Tool};
-use crate::ir::{Field, printable};
+use super::llc::{Llc, changed_functions};
+use super::object_file::{FunctionSymbol, function_symbols};
+use super::process::{Cancel, Invocation, RunError, concurrently};
+use crate::ir::printable;
 use crate::outline::{CompiledSize, Measure};
-use crate::syntax::{Document, GlobalKind};
+use crate::pair::Sides;
+use crate::syntax::Document;
 
 /// How the sections with unwind tables and exception tables start, in ELF, Mach-O and COFF.
 const UNWIND_SECTIONS: [&str; 9] = [
@@ -62,25 +64,10 @@ impl Change {
     }
 }
 
-/// The user's `llc`.
-#[derive(Clone, Debug)]
-pub struct Llc(Invocation);
-
-impl Llvm {
-    /// Finds `llc`.
-    pub fn llc(&self) -> Result<Llc, RunError> {
-        self.find(Tool::Llc).map(Llc)
-    }
-}
-
 impl Llc {
-    /// The command that compiles `document`, or a part of it.
+    /// The command that compiles `document`, or a part of it, to an object file.
     pub fn command(&self, document: &Document) -> Invocation {
-        let flags =
-            document.named_nodes().filter(|(name, _)| *name == "llvm.module.flags").flat_map(|(_, node)| node.fields);
-        let mut flags = flags.filter_map(|(_, flag)| if let Field::Md(md) = flag { document.node(md) } else { None });
-        let is_pic = flags.any(|flag| flag.fields.iter().any(|(_, field)| *field == Field::String("PIC Level".into())));
-        self.0.clone().with(["-filetype=obj", "-o", "-"]).with(is_pic.then_some("-relocation-model=pic"))
+        self.with_options(document, ["-filetype=obj", "-o", "-"])
     }
 
     /// Compiles the whole of a module.
@@ -90,15 +77,7 @@ impl Llc {
 
     /// Compiles the functions that differ between a document and an edited clone of it, and nothing else.
     pub fn measure_change(&self, before: &Document, after: &Document, cancel: &Cancel) -> Result<Change, RunError> {
-        let differs = |&global: &_| {
-            let is_known = !after.is_added(global) || before.lookup(after.name(global)) == Some(global);
-            !is_known || before.printed(global) != after.printed(global)
-        };
-        let new: Vec<_> =
-            after.edited().filter(differs).filter(|&global| after.kind(global) == GlobalKind::Definition).collect();
-        let is_replaced =
-            |&global: &_| new.binary_search(&global).is_ok() || after.lookup(before.name(global)).is_none();
-        let old: Vec<_> = before.definitions().filter(is_replaced).collect();
+        let Sides { before: old, after: new } = changed_functions(before, after);
         compile_both(&self.command(before), || before.slice(&old), || after.slice(&new), cancel)
     }
 
@@ -127,12 +106,7 @@ fn compile_both(
     after: impl FnOnce() -> Vec<u8>,
     cancel: &Cancel,
 ) -> Result<Change, RunError> {
-    // Not on rayon's threads, which would sit idle while others wait for them.
-    let (before, after) = std::thread::scope(|scope| {
-        let other = scope.spawn(|| compile(command, &before(), cancel));
-        let after = compile(command, &after(), cancel);
-        (other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), after)
-    });
+    let (before, after) = concurrently(|| compile(command, &before(), cancel), || compile(command, &after(), cancel));
     Ok(Change { command: command.to_string(), before: before?, after: after? })
 }
 
@@ -155,8 +129,11 @@ fn compile(command: &Invocation, text: &[u8], cancel: &Cancel) -> Result<Sizes, 
         } += section.size();
     }
     let entries = unwind_entries(&file).unwrap_or_default();
-    let entry = |(place, function)| (function, entries.get(&place).copied().unwrap_or(0));
-    let (functions, unwind_entries) = functions(&file).into_iter().map(entry).unzip();
+    let entry = |FunctionSymbol { symbol, section, address, size }| {
+        let name = symbol.strip_prefix(b"_").filter(|_| file.format() == object::BinaryFormat::MachO).unwrap_or(symbol);
+        ((printable(name).into_owned(), size), entries.get(&(section, address)).copied().unwrap_or(0))
+    };
+    let (functions, unwind_entries) = function_symbols(&file).into_iter().map(entry).unzip();
     Ok(Sizes { functions, unwind_entries, ..sizes })
 }
 
@@ -177,27 +154,4 @@ fn unwind_entries(file: &object::File) -> Option<FxHashMap<Place, u64>> {
         Some(((symbol.section_index()?.0, symbol.address().wrapping_add_signed(relocation.addend())), size(start)?))
     };
     Some(std::iter::successors(Some(0), |&start| Some(start + size(start)?)).filter_map(entry).collect())
-}
-
-/// Only ELF records a symbol's size. Elsewhere a function reaches to the next one, or to the end of its section.
-fn functions(file: &object::File) -> Vec<(Place, (String, u64))> {
-    let is_label = |name: &[u8]| name.starts_with(b"ltmp");
-    let symbols = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.is_definition());
-    let mut starts: Vec<_> = symbols
-        .filter_map(|symbol| {
-            Some((symbol.section_index()?.0, symbol.address(), symbol.size(), symbol.name_bytes().ok()?))
-        })
-        .filter(|&(.., name)| !is_label(name))
-        .collect();
-    starts.sort_unstable();
-    let size = |(index, &(section, start, size, name)): (usize, &(usize, u64, u64, &[u8]))| {
-        let next = starts.get(index + 1).filter(|next| next.0 == section).map(|next| next.1);
-        let end = || {
-            file.section_by_index(object::SectionIndex(section)).map_or(start, |found| found.address() + found.size())
-        };
-        let name = name.strip_prefix(b"_").filter(|_| file.format() == object::BinaryFormat::MachO).unwrap_or(name);
-        let size = if size > 0 { size } else { next.unwrap_or_else(end).saturating_sub(start) };
-        ((section, start), (printable(name).into_owned(), size))
-    };
-    starts.iter().enumerate().map(size).collect()
 }

@@ -1,13 +1,17 @@
 //! Loading, saving, watching, and running LLVM's tools: all that touches a file or a process.
 
+mod assembly;
 mod audit;
 mod compare;
 mod content;
 mod editor;
 mod excerpt;
+mod llc;
 mod llvm;
 mod load;
+mod machine_outliner;
 mod measure;
+mod object_file;
 mod overwrite;
 mod pages;
 mod paths;
@@ -18,13 +22,16 @@ mod save;
 mod source;
 mod watch;
 
+pub use assembly::{Assembly, CompiledFunction, Extent, Influence, Sizing};
 pub use audit::Audit;
 pub use compare::BothResults;
 pub use content::Foreign;
 pub use editor::edit;
+pub use llc::Llc;
 pub use llvm::Llvm;
 pub use load::{LARGEST_FILE, LoadError, LoadProblem, Loaded, Stamp, Stored, load};
-pub use measure::{Change, Llc, Sizes};
+pub use machine_outliner::{ENABLE_OUTLINER, Enable, OutlinerMode, OutlinerRun, WhyEnabled};
+pub use measure::{Change, Sizes};
 pub use overwrite::{Content, FileUse, refuse_overwrites};
 pub(crate) use pages::{fit_pages_to, use_small_pages};
 pub use paths::{display_name, is_standard_stream};

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use super::excerpt::excerpt;
 use crate::ir::printable;
+use crate::remarks::ReadError;
 
 /// One of LLVM's tools.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
@@ -85,6 +86,8 @@ pub enum RunError {
     Failed { command: String, status: ExitStatus, messages: String },
     #[error("`{command}` wrote an object file that is not ELF, Mach-O or COFF, so it cannot be measured")]
     UnknownObject { command: String },
+    #[error("`{command}` wrote remarks that cannot be read: {error}")]
+    BadRemarks { command: String, error: ReadError },
     #[error("cancelled")]
     Cancelled,
 }
@@ -118,11 +121,14 @@ impl Invocation {
 
     /// Like [`run`](Self::run), for a program that must succeed. Gives its standard output.
     pub fn output(&self, input: &[u8], cancel: &Cancel) -> Result<Vec<u8>, RunError> {
-        let Finished { status, output, messages } = self.run(input, cancel)?;
-        if status.success() {
-            Ok(output)
-        } else {
-            Err(RunError::Failed { command: self.to_string(), status, messages })
+        Ok(self.succeed(input, cancel)?.output)
+    }
+
+    /// The same, with its messages.
+    pub(super) fn succeed(&self, input: &[u8], cancel: &Cancel) -> Result<Finished, RunError> {
+        match self.run(input, cancel)? {
+            finished if finished.status.success() => Ok(finished),
+            Finished { status, messages, .. } => Err(RunError::Failed { command: self.to_string(), status, messages }),
         }
     }
 
@@ -184,6 +190,14 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
     } else {
         format!("$'{}'", bytes.escape_ascii())
     }
+}
+
+/// Does two things that each wait for a program. Not on rayon's threads, which would sit idle while others wait for them.
+pub(super) fn concurrently<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let (one, other) = (scope.spawn(one), other());
+        (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
+    })
 }
 
 fn drain(pipe: Option<impl Read>) -> Vec<u8> {

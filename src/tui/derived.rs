@@ -39,7 +39,12 @@ impl<K: PartialEq, T> Derived<K, T> {
         self.value.as_ref().filter(|_| self.key() == Some(key))
     }
 
-    /// The same, which is then gone.
+    /// The value for the last key.
+    pub fn latest(&self) -> Option<&T> {
+        self.value.as_ref()
+    }
+
+    /// The value that was derived from `key`, which is then gone.
     pub fn take(&mut self, key: &K) -> Option<T> {
         self.value.take().filter(|_| self.key() == Some(key))
     }

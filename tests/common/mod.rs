@@ -68,3 +68,15 @@ fn pipe(command: &mut Command, input: &[u8]) -> Output {
         child.wait_with_output().unwrap()
     })
 }
+
+/// The tutorial's module, which is `minsize` and has debug info, for another target.
+pub fn packet_for(triple: &str) -> String {
+    let features = if triple.starts_with("riscv") { "\"target-features\"=\"+c,+m\"" } else { "" };
+    let line = |line: &str| match line.split_once("\"target-cpu\"") {
+        _ if line.starts_with("target datalayout") => String::new(),
+        _ if line.starts_with("target triple") => format!("target triple = \"{triple}\"\n"),
+        Some((portable, _)) => format!("{portable}{features} }}\n"),
+        None => format!("{line}\n"),
+    };
+    include_str!("../../examples/packet.ll").lines().map(line).collect()
+}

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "explorer")]
 
+mod assembly;
 mod blame;
 mod candidates;
 #[path = "../common/mod.rs"]
@@ -10,6 +11,7 @@ mod docs;
 mod driver;
 mod editing;
 mod looks;
+mod machine_outliner;
 mod marking;
 mod opening;
 mod opt;

@@ -19,7 +19,9 @@ mod writer;
 
 pub use self::alignment::{Alignment, Change, Reach};
 pub(crate) use self::blocks::block_changes;
+pub(crate) use self::matching::common;
 pub use self::ranking::{Difference, Size, differences};
 pub use self::rows::{Cell, Place, Row};
 pub(crate) use self::wording::summary;
+pub(crate) use self::words::{differing, ranges};
 pub use self::writer::patch;

@@ -56,9 +56,11 @@ impl Frame {
         self.buttons.clear();
         canvas.tint(top, Role::Bar);
         let mut rest = top;
-        for (index, screen) in screens.iter().enumerate().rev() {
-            let Some((name, action)) = screen.tab(cx) else { continue };
-            let tab = match index == shown {
+        let mut tabs: Vec<_> = screens.iter().filter_map(|screen| screen.tab(cx)).collect();
+        // Neighbours may share a tab.
+        tabs.dedup();
+        for tab @ (name, action) in tabs.into_iter().rev() {
+            let tab = match Some(tab) == screens[shown].tab(cx) {
                 true => Rich::new(Role::Tab, format!("[{} {name}]", cx.key(action))),
                 false => Rich::new(Role::Dim, format!(" {} {name} ", cx.key(action))),
             };

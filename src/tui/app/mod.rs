@@ -204,6 +204,7 @@ impl App {
                 Ok(subject) => screens::compare_with_opt(cx, subject),
                 Err(reason) => cx.say(reason),
             },
+            Action::Assembly => screens::show_assembly(cx, screen.subject(cx)),
             Action::Export => {
                 let exports = self.screens.iter().rev().flat_map(|screen| screen.exports(cx)).collect();
                 tools::open_exports(cx, screen.subject(cx), exports);

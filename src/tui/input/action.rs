@@ -11,6 +11,8 @@ pub enum Scope {
     Steps,
     Candidates,
     Diff,
+    Assembly,
+    MachineOutliner,
     Editor,
 }
 
@@ -85,6 +87,8 @@ actions! {
         Aggregate [] "aggregate" "Pass a region's inputs and outputs in one struct, or separately";
         Measure ["m"] "measure" "Measure the region's or the group's real bytes with llc";
         MeasureAll ["M"] "measure all" "Measure all outlining with llc, group by group";
+        Assembly ["ga"] "assembly" "Show llc's assembly of the function, or of the region or the group before and after";
+        MachineOutliner ["gm"] "machine outliner" "Show the groups that llc's machine outliner makes and misses";
         Compare ["c"] "compare" "Show the result of LLVM's opt beside ours";
         Blame ["B"] "blame" "Run LLVM's outliner, validate its result, and go to the group and the phase at fault";
     }
@@ -136,6 +140,19 @@ actions! {
         DiffColumns ["s"] "columns" "Show the IR in two columns or in one";
         DiffDetail ["d"] "detail" "Show more or less inside the boxes";
         OpenLine ["o"] "open" "Show the line on the Explore screen";
+    }
+    MachineGroups "The machine outliner's groups" in MachineOutliner {
+        MachineFate ["t"] "fate" "Show only the groups that were outlined, only those that were missed, or all";
+        MachineFunction ["F"] "function" "Show only the groups in the current function, or all";
+        MachineOpen ["o" "gd"] "open" "Show the place in its function";
+        EnableOutliner ["e"] "all functions" "Run the outliner on all functions, or again only where llc does by default";
+    }
+    Assembly "Assembly" in Assembly {
+        AssemblyNext ["J"] "function" "Show the next of the functions";
+        AssemblyPrevious ["K"] "function" "Show the previous one";
+        AssemblyOpen ["o"] "open" "Show the line's place on the Explore screen";
+        AssemblySource ["s"] "source" "Show or hide the source pane";
+        WholeModule ["A"] "whole module" "Compile the whole module, or again only these functions";
     }
     Moving "Moving" in Anywhere {
         Down ["j" "<down>"] "down" "Move down";

@@ -1,14 +1,19 @@
 //! The screens. One may send updates to those that it imports: Candidates to Explore, Diff to Explore, and the first two to Steps.
 
+mod assembly;
 mod candidates;
 mod diff;
 mod explore;
+mod machine_outliner;
 mod steps;
 
+use self::assembly::AssemblyScreen;
+pub use self::assembly::show_assembly;
 use self::candidates::Candidates;
 use self::diff::Diff;
 pub use self::diff::compare_with_opt;
 use self::explore::Explore;
+use self::machine_outliner::MachineOutliner;
 use self::steps::Steps;
 use super::context::ScreenId;
 use super::options::Options;
@@ -16,7 +21,14 @@ use super::screen::Screen;
 
 /// All screens, in the order of their tabs. Of those that would take an action from anywhere, the last one gets it.
 pub fn all() -> Vec<Box<dyn Screen>> {
-    vec![Box::<Explore>::default(), Box::<Steps>::default(), Box::<Candidates>::default(), Box::<Diff>::default()]
+    vec![
+        Box::<Explore>::default(),
+        Box::<Steps>::default(),
+        Box::<Candidates>::default(),
+        Box::<MachineOutliner>::default(),
+        Box::<Diff>::default(),
+        Box::<AssemblyScreen>::default(),
+    ]
 }
 
 /// The screen that is in view at the start.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::state::{Explore, Jump, Jumps, Pane};
 use crate::graph::{Charset, shorten};
-use crate::ir::{Span, printable};
+use crate::ir::{Inst, Span, printable};
 use crate::syntax::{Document, Global, GlobalKind};
 use crate::tui::context::{Context, ScreenId, on};
 use crate::tui::input::Action;
@@ -42,6 +42,14 @@ impl Explore {
         self.note_jump();
         cx.show(ScreenId::of::<Self>());
         self.open_function(cx, global, arrive);
+    }
+
+    /// Jumps to a function's IR, at this instruction if there is one.
+    pub fn jump_to_code(&mut self, cx: &mut Context, global: Global, inst: Option<Inst>) {
+        self.jump(cx, global, move |this, _| {
+            inst.inspect(|&inst| this.go_to_inst(inst));
+            this.panes.focus = Pane::Code;
+        });
     }
 
     /// Marks what a jump has led to. Going back restores the marks that were there.

@@ -22,6 +22,16 @@ pub fn sign(change: Change) -> Rich {
     Rich::new(role_of_change(change), change.sign().to_string())
 }
 
+/// What tints a line with this change.
+pub fn tint_of(change: Change) -> Option<Role> {
+    match change {
+        Change::Added => Some(Role::AddedLine),
+        Change::Removed => Some(Role::RemovedLine),
+        Change::Edited => Some(Role::ChangedLine),
+        Change::Moved => None,
+    }
+}
+
 /// `+2 ~1`.
 pub fn counts(size: Size) -> Rich {
     let count = |text: Rich, (change, count): (Change, _)| {
@@ -32,12 +42,7 @@ pub fn counts(size: Size) -> Rich {
 
 /// Draws a line of IR, below `depth` followed calls and without its first `left` cells.
 pub fn draw_cell(canvas: &mut Canvas, area: Rect, cell: &Cell, depth: usize, left: usize, change: Option<Change>) {
-    match change {
-        Some(Change::Added) => canvas.tint(area, Role::AddedLine),
-        Some(Change::Removed) => canvas.tint(area, Role::RemovedLine),
-        Some(Change::Edited) => canvas.tint(area, Role::ChangedLine),
-        Some(Change::Moved) | None => {}
-    }
+    change.and_then(tint_of).inspect(|&tint| canvas.tint(area, tint));
     let gutter = change.map_or(Rich::from(" "), sign).text(" ");
     let area = canvas.line(area, &gutter.with(role_of_change(Change::Moved), "┃ ".repeat(depth)));
     let cut = if left == 0 { cut(cell, area.width.into()) } else { 0..0 };

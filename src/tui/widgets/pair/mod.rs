@@ -8,6 +8,6 @@ mod view;
 
 pub use draw::Fault;
 pub use graphs::Graphs;
-pub use lines::{counts, sign};
+pub use lines::{counts, sign, tint_of};
 pub use page::Page;
 pub use view::PairView;
