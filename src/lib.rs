@@ -22,6 +22,7 @@ mod machine;
 pub mod outline;
 pub mod pair;
 mod parallel;
+pub mod passes;
 pub mod remarks;
 pub mod similar;
 pub mod split;

@@ -24,4 +24,4 @@ pub(crate) use module_flags::module_flags;
 pub(crate) use post_dominators::PostDominators;
 pub(crate) use sources::{SourcePlace, Sources};
 pub use verify::verify_module;
-pub(crate) use verify::{Problem, Site, is_valid, verify, verify_function, verify_parsed};
+pub(crate) use verify::{Problem, Site, is_valid, verify, verify_flow, verify_function, verify_parsed};

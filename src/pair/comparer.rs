@@ -147,6 +147,7 @@ impl Comparer<'_> {
             (Attr::Keyword(key, AttrValue::Type(old)), Attr::Keyword(other, AttrValue::Type(new))) => {
                 key == other && self.types(old, new)
             }
+            (Attr::MissingGroup(_), Attr::MissingGroup(_)) if self.pair.are_dumps => true,
             _ => old == new || self.is_respelled(old, new) || self.is_respelled(new, old),
         }
     }
@@ -188,7 +189,8 @@ impl Comparer<'_> {
 
     /// The same for one of several inlined copies of a function, each of which needs scopes of its own.
     pub fn attachments_in(&self, copy: u32, old: &Attachment, new: &Attachment) -> bool {
-        let names_scopes = || !self.pair.shares_ids() && SCOPE_ATTACHMENTS.contains(&&self.pool[old.kind]);
+        let names_scopes =
+            || !self.pair.shares_ids() && !self.pair.are_dumps && SCOPE_ATTACHMENTS.contains(&&self.pool[old.kind]);
         old.kind == new.kind
             && self.nodes(old.node, new.node)
             && (!names_scopes() || self.scopes(copy, old.node, new.node))
@@ -355,7 +357,7 @@ impl Comparer<'_> {
             Question::Types(old, new) => self.type_kinds(before.structure(old), after.structure(new)),
             Question::Nodes(old, new) => match (before.node(old), after.node(new)) {
                 (Some(old), Some(new)) => self.node_contents(&old, &new),
-                (old_node, new_node) => old_node.is_none() && new_node.is_none() && old == new,
+                (old_node, new_node) => old_node.is_none() && new_node.is_none() && (old == new || self.pair.are_dumps),
             },
             Question::Literals(old, new) => {
                 before.variable(old).zip(after.variable(new)).is_some_and(|(old, new)| self.variables(old, new))

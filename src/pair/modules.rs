@@ -10,6 +10,8 @@ use crate::syntax::{Document, Global, GlobalKind};
 pub struct Pair {
     before: Document,
     after: Document,
+    /// Whether they are dumps of one function, which name metadata and attribute groups by numbers that mean nothing.
+    pub(super) are_dumps: bool,
 }
 
 impl Pair {
@@ -17,7 +19,7 @@ impl Pair {
     /// globals and functions from [`after`](Self::after).
     pub fn new(before: Document, after: Document) -> Self {
         if Arc::ptr_eq(&before.pool, &after.pool) {
-            return Self { before, after };
+            return Self { before, after, are_dumps: false };
         }
         let mut text = Vec::with_capacity(after.text().len());
         after.write(&mut text).expect("writing to memory cannot fail");
@@ -26,12 +28,17 @@ impl Pair {
 
     /// A module, and the text of another.
     pub fn with_text(before: Document, after: Vec<u8>) -> Self {
-        Self { after: Document::open_in(before.pool.clone(), after), before }
+        Self { after: Document::open_in(before.pool.clone(), after), before, are_dumps: false }
     }
 
     /// A module as it was opened, and with its edits.
     pub fn of_edits(edited: &Document) -> Self {
-        Self { before: edited.without_edits(), after: edited.clone() }
+        Self { before: edited.without_edits(), after: edited.clone(), are_dumps: false }
+    }
+
+    /// Two dumps of one function, each as a module of its own.
+    pub(crate) fn of_dumps(before: Document, after: Document) -> Self {
+        Self { are_dumps: true, ..Self::new(before, after) }
     }
 
     /// The earlier module.

@@ -25,6 +25,11 @@ pub struct Sides<T> {
 impl Side {
     /// Before, then after.
     pub const BOTH: [Self; 2] = [Self::Before, Self::After];
+
+    /// The other one.
+    pub fn other(self) -> Self {
+        if self == Self::Before { Self::After } else { Self::Before }
+    }
 }
 
 impl<T> Sides<T> {

@@ -67,8 +67,18 @@ impl Document {
 
     /// Opens a module in the pool of another, so that a name, a type or a constant has one id in both.
     pub(crate) fn open_in(pool: Arc<Pool>, text: Vec<u8>) -> Self {
-        assert!(u32::try_from(text.len()).is_ok(), "a module must be smaller than 4 GiB");
+        Self::open_with(Context::default(), pool, text)
+    }
+
+    /// The same, where a function has only some of its blocks. What they name and lack gets a stand-in.
+    pub(crate) fn open_excerpt(pool: Arc<Pool>, text: Vec<u8>) -> Self {
         let mut context = Context::default();
+        context.is_excerpt = true;
+        Self::open_with(context, pool, text)
+    }
+
+    fn open_with(mut context: Context, pool: Arc<Pool>, text: Vec<u8>) -> Self {
+        assert!(u32::try_from(text.len()).is_ok(), "a module must be smaller than 4 GiB");
         context.module.pool = pool;
         context.patterns = Patterns::for_text(text.len());
         context.module.dialect = dialect::detect(&text);

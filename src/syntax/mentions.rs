@@ -62,6 +62,13 @@ impl Document {
         wrong.map(|address| Diagnostic::new(address.span, message)).collect()
     }
 
+    /// Whether a function names a type that the module does not define, as far as it parses.
+    pub(crate) fn lacks_types(&self, global: Global) -> bool {
+        let mut parser = self.parser(self.span(global)).noting_mentions();
+        _ = parser.function();
+        parser.mentions().iter().any(|&(mention, _)| matches!(mention, Mention::Type(_)) && !self.is_right(mention))
+    }
+
     fn check_item(&self, span: Span, read: impl FnOnce(&mut Parser) -> Outcome<()>) -> Vec<Diagnostic> {
         let mut parser = self.parser(span).noting_mentions();
         read(&mut parser).map_or_else(|error| vec![*error], |()| self.misuses(parser.mentions()))

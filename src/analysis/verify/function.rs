@@ -7,14 +7,19 @@ use crate::syntax::{Document, Global};
 
 /// All that is wrong with the control flow and the types of `function`.
 pub fn verify(document: &Document, function: &Function) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    let mut report = |site, message| problems.push(Problem { site, message });
-    flow::verify(function, &mut report);
+    let mut problems = verify_flow(function);
     for inst in function.all_insts() {
         if let Err(message) = operations::verify(document, function, inst) {
-            report(Site::Inst(inst), message);
+            problems.push(Problem { site: Site::Inst(inst), message });
         }
     }
+    problems
+}
+
+/// All that is wrong with its terminators, its phis and its dominance.
+pub(crate) fn verify_flow(function: &Function) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    flow::verify(function, &mut |site, message| problems.push(Problem { site, message }));
     problems
 }
 

@@ -27,7 +27,7 @@ mod problem;
 mod references;
 mod written;
 
-pub(crate) use self::function::is_valid;
 pub use self::function::verify;
+pub(crate) use self::function::{is_valid, verify_flow};
 pub use self::problem::{Problem, Site};
 pub use self::written::{verify_function, verify_module, verify_parsed};

@@ -43,6 +43,14 @@ impl Survey {
         Ok(survey)
     }
 
+    /// A survey that looks for no groups, and only compares places.
+    pub(crate) fn without_groups(document: &Document, options: &Options) -> Self {
+        let rules = Arc::new(Legality::for_outlining(document));
+        let sequence = Sequence::new(document, &*options.tokens_under(document, || rules.clone()));
+        let (document, options, (findings, outlined)) = (document.clone(), options.clone(), Default::default());
+        Self { document, options, sequence, findings, summaries: rules.summaries(), outlined }
+    }
+
     /// The items behind the `size` policy's estimates, for calibrating them.
     #[doc(hidden)]
     pub fn tally(&self) -> Result<size::Tally, Cancelled> {

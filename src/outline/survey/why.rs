@@ -50,8 +50,7 @@ impl Comparison {
 impl Survey {
     /// Compares any two ranges under the survey's policy.
     pub fn compare(&self, sides: [Candidate; 2]) -> Comparison {
-        let windows = sides.map(|side| self.window(side));
-        let mismatch = first_mismatch(&self.document, windows, self.tokens().as_ref());
+        let mismatch = self.first_mismatch(sides);
         let in_both = |&index: &usize| {
             let within = |side: Candidate| self.findings[index].candidates().filter(move |it| it.overlaps(side));
             within(sides[0]).any(|left| within(sides[1]).any(|right| left != right))
@@ -72,6 +71,11 @@ impl Survey {
             None => self.why_no_group(sides).map_or("They match.".into(), |why| format!("They match, but {why}.")),
         };
         Comparison { sides, rows: self.align(sides, self.tokens().as_ref()), mismatch, answer, shared }
+    }
+
+    /// Where two ranges first break a rule of matching.
+    pub(crate) fn first_mismatch(&self, sides: [Candidate; 2]) -> Option<Mismatch> {
+        first_mismatch(&self.document, sides.map(|side| self.window(side)), self.tokens().as_ref())
     }
 
     /// The indices of the groups that have a member in one of `ranges`, which must ascend, less those that are only
@@ -134,10 +138,9 @@ impl Survey {
     }
 
     fn why_repeat_fails(&self, pair: [Candidate; 2]) -> String {
-        let windows = pair.map(|side| self.window(side));
         let [here, there] = pair.map(|side| self.whereabouts(side));
         let found = format!("the {} at {here} come again at {there}", counted(pair[0].len as usize, "operation"));
-        match first_mismatch(&self.document, windows, self.tokens().as_ref()) {
+        match self.first_mismatch(pair) {
             Some(mismatch) => format!("{found}, with other data flow: {}", mismatch.explanation),
             None if self.options.policy == Policy::Size => format!("{found}, but {ONLY_THE_BEST}"),
             None => format!("{found}, and no two places have just that as their longest repeat and match"),

@@ -86,7 +86,7 @@ impl Notes {
 
 fn attachment_text(document: &Document, attachment: &Attachment) -> String {
     let content = document.node(attachment.node).map(|node| document.node_text(&node));
-    format!("!{} {}", &document.pool[attachment.kind], content.as_deref().unwrap_or("(undefined)"))
+    format!("!{}{}", &document.pool[attachment.kind], content.map(|text| format!(" {text}")).unwrap_or_default())
 }
 
 fn type_definition(document: &Document, ty: Type) -> Option<String> {

@@ -76,8 +76,17 @@ impl Partners {
 
 /// The positions at which two sequences have the same item, as an ordinary diff finds them.
 pub fn common<T: Eq + Hash>(before: &[T], after: &[T]) -> impl Iterator<Item = (usize, usize)> + use<T> {
-    let runs = similar::capture_diff_slices(Algorithm::Myers, before, after).into_iter();
-    runs.filter(|run| run.tag() == DiffTag::Equal).flat_map(|run| run.old_range().zip(run.new_range()))
+    // A diff takes longer with each item that finds no partner, so those that plainly have none are left out.
+    let shared = |own: &[T], other: &[T]| {
+        let others = (own.len() + other.len() > SMALL_GAP).then(|| FxHashSet::from_iter(other));
+        Vec::from_iter((0..own.len()).filter(|&at| others.as_ref().is_none_or(|others| others.contains(&own[at]))))
+    };
+    let positions = Sides { before: shared(before, after), after: shared(after, before) };
+    let items = Sides { before, after };
+    let items = Sides::new(|side| Vec::from_iter(positions[side].iter().map(|&at| &items[side][at])));
+    let runs = similar::capture_diff_slices(Algorithm::Myers, &items.before, &items.after).into_iter();
+    let equal = runs.filter(|run| run.tag() == DiffTag::Equal).flat_map(|run| run.old_range().zip(run.new_range()));
+    equal.map(move |(before, after)| (positions.before[before], positions.after[after]))
 }
 
 /// Matches the lines of two bodies. Where ids correspond they decide, and structure is left the code that has moved.
@@ -365,21 +374,11 @@ impl Matcher<'_> {
         if gap.before.is_empty() || gap.after.is_empty() {
             return;
         }
-        let mut keys = Sides::new(|side| {
+        let keys = Sides::new(|side| {
             // All labels are alike, so they wait until the instructions around them have spoken.
             gap[side].retain(|&line| likeness == Likeness::Opcode || !self.bodies[side].is_label(line));
             gap[side].iter().map(|&line| self.key(side, line, likeness)).collect::<Vec<_>>()
         });
-        // A diff takes longer with each line that finds no partner, so those that plainly have none are left out.
-        if keys.before.len() + keys.after.len() > SMALL_GAP {
-            let present = Sides::new(|side| FxHashSet::from_iter(keys[side].iter().copied()));
-            for side in Side::BOTH {
-                let is_shared =
-                    |&(_, key): &(LineId, u64)| present.before.contains(&key) && present.after.contains(&key);
-                (gap[side], keys[side]) =
-                    gap[side].iter().copied().zip(keys[side].iter().copied()).filter(is_shared).unzip();
-            }
-        }
         for (before, after) in common(&keys.before, &keys.after) {
             self.join(Match { before: gap.before[before], after: gap.after[after] });
         }

@@ -12,6 +12,9 @@ impl Parser<'_> {
     /// A whole function. A block without a terminator is left to the verifier, so that the graph can still be drawn.
     pub fn function(&mut self) -> Result<Function, Vec<Diagnostic>> {
         let mut function = self.unsettled_function().map_err(|error| vec![*error])?;
+        if self.context.is_excerpt {
+            self.stand_in_for_the_rest(&mut function);
+        }
         self.settle_forward_uses(&mut function).map(|()| function)
     }
 

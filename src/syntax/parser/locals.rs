@@ -20,7 +20,7 @@ impl Parser<'_> {
         let next = self.locals.next_number;
         let name = if written == Name::None { Name::Number(next) } else { written };
         if let Name::Number(number) = name {
-            if number < next {
+            if number < next && !self.context.is_excerpt {
                 return Err(error(span, format!("%{number} is out of order: the next free number is {next}")));
             }
             self.locals.next_number = number.saturating_add(1);

@@ -5,6 +5,7 @@ mod body;
 mod by_pattern;
 mod call;
 mod constant;
+mod excerpt;
 mod expression;
 mod foreign;
 mod groups;

@@ -24,6 +24,8 @@ pub(in crate::syntax) struct Context {
     pub module: Module,
     pub groups: Groups,
     pub patterns: Patterns,
+    /// Whether the functions have only some of their blocks, in any order.
+    pub is_excerpt: bool,
     /// Named types that are not structs, and so are only another spelling.
     pub(super) aliases: FxHashMap<Name, Type>,
 }
