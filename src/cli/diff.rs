@@ -1,21 +1,14 @@
 //! `irx-tui diff`.
 
-use std::fmt::Write as _;
-use std::io::{self, Write};
-
 use clap::ColorChoice;
-use clap::builder::styling::{AnsiColor, Style};
+use clap::builder::styling::Style;
 use rayon::prelude::*;
 
-use super::files::takes_colours;
+use super::hunks::{self, CONTEXT, Page};
 use super::pair_input::{PairInput, PairSource, demangled_suffix};
-use crate::pair::diff::{self, Cell, Change, Difference, Row};
-use crate::pair::{Changed, Pair, Side, Sides};
+use crate::pair::diff::{self, Change, Difference};
+use crate::pair::{Changed, Pair, Sides};
 use crate::syntax::{Detail, GlobalKind};
-use crate::toolchain;
-
-/// How many rows are shown on each side of a change.
-const CONTEXT: usize = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 0 if the modules do not differ, 1 if they do, and 2 if one cannot be read.")]
@@ -51,85 +44,29 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
         return Ok(false);
     }
 
-    let colours = match args.color {
-        ColorChoice::Auto => takes_colours(&io::stdout()),
-        choice => choice == ColorChoice::Always,
-    };
-    let mut head = Page { text: String::new(), colours };
+    let (mut head, blank) = (Page::new(args.color), Page::new(args.color));
     head.line(Style::new().bold(), format_args!("--- {}", sources.before.name));
     head.line(Style::new().bold(), format_args!("+++ {}", sources.after.name));
     head.line(Style::new(), diff::summary(pair, &differences));
-    let page = |difference| Page { text: String::new(), colours }.with_difference(pair, difference);
-    let pages: Vec<_> = differences.par_iter().with_max_len(4).map(page).collect();
-    let write =
-        |out: &mut dyn Write| [&head].into_iter().chain(&pages).try_for_each(|it| out.write_all(it.text.as_bytes()));
-    // Saving would take our colours for a file's escape sequences. The text itself is printable already.
-    let written = match colours {
-        true => write(&mut io::stdout().lock())
-            .or_else(|it| if it.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(it.into()) }),
-        false => {
-            toolchain::save("-".as_ref(), write).or_else(|it| if it.is_closed_pipe() { Ok(()) } else { Err(it.into()) })
-        }
-    };
+    let mut pages = vec![head];
+    pages.par_extend(differences.par_iter().with_max_len(4).map(|it| with_difference(blank.clone(), pair, it)));
+    let written = hunks::print(&pages);
     // Freeing takes a while, and the process is about to end.
     std::mem::forget(differences);
     written.map(|()| true)
 }
 
-struct Page {
-    text: String,
-    colours: bool,
-}
-
-impl Page {
-    fn put(&mut self, style: Style, text: impl std::fmt::Display) {
-        _ = if self.colours { write!(self.text, "{style}{text}{style:#}") } else { write!(self.text, "{text}") };
+fn with_difference(mut page: Page, pair: &Pair, difference: &Difference) -> Page {
+    page.line(Style::new(), "");
+    page.put(Style::new().bold(), heading(pair, difference.changed));
+    let size = difference.alignment.is_some().then(|| difference.size.to_string());
+    let notes = Vec::from_iter(size.into_iter().chain(difference.moves(pair)));
+    page.line(Style::new(), if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) });
+    // The lines of a function that code has moved into or out of stand in the diffs of its callers.
+    if difference.hosts.is_empty() || difference.changed.kind() == Change::Edited {
+        page.hunks(pair, &difference.hunks(pair, Detail::Plain, CONTEXT));
     }
-
-    fn line(&mut self, style: Style, text: impl std::fmt::Display) {
-        self.put(style, text);
-        self.text.push('\n');
-    }
-
-    fn with_difference(mut self, pair: &Pair, difference: &Difference) -> Self {
-        self.text.push('\n');
-        self.put(Style::new().bold(), heading(pair, difference.changed));
-        let size = difference.alignment.is_some().then(|| difference.size.to_string());
-        let notes = Vec::from_iter(size.into_iter().chain(difference.moves(pair)));
-        self.line(Style::new(), if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) });
-        // The lines of a function that code has moved into or out of stand in the diffs of its callers.
-        if !difference.hosts.is_empty() && difference.changed.kind() != Change::Edited {
-            return self;
-        }
-        for hunk in difference.hunks(pair, Detail::Plain, CONTEXT) {
-            if let Some(block) = hunk.first().and_then(|row| block_of(pair, row)) {
-                self.line(AnsiColor::Cyan.on_default(), format_args!("@@ {block} @@"));
-            }
-            for row in &hunk {
-                row.unified().for_each(|(side, cell)| self.cell(row, side, cell));
-            }
-        }
-        self
-    }
-
-    fn cell(&mut self, row: &Row, side: Side, cell: &Cell) {
-        let (sign, style) = match (row.change, side) {
-            (None, _) => (' ', Style::new()),
-            (Some(Change::Moved), _) => ('>', AnsiColor::Blue.on_default()),
-            (Some(_), Side::Before) => ('-', AnsiColor::Red.on_default()),
-            (Some(_), Side::After) => ('+', AnsiColor::Green.on_default()),
-        };
-        self.put(style, sign);
-        self.text.push(' ');
-        (0..row.latest().1.place.depth).for_each(|_| self.put(Style::new().dimmed(), "  | "));
-        let mut done = 0;
-        for words in &cell.differing {
-            self.put(style, &cell.text[done..words.start]);
-            self.put(style.invert(), &cell.text[words.clone()]);
-            done = words.end;
-        }
-        self.line(style, &cell.text[done..]);
-    }
+    page
 }
 
 /// `changed @_Z1fv (f)`.
@@ -138,16 +75,4 @@ fn heading(pair: &Pair, changed: Changed) -> String {
     let (document, name) = (pair.document(side), pair.document(side).name(global));
     let title = demangled_suffix(document.pool.stem(name));
     format!("{} {}{title}", changed.word(), document.name_text("@", name))
-}
-
-/// The block that a row is in, unless it is the header.
-fn block_of(pair: &Pair, row: &Row) -> Option<String> {
-    let (side, cell) = row.latest();
-    let (document, place) = (pair.document(side), cell.place);
-    let block = document.function(place.global).ok()?.local_text(place.block?);
-    Some(if place.depth == 0 {
-        block
-    } else {
-        format!("{block} in {}", document.name_text("@", document.name(place.global)))
-    })
 }

@@ -9,7 +9,7 @@ use crate::tui::{self, Config, Options};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Explorer")]
 pub struct Args {
-    /// The module to explore, or - for standard input [default: a built-in demo]
+    /// The module or the log of passes to explore, or - for standard input [default: a built-in demo]
     file: Option<PathBuf>,
     /// A later version of the module, to compare it with. This is then the one that is built and edited. A file
     /// that ends in .yaml, or a folder, is taken for --remarks

@@ -7,8 +7,11 @@ mod diff;
 mod explore;
 mod extract;
 mod files;
+mod hunks;
+mod mismatch;
 mod outline;
 mod pair_input;
+mod passes;
 mod similar;
 mod split;
 mod stepping;
@@ -56,6 +59,8 @@ enum Command {
     Diff(diff::Args),
     /// Prove that the functions of a module still do what they did, after code has moved or been merged
     Validate(validate::Args),
+    /// Show what each pass did to a function, from a log that -print-after-all or -print-changed wrote
+    Passes(passes::Args),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -121,6 +126,7 @@ pub fn main() -> ! {
         Some(Command::Why(args)) => why::run(args),
         Some(Command::Diff(args)) => diff::run(args).map(|differ| success = differ.into()),
         Some(Command::Validate(args)) => validate::run(args).map(|status| success = status),
+        Some(Command::Passes(args)) => passes::run(args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "irx-tui", &mut script);

@@ -3,15 +3,13 @@
 use std::io::{self, Write};
 
 use anyhow::bail;
-use unicode_width::UnicodeWidthStr;
 
 use super::files::{Input, Output, Usage, left_out, say};
+use super::mismatch::{self, MOST_SHOWN};
 use super::outline::{DecidingArgs, locate};
 use super::split;
-use crate::graph::{Charset, shorten};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
-use crate::syntax::{Detail, Numbering, Printer};
 use crate::wording::counted;
 use crate::workspace::Place;
 use crate::workspace::names::readable;
@@ -33,10 +31,6 @@ pub struct Args {
     #[command(flatten)]
     deciding: DecidingArgs,
 }
-
-/// How many groups and members are shown, and how many rows on each side of a mismatch.
-const MOST_SHOWN: usize = 10;
-const WIDEST_COLUMN: usize = 60;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let is_splitting = args.deciding.is_splitting()?;
@@ -84,35 +78,8 @@ impl Answer<'_> {
 
     fn two_places(&self, sides: [Candidate; 2], out: &mut dyn Write) -> io::Result<()> {
         let comparison = self.survey.compare(sides);
-        let windows = sides.map(|side| self.survey.window(side));
-        let printers = windows.map(|window| {
-            Printer::new(self.survey.document(), window.function(), Numbering::AsInFile).with_detail(Detail::Plain)
-        });
-        let focus = comparison.mismatch_row();
-        let skipped = focus.unwrap_or(0).saturating_sub(self.most);
-        let shown = comparison.rows.iter().enumerate().skip(skipped).take(self.most.saturating_mul(2));
-        let mut lines = vec![(' ', sides.map(|side| readable(&self.survey.whereabouts(side).to_string())))];
-        lines.extend((skipped > 0).then(|| (' ', [format!("({skipped} alike)"), String::new()])));
-        for (index, row) in shown {
-            let cell = |side: usize| row.insts[side].map(|inst| printers[side].inst(inst));
-            let one_line = |side| cell(side).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-            let sign = if Some(index) == focus {
-                '>'
-            } else if row.is_alike {
-                ' '
-            } else {
-                '≠'
-            };
-            lines.push((sign, [one_line(0), one_line(1)]));
-        }
-        let widest = if self.most == usize::MAX { usize::MAX } else { WIDEST_COLUMN };
-        let width = lines.iter().map(|line| line.1[0].width()).max().unwrap_or(0).min(widest);
-        writeln!(out, "{}\n", readable(&comparison.answer))?;
-        for (sign, cells) in &lines {
-            let [left, right] = cells.each_ref().map(|cell| shorten(cell, widest.min(cell.width()), Charset::Unicode));
-            writeln!(out, "{}", format!("{sign} {left}{} | {right}", " ".repeat(width - left.width())).trim_end())?;
-        }
-        left_out(comparison.rows.len().saturating_sub(skipped.saturating_add(self.most.saturating_mul(2))), "  ", out)?;
+        let heads = sides.map(|side| readable(&self.survey.whereabouts(side).to_string()));
+        mismatch::write(self.survey, &comparison, heads, self.most, out)?;
         if !comparison.shared.is_empty() {
             writeln!(out, "\n{} with a member in each:", counted(comparison.shared.len(), "group"))?;
         }

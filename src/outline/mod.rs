@@ -22,4 +22,4 @@ pub(crate) use input::{Choice, Choices, Explained, MemberKey};
 pub(crate) use llvm::size::Sizes as CodeSizes;
 pub(crate) use size::Tally;
 pub use survey::Survey;
-pub(crate) use survey::{CompiledSize, Measure, phases};
+pub(crate) use survey::{Comparison, CompiledSize, Measure, phases};

@@ -35,6 +35,29 @@ impl History {
         self.compare(Sides::new(|wanted| step.versions[side(wanted)].as_deref()), detail)
     }
 
+    /// What a reader has to know of a step beyond its diff, as a sentence.
+    pub fn remark(&self, index: usize, diff: Option<&StepDiff>) -> Option<String> {
+        let step = &self.steps[index];
+        let others = self.titles(&step.includes);
+        Some(match step.effect {
+            Effect::First if step.pass.is_some() => {
+                "This is the first dump, so what the pass changed is not known.".into()
+            }
+            Effect::Created => "The function is new in this dump.".into(),
+            Effect::Deleted => "The function is no longer in this dump of its module.".into(),
+            Effect::NotPrinted => "The pass deleted its loop or changed the call graph, and printed nothing.".into(),
+            Effect::Changed if diff.is_some_and(|diff| diff.size().total() == 0) => {
+                "Only names, or the order of blocks or of metadata, have changed.".into()
+            }
+            Effect::Changed if step.includes.is_empty() => return None,
+            Effect::Changed if step.pass.is_none() => {
+                format!("These are the changes of {others}, in the whole function.")
+            }
+            Effect::Changed => format!("This includes the changes of {others}, whose dumps show only a loop."),
+            Effect::First | Effect::Idle => return None,
+        })
+    }
+
     /// Compares by structure where both versions parse, and else by text.
     pub(super) fn compare(&self, versions: Sides<Option<&Version>>, detail: Detail) -> StepDiff {
         let is_ir = |side: Side| versions[side].is_none_or(|version| version.extent != Extent::Machine);

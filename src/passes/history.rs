@@ -51,26 +51,6 @@ impl History {
         let mut seen = rustc_hash::FxHashSet::default();
         listed(steps.iter().map(|&index| self.steps[index].title()).filter(|it| seen.insert(*it)).map(String::from))
     }
-
-    /// What a reader has to know of a step beyond its diff, as a sentence.
-    pub fn remark(&self, index: usize) -> Option<String> {
-        let step = &self.steps[index];
-        let others = self.titles(&step.includes);
-        Some(match step.effect {
-            Effect::First if step.pass.is_some() => {
-                "This is the first dump, so what the pass changed is not known.".into()
-            }
-            Effect::Created => "The function is new in this dump.".into(),
-            Effect::Deleted => "The function is no longer in this dump of its module.".into(),
-            Effect::NotPrinted => "The pass deleted its loop or changed the call graph, and printed nothing.".into(),
-            Effect::Changed if step.includes.is_empty() => return None,
-            Effect::Changed if step.pass.is_none() => {
-                format!("These are the changes of {others}, in the whole function.")
-            }
-            Effect::Changed => format!("This includes the changes of {others}, whose dumps show only a loop."),
-            Effect::First | Effect::Idle => return None,
-        })
-    }
 }
 
 struct Builder<'a> {

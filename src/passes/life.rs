@@ -76,7 +76,7 @@ impl History {
         events
     }
 
-    /// The last instruction whose text holds `text`, in the latest version that has one.
+    /// The first instruction whose text holds `text`, in the latest version that has one.
     pub fn find_instruction(&self, text: &str) -> Option<Line> {
         self.changes().rev().find_map(|step| {
             let rows = self.diff(step, Detail::Plain).rows;

@@ -35,7 +35,7 @@ pub struct Log {
     /// What is not a dump.
     pub messages: Messages,
     /// The line at which the last dump starts that was cut short, and so left out.
-    pub cut: Option<usize>,
+    cut: Option<usize>,
     /// The index of the module that was last dumped whole.
     module: usize,
     /// The function that the passes are at, for the banners that do not say.
@@ -52,7 +52,7 @@ pub struct Log {
 /// Accepts the symbols of the functions whose text is kept.
 #[derive(Default)]
 pub(super) struct Filter(pub Option<Box<Accepts>>);
-type Accepts = dyn Fn(&str) -> bool + Send;
+type Accepts = dyn Fn(&str) -> bool + Send + Sync;
 
 pub(super) struct Dump {
     pub pass: Arc<str>,
@@ -144,6 +144,12 @@ impl Log {
         Ok(self.functions.iter().filter(|(_, function)| *function.symbol == *symbol).map(|(id, _)| id).collect())
     }
 
+    /// A sentence on each sign that it has ended badly.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let cut = self.cut.map(|line| format!("The dump at line {line} is cut short, and left out"));
+        self.messages.crash.iter().map(ToString::to_string).chain(cut)
+    }
+
     /// How many dumps there are, those that only have a banner included.
     pub fn dump_count(&self) -> usize {
         self.dumps.len()
@@ -154,12 +160,14 @@ impl Log {
         !self.dumps.is_empty()
     }
 
-    /// Whether it is more than functions pasted from dumps: it shows one twice, or a loop, or machine IR.
+    /// Whether it is more than functions pasted from dumps: it shows one twice, a loop, machine IR, a warning or a crash.
     pub fn is_more_than_a_module(&self) -> bool {
-        self.functions.values().any(|function| match &function.records[..] {
-            [Record { content: Content::Function(version), .. }] => version.extent == Extent::Machine,
-            records => !records.is_empty(),
-        })
+        let Messages { lines, crash, .. } = &self.messages;
+        self.has_dumps() && (crash.is_some() || lines.iter().any(|line| line.text.contains("warning: ")))
+            || self.functions.values().any(|function| match &function.records[..] {
+                [Record { content: Content::Function(version), .. }] => version.extent == Extent::Machine,
+                records => !records.is_empty(),
+            })
     }
 
     pub(super) fn bytes_kept(&self) -> u64 {

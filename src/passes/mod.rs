@@ -36,7 +36,7 @@ pub use self::history::History;
 pub use self::life::{Event, EventKind, Line};
 pub use self::log::{FunctionId, Listed, Log};
 pub use self::messages::{Crash, Message, Messages};
-pub use self::parting::{Likeness, Parting};
+pub use self::parting::{Incomparable, Likeness, Parting};
 pub use self::reader::{ReadError, Reader};
 pub use self::step::{Effect, Step};
 pub use self::verify::Verified;

@@ -44,6 +44,16 @@ pub enum Likeness {
     Never,
 }
 
+/// Why two functions cannot be compared.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Incomparable {
+    #[error("name two different functions")]
+    Same,
+    #[error("the log has no IR of both functions that parses")]
+    NoIr,
+}
+
 /// A place in the pipeline.
 #[derive(Clone, Copy)]
 struct Point {
@@ -54,8 +64,11 @@ struct Point {
 }
 
 impl Parting {
-    /// Compares two functions of one module. There is no answer if the log never shows the IR of both.
-    pub fn of(histories: [&History; 2]) -> Option<Self> {
+    /// Compares two functions of one module.
+    pub fn of(histories: [&History; 2]) -> Result<Self, Incomparable> {
+        if histories[0].symbol == histories[1].symbol {
+            return Err(Incomparable::Same);
+        }
         let points = points(histories);
         let judged: Vec<_> =
             points.par_iter().filter_map(|&it| Some((it, matches(&together(histories, it)?)))).collect();
@@ -72,7 +85,7 @@ impl Parting {
                 includes => format!("{} and the loop passes before it ({})", step.title(), history.titles(includes)),
             }
         };
-        let point = judged.get(index)?.0;
+        let point = judged.get(index).ok_or(Incomparable::NoIr)?.0;
         let mut answer = match likeness {
             Likeness::Never => "They match after no pass of the log. These are their first dumps.".into(),
             Likeness::Kept => "They still match in the last dumps of their IR.".into(),
@@ -83,8 +96,8 @@ impl Parting {
         if let Some(pair) = judged[..index].windows(2).find(|pair| pair[0].1 && !pair[1].1) {
             answer += &format!(" They first differed after {}, but matched again later.", title(pair[1].0));
         }
-        let (survey, ranges) = together(histories, point)?;
-        Some(Self { likeness, answer, steps: point.steps, survey, ranges })
+        let (survey, ranges) = together(histories, point).ok_or(Incomparable::NoIr)?;
+        Ok(Self { likeness, answer, steps: point.steps, survey, ranges })
     }
 }
 
@@ -92,7 +105,7 @@ fn which_changed(histories: [&History; 2], point: Point) -> String {
     let step = |side: usize| &histories[side].steps[point.steps[side]];
     match [0, 1].map(|side| step(side).effect != Effect::Idle && step(side).pass == step(point.owner).pass) {
         [true, true] => ", which changed both".into(),
-        _ => format!(", which changed only {}", histories[point.owner].symbol),
+        _ => format!(", which changed only @{}", histories[point.owner].symbol),
     }
 }
 

@@ -58,7 +58,7 @@ enum State {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum ReadError {
-    #[error("has a function or a line of more than {} MiB at line {0}", LARGEST_PIECE >> 20)]
+    #[error("has a function or a line of more than {most} MiB at line {0}", most = LARGEST_PIECE >> 20)]
     PieceTooLarge(usize),
     #[error("has more than {} GiB of different text; cut it down with `-filter-print-funcs`", MOST_KEPT >> 30)]
     TooLarge,
@@ -70,7 +70,7 @@ pub enum ReadError {
 
 impl Reader {
     /// A reader that keeps the text of only those functions whose symbols `wanted` accepts.
-    pub fn keeping(wanted: impl Fn(&str) -> bool + Send + 'static) -> Self {
+    pub fn keeping(wanted: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
         Self { log: Log::keeping(Filter(Some(Box::new(wanted)))), ..Self::default() }
     }
 
@@ -82,7 +82,10 @@ impl Reader {
     /// Takes the next bytes.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), ReadError> {
         self.unread.extend_from_slice(bytes);
-        self.read_pieces(false)?;
+        // Only whole lines are looked at.
+        if let Some(last) = memrchr(b'\n', bytes) {
+            self.read_pieces(self.unread.len() - bytes.len() + last + 1, false)?;
+        }
         match self.unread.len() {
             LARGEST_PIECE.. => Err(ReadError::PieceTooLarge(self.lines_read + 1)),
             _ if self.log.bytes_kept() > MOST_KEPT => Err(ReadError::TooLarge),
@@ -92,16 +95,13 @@ impl Reader {
 
     /// Takes the end of the log.
     pub fn finish(&mut self) -> Result<(), ReadError> {
-        self.read_pieces(true)?;
+        self.read_pieces(self.unread.len(), true)?;
         // Nothing marks the end of a module, so the last one is not known to lack any function.
         if self.log.has_dumps() { Ok(()) } else { Err(ReadError::NoDump) }
     }
 
-    fn read_pieces(&mut self, is_last: bool) -> Result<(), ReadError> {
+    fn read_pieces(&mut self, end: usize, is_last: bool) -> Result<(), ReadError> {
         let (mut unread, mut done) = (std::mem::take(&mut self.unread), 0);
-        // Only whole lines are looked at.
-        let fresh = self.searched.min(unread.len());
-        let end = if is_last { unread.len() } else { memrchr(b'\n', &unread[fresh..]).map_or(0, |at| fresh + at + 1) };
         while done < end
             && let Some(length) = self.read_piece(&unread[done..end], is_last)?
         {

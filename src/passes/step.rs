@@ -52,6 +52,11 @@ impl Step {
         }
     }
 
+    /// The same, with the loop that it ran on if its dump shows only that.
+    pub fn full_title(&self) -> String {
+        self.loop_header().map_or_else(|| self.title().into(), |header| format!("{} on loop %{header}", self.title()))
+    }
+
     /// The label of the header of the loop that its dump shows, if it shows only that.
     pub fn loop_header(&self) -> Option<&str> {
         match &self.versions.after.as_ref()?.extent {

@@ -17,7 +17,7 @@ pub enum Foreign {
     Object,
     #[error("is an archive or a compressed file, not LLVM IR; unpack it first")]
     Archive,
-    #[error("is a log of IR dumps, as `-print-after-all` writes; copy one dump into a file of its own")]
+    #[error("is a log of IR dumps, not one module; walk it with `irx-tui LOG` or `irx-tui passes LOG`")]
     DumpLog,
     #[error("has a terminal's colour codes; save it again with colours off, or strip them with `ansi2txt`")]
     Coloured,

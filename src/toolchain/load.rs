@@ -12,6 +12,7 @@ use super::content::Foreign;
 use super::llvm::Llvm;
 use super::paths::{display_name, is_standard_stream};
 use super::process::{Cancel, RunError};
+use crate::passes::ReadError;
 
 /// The most bytes that a module may have.
 pub const LARGEST_FILE: u64 = 2 << 30;
@@ -93,6 +94,8 @@ pub enum LoadProblem {
     Foreign(Foreign),
     #[error("is bitcode, and {0}")]
     Bitcode(RunError),
+    #[error("{0}")]
+    Log(ReadError),
 }
 
 impl From<io::Error> for LoadProblem {
@@ -108,6 +111,12 @@ pub fn load(path: &Path, llvm: &Llvm) -> Result<Loaded, LoadError> {
         Ok(Loaded { text, stored, stamp })
     });
     loaded.map_err(|problem| LoadError { name: display_name(path), problem })
+}
+
+/// The same for a pipe whose `start` has been read.
+pub(super) fn load_rest(mut start: Vec<u8>, rest: impl Read, llvm: &Llvm) -> Result<Loaded, LoadProblem> {
+    rest.take(LARGEST_FILE + 1).read_to_end(&mut start)?;
+    decode(start, llvm).map(|(text, stored)| Loaded { text, stored, stamp: None })
 }
 
 fn read(path: &Path) -> Result<(Vec<u8>, Option<Stamp>), LoadProblem> {

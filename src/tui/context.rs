@@ -14,10 +14,11 @@ use super::event::Effect;
 use super::input::{Action, Input};
 use super::jobs::{Control, Jobs, Lane};
 use super::look::{Canvas, Colouring, Glyphs, Rich, Role};
-use super::module::{LoadState, OpenModule, RevisionState, Trigger};
+use super::module::{LoadState, OpenFile, OpenModule, RevisionState, Trigger};
 use super::options::Options;
 use crate::graph::{self, Boxes, Charset, View};
 use crate::syntax::{Detail, Document};
+use crate::toolchain::LogFile;
 use crate::workspace::Catalog;
 
 /// The state that belongs to no one screen.
@@ -26,6 +27,8 @@ pub struct Context {
     pub config: Config,
     pub colouring: Colouring,
     pub module: Option<OpenModule>,
+    /// The log of passes that is open in place of a module.
+    pub log: Option<Arc<LogFile>>,
     pub load_state: LoadState,
     pub viewing: Viewing,
     pub jobs: Jobs<Callback>,
@@ -88,8 +91,8 @@ pub enum Request {
     Explain(String),
     /// Ask whether the file or the unsaved edits are to stay.
     Conflict,
-    /// Start afresh, in another module.
-    Open(Box<(Options, OpenModule)>),
+    /// Start afresh, in another file.
+    Open(Box<(Options, OpenFile)>),
 }
 
 /// A picker, a prompt, a menu or a report. The top layer gets all input until it closes.
@@ -132,6 +135,7 @@ impl Context {
             config,
             colouring,
             module,
+            log: None,
             load_state,
             viewing,
             jobs,

@@ -5,8 +5,14 @@ use std::sync::Arc;
 
 use crate::ir::Span;
 use crate::syntax::{Diagnostic, Document};
-use crate::toolchain::{Loaded, Stamp, Stored};
+use crate::toolchain::{Loaded, LogFile, Opened, Stamp, Stored};
 use crate::workspace::{Catalog, Draft, History};
+
+/// A file that has just been opened.
+pub enum OpenFile {
+    Module(Box<OpenModule>),
+    Log(Arc<LogFile>),
+}
 
 /// The module, from when its file was last read.
 pub struct OpenModule {
@@ -63,6 +69,15 @@ pub enum BuildProblem {
     /// With what it said.
     Failed(String),
     Cancelled,
+}
+
+impl From<Opened> for OpenFile {
+    fn from(opened: Opened) -> Self {
+        match opened {
+            Opened::Module(loaded) => Self::Module(OpenModule::of(loaded).into()),
+            Opened::Log(log) => Self::Log(log),
+        }
+    }
 }
 
 impl OpenModule {

@@ -15,6 +15,11 @@ pub trait Screen: Any {
     /// Its name in the title bar and the action that shows it, if it has a tab now.
     fn tab(&self, cx: &Context) -> Option<(&'static str, Action)>;
 
+    /// Whether it shows a log of passes. While a log is open, no other screen is offered, and otherwise this is not.
+    fn is_for_logs(&self) -> bool {
+        false
+    }
+
     /// Whose keys are listened for while it is in view.
     fn scope(&self) -> Scope;
 

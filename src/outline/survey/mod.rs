@@ -13,3 +13,4 @@ mod why;
 pub use self::groups::Survey;
 pub use self::measuring::{CompiledSize, Measure};
 pub use self::narration::phases;
+pub use self::why::Comparison;

@@ -13,7 +13,7 @@ type Command = (Action, String);
 /// Lists the keys, those of `scope` first.
 pub fn open_help(cx: &mut Context, scope: Scope) {
     let mut topics: Vec<_> = Topic::iter().collect();
-    topics.sort_by_key(|topic| (topic.scope() != scope, topic.scope() != Scope::Anywhere));
+    topics.sort_by_key(|topic| (topic.scope() != scope, !scope.hears(topic.scope()), topic.scope() == Scope::Anywhere));
     let mut report = Report::new("Keys");
     for topic in topics {
         report.heading(topic.to_string());
@@ -27,7 +27,7 @@ pub fn open_help(cx: &mut Context, scope: Scope) {
 }
 
 pub fn open_palette(cx: &mut Context, scope: Scope) {
-    let applies = |action: &Action| [Scope::Anywhere, scope].contains(&action.topic().scope());
+    let applies = |action: &Action| action.topic().scope() == Scope::Anywhere || scope.hears(action.topic().scope());
     let item = |action: Action| {
         let label = Rich::from(format!("{:19}", action.to_string())).dim(action.help());
         let keys = cx.config.keymap.keys(action).next().unwrap_or_default();

@@ -20,7 +20,7 @@ use super::input::{Action, Input, Key, Lookup, Scope};
 use super::jobs::Lane;
 use super::layers::{Prompt, Report};
 use super::look::Grammar;
-use super::module::{BuildProblem, OpenModule};
+use super::module::{BuildProblem, OpenFile};
 use super::options::Options;
 use super::screen::Screen;
 use super::{files, screens, tools};
@@ -111,6 +111,9 @@ impl App {
                     Request::Open(opened) => self.start_afresh(opened.0, opened.1),
                 }
             }
+            if self.cx.log.is_some() {
+                self.cx.show(screens::for_logs());
+            }
             self.screens.iter_mut().for_each(|screen| screen.refresh(&mut self.cx));
             if self.cx.requests.is_empty() {
                 return;
@@ -119,11 +122,11 @@ impl App {
     }
 
     /// Drops all that belongs to the module that was open, its jobs too. Only the settings stay.
-    fn start_afresh(&mut self, options: Options, module: OpenModule) {
+    fn start_afresh(&mut self, options: Options, file: OpenFile) {
         let typeahead = std::mem::take(&mut self.typeahead);
         *self = Self { typeahead, ..Self::new(options, self.cx.config.clone()) };
         start(&mut self.cx);
-        files::adopt(&mut self.cx, module);
+        files::enter(&mut self.cx, file);
     }
 
     /// Queues an input, unless it is one that breaks off the wait.
@@ -181,9 +184,12 @@ impl App {
     /// Carries out an action. The screen in view has the first say, and the other screens the second.
     fn act(&mut self, action: Action, argument: &str) {
         let (shown, cx) = (self.index_of(self.cx.screen()), &mut self.cx);
-        if argument.is_empty() && self.screens[shown].act(cx, action)
-            || self.screens.iter_mut().rev().any(|screen| screen.act_anywhere(cx, action, argument))
-        {
+        let is_log = cx.log.is_some();
+        if argument.is_empty() && self.screens[shown].act(cx, action) {
+            return;
+        }
+        let mut offered = self.screens.iter_mut().rev().filter(|screen| screen.is_for_logs() == is_log);
+        if offered.any(|screen| screen.act_anywhere(cx, action, argument)) {
             return;
         }
         let screen = &self.screens[shown];

@@ -1,14 +1,18 @@
-//! Getting the module, and each later version of it, from its file or from a build.
+//! Getting the module or the log, and each later version of it, from its file or from a build.
+
+use std::path::Path;
+use std::time::Duration;
 
 use super::lanes::{BUILD, LOAD, RELOAD, SAVE, is_writing};
-use crate::toolchain::{self, Finished, Invocation, LoadError, Loaded, Stamp, Stored};
+use crate::passes::Reader;
+use crate::toolchain::{self, Finished, Invocation, LoadError, Loaded, LogFile, Opened, Stamp, Stored};
 use crate::tui::context::{Context, Request};
 use crate::tui::event::Effect;
 use crate::tui::input::Action;
-use crate::tui::jobs::Lane;
+use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::Rich;
-use crate::tui::module::{BuildProblem, OpenModule, Trigger};
+use crate::tui::module::{BuildProblem, OpenFile, OpenModule, Trigger};
 use crate::workspace::changed_globals;
 
 const DEMO: &str = include_str!("../../../examples/demo.ll");
@@ -32,7 +36,7 @@ pub fn cannot_watch(cx: &mut Context, reason: &str) {
 pub fn reload(cx: &mut Context) {
     if cx.options.build.is_some() {
         build(cx);
-    } else if cx.module.is_some() && cx.options.path().is_none() {
+    } else if is_open(cx) && cx.options.path().is_none() {
         cx.fail(format!("{} is not a file that can be read again", cx.options.file_name()));
     } else {
         load(cx);
@@ -55,41 +59,74 @@ pub fn build(cx: &mut Context) {
 /// Reads what the build has left, however it ended.
 pub fn build_ended(cx: &mut Context, problem: Option<BuildProblem>) {
     cx.load_state.build = problem;
-    if cx.module.is_some() { file_changed(cx) } else { load(cx) }
+    if is_open(cx) { file_changed(cx) } else { load(cx) }
 }
 
 /// Reads the module's file again, if that is another version than the one that is known.
 pub fn file_changed(cx: &mut Context) {
     // A build or a save of our own looks again when it has ended.
     let is_ours = cx.jobs.is_busy(BUILD) || cx.jobs.is_busy(SAVE);
-    if cx.options.path().is_some() && !is_ours && (has_changed_on_disk(cx) || cx.load_state.unreadable.is_some()) {
+    // So does the reading of a log, which may be growing all the while.
+    let is_reading = cx.log.as_ref().is_some_and(|log| cx.jobs.is_busy(RELOAD) || !log.is_finished());
+    let is_due = !is_ours && !is_reading;
+    if cx.options.path().is_some() && is_due && (has_changed_on_disk(cx) || cx.load_state.unreadable.is_some()) {
         load(cx);
     }
 }
 
 pub fn has_changed_on_disk(cx: &Context) -> bool {
-    cx.options.path().and_then(Stamp::at) != cx.module.as_ref().and_then(|module| module.stamp)
+    let known = cx.module.as_ref().and_then(|module| module.stamp).or(cx.log.as_ref().and_then(|log| log.stamp));
+    cx.options.path().and_then(Stamp::at) != known
 }
 
+fn is_open(cx: &Context) -> bool {
+    cx.module.is_some() || cx.log.is_some()
+}
+
+/// The first reading tells whether the file is a module or a log, and that is what it is taken for from then on.
 pub fn load(cx: &mut Context) {
-    let (file, llvm) = (cx.options.file.clone(), cx.config.llvm.clone());
-    let read = move || match file {
-        Some(file) => toolchain::load(&file, &llvm),
-        None => Ok(Loaded { text: DEMO.into(), stored: Stored::Text, stamp: None }),
+    let (file, llvm, is_log) = (cx.options.file.clone(), cx.config.llvm.clone(), cx.log.is_some());
+    let is_module = cx.module.is_some() || cx.options.before.is_some();
+    let read = move |control: &Control| match file {
+        Some(file) if is_module => toolchain::load(&file, &llvm).map(Opened::Module),
+        Some(file) if is_log => read_log_again(&file, control),
+        Some(file) => toolchain::open(&file, &llvm),
+        None => Ok(Opened::Module(Loaded { text: DEMO.into(), stored: Stored::Text, stamp: None })),
     };
-    let lane = if cx.module.is_some() { RELOAD } else { LOAD };
-    cx.spawn(lane, format!("reading {}", cx.options.file_name()), |_| Ok(read().map(OpenModule::of)), loaded);
+    let lane = if is_open(cx) { RELOAD } else { LOAD };
+    cx.spawn(lane, format!("reading {}", cx.options.file_name()), |it| Ok(read(it).map(OpenFile::from)), loaded);
 }
 
-fn loaded(cx: &mut Context, outcome: Result<OpenModule, LoadError>) {
+/// The last log stays in view until all of the new one is read, so that the user's place is found in it.
+fn read_log_again(path: &Path, control: &Control) -> Result<Opened, LoadError> {
+    let log = LogFile::open(path, Reader::default())?;
+    while !control.cancel.is_cancelled()
+        && let reading = log.wait(Duration::from_millis(100))
+        && !reading.is_finished
+    {
+        control.report(reading.to_string());
+    }
+    log.require_dumps(path).map(|()| Opened::Log(log))
+}
+
+fn loaded(cx: &mut Context, outcome: Result<OpenFile, LoadError>) {
     cx.load_state.unreadable = outcome.as_ref().err().map(ToString::to_string);
     match outcome {
-        Err(error) if cx.module.is_none() && cx.options.build.is_none() => {
-            cx.effects.push(Effect::Abort(error.to_string()));
-        }
+        Err(error) if !is_open(cx) && cx.options.build.is_none() => cx.effects.push(Effect::Abort(error.to_string())),
         Err(_) => {}
         Ok(_) if cx.has_unsaved() || is_writing(cx) => cx.requests.push_back(Request::Conflict),
-        Ok(module) => adopt(cx, module),
+        Ok(file) => enter(cx, file),
+    }
+}
+
+/// Goes on in a file that was just read.
+pub fn enter(cx: &mut Context, file: OpenFile) {
+    match file {
+        OpenFile::Module(module) => adopt(cx, *module),
+        OpenFile::Log(log) => {
+            cx.log = Some(log);
+            cx.enter_revision(Trigger::Reload);
+        }
     }
 }
 

@@ -5,10 +5,9 @@ use super::saving::{leave_module, typed_path};
 use crate::toolchain::{self, display_name};
 use crate::tui::context::{Context, Request};
 use crate::tui::layers::Prompt;
-use crate::tui::module::OpenModule;
 use crate::tui::options::Options;
 
-/// Opens the module at `path`, which is asked for if it is empty. The present one stays until that has been read.
+/// Opens the module or the log at `path`, which is asked for if it is empty. The present one stays until that has been read.
 pub fn open(cx: &mut Context, path: &str) {
     if path.is_empty() {
         let folder = cx.options.path().and_then(|path| path.parent()).map(|folder| folder.join(""));
@@ -24,8 +23,8 @@ fn open_typed(cx: &mut Context, path: String) {
         let (label, llvm) = (format!("reading {}", display_name(&path)), cx.config.llvm.clone());
         let read = move |_: &_| {
             toolchain::fit_pages_to(&path);
-            Ok(OpenModule::of(toolchain::load(&path, &llvm)?))
+            Ok(toolchain::open(&path, &llvm)?.into())
         };
-        cx.spawn(LOAD, label, read, |cx, module| cx.requests.push_back(Request::Open(Box::new((options, module)))));
+        cx.spawn(LOAD, label, read, |cx, file| cx.requests.push_back(Request::Open(Box::new((options, file)))));
     });
 }

@@ -13,7 +13,16 @@ pub enum Scope {
     Diff,
     Assembly,
     MachineOutliner,
+    /// Also hears the keys of [`Diff`](Self::Diff).
+    Passes,
     Editor,
+}
+
+impl Scope {
+    /// Whether the keys of another scope work in this one.
+    pub fn hears(self, other: Self) -> bool {
+        self == other || other == Self::Anywhere && self != Self::Editor || (self, other) == (Self::Passes, Self::Diff)
+    }
 }
 
 macro_rules! actions {
@@ -77,8 +86,8 @@ actions! {
         ClearMarks ["X"] "unmark" "Remove all marks";
     }
     Transforming "Extracting and outlining" in Anywhere {
-        NextPhase ["]"] "step" "Start stepping, or go to the next phase";
-        PreviousPhase ["["] "back" "Go to the previous phase";
+        NextPhase ["]"] "step" "Start stepping, or go to the next phase or pass";
+        PreviousPhase ["["] "back" "Go to the previous phase or pass";
         Accept ["a"] "accept" "Accept the result of the region, the group or opt, and go on in it";
         Undo ["u"] "undo" "Undo an accepted result or an edit";
         Redo ["U"] "redo" "Redo it";
@@ -133,7 +142,7 @@ actions! {
         ShowMember ["gd" "o"] "open" "Show the member in its function";
         AcceptAll ["A"] "accept all" "Accept the outlining of the whole module";
     }
-    Comparing "Diff" in Diff {
+    Comparing "Diff and Passes" in Diff {
         NextFunction ["J"] "function" "Show the next function of the list";
         PreviousFunction ["K"] "function" "Show the previous one";
         DiffGraphs ["t"] "graphs" "Show the two sides as graphs or as IR";
@@ -153,6 +162,12 @@ actions! {
         AssemblyOpen ["o"] "open" "Show the line's place on the Explore screen";
         AssemblySource ["s"] "source" "Show or hide the source pane";
         WholeModule ["A"] "whole module" "Compile the whole module, or again only these functions";
+    }
+    Walking "Passes" in Passes {
+        Origin ["b"] "origin" "List the passes that made, changed and removed the instruction";
+        Against("NAME") ["v"] "against" "Go to the pass after which the function no longer matches another, and say why";
+        IdlePasses ["I"] "idle" "Show or hide the passes that changed nothing";
+        Messages ["gw"] "messages" "List the warnings and all else between the dumps";
     }
     Moving "Moving" in Anywhere {
         Down ["j" "<down>"] "down" "Move down";
@@ -197,7 +212,7 @@ actions! {
         Export ["x"] "export" "Export a reproducer, the marks, a command or the graph";
         Copy ["y"] "copy" "Copy the range, the marked blocks or the line";
         Reload ["R"] "reload" "Build again, or read the file again";
-        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to each phase at fault, the gravest first; in Diff, to where validation fails";
+        Problems ["!"] "problems" "List the errors of the build or the module; in Steps, go to each phase at fault, the gravest first; in Diff, to where validation fails; in Passes, to the first pass that left invalid IR";
         Changes ["gn"] "changes" "Say what the last reload changed";
         Cancel ["<ctrl-c>"] "cancel" "Stop the running tool or search; with none, quit";
         Suspend ["<ctrl-z>"] "suspend" "Suspend to the shell";

@@ -79,8 +79,7 @@ impl Keymap {
 }
 
 fn heard(action: Action, scope: Scope) -> bool {
-    let own = action.topic().scope();
-    own == scope || own == Scope::Anywhere && scope != Scope::Editor
+    scope.hears(action.topic().scope())
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Margin, Position, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
@@ -63,6 +63,23 @@ impl<'a> Canvas<'a> {
         self.clear(area.outer(Margin::new(1, 0)).intersection(self.buffer.area));
         self.caret = None;
         self.pane(area, title, true)
+    }
+
+    /// Writes paragraphs at the top of an area and at its bottom, which gets at least `least` lines. Gives what lies between.
+    pub fn between(&mut self, area: Rect, above: &[Rich], below: &[Rich], least: u16) -> Rect {
+        let [above, below] = [above, below].map(|paragraphs| {
+            let lines = paragraphs.iter().flat_map(|text| text.wrapped(area.width.saturating_sub(2).into(), 2));
+            Vec::from_iter(lines.take(usize::from(area.height / 3)))
+        });
+        let heights = [
+            Constraint::Length(above.len() as u16),
+            Constraint::Fill(1),
+            Constraint::Length(least.max(below.len() as u16)),
+        ];
+        let [top, middle, bottom] = Layout::vertical(heights).areas(area);
+        self.lines(top.inner(Margin::new(1, 0)), &above);
+        self.lines(bottom.inner(Margin::new(1, 0)), &below);
+        middle
     }
 
     /// Blanks an area.

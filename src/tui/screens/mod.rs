@@ -5,6 +5,7 @@ mod candidates;
 mod diff;
 mod explore;
 mod machine_outliner;
+mod passes;
 mod steps;
 
 use self::assembly::AssemblyScreen;
@@ -14,6 +15,7 @@ use self::diff::Diff;
 pub use self::diff::compare_with_opt;
 use self::explore::Explore;
 use self::machine_outliner::MachineOutliner;
+use self::passes::Passes;
 use self::steps::Steps;
 use super::context::ScreenId;
 use super::options::Options;
@@ -26,7 +28,7 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         Box::<Steps>::default(),
         Box::<Candidates>::default(),
         Box::<MachineOutliner>::default(),
-        Box::<Diff>::default(),
+        Box::<Diff>::default(), Box::<Passes>::default(),
         Box::<AssemblyScreen>::default(),
     ]
 }
@@ -34,4 +36,9 @@ pub fn all() -> Vec<Box<dyn Screen>> {
 /// The screen that is in view at the start.
 pub fn first(options: &Options) -> ScreenId {
     if options.before.is_some() { ScreenId::of::<Diff>() } else { ScreenId::of::<Explore>() }
+}
+
+/// The screen that shows a log of passes.
+pub fn for_logs() -> ScreenId {
+    ScreenId::of::<Passes>()
 }

@@ -13,3 +13,4 @@ mod why;
 mod wording;
 
 pub use state::Candidates;
+pub use why::add_mismatch;

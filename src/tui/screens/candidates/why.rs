@@ -3,7 +3,7 @@
 use super::columns::{one_line, printer};
 use super::state::Candidates;
 use super::wording::{badge, place, warnings};
-use crate::outline::Survey;
+use crate::outline::{Comparison, Survey};
 use crate::similar::Candidate;
 use crate::syntax::Detail;
 use crate::tui::context::Context;
@@ -134,13 +134,20 @@ fn one_place(survey: &Survey, ranges: &[Candidate]) -> (Report, Option<usize>) {
 fn two_places(survey: &Survey, sides: [Candidate; 2], detail: Detail) -> (Report, Option<usize>) {
     let mut report = Report::new(format!("Why not · {} policy", survey.options().policy));
     let comparison = survey.compare(sides);
+    add_mismatch(&mut report, survey, &comparison, sides.map(|side| place(survey, side)), detail);
+    list_groups(&mut report, survey, &comparison.shared, &sides);
+    (report, comparison.shared.first().copied())
+}
+
+/// Adds the answer of a comparison, and below the `heads` of the columns its two ranges side by side.
+pub fn add_mismatch(report: &mut Report, survey: &Survey, comparison: &Comparison, heads: [String; 2], detail: Detail) {
     report.say(Rich::new(
         if comparison.mismatch.is_some() { Role::Warning } else { Role::Good },
         readable(&comparison.answer),
     ));
     report.gap();
-    report.columns(sides.map(|side| Rich::new(Role::Strong, format!("  {}", place(survey, side)))).into(), None);
-    let windows = sides.map(|side| survey.window(side));
+    report.columns(heads.map(|head| Rich::new(Role::Strong, format!("  {head}"))).into(), None);
+    let windows = comparison.sides.map(|side| survey.window(side));
     let printers = windows.map(|window| printer(survey.document(), window, detail));
     let skipped = comparison.mismatch_row().unwrap_or(0).saturating_sub(ROWS_ABOVE);
     if skipped > 0 {
@@ -158,8 +165,6 @@ fn two_places(survey: &Survey, sides: [Candidate; 2], detail: Detail) -> (Report
             tint,
         );
     }
-    list_groups(&mut report, survey, &comparison.shared, &sides);
-    (report, comparison.shared.first().copied())
 }
 
 fn list_groups(report: &mut Report, survey: &Survey, groups: &[usize], asked: &[Candidate]) {

@@ -27,17 +27,10 @@ impl Diff {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, whole: Rect) {
         use Constraint::{Fill, Length};
         let Some(comparison) = self.comparison.clone() else { return };
-        let wrapped = |paragraphs: Vec<Rich>| -> Vec<_> {
-            paragraphs.iter().flat_map(|text| text.wrapped(whole.width.saturating_sub(2).into(), 2)).collect()
-        };
-        let heading = if cx.viewing.zoomed { Vec::new() } else { wrapped(self.heading(cx, &comparison)) };
-        let mut notes = wrapped(self.shown().map(|(chosen, page)| self.notes(cx, chosen, page)).unwrap_or_default());
+        let heading = if cx.viewing.zoomed { Vec::new() } else { self.heading(cx, &comparison) };
+        let mut notes = self.shown().map(|(chosen, page)| self.notes(cx, chosen, page)).unwrap_or_default();
         notes.extend(self.shown().and_then(|(chosen, page)| extent(chosen, page)));
-        let most = |lines: &[Rich]| lines.len().min(usize::from(whole.height / 3)) as u16;
-        let heights = [Length(most(&heading)), Fill(1), Length(most(&notes).max(NOTE_LINES))];
-        let [top, body, bottom] = Layout::vertical(heights).areas(whole);
-        canvas.lines(top.inner(Margin::new(1, 0)), &heading);
-        canvas.lines(bottom.inner(Margin::new(1, 0)), &notes);
+        let body = canvas.between(whole, &heading, &notes, NOTE_LINES);
         if comparison.differences.is_empty() {
             let inside = canvas.pane(body, "No differences", false);
             let text = match self.module_outcome {

@@ -4,8 +4,10 @@ use ratatui::layout::Position;
 
 use super::graphs::Graphs;
 use super::page::{Columns, Page};
-use crate::graph::Boxes;
+use crate::graph::{self, Boxes};
+use crate::pair::diff::Row;
 use crate::pair::{Side, Sides};
+use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::input::Action;
 use crate::tui::widgets::code::matches;
 use crate::tui::widgets::cursor::round_from;
@@ -21,8 +23,9 @@ const WHEEL_ROWS: usize = 3;
 pub struct PairView {
     pub page: Option<Page>,
     pub graphs: Graphs,
+    laid_out: Derived<(ByAddress<[Row]>, graph::Options)>,
     pub as_graphs: bool,
-    pub boxes: Boxes,
+    boxes: Boxes,
     /// How the IR is laid out, if the user has chosen; and how it was last drawn.
     pub(super) chosen_columns: Option<Columns>,
     pub(super) drawn_columns: Option<Columns>,
@@ -32,6 +35,17 @@ impl PairView {
     /// The sides that have a pane.
     pub fn sides(&self) -> &'static [Side] {
         if self.as_graphs { &Side::BOTH } else { &[Side::After] }
+    }
+
+    /// The work that gives the graphs of the page, if they are asked for and that has not been handed out.
+    pub fn graphs_to_lay_out(&mut self, options: graph::Options) -> Option<impl FnOnce() -> Graphs + use<>> {
+        let (page, options) =
+            (self.page.as_ref().filter(|_| self.as_graphs)?, graph::Options { boxes: self.boxes, ..options });
+        self.laid_out.rekey((ByAddress(page.rows.clone()), options.clone())).then(|| {
+            self.graphs = Graphs::default();
+            let (pair, rows) = (page.pair.clone(), page.rows.clone());
+            move || Graphs::of(&pair, &rows, &options)
+        })
     }
 
     /// Takes an action for the pane of one side, and says whether it means something here.
