@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench explorer -- MODULE` times that module; without one, a generated interpreter of 2,400 blocks.
 //! Remarks are timed too if `NAME.opt.yaml` lies beside the module.
+//! `-- LOG FUNCTION` times the steps through that function in a log of passes.
 //! A frame counts from the key until the jobs that its result needs have ended, the screen is drawn, and the bytes
 //! for the terminal are made. The run fails if a figure misses its limit.
 
@@ -31,6 +32,12 @@ struct Bench {
 }
 
 impl Bench {
+    fn open(options: Options) -> Self {
+        let viewport = TerminalOptions { viewport: Viewport::Fixed(SCREEN) };
+        let terminal = Terminal::with_options(CrosstermBackend::new(io::sink()), viewport).unwrap();
+        Self { session: Session::new(options, Config::default()).unwrap(), terminal }
+    }
+
     /// Draws a frame, and says whether it shows `text`.
     fn frame(&mut self, text: Option<&str>) -> bool {
         let frame = self.terminal.draw(|frame| _ = self.session.draw(frame.buffer_mut())).unwrap();
@@ -99,8 +106,33 @@ fn interpreter() -> Vec<u8> {
     (text + "done:\n  ret void\n}\n").into()
 }
 
+/// Steps to the last pass and back, as diffs and as graphs.
+fn walk(log: String, function: String) -> bool {
+    let start = Instant::now();
+    let mut bench = Bench::open(Options { file: Some(log.into()), function: Some(function), ..Options::default() });
+    while !bench.frame(Some("of the log")) {
+        bench.next_event();
+    }
+    println!("first frame {:.2?}", start.elapsed());
+    bench.session.settle();
+    println!("all read and verified {:.2?}", start.elapsed());
+    let mut count = 0;
+    while !bench.frame(Some("No later pass")) {
+        bench.session.type_keys("]");
+        count += 1;
+    }
+    let keys = "[".repeat(count - 1) + &"]".repeat(count - 1);
+    let diffs = bench.time("step, as diffs", &keys, 2);
+    bench.prepare("t", "before ");
+    diffs & bench.time("step, as graphs", &keys, 2)
+}
+
 fn main() -> ExitCode {
-    let module = env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let mut arguments = env::args().skip(1).filter(|argument| !argument.starts_with('-'));
+    let module = arguments.next();
+    if let Some((log, function)) = module.clone().zip(arguments.next()) {
+        return if walk(log, function) { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let remarks = module.as_ref().map(|path| Path::new(path).with_extension("opt.yaml")).filter(|path| path.exists());
     let text = module.map_or_else(interpreter, |path| fs::read(path).expect("the module can be read"));
     let document = Document::open(text.clone());
@@ -112,12 +144,8 @@ fn main() -> ExitCode {
     let (file, draft) = (folder.path().join("module.ll"), folder.path().join("draft"));
     fs::write(&file, &text).unwrap();
     let options = Options { file: Some(file.clone()), function: Some(name.clone()), ..Options::default() };
-    let terminal = Terminal::with_options(
-        CrosstermBackend::new(io::sink()),
-        TerminalOptions { viewport: Viewport::Fixed(SCREEN) },
-    );
     let start = Instant::now();
-    let mut bench = Bench { session: Session::new(options, Config::default()).unwrap(), terminal: terminal.unwrap() };
+    let mut bench = Bench::open(options);
     while !bench.frame(Some("▼")) {
         bench.next_event();
     }

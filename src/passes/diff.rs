@@ -44,7 +44,9 @@ impl History {
                 "This is the first dump, so what the pass changed is not known.".into()
             }
             Effect::Created => "The function is new in this dump.".into(),
-            Effect::Deleted => "The function is no longer in this dump of its module.".into(),
+            Effect::Deleted => {
+                "This pass has deleted the function, or one since its last dump, such as the inliner.".into()
+            }
             Effect::NotPrinted => "The pass deleted its loop or changed the call graph, and printed nothing.".into(),
             Effect::Changed if diff.is_some_and(|diff| diff.size().total() == 0) => {
                 "Only names, or the order of blocks or of metadata, have changed.".into()

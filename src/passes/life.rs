@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::history::History;
 use super::step::Effect;
-use super::text::{Erased, essence};
+use super::text::{Erased, essence, is_instruction};
 use super::version::{Extent, Version};
 use crate::ir::Inst;
 use crate::pair::diff::{Change, Row};
@@ -58,7 +58,7 @@ pub enum EventKind {
 }
 
 impl History {
-    /// All that happened to an instruction, the earliest first.
+    /// All that happened to an instruction, the earliest first. Nothing has happened to a line that is none.
     pub fn life(&self, line: Line) -> Vec<Event> {
         let is_machine =
             |version: &Option<Arc<Version>>| version.as_ref().is_some_and(|it| it.extent == Extent::Machine);
@@ -70,6 +70,9 @@ impl History {
             if is_needed { self.diff(index, Detail::Plain).rows } else { Vec::new() }
         };
         let trail = Trail { history: self, rows: (0..self.steps.len()).into_par_iter().map(rows_of).collect() };
+        if instructions(&trail.rows[line.step], line.side).binary_search(&line.inst).is_err() {
+            return Vec::new();
+        }
         let mut events = trail.backwards(line);
         events.reverse();
         events.extend(trail.forwards(line));
@@ -84,7 +87,9 @@ impl History {
             Some(Line {
                 step,
                 side: Side::After,
-                inst: cells.find_map(|it| it.place.inst.filter(|_| it.text.contains(text)))?,
+                inst: cells.find_map(|it| {
+                    it.place.inst.filter(|_| it.text.contains(text) && is_instruction(it.text.as_bytes()))
+                })?,
             })
         })
     }
@@ -133,9 +138,13 @@ fn fate(rows: &[Row], side: Side, inst: Inst) -> Fate {
     }
 }
 
-fn text_of(rows: &[Row], side: Side, inst: Inst) -> &str {
-    let mut cells = rows.iter().filter_map(|row| row.cells[side].as_ref());
-    cells.find(|cell| cell.place.inst == Some(inst)).map_or("", |cell| cell.text.trim())
+/// Those of one side, in their order there.
+fn instructions(rows: &[Row], side: Side) -> Vec<Inst> {
+    let cells = rows.iter().filter_map(|row| row.cells[side].as_ref());
+    let mut insts =
+        Vec::from_iter(cells.filter(|it| is_instruction(it.text.as_bytes())).filter_map(|it| it.place.inst));
+    insts.sort_unstable();
+    insts
 }
 
 impl Trail<'_> {
@@ -144,8 +153,13 @@ impl Trail<'_> {
         step.versions[if step.effect == Effect::First { Side::After } else { side }].as_ref()
     }
 
+    fn text(&self, line: Line) -> &str {
+        let mut cells = self.rows[line.step].iter().filter_map(|row| row.cells[line.side].as_ref());
+        cells.find(|cell| cell.place.inst == Some(line.inst)).map_or("", |cell| cell.text.trim())
+    }
+
     fn event(&self, kind: EventKind, line: Line) -> Event {
-        Event { kind, line, text: text_of(&self.rows[line.step], line.side, line.inst).into() }
+        Event { kind, line, text: self.text(line).into() }
     }
 
     /// Whether a step turns IR into machine IR, where no instruction has a partner.
@@ -158,12 +172,14 @@ impl Trail<'_> {
     fn locate(&self, line: Line, step: usize, side: Side) -> Option<Line> {
         let versions = Sides { before: self.version(line.step, line.side)?, after: self.version(step, side)? };
         if Arc::ptr_eq(versions.before, versions.after) {
-            return Some(Line { step, side, ..line });
+            // A diff of text numbers the lines otherwise, so the instruction goes by its place.
+            let nth = instructions(&self.rows[line.step], line.side).binary_search(&line.inst).ok()?;
+            return Some(Line { step, side, inst: *instructions(&self.rows[step], side).get(nth)? });
         }
         let rows = self.history.compare(Sides::new(|side| Some(&**versions[side])), Detail::Plain).rows;
-        let insts = Sides { before: line.inst, after: fate(&rows, Side::Before, line.inst).partner? };
-        let texts = Sides::new(|side| essence(text_of(&rows, side, insts[side]).as_bytes(), Erased::AllNumbers));
-        (texts.before == texts.after).then_some(Line { step, side, inst: insts.after })
+        let found = Line { step, side, inst: fate(&rows, Side::Before, line.inst).partner? };
+        let text = |line: Line| essence(self.text(line).as_bytes(), Erased::AllNumbers);
+        (text(line) == text(found)).then_some(found)
     }
 
     /// The events up to `line`, the latest first.

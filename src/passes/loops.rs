@@ -52,8 +52,10 @@ struct Last {
 /// A loop with its preheader and its exit blocks.
 struct Excerpt {
     version: Arc<Version>,
-    /// A hash of each line without its numbers, sorted.
+    /// A hash of each line, sorted.
     lines: Vec<u64>,
+    /// The same without the numbers that a change elsewhere shifts.
+    shapes: Vec<u64>,
     blocks: Arc<FxHashSet<Block>>,
 }
 
@@ -90,7 +92,7 @@ impl LoopDumps {
         let mut excerpt = Excerpt::of_dump(&self.signature, dumped);
         let last = self.last.take().filter(|last| last.pass != pass || pass.is_none() || self.waiting.is_empty());
         let likeness = |other: &Excerpt| excerpt.likeness(other);
-        let likeliest = self.waiting.iter().map(likeness).enumerate().rev().max_by_key(|&(_, likeness)| likeness);
+        let likeliest = self.waiting.iter().map(likeness).enumerate().max_by_key(|&(_, likeness)| likeness);
         let earlier = match (last, likeliest) {
             (Some(last), _) if likeliest.is_none_or(|(_, best)| likeness(&last.excerpt) >= best) => {
                 excerpt.blocks = last.excerpt.blocks;
@@ -113,14 +115,8 @@ impl LoopDumps {
 
     /// A loop of the function as the earlier state of `dumped`.
     fn in_function(&self, found: Excerpt, dumped: &mut Excerpt) -> Earlier {
-        let sorted = |version: &Version| {
-            let mut lines = Vec::from_iter(code_lines(version.text()).map(|line| essence(line, Erased::ModuleNumbers)));
-            lines.sort_unstable();
-            lines
-        };
         // Once another loop has changed, the numbers of the values say nothing.
-        let is_same = found.lines == dumped.lines
-            && (!self.changes.is_empty() || sorted(&found.version) == sorted(&dumped.version));
+        let is_same = if self.changes.is_empty() { found.lines == dumped.lines } else { found.shapes == dumped.shapes };
         let overlapping = self.changes.iter().filter(|(_, blocks)| !blocks.is_disjoint(&found.blocks));
         dumped.blocks = found.blocks.clone();
         Earlier {
@@ -167,27 +163,39 @@ impl Excerpt {
             block.lines.iter().for_each(|line| text.extend([line, &b"\n"[..]].concat()));
         }
         text.extend(b"}\n");
-        let mut lines = Vec::from_iter(
-            code_lines(&text).skip(1).map(|line| FxBuildHasher.hash_one(essence(line, Erased::AllNumbers))),
-        );
-        lines.sort_unstable();
+        let parameters = FxHashSet::from_iter(locals(signature));
+        let [lines, shapes] = [Erased::ModuleNumbers, Erased::AllNumbers].map(|erased| {
+            let hash = |line: &[u8]| {
+                let code = essence(line, Erased::ModuleNumbers);
+                let used = Vec::from_iter(locals(&code).filter(|name| parameters.contains(name)));
+                FxBuildHasher.hash_one((essence(&code, erased), used))
+            };
+            let mut hashes = Vec::from_iter(code_lines(&text).skip(1).map(hash));
+            hashes.sort_unstable();
+            hashes
+        });
         let name = |block: &&BlockText| printable(block.label.unwrap_or(entry)).into_owned();
         let extent = Extent::Loop {
             header: inside.first().map(name).unwrap_or_default(),
             complete: inside.iter().skip(preheader.is_none().into()).map(name).collect(),
         };
-        Self { version: Arc::new(Version::new(extent, b"", text)), lines, blocks }
+        Self { version: Arc::new(Version::new(extent, b"", text)), lines, shapes, blocks }
     }
 
-    /// How many of a million lines of the two are in both.
-    fn likeness(&self, other: &Self) -> usize {
-        let (mut others, mut common) = (other.lines.iter().peekable(), 0);
-        for line in &self.lines {
-            while others.next_if(|&other| other < line).is_some() {}
-            common += usize::from(others.next_if_eq(&line).is_some());
-        }
-        2_000_000 * common / (self.lines.len() + other.lines.len())
+    /// Shapes count first, and numbers tell apart loops of one shape.
+    fn likeness(&self, other: &Self) -> [usize; 2] {
+        [share_in_common(&self.shapes, &other.shapes), share_in_common(&self.lines, &other.lines)]
     }
+}
+
+/// How many of a million items of two sorted lists are in both.
+fn share_in_common(one: &[u64], other: &[u64]) -> usize {
+    let (mut others, mut common) = (other.iter().peekable(), 0);
+    for item in one {
+        while others.next_if(|&other| other < item).is_some() {}
+        common += usize::from(others.next_if_eq(&item).is_some());
+    }
+    2_000_000 * common / (one.len() + other.len()).max(1)
 }
 
 /// The loops of a function as their dumps would show them, inner loops first.

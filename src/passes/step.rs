@@ -52,9 +52,19 @@ impl Step {
         }
     }
 
-    /// The same, with the loop that it ran on if its dump shows only that.
+    /// The same, with the loop that its dump shows, and with a word on changes that may not be this pass's.
     pub fn full_title(&self) -> String {
-        self.loop_header().map_or_else(|| self.title().into(), |header| format!("{} on loop %{header}", self.title()))
+        let place = self.loop_header().map(|header| format!(" on loop %{header}")).unwrap_or_default();
+        match self.effect {
+            Effect::Deleted => format!("gone in the dump after {}", self.title()),
+            _ if self.is_shared() => format!("{}{place}, with earlier loop passes", self.title()),
+            _ => format!("{}{place}", self.title()),
+        }
+    }
+
+    /// Whether its title names a pass that has made only some of its changes, if any.
+    pub fn is_shared(&self) -> bool {
+        self.pass.is_some() && !self.includes.is_empty()
     }
 
     /// The label of the header of the loop that its dump shows, if it shows only that.

@@ -16,6 +16,7 @@ mod marking;
 mod opening;
 mod opt;
 mod pair;
+mod passes;
 mod random;
 mod reading;
 mod reloading;

@@ -131,6 +131,18 @@ fn keys_work_while_the_module_comes_from_a_pipe() {
 }
 
 #[test]
+fn a_log_shows_while_it_is_still_being_written() {
+    let dump = |pass: &str| {
+        format!(r"printf '; *** IR Dump After {pass} on f ***\ndefine i8 @f() {{\n  ret i8 {}\n}}\n'", pass.len())
+    };
+    let (first, wait) = (dump("A") + "; " + &dump("BB"), "until [ -e more ]; do sleep 0.05; done");
+    let mut terminal = Terminal::run(&format!(r#"({first}; {wait}; {}) | "$IRX" -"#, dump("CCC")));
+    terminal.shows("so far").keys("]").shows("ret i8 2");
+    std::fs::write(terminal.folder.path().join("more"), "").unwrap();
+    terminal.shows("CCC").keys("]").shows("ret i8 3");
+}
+
+#[test]
 fn a_signal_restores_the_terminal() {
     Terminal::run(r#"exec "$IRX" sample.ll"#).shows("▼").signal(Signal::TERM).is_restored();
 }

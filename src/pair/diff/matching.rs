@@ -29,7 +29,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::body::{Body, LineId, Match, Operand, PartId};
 use super::shape::{hash, shape};
-use crate::ir::Op;
+use crate::ir::{Op, Origin};
 use crate::pair::modules::Pair;
 use crate::pair::sides::{Side, Sides};
 
@@ -317,8 +317,8 @@ impl Matcher<'_> {
             && !after.is_label(lines.after.max(next.after))
             // Code that moves from the top of a block leaves the label behind.
             && !(after.is_label(next.after) && has_moved(self.bodies, next))
-            // Slots look alike, and only their uses tell them apart.
-            && !after.inst(next.after).is_some_and(|data| data.is_fixed_alloca())
+            // Slots look alike, as do the stand-ins of an excerpt, and only their uses tell them apart.
+            && !after.inst(next.after).is_some_and(|it| it.is_fixed_alloca() || it.op == Op::Freeze && it.origin == Origin::New)
             && self.is_alike(next, Likeness::Operands)
             && self.join(next)
         {

@@ -142,7 +142,11 @@ fn heading(cx: &Context, contents: &Contents) -> Vec<Rich> {
 fn entry(walk: &Walk, index: usize) -> (Rich, Rich) {
     let step = &walk.history.steps[index];
     let sign = if walk.verified(index).is_some_and(Verified::is_broken) { "✗" } else { " " };
-    let name = Rich::new(if step.effect == Effect::Idle { Role::Dim } else { Role::Text }, step.title());
+    let name = match step.effect {
+        Effect::Idle => Rich::default().dim(step.title()),
+        Effect::Deleted => Rich::from("deleted"),
+        _ => Rich::from(step.title()).dim(if step.is_shared() { " + loops" } else { "" }),
+    };
     let size =
         step.size().map_or_else(|| if step.loop_header().is_some() { "loop" } else { "?" }.into(), |it| it.to_string());
     (Rich::new(Role::Error, sign).then(name), growth(step).dim(format!(" {size:>4} ")))

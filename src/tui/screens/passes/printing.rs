@@ -35,7 +35,7 @@ impl Passes {
                 move |_| Ok(Printed::of(&history, key)),
                 |this: &mut Self, _, printed| {
                     this.pages.awaited.take_if(|(key, _)| *key == printed.key);
-                this.pages.ready.push(printed);
+                    this.pages.ready.push(printed);
                 },
             );
         }

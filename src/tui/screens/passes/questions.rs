@@ -12,12 +12,14 @@ use crate::tui::screens::candidates::add_mismatch;
 use crate::wording::counted;
 use crate::workspace::names::readable;
 
+const NO_INSTRUCTION: &str = "Put the cursor on an instruction first";
+
 impl Passes {
     /// Lists what happened to the instruction at the cursor.
     pub(super) fn trace_instruction(&self, cx: &mut Context) {
         let (Some(walk), Some(step), Some(page)) = (&self.walk, self.step(), &self.view.page) else { return };
         let Some((side, inst)) = page.cell().and_then(|(side, cell)| Some((side, cell.place.inst?))) else {
-            return cx.say("Put the cursor on an instruction first");
+            return cx.say(NO_INSTRUCTION);
         };
         let history = walk.history.clone();
         let follow = move |_: &_| {
@@ -33,6 +35,9 @@ impl Passes {
             Ok(Vec::from_iter(history.life(Line { step, side, inst }).into_iter().map(item)))
         };
         cx.spawn(Lane::QUERY, "following the instruction", follow, |cx, items| {
+            if items.is_empty() {
+                return cx.say(NO_INSTRUCTION);
+            }
             cx.open(Picker::new("What happened to this instruction", items, on(Self::go_to_line)));
         });
     }
