@@ -41,7 +41,7 @@ fn one_key_lists_the_life_of_an_instruction_and_goes_to_any_of_it() {
         .keys("]]]]b")
         .shows("there from the first dump")
         .shows("changed by SROAPass")
-        .shows("removed by InstCombinePass");
+        .shows("changed by InstCombinePass");
     driver.keys("<enter>").is_at("at the start").is_at("mul nsw i32 %0, 8");
 }
 

@@ -6,9 +6,10 @@ use crate::common::llvm;
 use crate::logs::{history, life, read};
 
 fn log_of(compiler: &str, options: &[&str]) -> Option<Vec<u8>> {
-    let options = options.iter().flat_map(|option| ["-mllvm", option]);
-    let arguments =
-        Vec::from_iter(["-O1", "-gline-tables-only", "-S", "-o", "-", "-x", "c", "-"].into_iter().chain(options));
+    // The back end would only make the longest log longer.
+    let stop = options.contains(&"-print-module-scope").then_some("-emit-llvm");
+    let options = options.iter().flat_map(|option| ["-mllvm", option]).chain(stop);
+    let arguments = Vec::from_iter(["-O1", "-S", "-o", "-", "-x", "c", "-"].into_iter().chain(options));
     Some(llvm(compiler)?.run(&arguments, include_str!("loops.c")).stderr)
 }
 

@@ -47,10 +47,3 @@ impl Printed {
         Self { key, page, size, remark }
     }
 }
-
-impl Page {
-    /// The first row that shows an instruction of one side.
-    pub fn row_of(&self, side: Side, inst: Inst) -> Option<usize> {
-        self.rows.iter().position(|row| row.cells[side].as_ref().is_some_and(|cell| cell.place.inst == Some(inst)))
-    }
-}

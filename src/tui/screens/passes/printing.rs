@@ -59,6 +59,7 @@ impl Passes {
         let old = self.pages.shown.as_ref().map(|shown| shown.key);
         if old != Some(printed.key) {
             let mut page = printed.page.clone();
+            self.view.fit(&mut page);
             let is_same_step = old.is_some_and(|old| Key { detail: printed.key.detail, ..old } == printed.key);
             match self.view.page.as_ref().filter(|_| is_same_step) {
                 Some(old) => page.continue_from(old),
@@ -67,7 +68,7 @@ impl Passes {
             (self.view.page, self.pages.shown) = (Some(page), Some(printed));
         }
         if let Some(((side, inst), page)) = self.pages.target.take().zip(self.view.page.as_mut()) {
-            page.row_of(side, inst).into_iter().for_each(|row| page.go(row));
+            page.go_to_inst(side, inst);
         }
     }
 }

@@ -60,9 +60,7 @@ impl PairView {
             canvas.pane(area, "", focused);
             return;
         };
-        // A function that only one side has needs only one column.
-        let columns = if page.is_present.before && page.is_present.after { columns } else { Columns::One };
-        page.set_columns(columns);
+        let columns = page.set_columns(columns);
         let inside =
             canvas.pane(area, shorten(&page.title, area.width.saturating_sub(6).into(), Charset::Unicode), focused);
         let lines = match columns {

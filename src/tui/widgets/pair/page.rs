@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::ir::Inst;
 use crate::pair::diff::{Cell, Place, Row};
 use crate::pair::{Location, Pair, Side, Sides};
 use crate::tui::input::Action;
@@ -101,13 +102,15 @@ impl Page {
         self.rows[..=row].iter().rev().find_map(|row| Some(row.cells[side].as_ref()?.place))
     }
 
-    /// Lays the rows out anew. The cursor stays on its row.
-    pub fn set_columns(&mut self, columns: Columns) {
+    /// Lays the rows out anew, in one column if only one side has any, and says how. The cursor stays on its row.
+    pub fn set_columns(&mut self, columns: Columns) -> Columns {
+        let columns = if self.is_present.before && self.is_present.after { columns } else { Columns::One };
         if self.columns != columns {
             let row = self.row();
             self.columns = columns;
             self.cursor.shift_to(self.line_of(row));
         }
+        columns
     }
 
     /// Takes the cursor of another printing of the same function.
@@ -122,6 +125,20 @@ impl Page {
         if let Some(run) = self.run_at(row) {
             self.cursor.reveal(self.line_of(self.runs[run].end));
         }
+    }
+
+    /// Moves to the first line that shows an instruction of one side.
+    pub fn go_to_inst(&mut self, side: Side, inst: Inst) {
+        let Some(row) = self.row_of(side, inst) else { return };
+        self.go(row);
+        if self.columns == Columns::One && self.unified.get(self.cursor.at + 1) == Some(&(row, side)) {
+            self.cursor.at += 1;
+        }
+    }
+
+    /// The first row that shows it.
+    pub fn row_of(&self, side: Side, inst: Inst) -> Option<usize> {
+        self.rows.iter().position(|row| row.cells[side].as_ref().is_some_and(|cell| cell.place.inst == Some(inst)))
     }
 
     /// Which of the runs a row is in.

@@ -37,6 +37,11 @@ impl PairView {
         if self.as_graphs { &Side::BOTH } else { &[Side::After] }
     }
 
+    /// Lays out a new page as the last one was drawn.
+    pub fn fit(&self, page: &mut Page) {
+        page.set_columns(self.drawn_columns.unwrap_or(Columns::One));
+    }
+
     /// The work that gives the graphs of the page, if they are asked for and that has not been handed out.
     pub fn graphs_to_lay_out(&mut self, options: graph::Options) -> Option<impl FnOnce() -> Graphs + use<>> {
         let (page, options) =
