@@ -19,6 +19,7 @@ use super::types::Types;
 use super::version::{Extent, Version};
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::ir::{Block, printable};
+use crate::pair::Sides;
 
 /// The dumps of loops that follow one dump of their function.
 pub struct LoopDumps {
@@ -77,7 +78,7 @@ impl LoopDumps {
     /// Makes an idle step show the loop of the last dump.
     pub fn show_last(&self, step: &mut Step) {
         if let Some(last) = &self.last {
-            step.versions = crate::pair::Sides::new(|_| Some(last.excerpt.version.clone()));
+            step.versions = Sides::new(|_| Some(last.excerpt.version.clone()));
             step.base = Some(last.step);
         }
     }

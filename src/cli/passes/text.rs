@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::args::Args;
 use super::walk::Walk;
+use crate::cli::files::say;
 use crate::cli::hunks::{self, CONTEXT, Page};
 use crate::cli::mismatch::{self, MOST_SHOWN};
 use crate::pair::diff::into_hunks;
@@ -38,7 +39,7 @@ pub fn functions(walks: &[Walk]) -> Result<()> {
 pub fn steps(walks: &[Walk], args: &Args) -> Result<()> {
     let blank = Page::new(args.color);
     if walks.is_empty() {
-        crate::cli::files::say("That pass changed no function.");
+        say("That pass changed no function.");
     }
     for (nth, walk) in walks.iter().enumerate() {
         let (mut head, runs) = (blank.clone(), walk.runs());

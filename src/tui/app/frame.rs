@@ -56,7 +56,8 @@ impl Frame {
         self.buttons.clear();
         canvas.tint(top, Role::Bar);
         let mut rest = top;
-        let mut tabs: Vec<_> = screens.iter().filter_map(|screen| screen.tab(cx)).filter(|_| cx.log.is_none()).collect();
+        let mut tabs: Vec<_> =
+            screens.iter().filter_map(|screen| screen.tab(cx)).filter(|_| cx.log.is_none()).collect();
         // Neighbours may share a tab.
         tabs.dedup();
         for tab @ (name, action) in tabs.into_iter().rev() {

@@ -28,8 +28,9 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         Box::<Steps>::default(),
         Box::<Candidates>::default(),
         Box::<MachineOutliner>::default(),
-        Box::<Diff>::default(), Box::<Passes>::default(),
+        Box::<Diff>::default(),
         Box::<AssemblyScreen>::default(),
+        Box::<Passes>::default(),
     ]
 }
 

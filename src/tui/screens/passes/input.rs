@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::state::{Pane, Passes};
+use crate::pair::Side;
 use crate::tui::context::{Context, on};
 use crate::tui::input::{Action, Input, Scope};
 use crate::tui::layers::{Item, Picker};
@@ -118,8 +119,8 @@ impl Screen for Passes {
 }
 
 impl Passes {
-    fn side(&self) -> crate::pair::Side {
-        if let Pane::Side(side) = self.panes.focus { side } else { crate::pair::Side::After }
+    fn side(&self) -> Side {
+        if let Pane::Side(side) = self.panes.focus { side } else { Side::After }
     }
 
     /// How many entries a list has.

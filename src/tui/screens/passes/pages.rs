@@ -1,9 +1,8 @@
 //! The printed steps around the chosen one, so that the next key finds its page ready.
 
-use crate::ir::Inst;
+use crate::pair::Sides;
 use crate::pair::diff::Size;
-use crate::pair::{Side, Sides};
-use crate::passes::{Effect, History};
+use crate::passes::{Effect, History, Line};
 use crate::syntax::{Detail, demangle};
 use crate::tui::jobs::Lane;
 use crate::tui::widgets::pair::Page;
@@ -32,8 +31,14 @@ pub struct Pages {
     pub shown: Option<Printed>,
     /// What is being printed, and in which lane.
     pub awaited: Option<(Key, Lane)>,
-    /// Where the cursor goes once the chosen step shows.
-    pub target: Option<(Side, Inst)>,
+    /// Where the cursor goes once that step shows.
+    pub target: Option<Target>,
+}
+
+/// An instruction in a step of the function with this index.
+pub struct Target {
+    pub function: usize,
+    pub line: Line,
 }
 
 impl Printed {

@@ -1,6 +1,6 @@
 //! Shows the chosen step, and has it and its neighbours printed.
 
-use super::pages::{Key, Printed};
+use super::pages::{Key, Printed, Target};
 use super::state::Passes;
 use crate::tui::context::Context;
 use crate::tui::jobs::Lane;
@@ -56,7 +56,7 @@ impl Passes {
     }
 
     fn show(&mut self, printed: Printed) {
-        let old = self.pages.shown.as_ref().map(|shown| shown.key);
+        let (Key { function, step, .. }, old) = (printed.key, self.pages.shown.as_ref().map(|shown| shown.key));
         if old != Some(printed.key) {
             let mut page = printed.page.clone();
             self.view.fit(&mut page);
@@ -67,8 +67,9 @@ impl Passes {
             }
             (self.view.page, self.pages.shown) = (Some(page), Some(printed));
         }
-        if let Some(((side, inst), page)) = self.pages.target.take().zip(self.view.page.as_mut()) {
-            page.go_to_inst(side, inst);
+        let target = self.pages.target.take_if(|target| (target.function, target.line.step) == (function, step));
+        if let Some((Target { line, .. }, page)) = target.zip(self.view.page.as_mut()) {
+            page.go_to_inst(line.side, line.inst);
         }
     }
 }

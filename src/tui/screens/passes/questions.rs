@@ -1,11 +1,12 @@
 //! Which pass made an instruction, which pass broke the function, and after which two functions part.
 
+use super::pages::Target;
 use super::state::{Pane, Passes, Start};
 use crate::pair::Side;
 use crate::passes::{Event, EventKind, Likeness, Line, Parting, Verified};
 use crate::tui::context::{Context, on};
 use crate::tui::input::Action;
-use crate::tui::jobs::Lane;
+use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::{Item, Picker, Report};
 use crate::tui::look::{Rich, Role};
 use crate::tui::screens::candidates::add_mismatch;
@@ -42,9 +43,9 @@ impl Passes {
         });
     }
 
-    fn go_to_line(&mut self, _: &mut Context, Line { step, side, inst }: Line) {
-        self.go_to_step(step);
-        self.pages.target = Some((side, inst));
+    fn go_to_line(&mut self, _: &mut Context, line: Line) {
+        self.go_to_step(line.step);
+        self.pages.target = Some(Target { function: self.functions.at, line });
         if !matches!(self.panes.focus, Pane::Side(_)) {
             self.panes.focus = Pane::default();
         }
@@ -53,7 +54,7 @@ impl Passes {
     /// Goes to the first step whose result is invalid, in this function or else in the next that has one.
     pub(super) fn go_to_fault(&mut self, cx: &mut Context) {
         let (Some(contents), start) = (self.contents.clone(), self.functions.at) else { return };
-        let search = move |control: &crate::tui::jobs::Control| {
+        let search = move |control: &Control| {
             let count = contents.functions.len();
             let indices = (start..count).chain(0..start).take_while(|_| !control.cancel.is_cancelled());
             let found = indices.enumerate().find_map(|(done, index)| {
@@ -69,7 +70,7 @@ impl Passes {
                 return cx
                     .say(format!("The verifier finds no fault after any pass, in {}", counted(count, "function")));
             };
-            this.pages.target = inst.map(|inst| (Side::After, inst));
+            this.pages.target = inst.map(|inst| Target { function, line: Line { step, side: Side::After, inst } });
             this.go_to(function, step);
         });
     }
