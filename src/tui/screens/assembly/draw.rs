@@ -19,7 +19,7 @@ use crate::tui::look::{Canvas, Rich, Role, row};
 use crate::tui::tools::saving_role;
 use crate::tui::widgets::pair::{sign, tint_of};
 use crate::tui::widgets::{Gutter, Lights, TextPane, matches};
-use crate::workspace::names::capitalised;
+use crate::workspace::names::{capitalised, readable};
 
 /// The narrowest screen that has the IR, the assembly and the source side by side.
 const THREE_COLUMNS: u16 = 150;
@@ -74,7 +74,10 @@ impl AssemblyScreen {
                 let saved = before.zip(after).map(|(before, after)| before.cast_signed() - after.cast_signed());
                 let growth = saved.map(|saved| Rich::new(saving_role(saved), format!(" ({:+})", -saved)));
                 let sizes = Rich::new(Role::Strong, format!("{} → {} bytes of code", figure(before), figure(after)));
-                sizes.then(growth.unwrap_or_default()).dim(" · ").text(capitalised(&subject.transform.title()))
+                sizes
+                    .then(growth.unwrap_or_default())
+                    .dim(" · ")
+                    .text(capitalised(&readable(&subject.transform.title())))
             }
             _ => Rich::new(Role::Strong, format!("{} bytes of code", figure(before))),
         };

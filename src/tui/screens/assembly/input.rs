@@ -159,12 +159,9 @@ impl AssemblyScreen {
         let is_found = if let (Pane::Ir, Some(ir)) = (self.panes.focus, ir) {
             self.ir.find(&ir.sheet.listing, wanted, self.ir.row(), action)
         } else {
-            let has = |line: &AsmLine| !matches(&line.printed(page.detail), wanted).is_empty();
+            let has = |&row: &usize| page.sides[side].iter().any(|it| !matches(&it.texts[row], wanted).is_empty());
             self.focus(Pane::Assembly(side));
-            round_from(self.rows.at, page.rows.len(), action)
-                .find(|&row| page.line(side, row).is_some_and(has))
-                .map(|row| self.rows.at = row)
-                .is_some()
+            round_from(self.rows.at, page.rows.len(), action).find(has).map(|row| self.rows.at = row).is_some()
         };
         if is_found { self.follow(self.panes.focus) } else { cx.say("No match") }
     }

@@ -25,6 +25,8 @@ pub struct Page {
 pub struct PageSide {
     /// What the line in each row belongs to.
     pub origins: Vec<Option<Origin>>,
+    /// The text of each row, to search in.
+    pub texts: Vec<String>,
     pub ir: Option<Ir>,
 }
 
@@ -49,8 +51,10 @@ impl Page {
         let sides = Sides::new(|side| {
             let compiled = compiled[side].as_ref()?;
             let ir = Ir::of(compiled, detail, module.clone());
-            let origin = |row: &AsmRow| ir.as_ref()?.links.of_line(&compiled.assembly.lines[row.lines[side]?]);
-            Some(PageSide { origins: rows.iter().map(origin).collect(), ir })
+            let lines = rows.iter().map(|row| Some(&compiled.assembly.lines[row.lines[side]?]));
+            let origins = lines.clone().map(|line| ir.as_ref()?.links.of_line(line?)).collect();
+            let texts = lines.map(|line| line.map(|line| line.printed(detail)).unwrap_or_default()).collect();
+            Some(PageSide { origins, texts, ir })
         });
         Self { assembly, function, detail, rows, sides }
     }

@@ -4,9 +4,8 @@ use ratatui::layout::Rect;
 
 use super::running::RUNNING;
 use super::state::{Fate, MachineOutliner, Pane};
-use super::wording::hosts;
-use crate::machine::{MachineGroup, symbol_name};
-use crate::syntax::Detail;
+use super::wording::instructions;
+use crate::machine::symbol_name;
 use crate::toolchain::{Enable, OutlinerMode, WhyEnabled};
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::derived::Derived;
@@ -54,7 +53,7 @@ impl Screen for MachineOutliner {
             Action::MachineOpen | Action::Follow => self.open_place(cx),
             Action::NextMatch | Action::PreviousMatch => self.find_group(cx, action),
             Action::Copy if let Some(group) = self.chosen().filter(|group| group.instructions.is_ok()) => {
-                cx.copy(instructions(group).map(|text| text + "\n").collect(), "the instructions");
+                cx.copy(instructions(group), "the instructions");
             }
             _ if self.chosen().is_none() => return self.reason.step(action),
             _ => return self.move_in(self.panes.focus, action),
@@ -138,10 +137,8 @@ impl MachineOutliner {
 
     /// Goes to the next group that has the text in the name of a function or in an instruction.
     fn find_group(&mut self, cx: &mut Context, action: Action) {
-        let has = |group: &MachineGroup| {
-            hosts(group).chain(instructions(group)).any(|text| !matches(&text, &cx.viewing.search).is_empty())
-        };
-        match round_from(self.groups.at, self.listed.len(), action).find(|&row| self.group(row).is_some_and(has)) {
+        let has = |&row: &usize| !matches(&self.texts[self.listed[row]], &cx.viewing.search).is_empty();
+        match round_from(self.groups.at, self.listed.len(), action).find(has) {
             Some(row) => {
                 self.groups.at = row;
                 self.enter_group();
@@ -149,8 +146,4 @@ impl MachineOutliner {
             None => cx.say("No match"),
         }
     }
-}
-
-fn instructions(group: &MachineGroup) -> impl Iterator<Item = String> {
-    group.instructions.iter().flatten().map(|line| line.printed(Detail::Plain))
 }

@@ -1,6 +1,7 @@
 //! Having `llc` run, and going to the places that it names.
 
 use super::state::MachineOutliner;
+use super::wording::searched_text;
 use crate::machine::{Occurrence, Origin, symbol_name};
 use crate::tui::context::{Context, Request};
 use crate::tui::input::Action;
@@ -16,12 +17,15 @@ impl MachineOutliner {
         if cx.module.is_none() || !self.outcome.rekey(key) {
             return;
         }
+        self.listed.clear();
         let (Some(document), llvm) = (cx.document().cloned(), cx.config.llvm.clone()) else { return };
         let work = move |control: &Control| {
             let run = llvm.llc().and_then(|llc| llc.machine_outliner(&document, enable, &control.cancel));
-            Ok(run.map_err(|error| error.to_string()))
+            let texts = run.iter().flat_map(|run| &run.groups).map(searched_text).collect();
+            Ok((run.map_err(|error| error.to_string()), texts))
         };
-        cx.spawn_for(RUNNING, "running llc's machine outliner", work, move |this: &mut Self, _, outcome| {
+        cx.spawn_for(RUNNING, "running llc's machine outliner", work, move |this: &mut Self, _, (outcome, texts)| {
+            this.texts = texts;
             this.outcome.set(key, outcome);
             this.relist();
         });

@@ -35,6 +35,8 @@ pub struct MachineOutliner {
     pub(super) enable: Enable,
     /// The last run of `llc`, or why it failed.
     pub(super) outcome: Derived<(RevisionId, Enable), Result<OutlinerRun, String>>,
+    /// For each of its groups, the names and the instructions to search in.
+    pub(super) texts: Vec<String>,
     pub(super) fate: Option<Fate>,
     /// The name of the function that the listed groups have a place in.
     pub(super) function: Option<String>,

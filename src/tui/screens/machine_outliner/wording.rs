@@ -2,7 +2,7 @@
 
 use super::state::Fate;
 use crate::machine::{Decision, MachineGroup, Occurrence, Origin, Untold};
-use crate::syntax::demangle;
+use crate::syntax::{Detail, demangle};
 use crate::toolchain::{ENABLE_OUTLINER, OutlinerMode, OutlinerRun, WhyEnabled};
 use crate::tui::look::{Rich, Role};
 use crate::wording::{Tense, counted, effect};
@@ -39,6 +39,16 @@ pub fn badge(fate: Fate) -> Rich {
 pub fn hosts(group: &MachineGroup) -> impl Iterator<Item = String> {
     let runs = group.occurrences.chunk_by(|one, next| one.function == next.function);
     runs.filter_map(|run| run[0].function.as_deref()).map(demangle)
+}
+
+/// A group's instructions, each with its line ending.
+pub fn instructions(group: &MachineGroup) -> String {
+    group.instructions.iter().flatten().map(|line| line.printed(Detail::Plain) + "\n").collect()
+}
+
+/// What a search finds a group by.
+pub fn searched_text(group: &MachineGroup) -> String {
+    hosts(group).fold(instructions(group), |text, host| text + &host + "\n")
 }
 
 /// A place within its function, as in `ring.c:60` or `%loop`.
