@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::assembly::{AsmFunction, AsmLine, LineKind};
 use super::symbols::{with_words, without_numbers};
-use crate::pair::diff::{Change, common};
+use crate::pair::diff::{Change, gaps};
 use crate::pair::{Side, Sides};
 use crate::syntax::Detail;
 
@@ -51,13 +51,13 @@ pub fn compare(functions: Sides<Option<&AsmFunction>>, detail: Detail) -> Vec<As
         is_matched: true,
         is_changed,
     };
-    for Run { gap, matched: equal } in runs(&keys, Sides::new(|side| 0..keys[side].len())) {
+    for (gap, equal) in gaps(&keys, Sides::new(|side| 0..keys[side].len())) {
         let (before, after) = (gap.before.len(), gap.after.len());
         if before.max(after) >= REPLACED * before.min(after) {
             rows.extend(unmatched(&gap));
         } else {
-            for alike in runs(&mnemonics, gap) {
-                rows.extend(unmatched(&alike.gap).chain(alike.matched.map(|at| matched(at, true))));
+            for (gap, alike) in gaps(&mnemonics, gap) {
+                rows.extend(unmatched(&gap).chain(alike.map(|at| matched(at, true))));
             }
         }
         rows.extend(equal.map(|at| matched(at, false)));
@@ -80,25 +80,6 @@ fn key(line: &AsmLine) -> String {
         LineKind::Comment if line.text.is_empty() => line.comment.clone(),
         _ => with_words(&line.text, |word| without_numbers(word).map(String::from)),
     }
-}
-
-/// Items that have no match, and the match that follows them.
-struct Run {
-    gap: Sides<Range<usize>>,
-    matched: Option<Sides<usize>>,
-}
-
-/// Diffs a part of two sequences.
-fn runs<T: Eq + std::hash::Hash>(items: &Sides<Vec<T>>, part: Sides<Range<usize>>) -> Vec<Run> {
-    let mut next = Sides::new(|side| part[side].start);
-    let mut runs = Vec::new();
-    for (before, after) in common(&items.before[part.before.clone()], &items.after[part.after.clone()]) {
-        let at = Sides { before: part.before.start + before, after: part.after.start + after };
-        runs.push(Run { gap: Sides::new(|side| next[side]..at[side]), matched: Some(at) });
-        next = Sides::new(|side| at[side] + 1);
-    }
-    runs.push(Run { gap: Sides::new(|side| next[side]..part[side].end), matched: None });
-    runs
 }
 
 /// Marks the instructions that differ only in the block that they name.

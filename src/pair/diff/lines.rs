@@ -41,7 +41,7 @@ pub fn rows_of_lines<C: Hash>(
 type Gap = Sides<Range<usize>>;
 
 /// Each pair of lines with equal keys, after the gap that leads up to it. The last gap has no such pair.
-fn gaps(keys: &Sides<Vec<u64>>, within: Gap) -> Vec<(Gap, Option<Sides<usize>>)> {
+pub fn gaps<T: Eq + Hash>(keys: &Sides<Vec<T>>, within: Gap) -> Vec<(Gap, Option<Sides<usize>>)> {
     let starts = Sides::new(|side| within[side].start);
     let equal = common(&keys.before[within.before.clone()], &keys.after[within.after.clone()]);
     let equal =

@@ -20,8 +20,7 @@ mod writer;
 
 pub use self::alignment::{Alignment, Change, Reach};
 pub(crate) use self::blocks::block_changes;
-pub(crate) use self::lines::rows_of_lines;
-pub(crate) use self::matching::common;
+pub(crate) use self::lines::{gaps, rows_of_lines};
 pub use self::ranking::{Difference, Size, differences};
 pub(crate) use self::rows::into_hunks;
 pub use self::rows::{Cell, Place, Row};

@@ -1,7 +1,7 @@
 //! Drawing the machine outliner's screen.
 
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::layout::{Layout, Rect};
 
 use super::running::RUNNING;
 use super::state::{Fate, MachineOutliner, Pane};
@@ -19,10 +19,7 @@ use crate::wording::{Tense, counted, effect};
 
 impl MachineOutliner {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, whole: Rect) {
-        let heading =
-            self.run().map(|run| mode(run).wrapped(whole.width.saturating_sub(2).into(), 0)).unwrap_or_default();
-        let [top, body] = whole.layout(&Layout::vertical([Length(heading.len() as u16), Fill(1)]));
-        canvas.lines(top.inner(Margin::new(1, 0)), &heading);
+        let body = canvas.between(whole, self.run().map(mode).as_slice(), &[], 0);
         if self.chosen().is_none() {
             let (inside, text) = (canvas.pane(body, self.title(), true), self.why_empty(cx));
             return self.reason.show(canvas, inside, &text);
