@@ -277,6 +277,16 @@ mod watching {
     }
 
     #[test]
+    fn a_folder_counts_inside_one_that_is_ignored() {
+        let root = tempdir().unwrap();
+        let sources = root.path().join("src");
+        fs::create_dir(&sources).unwrap();
+        let watched = Watched::new(&sources, &[root.path().to_owned()]);
+        fs::write(sources.join("ring.c"), "int a;").unwrap();
+        assert!(watched.changes.recv_timeout(PATIENCE).is_ok());
+    }
+
+    #[test]
     fn in_a_folder_only_sources_count() {
         let (folder, output) = file_with("built");
         fs::create_dir(folder.path().join("src")).unwrap();

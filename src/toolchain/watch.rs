@@ -28,7 +28,7 @@ impl Watcher {
     /// Calls `changed`, on a thread of its own, after each burst of changes to these files or within these folders.
     ///
     /// A path may be saved by a rename, be a link, or be deleted with its folder and made again. Within a folder,
-    /// hidden files and editors' backups do not count, nor do the `ignored` paths.
+    /// hidden files and editors' backups do not count, nor do the `ignored` paths that lie inside it.
     pub fn new(
         paths: &[PathBuf],
         ignored: &[PathBuf],
@@ -37,7 +37,8 @@ impl Watcher {
         let (stop, batches) = mpsc::channel();
         let sender = stop.clone();
         let debouncer = new_debouncer(QUIET, move |batch| _ = sender.send(Some(batch))).map_err(WatchError)?;
-        let ignored = ignored.iter().flat_map(|path| aliases(path)).collect();
+        let holds_watched = |folder: &PathBuf| paths.iter().flat_map(|it| aliases(it)).any(|it| it.starts_with(folder));
+        let ignored = ignored.iter().flat_map(|path| aliases(path)).filter(|path| !holds_watched(path)).collect();
         let mut lookout = Lookout { debouncer, paths: paths.to_vec(), ignored, targets: vec![], posts: [].into() };
         lookout.take_posts().map_err(WatchError)?;
         std::thread::spawn(move || {

@@ -57,6 +57,16 @@ fn each_remark_gets_the_best_place_that_is_left() {
 }
 
 #[test]
+fn a_remark_on_code_that_is_not_inlined_yet_goes_to_the_callee() {
+    let yaml = remark("Missed", "gvn", "restock_pears", "10:63", "String: a store");
+    let mut explorer = Driver::with(include_str!("../../examples/stock.ll"), Config::default(), |options| {
+        let file = options.file.as_ref().unwrap().with_extension("opt.yaml");
+        fs::write(file, yaml.replace("../project/remarks.c", "stock.c")).unwrap();
+    });
+    explorer.keys(">").shows("@add_pears(ptr %to").is_at("store i32 %add").shows("made in restock_pears");
+}
+
+#[test]
 fn a_remark_on_a_deleted_function_says_so() {
     let mut explorer = beside(&remark("Missed", "gvn", "gone", "7:7", "String: x"));
     explorer.shows("The module has no code of 1 of them").keys(">").shows("No remark has a place");
@@ -116,6 +126,8 @@ fn a_folder_opens_and_bad_paths_are_explained() {
     fs::write(folder.join("a.opt.opt.yaml"), three()).unwrap();
     fs::write(folder.join("a.codegen.opt.yaml"), remark("Analysis", "size", "main", "5:0", "String: x")).unwrap();
     explorer.keys(&open).shows("4 remarks in remarks");
+    fs::File::create(folder.join("sparse.opt.yaml")).unwrap().set_len(1 << 30).unwrap();
+    explorer.keys(&open).shows("larger than the limit of 1 GiB").keys("gR").shows("4 of 4");
 
     let mut binary = Driver::with(MODULE, Config::default(), |options| {
         options.remarks = vec![options.file.as_ref().unwrap().with_extension("opt.bitstream")];

@@ -118,6 +118,15 @@ fn it_draws_resizes_reloads_and_quits() {
 }
 
 #[test]
+fn a_second_file_in_yaml_is_remarks_and_is_watched() {
+    let mut terminal = Terminal::run(": > r.yaml; $IRX sample.ll r.yaml");
+    terminal.shows("0 remarks in r.yaml");
+    let remark = "--- !Missed\nPass: licm\nName: Stuck\nFunction: scan\n...\n";
+    fs::write(terminal.folder.path().join("r.yaml"), remark).unwrap();
+    terminal.shows("✗ define").keys(">").shows("licm Stuck");
+}
+
+#[test]
 fn without_a_file_the_demo_opens() {
     Terminal::run(r#"exec "$IRX""#).shows("demo.ll").shows("▼");
 }

@@ -6,21 +6,22 @@ use super::list::ListedRemark;
 pub(super) struct Query(Vec<Term>);
 
 struct Term {
-    field: Field,
+    part: RemarkPart,
     /// In lower case. Any one of them may match.
     alternatives: Vec<String>,
     is_excluded: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Field {
+enum RemarkPart {
     Kind,
     Pass,
     Function,
     Any,
 }
 
-const PREFIXES: [(&str, Field); 3] = [("kind:", Field::Kind), ("pass:", Field::Pass), ("fn:", Field::Function)];
+const PREFIXES: [(&str, RemarkPart); 3] =
+    [("kind:", RemarkPart::Kind), ("pass:", RemarkPart::Pass), ("fn:", RemarkPart::Function)];
 
 impl Query {
     /// Reads words such as `kind:missed`, `pass:gvn,licm`, `fn:push`, `ring.c:60` and `-unavailable`.
@@ -37,19 +38,19 @@ impl Term {
     /// A word that is still being typed, such as `-` or `pass:`, gives none.
     fn new(word: &str) -> Option<Self> {
         let (is_excluded, word) = word.strip_prefix('-').map_or((false, word), |rest| (true, rest));
-        let prefixed = PREFIXES.into_iter().find_map(|(prefix, field)| Some((field, word.strip_prefix(prefix)?)));
-        let (field, text) = prefixed.unwrap_or((Field::Any, word));
+        let prefixed = PREFIXES.into_iter().find_map(|(prefix, part)| Some((part, word.strip_prefix(prefix)?)));
+        let (part, text) = prefixed.unwrap_or((RemarkPart::Any, word));
         let alternatives: Vec<_> = text.split(',').filter(|it| !it.is_empty()).map(String::from).collect();
-        (!alternatives.is_empty()).then_some(Self { field, alternatives, is_excluded })
+        (!alternatives.is_empty()).then_some(Self { part, alternatives, is_excluded })
     }
 
     fn matches(&self, listed: &ListedRemark) -> bool {
         let starts = |name: &str, start: &str| name.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start));
-        self.alternatives.iter().any(|wanted| match self.field {
-            Field::Kind => starts(listed.remark.kind.into(), wanted),
-            Field::Pass => starts(&listed.remark.pass, wanted),
-            Field::Function => listed.function.to_lowercase().contains(wanted),
-            Field::Any => listed.searched.contains(wanted),
+        self.alternatives.iter().any(|wanted| match self.part {
+            RemarkPart::Kind => starts(listed.remark.kind.into(), wanted),
+            RemarkPart::Pass => starts(&listed.remark.pass, wanted),
+            RemarkPart::Function => listed.function.to_lowercase().contains(wanted),
+            RemarkPart::Any => listed.searched.contains(wanted),
         })
     }
 }

@@ -50,8 +50,15 @@ const MOVING_PASSES: [&str; 9] = [
 const BEYOND_VALIDATION: &str =
     "Validation follows moved code only: other changes count as unknown, and inferred attributes as different.";
 
-/// What the job gives.
-struct Outcome {
+/// The module that `opt` is given.
+struct RunInput {
+    module: Document,
+    name: String,
+    revision: RevisionId,
+}
+
+/// A run with its comparison, and what `opt` printed.
+struct ComparedRun {
     comparison: Comparison,
     run: ShownRun,
     messages: String,
@@ -74,11 +81,12 @@ impl Diff {
     /// Runs `opt` on the module as it is now, and shows the result beside it.
     pub(super) fn run_pipeline(&mut self, cx: &mut Context, text: String) {
         let Some(module) = cx.document().cloned() else { return cx.say("There is no module to run opt on") };
-        let (llvm, revision, name) = (cx.config.llvm.clone(), cx.revision(), cx.options.file_name());
+        let input = RunInput { module, name: cx.options.file_name(), revision: cx.revision() };
+        let llvm = cx.config.llvm.clone();
         let label = format!("running opt {text}");
         self.last_pipeline = Some(text.clone());
-        let work = move |control: &Control| Outcome::of(&llvm, text, (module, name, revision), &control.cancel);
-        cx.spawn_for(Lane::TOOL, label, work, |this: &mut Self, cx, Outcome { comparison, run, messages }| {
+        let work = move |control: &Control| ComparedRun::of(&llvm, text, input, &control.cancel);
+        cx.spawn_for(Lane::TOOL, label, work, |this: &mut Self, cx, ComparedRun { comparison, run, messages }| {
             this.open_on_top(cx, comparison);
             this.run = Some(run);
             if !messages.trim().is_empty() {
@@ -142,11 +150,11 @@ impl Diff {
     }
 }
 
-impl Outcome {
+impl ComparedRun {
     fn of(
         llvm: &Llvm,
         pipeline: String,
-        (module, name, revision): (Document, String, RevisionId),
+        RunInput { module, name, revision }: RunInput,
         cancel: &Cancel,
     ) -> anyhow::Result<Self> {
         let parsed: Pipeline = pipeline.parse()?;

@@ -26,7 +26,7 @@ const PLACING: Lane = Lane::new("placing remarks");
 const SAME_BUILD: Duration = Duration::from_secs(60);
 
 /// Files of remarks that have been read.
-struct Read {
+struct LoadedRemarks {
     versions: RemarkFiles,
     file: RemarkFile,
 }
@@ -50,7 +50,7 @@ impl Explore {
         let paths = vec![files::with_home(path)];
         let work = move |_: &_| {
             let versions = RemarkFiles::at(&paths)?;
-            Ok((Read { file: versions.read()?, versions }, paths))
+            Ok((LoadedRemarks { file: versions.read()?, versions }, paths))
         };
         cx.spawn_for(Lane::QUERY, "reading the remarks", work, |this: &mut Self, cx, (read, paths)| {
             cx.jobs.cancel(READING);
@@ -74,12 +74,12 @@ impl Explore {
             if Some(&versions) == known.as_ref() {
                 return Ok(None);
             }
-            Ok(Some(Read { file: versions.read()?, versions }))
+            Ok(Some(LoadedRemarks { file: versions.read()?, versions }))
         };
         cx.spawn_for(READING, "reading the remarks", move |_| Ok(read()), Self::remark_files_checked);
     }
 
-    fn remark_files_checked(&mut self, cx: &mut Context, outcome: Result<Option<Read>, RemarksError>) {
+    fn remark_files_checked(&mut self, cx: &mut Context, outcome: Result<Option<LoadedRemarks>, RemarksError>) {
         let is_first = !std::mem::replace(&mut self.remarks.has_tried, true);
         match outcome {
             Ok(read) => read.into_iter().for_each(|read| self.remarks.adopt(read)),
@@ -118,7 +118,7 @@ impl Explore {
 }
 
 impl Remarks {
-    fn adopt(&mut self, Read { versions, file }: Read) {
+    fn adopt(&mut self, LoadedRemarks { versions, file }: LoadedRemarks) {
         self.is_announced &= !file.is_cut_short;
         (self.versions, self.is_cut_short, self.has_tried) = (Some(versions), file.is_cut_short, true);
         self.read = file.remarks.into_iter().map(Arc::new).collect();
