@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::remark::{DebugLoc, Remark, unescaped};
+use super::symbols::unqualified_name;
 use crate::analysis::Sources;
 use crate::analysis::sources::LONGEST_CHAIN;
 use crate::ir::{Inst, Md, Name};
@@ -160,7 +161,8 @@ impl<'a> Indexer<'a> {
         let (document, subprogram) = (self.document, self.sources.subprogram(location)?);
         let read = || {
             let node = document.node(subprogram)?;
-            Some(unescaped(node.string("linkageName").or(node.string("name"))?).into())
+            let name = || Some(unqualified_name(&unescaped(node.string("name")?)));
+            Some(node.string("linkageName").map(unescaped).or_else(name)?.into())
         };
         self.symbols.entry(subprogram).or_insert_with(read).clone()
     }

@@ -29,9 +29,10 @@ pub(super) fn with_short_names(text: &str) -> String {
     readable
 }
 
-/// All that line tables tell of a function's name: `push` for `ring<int>::push<bool>`.
-pub(super) fn unqualified_name(symbol: &str) -> String {
-    let name = replace_template_arguments(&demangle(symbol), "");
+/// What a symbol has in common with the name that line tables give to its function: `push` for `ring<int>::push<bool>`.
+/// The tables leave out the scopes, and spell template arguments in another way.
+pub(super) fn unqualified_name(symbol_or_name: &str) -> String {
+    let name = replace_template_arguments(&demangle(symbol_or_name), "");
     name.rsplit("::").next().unwrap_or_default().trim_end().into()
 }
 
