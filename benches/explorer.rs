@@ -162,23 +162,21 @@ fn main() -> ExitCode {
     let mut holds = bench.time("moving in the graph", "jjljjhjk", 100);
     bench.prepare("gg<tab>", "▸ IR");
     holds &= bench.time("moving in the IR", "jjjl}}jk", 100);
+    if let Some(path) = remarks {
+        let start = Instant::now();
+        bench.prepare(&format!(":remarks<space>{}<enter>", path.display()), "lists them");
+        println!("{:22} {:>10.2?}", "opening the remarks", start.elapsed());
+        holds &= bench.time("next remark", ">>>j<", 100);
+        bench.prepare("gR", "Remarks of");
+        holds &= bench.time("filtering remarks", "e -x", 10);
+        bench.prepare(&format!("<esc>:function<space>{name}<enter>gg"), "define");
+    }
     holds &= bench.time("marking", " } }X}", 100);
     bench.prepare("r<down><enter>]", "verifier");
     holds &= bench.time("stepping", &("]".repeat(12) + &"[".repeat(12)), 20);
     bench.prepare("<esc>e<end>", "Editing");
     holds &= bench.time("typing", " ; a note", 30);
     bench.prepare("<ctrl-q>dXgg", "define");
-
-    if let Some(path) = remarks {
-        let start = Instant::now();
-        bench.prepare(&format!(":remarks<space>{}<enter>", path.display()), "lists them");
-        let opening = start.elapsed();
-        holds &= bench.time("next remark", ">>>j<", 100);
-        bench.prepare("gR", "Remarks of");
-        holds &= bench.time("filtering remarks", "e -x", 10);
-        bench.prepare(&format!("<esc>:function<space>{name}<enter>gg"), "define");
-        println!("\n{:22} {opening:>10.2?}", "opening the remarks");
-    }
 
     let mut saves = Vec::new();
     let body = span.start + text[span].iter().position(|&byte| byte == b'\n').expect("a body") + 1;

@@ -1,6 +1,7 @@
 //! The remarks of one revision of a module.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
@@ -43,7 +44,9 @@ pub struct RemarkSite {
 /// such as their sizes, come after the others, and those without a place last.
 pub struct RemarkList {
     pub(super) remarks: PrimaryMap<RemarkId, ListedRemark>,
-    /// By the name of the source file and the line, the gravest first.
+    /// The gravest first, here and below.
+    pub(super) by_site: BTreeMap<RemarkSite, Vec<RemarkId>>,
+    /// By the name of the source file and the line.
     by_line: FxHashMap<(OsString, u32), Vec<RemarkId>>,
 }
 
@@ -58,10 +61,13 @@ impl RemarkList {
             (it.placement.is_none(), Reverse(it.remark.hotness), is_statistic, it.site())
         });
 
-        let mut list = Self { remarks: listed.into(), by_line: FxHashMap::default() };
+        let mut list = Self { remarks: listed.into(), by_site: BTreeMap::new(), by_line: FxHashMap::default() };
         let mut gravest_first: Vec<_> = list.remarks.iter().collect();
         gravest_first.sort_by_key(|(_, listed)| listed.remark.kind);
         for (id, listed) in gravest_first {
+            if let Some(site) = listed.site() {
+                list.by_site.entry(site).or_default().push(id);
+            }
             if let Some(location) = &listed.remark.location {
                 list.by_line.entry((location.file_name().into(), location.line)).or_default().push(id);
             }

@@ -204,8 +204,7 @@ impl Explore {
                 .inst
                 .map_or(row.kind == RowKind::Label && row.block == fault.block, |inst| row.inst() == Some(inst));
             let candidate = format!("{:1}", row.inst().map_or("", &candidate_sign));
-            let remark =
-                remarks.as_ref().map(|all| first_sign(all, remarks_of_row(all, sheet, index).first().copied()));
+            let remark = remarks.as_ref().map(|all| first_sign(all, remarks_of_row(all, sheet, index)));
             let sign = Rich::new(Role::Mark, mark).with(Role::Candidate, candidate);
             let sign = remark.map_or(sign.clone(), |remark| sign.then(remark).text(" "));
             let shares_line = index != cursor && row.inst().is_some_and(|inst| source.insts().contains(&inst));

@@ -27,14 +27,10 @@ pub fn first_sign(selection: &Selection, ids: impl IntoIterator<Item = RemarkId>
 }
 
 /// The remarks of a row of the IR. Those on the whole function stand at its first.
-pub fn remarks_of_row<'a>(selection: &'a Selection, sheet: &Sheet, row: usize) -> &'a [RemarkId] {
-    match sheet.listing.rows().get(row).map(|row| row.kind) {
-        _ if row == 0 => selection.at(RemarkSite { global: sheet.global, inst: None }),
-        Some(RowKind::Inst(inst)) if sheet.listing.row_of_inst(inst) == Some(row) => {
-            selection.at(RemarkSite { global: sheet.global, inst: Some(inst) })
-        }
-        _ => &[],
-    }
+pub fn remarks_of_row(selection: &Selection, sheet: &Sheet, row: usize) -> impl Iterator<Item = RemarkId> {
+    let inst = sheet.listing.rows().get(row).and_then(|row| row.inst());
+    let is_first_row = inst.map_or(row == 0, |inst| sheet.listing.row_of_inst(inst) == Some(row));
+    selection.at(RemarkSite { global: sheet.global, inst }).take_while(move |_| is_first_row)
 }
 
 impl Explore {
@@ -51,7 +47,7 @@ impl Explore {
         let rows = self.block().filter(|_| is_label).map_or(row..row + 1, |block| listing.rows_of_block(block));
         let mut ids: Vec<_> = match self.source.file.as_ref().filter(|_| self.panes.focus == Pane::Source) {
             Some(file) => selection.on_line(file, self.source.cursor.at as u32 + 1).collect(),
-            None => rows.flat_map(|row| remarks_of_row(selection, sheet, row)).copied().collect(),
+            None => rows.flat_map(|row| remarks_of_row(selection, sheet, row)).collect(),
         };
         ids.sort_by_key(|&id| Some(id) != self.remarks.picked);
         ids
@@ -131,7 +127,7 @@ impl Explore {
         let is_below = row > 0 && self.inst().is_none();
         let found = match action {
             Action::NextRemark => selection.site_after(here),
-            _ if is_below && !selection.at(here).is_empty() => Some(here),
+            _ if is_below && selection.at(here).next().is_some() => Some(here),
             _ => selection.site_before(here),
         };
         match found {
