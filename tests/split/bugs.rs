@@ -99,6 +99,8 @@ fn optdebug_code_gets_no_minsize() {
         let printed = split(&text, &[]);
         assert!(printed.out.contains("{ cold optdebug }") && !printed.out.contains("minsize"), "{}", printed.out);
         assert!(printed.notes.contains("to `optdebug` code, and writes invalid IR"));
+        let as_llvm = common::irx(&["check", "-"], printed.out.replace("cold optdebug", "cold minsize optdebug"));
+        assert!(String::from_utf8_lossy(&as_llvm.stderr).contains("both `optdebug` and `minsize`"));
     }
 }
 

@@ -6,7 +6,14 @@ use crate::ir::{Header, Linkage, Module};
 use crate::syntax::GlobalKind;
 
 /// Function attributes that exclude each other.
-const CONFLICTS: [[&str; 2]; 3] = [["noinline", "alwaysinline"], ["optnone", "optsize"], ["optnone", "minsize"]];
+const CONFLICTS: [[&str; 2]; 6] = [
+    ["noinline", "alwaysinline"],
+    ["optnone", "optsize"],
+    ["optnone", "minsize"],
+    ["optdebug", "optnone"],
+    ["optdebug", "optsize"],
+    ["optdebug", "minsize"],
+];
 
 pub(super) fn verify(module: &Module, header: &Header, kind: GlobalKind) -> Outcome {
     let pool = &module.pool;
