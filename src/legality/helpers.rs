@@ -17,9 +17,8 @@ impl Legality<'_> {
     pub fn may_miss_helper(&self, host: &Function, mut insts: impl Iterator<Item = Inst>) -> bool {
         let facts = self.facts_of_header(host);
         let rules = self.host_with(host, &facts);
-        !self.document.triple.is_empty()
-            && !rules.may_call_c_library()
-            && !(self.target.shrinks_alone && insts.all(|inst| rules.needs_no_helper(&host[inst])))
+        let has_helpers = self.document.triple.is_empty() || rules.may_call_c_library();
+        !(has_helpers || self.target.shrinks_alone && insts.all(|inst| rules.needs_no_helper(&host[inst])))
     }
 }
 
