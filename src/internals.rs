@@ -3,6 +3,7 @@
 pub mod analysis {
     pub use crate::analysis::cfg::Cfg;
     pub use crate::analysis::dominators::Dominators;
+    pub use crate::analysis::frequency::Frequencies;
     pub use crate::analysis::sources::Sources;
 }
 
@@ -18,7 +19,8 @@ pub mod export {
 
 pub mod extract {
     pub use crate::extract::batch::Batch;
-    pub use crate::extract::suggest::{SuggestionKind, loop_at, mend, suggestions};
+    pub use crate::extract::suggest::{loop_at, mend};
+    pub use crate::split::suggest::{SuggestionKind, suggestions};
 }
 
 pub mod graph {

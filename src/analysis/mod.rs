@@ -3,7 +3,7 @@
 pub(crate) mod cfg;
 pub(crate) mod dominators;
 mod effects;
-mod frequency;
+pub(crate) mod frequency;
 mod funclets;
 mod loops;
 mod module_flags;

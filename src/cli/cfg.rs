@@ -1,7 +1,9 @@
 //! `irx-tui cfg`.
 
 use super::files::{Input, Output};
-use crate::graph::{self, Boxes, Charset, Drawing, Options, View};
+use crate::graph::{self, Boxes, Charset, Drawing, Frequency, Options, View};
+use crate::outline::Progress;
+use crate::split::{self, Splitting};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +24,9 @@ pub struct Args {
     /// Draw each outermost loop as one box, or else the innermost loops around these blocks
     #[arg(long, value_name = "A,B", value_delimiter = ',', num_args = 0..=1, require_equals = true)]
     fold: Option<Vec<String>>,
+    /// Say in each box how often its block runs, and whether hot/cold splitting finds it cold
+    #[arg(long)]
+    frequencies: bool,
     /// Draw with ASCII characters only
     #[arg(long)]
     ascii: bool,
@@ -41,7 +46,8 @@ enum Format {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let source = args.input.open(&[args.output.of("the graph")])?;
     let document = source.document;
-    let function = document.function(source.definition(&args.function)?).map_err(|faults| source.fail(faults))?;
+    let global = source.definition(&args.function)?;
+    let function = document.function(global).map_err(|faults| source.fail(faults))?;
     let loop_around = |name: &String| {
         let header = graph::foldable(function, document.block_named(function, name)?);
         header.ok_or_else(|| anyhow::anyhow!("{name:?} is in no loop, so there is nothing to fold"))
@@ -55,6 +61,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Some(names) => names.iter().map(loop_around).collect::<anyhow::Result<_>>()?,
         },
         charset: if args.ascii { Charset::Ascii } else { Charset::Unicode },
+        frequency: if args.frequencies { Frequency::Shown } else { Frequency::Hidden },
+        cold: match args.frequencies {
+            true => Splitting::new(document, &split::Options::default(), &Progress::default())?[global].cold_code(),
+            false => Vec::new(),
+        },
     };
     match args.format {
         Format::Dot => args.output.write(|out| out.write_all(graph::dot(document, function, &options).as_bytes())),

@@ -144,10 +144,7 @@ fn blocks_at(splitting: &Splitting, place: &Place) -> anyhow::Result<Vec<(Global
     let excerpts = place.resolve(document)?;
     let of_function = excerpts.chunk_by(|first, second| first.global == second.global).map(|excerpts| {
         let function = document.function(excerpts[0].global).expect("a place lies in functions that parse");
-        let blocks = excerpts.iter().flat_map(|excerpt| {
-            let next = |&block: &Block| function.next_block(block).filter(|_| block != function.block_of(excerpt.last));
-            std::iter::successors(Some(function.block_of(excerpt.first)), next)
-        });
+        let blocks = excerpts.iter().flat_map(|excerpt| excerpt.blocks(function));
         (excerpts[0].global, blocks.collect())
     });
     Ok(of_function.collect())

@@ -53,7 +53,7 @@ pub(crate) use phases::line_zero;
 pub use plan::{Extracted, Plan, Selection};
 pub use refusal::Refusal;
 pub(crate) use region::Region;
-pub(crate) use suggest::{Suggestion, dominated_by, mend, mend_within, region_around, suggestions};
+pub(crate) use suggest::{dominated_by, mend, mend_within, region_around};
 pub(crate) use together::extract_all;
 
 pub use crate::legality::Reason;

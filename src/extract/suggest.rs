@@ -1,47 +1,21 @@
-//! Regions to offer: natural ones at a block, the nearest eligible one, a function's loops and cold paths.
+//! Regions to offer: natural ones at a block, and the nearest eligible one.
 
 use rustc_hash::FxHashSet;
 
 use super::extraction::Passing;
 use super::plan::{Plan, Selection};
 use super::region::Region;
-use crate::analysis::{Cfg, Dominators, Frequencies, Loops, Site, call_has_attr, reached};
-use crate::ir::{Block, Function, Inst, Op};
+use crate::analysis::{Cfg, Dominators, Loops, Site, reached};
+use crate::ir::{Block, Function, Inst};
 use crate::legality::Reason;
 use crate::legality::parted_resume;
 use crate::syntax::{Document, Global};
-
-/// An edge that is taken at most this often, for each run of its block, is cold.
-const COLD_SHARE: f64 = 0.01;
 
 /// How often a region is grown or trimmed before mending gives up.
 const MOST_MENDS: usize = 256;
 
 /// A change to a region's blocks that answers one refusal.
 type Remedy<'a> = dyn Fn(&[Block], Reason, Site) -> Option<Vec<Block>> + 'a;
-
-/// A region worth a look. It may yet be refused.
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[allow(missing_docs)]
-pub struct Suggestion {
-    pub kind: SuggestionKind,
-    /// The header, then the others in layout order.
-    pub blocks: Vec<Block>,
-}
-
-/// Why a region is offered.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
-#[allow(missing_docs)]
-pub enum SuggestionKind {
-    #[strum(to_string = "loop at depth {depth}")]
-    Loop { depth: u32 },
-    #[strum(to_string = "cold: calls a cold function")]
-    ColdCall,
-    #[strum(to_string = "cold: never returns")]
-    DeadEnd,
-    #[strum(to_string = "cold: rarely taken")]
-    RareEdge,
-}
 
 /// `header`, then the other `members` in layout order.
 fn ordered(function: &Function, header: Block, members: impl IntoIterator<Item = Block>) -> Vec<Block> {
@@ -156,42 +130,4 @@ fn trim(function: &Function, blocks: &[Block], reason: Reason, site: Site) -> Op
     let inner = |block| function.successors(block).filter(|next| region.contains(*next) && !is_entry.contains(next));
     let parts = entries.iter().rev().map(|&entry| (entry, reached([entry], inner)));
     parts.max_by_key(|(_, part)| part.len()).map(|(header, part)| ordered(function, header, part))
-}
-
-/// The loops and the cold paths of a function, by the place of their headers.
-pub fn suggestions(document: &Document, function: &Function) -> Vec<Suggestion> {
-    let cfg = Cfg::of(function);
-    let dominators = Dominators::of(&cfg);
-    let (loops, frequencies) = (Loops::of(&cfg, &dominators), Frequencies::of(document, function));
-    let coldness = |block: Block| {
-        let is_rare = |&from: &Block| {
-            let is_weighted = |branch: Inst| document.pool.attachment(function[branch].attachments, "prof").is_some();
-            let flow = || frequencies.edges(from).filter(|edge| edge.0 == block).map(|edge| edge.1).sum::<f64>();
-            function.terminator(from).is_some_and(is_weighted) && flow() <= COLD_SHARE * frequencies.runs(from)
-        };
-        let ends_dead = function.terminator(block).is_some_and(|inst| function[inst].op == Op::Unreachable);
-        match function.insts(block).any(|inst| call_has_attr(document, &function[inst], "cold")) {
-            true => Some(SuggestionKind::ColdCall),
-            false if ends_dead && function.insts(block).nth(1).is_some() => Some(SuggestionKind::DeadEnd),
-            false => cfg.predecessors(block).iter().all(is_rare).then_some(SuggestionKind::RareEdge),
-        }
-    };
-    let mut places = cranelift_entity::SecondaryMap::new();
-    function.blocks().enumerate().for_each(|(place, block)| places[block] = place);
-    let suggest = |kind, blocks: &[Block]| {
-        let mut blocks = blocks.to_vec();
-        blocks[1..].sort_unstable_by_key(|&block| places[block]);
-        Suggestion { kind, blocks }
-    };
-    let as_loop = |this| suggest(SuggestionKind::Loop { depth: loops.depth(loops.header(this)) }, loops.blocks(this));
-    let mut found: Vec<_> = loops.all().map(as_loop).collect();
-    let mut rest = dominators.preorder().get(1..).unwrap_or_default();
-    while let Some(&block) = rest.first() {
-        let kind = coldness(block).filter(|_| function.pad(block).is_none());
-        let cold = kind.map(|kind| suggest(kind, dominators.subtree(block)));
-        rest = &rest[cold.as_ref().map_or(1, |cold| cold.blocks.len())..];
-        found.extend(cold);
-    }
-    found.sort_by_key(|suggestion| places[suggestion.blocks[0]]);
-    found
 }

@@ -19,6 +19,7 @@ pub(crate) mod geometry;
 mod layout;
 mod listing;
 mod model;
+mod notes;
 mod options;
 pub(crate) mod paint;
 #[cfg(test)]
@@ -30,6 +31,6 @@ pub(crate) use dot::dot;
 pub use drawing::Drawing;
 pub(crate) use geometry::{Direction, Point, Rect, Size};
 pub(crate) use model::{foldable, outermost_loops};
-pub use options::{Boxes, Charset, Options, View};
+pub use options::{Boxes, Charset, Frequency, Options, View};
 pub(crate) use paint::{Highlights, Role, Run};
 pub(crate) use text::shorten;

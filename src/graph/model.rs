@@ -6,6 +6,7 @@ use std::ops::Range;
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
+use super::notes::notes;
 use super::tree::Tree;
 use super::{Boxes, Options, View, text};
 use crate::analysis::{Cfg, Dominators, Loop, Loops};
@@ -133,6 +134,7 @@ impl Graph {
             View::Dominators => builder.dominators(&Dominators::of(&Cfg::of(function))),
             View::Loops => builder.loops(&loops_of(function)),
         }
+        builder.add_notes(document);
         builder.graph
     }
 
@@ -234,6 +236,14 @@ impl Builder<'_> {
     fn is_cut(&self, block: Block) -> bool {
         let function = self.function;
         function.terminator(block).is_none() || function.successors(block).any(|to| !function.contains_block(to))
+    }
+
+    /// Gives each box a last row on how often its block runs, if the options ask for one.
+    fn add_notes(&mut self, document: &Document) {
+        let note = notes(document, self.function, self.options);
+        for node in self.graph.nodes.values_mut() {
+            node.lines.extend(note(node.block).map(|text| Line { inst: None, text }));
+        }
     }
 
     fn dominators(&mut self, dominators: &Dominators) {

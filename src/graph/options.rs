@@ -11,6 +11,18 @@ pub struct Options {
     /// The headers of the loops that are drawn as one box each.
     pub folded: Vec<Block>,
     pub charset: Charset,
+    pub frequency: Frequency,
+    /// The blocks whose boxes say `cold`.
+    pub cold: Vec<Block>,
+}
+
+/// Whether a box says how often its block runs: for each call, or in all if there is a profile.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[allow(missing_docs)]
+pub enum Frequency {
+    #[default]
+    Hidden,
+    Shown,
 }
 
 /// The kind of picture.

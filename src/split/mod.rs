@@ -23,6 +23,7 @@ mod planning;
 mod rewrite;
 mod scope;
 mod splitting;
+pub(crate) mod suggest;
 
 pub(crate) use explain::PHASES;
 pub use explain::{CostLine, Explainer, Paragraph};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cranelift_entity::SecondaryMap;
 use rayon::prelude::*;
 
-use super::findings::{BlockFate, ColdBlock, ColdBlockId, Fate, FunctionFate, FunctionPlan, Marking, Outcome};
+use super::findings::{BlockFate, Cause, ColdBlock, ColdBlockId, Fate, FunctionFate, FunctionPlan, Marking, Outcome};
 use super::findings::{SubRegion, SubRegionId, Visit};
 use super::options::Options;
 use super::planning::{Context, Evidence, Marks, ProfileSummary, plan, with_cold_attributes};
@@ -181,6 +181,17 @@ impl Splitting {
             Context { document, rules: &Legality::for_extraction(document), options, summary: *summary, marks };
         read(&Evidence::new(context, global, function))
     }
+}
+
+/// Why each block of a function is cold under the default options, even if the function is one that is never split.
+pub(super) fn cold_causes(
+    document: &Document,
+    global: Global,
+    function: &Function,
+) -> SecondaryMap<Block, Option<Cause>> {
+    let (options, marks, rules) = (&Options::default(), &Marks::default(), &Legality::for_extraction(document));
+    let summary = ProfileSummary::of(document, options.cold_count);
+    Evidence::new(Context { document, rules, options, summary, marks }, global, function).causes()
 }
 
 fn calls_any(function: &Function, marks: &Marks) -> bool {

@@ -16,7 +16,7 @@ use super::jobs::{Control, Jobs, Lane};
 use super::look::{Canvas, Colouring, Glyphs, Rich, Role};
 use super::module::{LoadState, OpenFile, OpenModule, RevisionState, Trigger};
 use super::options::Options;
-use crate::graph::{self, Boxes, Charset, View};
+use crate::graph::{self, Boxes, Charset, Frequency, View};
 use crate::syntax::{Detail, Document};
 use crate::toolchain::LogFile;
 use crate::workspace::Catalog;
@@ -52,10 +52,32 @@ pub struct Viewing {
     pub detail: Detail,
     pub graph_view: View,
     pub boxes: Boxes,
+    /// Whether the graphs of the module's own functions show block frequencies.
+    pub frequency: Frequency,
+    pub pass: Pass,
     /// Whether the focused pane has the whole screen.
     pub zoomed: bool,
     /// The text that is lit as a match.
     pub search: String,
+}
+
+/// Whose decisions the Candidates tab, the gutter and "why" are about.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Pass {
+    /// The outliner, under the size or the llvm policy.
+    #[default]
+    Outliner,
+    /// Hot/cold splitting, which is the split policy.
+    Splitter,
+}
+
+impl Viewing {
+    /// Turns to another pass. Frequencies show for splitting only, until the user says otherwise.
+    pub fn turn_to(&mut self, pass: Pass) {
+        if std::mem::replace(&mut self.pass, pass) != pass {
+            self.frequency = if pass == Pass::Splitter { Frequency::Shown } else { Frequency::Hidden };
+        }
+    }
 }
 
 /// Is another after each reload, edit, accepted result, undo and redo. What is derived from the module is keyed by it.
@@ -127,8 +149,8 @@ pub fn on<S: Any, T: 'static>(update: impl FnOnce(&mut S, &mut Context, T) + 'st
 impl Context {
     /// The state before anything is loaded, with `screen` in view.
     pub fn new(options: Options, config: Config, screen: ScreenId) -> Self {
-        let (function, graph_view, boxes, zoomed, search) = Default::default();
-        let viewing = Viewing { function, detail: Detail::Plain, graph_view, boxes, zoomed, search };
+        let (function, graph_view, boxes, frequency, pass, zoomed, search) = Default::default();
+        let viewing = Viewing { function, detail: Detail::Plain, graph_view, boxes, frequency, pass, zoomed, search };
         let (colouring, module, load_state, jobs, layers, message, effects, requests, revision) = Default::default();
         Self {
             options,
@@ -258,6 +280,6 @@ impl Context {
     /// The user's choices for any drawing.
     pub fn graph_options(&self) -> graph::Options {
         let charset = if self.config.glyphs == Glyphs::Ascii { Charset::Ascii } else { Charset::Unicode };
-        graph::Options { view: self.viewing.graph_view, boxes: self.viewing.boxes, folded: Vec::new(), charset }
+        graph::Options { view: self.viewing.graph_view, boxes: self.viewing.boxes, charset, ..Default::default() }
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rayon::prelude::*;
 
 use crate::analysis::Sources;
-use crate::ir::{Function, Inst, printable};
+use crate::ir::{Block, Function, Inst, printable};
 use crate::similar::{Candidate, Sequence, Window};
 use crate::syntax::{Document, Global, NotFound};
 
@@ -103,6 +103,12 @@ impl Place {
 }
 
 impl Excerpt {
+    /// The blocks of its function that it reaches into, in layout order.
+    pub fn blocks(self, function: &Function) -> impl Iterator<Item = Block> {
+        let next = move |&block: &Block| function.next_block(block).filter(|_| block != function.block_of(self.last));
+        std::iter::successors(Some(function.block_of(self.first)), next)
+    }
+
     /// From the first of `insts` to the last, if there are any.
     pub fn spanning(global: Global, mut insts: impl Iterator<Item = Inst>) -> Option<Self> {
         let first = insts.next()?;

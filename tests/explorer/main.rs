@@ -5,6 +5,7 @@
 mod assembly;
 mod blame;
 mod candidates;
+mod cold_regions;
 #[path = "../common/mod.rs"]
 mod common;
 mod docs;

@@ -13,7 +13,7 @@ use crate::driver::{Driver, SAMPLE};
 const KEYS: &str = "<space> <space> v L D S r = X ] ] ] [ a u U w p gd gr gc gC b ) ( P s F e t o d - _ + A j j k h l \
     <ctrl-d> <ctrl-u> gg G } { <enter> <enter> <ctrl-o> <ctrl-n> f gl / n N 1 2 3 <tab> <tab> <backtab> z i T <esc> \
     <esc> <esc> ? y R ! gn <backspace> <delete> <up> <down> <end> <home> <pagedown> <shift-down> <shift-left> \
-    <ctrl-z> <ctrl-r> <ctrl-g> <ctrl-q> % 漢 ga gm J K > > < gR";
+    <ctrl-z> <ctrl-r> <ctrl-g> <ctrl-q> % 漢 ga gm pp gf J K > > < gR";
 
 const REMARKS: &str = "--- !Missed\n{ Pass: inline, Name: A, Function: check, Args: [Callee: abort] }\n\
                        --- !Passed\n{ Pass: licm, Name: B, Function: scan }\n\

@@ -6,7 +6,7 @@ use irx_tui::internals::extract::{SuggestionKind, loop_at, mend, suggestions};
 use crate::select;
 
 const TEXT: &str = "
-declare void @abort() noreturn
+declare void @abort() cold noreturn
 declare ptr @llvm.frameaddress.p0(i32)
 define void @f(i1 %c) {
 entry: br label %head
@@ -38,9 +38,9 @@ fn loops_and_cold_paths_are_offered() {
     let (document, f, the_loop) = select(TEXT, "head,left,right,latch");
     let function = document.function(f).unwrap();
     assert_eq!(loop_at(function, the_loop[2]).unwrap(), the_loop);
-    let offered: Vec<_> = suggestions(&document, function).into_iter().map(|it| (it.kind, it.blocks)).collect();
+    let offered: Vec<_> = suggestions(&document, f).into_iter().map(|it| (it.kind, it.blocks)).collect();
     assert_eq!(
         offered,
-        [(SuggestionKind::Loop { depth: 1 }, the_loop), (SuggestionKind::DeadEnd, select(TEXT, "fail").2)]
+        [(SuggestionKind::Loop { depth: 1 }, the_loop), (SuggestionKind::ColdCall, select(TEXT, "fail").2)]
     );
 }

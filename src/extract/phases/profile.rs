@@ -16,7 +16,7 @@ pub(super) fn measure(extraction: &mut Extraction, document: &Document) {
     if calls.is_none() && !has_weights {
         return;
     }
-    let frequencies = Frequencies::of(document, parent);
+    let frequencies = Frequencies::by_weights(document, parent);
     let mut flows = FxHashMap::<Block, f64>::default();
     for from in parent.blocks() {
         let crossing = frequencies.edges(from).filter(|&(to, _)| region.contains(from) != region.contains(to));

@@ -27,7 +27,7 @@ pub fn hot_blocks(document: &Document, function: &Function, threshold: Option<u6
     if let Some((threshold, calls)) =
         threshold.and_then(|threshold| Some((threshold, entry_count(document, function)?)))
     {
-        let frequencies = Frequencies::of(document, function);
+        let frequencies = Frequencies::by_weights(document, function);
         return function.blocks().filter(|&block| frequencies.runs(block) * calls as f64 >= threshold as f64).collect();
     }
     let prefix =

@@ -1,6 +1,6 @@
 //! What becomes of a whole function.
 
-use super::cold_block::ColdBlock;
+use super::cold_block::{Cause, ColdBlock};
 use super::sub_region::{Fate, MinSize, SubRegion};
 use crate::ir::Block;
 use crate::syntax::Global;
@@ -77,6 +77,12 @@ pub enum Marking {
 impl FunctionPlan {
     pub(in crate::split) fn new(global: Global, fate: FunctionFate) -> Self {
         Self { global, fate, cold_blocks: Vec::new(), sub_regions: Vec::new(), passed_over: Vec::new() }
+    }
+
+    /// Its cold blocks and all in their regions, less what only LLVM takes for cold. A block may be listed twice.
+    pub fn cold_code(&self) -> Vec<Block> {
+        let cold = self.cold_blocks.iter().filter(|cold| !matches!(cold.cause, Cause::HotJoin(_)));
+        cold.flat_map(|cold| cold.region().chain([cold.block])).collect()
     }
 
     /// The ids of its cold blocks.

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use cranelift_entity::SecondaryMap;
+
 use super::context::Context;
 use crate::analysis::{Cfg, Frequencies, branch_weights, call_has_attr, entry_count};
 use crate::ir::{Block, Function, Inst, Op};
@@ -31,6 +33,16 @@ impl<'a> Evidence<'a> {
             let (count, limit) = self.count(block).zip(self.context.summary.cold_count)?;
             (count <= limit).then_some(Cause::Count { count, limit })
         })
+    }
+
+    /// Why each block is cold, with no regard to the order of the search or to what is done to the function.
+    pub fn causes(&self) -> SecondaryMap<Block, Option<Cause>> {
+        let (cfg, mut causes) = (Cfg::of(self.function), SecondaryMap::new());
+        self.function.blocks().for_each(|block| causes[block] = self.own_cause(block));
+        for (block, weights) in self.function.blocks().flat_map(|from| self.unlikely_edges(from)) {
+            causes[block] = causes[block].or_else(|| Some(self.edge_cause(&cfg, block, weights)));
+        }
+        causes
     }
 
     /// The edges out of `from` that make their targets cold.
@@ -139,7 +151,7 @@ impl<'a> Evidence<'a> {
     /// How often the profile saw `block` run, if counts matter.
     fn count(&self, block: Block) -> Option<u64> {
         let calls = self.context.summary.counts_blocks.then(|| entry_count(self.context.document, self.function))??;
-        Some((calls as f64 * self.frequencies().runs(block)).round() as u64)
+        Some(self.frequencies().count(block, calls))
     }
 
     fn frequencies(&self) -> &Frequencies {

@@ -91,8 +91,9 @@ actions! {
         Accept ["a"] "accept" "Accept the result of the region, the group or opt, and go on in it";
         Undo ["u"] "undo" "Undo an accepted result or an edit";
         Redo ["U"] "redo" "Redo it";
-        Why("PLACE [PLACE]") ["w"] "why" "Say what the outliner makes of this place, or why it differs from the pinned one";
-        Policy ["p"] "policy" "Switch between the size and llvm policies";
+        Why("PLACE [PLACE]") ["w"] "why" "Say what the policy makes of this place, or why it differs from the pinned one";
+        Policy ["p"] "policy" "Go to the next policy: size, llvm, or split for hot/cold splitting";
+        Frequencies ["gf"] "frequencies" "Show or hide block frequencies in the graph";
         Aggregate [] "aggregate" "Pass a region's inputs and outputs in one struct, or separately";
         Measure ["m"] "measure" "Measure the region's or the group's real bytes with llc";
         MeasureAll ["M"] "measure all" "Measure all outlining with llc, group by group";
@@ -108,7 +109,7 @@ actions! {
         Callees ["gC"] "callees" "List what the function calls";
         Blocks ["b"] "blocks" "Pick a block by its name, or by a function that it calls";
         Edges ["ge"] "edges" "Follow an edge out of the block or into it, such as one case of a switch";
-        NextCandidate [")"] "candidate" "Go to the function's next candidate";
+        NextCandidate [")"] "candidate" "Go to the function's next candidate or cold region";
         PreviousCandidate ["("] "candidate" "Go to its previous candidate";
         NextRemark [">"] "remark" "Go to the next optimization remark";
         PreviousRemark ["<"] "remark" "Go to the previous one";
@@ -140,7 +141,7 @@ actions! {
         Force ["+"] "force" "Outline the group or the member whatever it costs";
         Exclude ["-"] "exclude" "Leave out the group or the member";
         ShowMember ["gd" "o"] "open" "Show the member in its function";
-        AcceptAll ["A"] "accept all" "Accept the outlining of the whole module";
+        AcceptAll ["A"] "accept all" "Accept the outlining or splitting of the whole module";
     }
     Comparing "Diff and Passes" in Diff {
         NextFunction ["J"] "function" "Show the next function of the list";

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod candidates;
+mod cold_regions;
 mod diff;
 mod explore;
 mod machine_outliner;
@@ -11,6 +12,7 @@ mod steps;
 use self::assembly::AssemblyScreen;
 pub use self::assembly::show_assembly;
 use self::candidates::Candidates;
+use self::cold_regions::ColdRegions;
 use self::diff::Diff;
 pub use self::diff::compare_with_opt;
 use self::explore::Explore;
@@ -27,6 +29,7 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         Box::<Explore>::default(),
         Box::<Steps>::default(),
         Box::<Candidates>::default(),
+        Box::<ColdRegions>::default(),
         Box::<MachineOutliner>::default(),
         Box::<Diff>::default(),
         Box::<AssemblyScreen>::default(),

@@ -86,7 +86,7 @@ impl Candidates {
             None if cx.jobs.is_busy(SURVEY) => "Looking for candidates…".into(),
             None => format!("The search has not run. {} starts it.", cx.key(Action::Candidates)),
             Some(results) if results.survey.findings().is_empty() => format!(
-                "This policy finds no code that repeats. {} switches to the other, and {} on the Explore screen says why a place is in no group.",
+                "This policy finds no code that repeats. {} switches to the next, and {} on the Explore screen says why a place is in no group.",
                 cx.key(Action::Policy),
                 cx.key(Action::Why)
             ),

@@ -12,7 +12,7 @@ use super::results::Results;
 use super::state::{Candidates, Pane};
 use super::wording::reason;
 use crate::outline::{Choice, Policy, Verdict};
-use crate::tui::context::{Context, ScreenId};
+use crate::tui::context::{Context, Pass, ScreenId};
 use crate::tui::derived::ByAddress;
 use crate::tui::files;
 use crate::tui::input::{Action, Input, Scope};
@@ -80,7 +80,7 @@ impl Screen for Candidates {
                 cx.show(ScreenId::of::<Self>());
                 self.with_results(cx, |_, _, _| {});
             }
-            Action::Policy => self.switch_policy(cx),
+            Action::Policy => self.next_policy(cx),
             Action::Why if argument.is_empty() => self.why_here(cx),
             Action::Why => self.why_at(cx, argument),
             Action::Blame => self.blame(cx),
@@ -111,6 +111,9 @@ impl Screen for Candidates {
     }
 
     fn refresh(&mut self, cx: &mut Context) {
+        if cx.shows::<Self>() {
+            cx.viewing.turn_to(Pass::Outliner);
+        }
         self.refresh_results(cx);
         if cx.shows::<Self>() && self.list.function.as_ref().is_some_and(|symbol| *symbol != cx.viewing.function) {
             self.list.function = Some(cx.viewing.function.clone());
@@ -238,7 +241,21 @@ impl Candidates {
         self.list.verdict = None;
     }
 
+    /// Goes from size to llvm, then to split, whose screen takes this one's place, and back to size.
+    fn next_policy(&mut self, cx: &mut Context) {
+        if cx.viewing.pass == Pass::Splitter || self.options.policy == Policy::Size {
+            return self.switch_policy(cx);
+        }
+        cx.viewing.turn_to(Pass::Splitter);
+        cx.say("The split policy decides");
+        if cx.shows::<Self>() {
+            cx.act(Action::Candidates);
+        }
+    }
+
+    /// Switches to the outliner's other policy.
     pub(super) fn switch_policy(&mut self, cx: &mut Context) {
+        cx.viewing.turn_to(Pass::Outliner);
         let policy = &mut self.options.policy;
         *policy = if *policy == Policy::Size { Policy::Llvm } else { Policy::Size };
         let said = format!("The {policy} policy decides");

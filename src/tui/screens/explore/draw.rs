@@ -98,13 +98,16 @@ impl Explore {
 
     /// The candidates and the function that they show in. The ids of a draft are not those that were surveyed.
     pub(super) fn covered(&self) -> Option<(Arc<Coverage>, Arc<Sheet>)> {
-        self.coverage.clone().zip(self.sheet.clone()).filter(|_| self.editor.is_none())
+        self.coverage.clone().zip(self.sheet.clone()).filter(|_| self.editor.is_none() && self.splitting.is_none())
     }
 
     /// The sign in the gutter of each instruction of the function in view.
     pub(super) fn candidate_signs(&self) -> impl Fn(Inst) -> &'static str + use<> {
-        let covered = self.covered();
-        move |inst| match covered.as_ref().map(|(coverage, sheet)| coverage.at(sheet, inst)) {
+        let (covered, cold) = (self.covered(), self.cold_covers());
+        let function = self.shown_splitting().and(self.sheet.as_ref()).and_then(|sheet| sheet.function.clone());
+        let coldness = move |inst| cold[function.as_ref()?.block_of(inst)];
+        move |inst| match covered.as_ref().map(|(coverage, sheet)| coverage.at(sheet, inst)).or_else(|| coldness(inst))
+        {
             Some(Cover::Outlined) => "▌",
             Some(Cover::Candidate) => "┆",
             _ => "",
@@ -126,7 +129,9 @@ impl Explore {
 
     fn draw_graph(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool, lit: &[String]) {
         let (cursor, insts) = (self.block(), Vec::from_iter(self.inst()));
-        let candidates = self.covered().map(|(coverage, sheet)| coverage.outlined_blocks(&sheet)).unwrap_or_default();
+        let mut candidates =
+            self.covered().map(|(coverage, sheet)| coverage.outlined_blocks(&sheet)).unwrap_or_default();
+        candidates.extend(self.cold_covers().iter().filter(|it| *it.1 == Some(Cover::Outlined)).map(|it| it.0));
         let Explore { sheet: Some(sheet), graph, marks, preview, .. } = self else { return };
         let is_stale = sheet.function.is_none() && graph.drawing().is_some();
         let view = if graph.overview { "overview" } else { view_name(cx.viewing.graph_view) };

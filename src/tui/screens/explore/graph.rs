@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::state::{Explore, Pane};
+use super::cold::plan_of;
+use super::state::{Explore, Notes, Pane};
 use crate::analysis::{Dominators, Loops};
-use crate::graph::{self, Boxes, Drawing, Options, View};
+use crate::graph::{self, Boxes, Drawing, Frequency, Options, View};
 use crate::tui::context::Context;
+use crate::tui::derived::ByAddress;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::Menu;
 use crate::tui::tools::Export;
@@ -39,6 +41,15 @@ pub fn pick_view(cx: &mut Context) {
     cx.open(VIEWS.into_iter().fold(Menu::new("View"), add).choice('o', "Overview", overview));
 }
 
+pub fn switch_frequencies(cx: &mut Context) {
+    let (frequency, word) = match cx.viewing.frequency {
+        Frequency::Hidden => (Frequency::Shown, "shown"),
+        Frequency::Shown => (Frequency::Hidden, "hidden"),
+    };
+    cx.viewing.frequency = frequency;
+    cx.say(format!("Block frequencies are {word}"));
+}
+
 impl Explore {
     /// The graph in view, with its folds.
     pub(super) fn graph_exports(&self, cx: &Context) -> Vec<Export> {
@@ -63,8 +74,21 @@ impl Explore {
 
     fn options_with_folds(&self, cx: &Context, symbol: &str) -> impl Fn(&Sheet) -> Options + Send + use<> {
         let folded = self.visits.get(symbol).map(|visit| visit.folded.clone()).unwrap_or_default();
-        let options = cx.graph_options();
-        move |sheet| Options { folded: Vec::from_iter(folded.find(sheet)), ..options.clone() }
+        let options = Options { frequency: cx.viewing.frequency, ..cx.graph_options() };
+        let splitting = self.shown_splitting().cloned();
+        move |sheet| {
+            let cold = splitting.as_ref().and_then(|it| plan_of(it, sheet)).map(|plan| plan.cold_code());
+            Options { folded: Vec::from_iter(folded.find(sheet)), cold: cold.unwrap_or_default(), ..options.clone() }
+        }
+    }
+
+    /// Lays the graph out again if its notes are others. A sheet may have been drawn before its plan was made.
+    pub(super) fn refresh_notes(&mut self, cx: &mut Context) {
+        let (frequency, splitting) = (cx.viewing.frequency, self.shown_splitting().cloned().map(ByAddress));
+        let sheet = self.sheet.clone().filter(|_| frequency == Frequency::Shown || splitting.is_some());
+        if self.noted.rekey(sheet.map(|sheet| Notes { sheet: ByAddress(sheet), frequency, splitting })) {
+            self.redraw(cx);
+        }
     }
 
     fn redraw(&mut self, cx: &mut Context) {

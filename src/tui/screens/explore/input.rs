@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::graph::pick_view;
+use super::graph::{pick_view, switch_frequencies};
 use super::opening::pick_function;
 use super::places::{ask_place, go_to_place};
 use super::problems::list_problems;
@@ -74,6 +74,7 @@ impl Screen for Explore {
         match action {
             Action::Explore => cx.show(ScreenId::of::<Self>()),
             Action::Steps => self.step_through_marks(cx),
+            Action::Frequencies => switch_frequencies(cx),
             Action::Aggregate => self.switch_aggregate(cx),
             Action::Function if argument.is_empty() => pick_function(cx),
             Action::Function => self.open_named(cx, argument),
@@ -94,6 +95,7 @@ impl Screen for Explore {
 
     fn refresh(&mut self, cx: &mut Context) {
         self.refresh_sheet(cx);
+        self.refresh_notes(cx);
         self.refresh_source(cx);
         self.refresh_preview(cx);
         self.refresh_remarks(cx);

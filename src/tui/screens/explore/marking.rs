@@ -6,8 +6,9 @@ use anyhow::Context as _;
 
 use super::state::{Explore, Pane};
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::extract::{self, Suggestion};
+use crate::extract;
 use crate::ir::{Block, Function};
+use crate::split::suggest::{Suggestion, suggestions};
 use crate::tui::context::{Context, on};
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
@@ -117,8 +118,7 @@ impl Explore {
                 let label = Rich::from(format!("{:24} ", sheet.listing.label(blocks[0]))).dim(kind.to_string());
                 Item::new(label, counted(blocks.len(), "block"), blocks)
             };
-            let found = sheet.function.iter().flat_map(|function| extract::suggestions(&sheet.document, function));
-            Ok(found.map(item).collect())
+            Ok(suggestions(&sheet.document, sheet.global).into_iter().map(item).collect())
         };
         cx.spawn(Lane::QUERY, "looking for regions", list, |cx, items: Vec<Item<Vec<Block>>>| {
             if items.is_empty() {

@@ -1,6 +1,7 @@
 //! The Explore screen: the functions, and one of them as a graph and as IR, with a preview of extracting its marks.
 
 mod blocks;
+mod cold;
 mod draw;
 mod editing;
 mod editor;

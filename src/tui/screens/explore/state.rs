@@ -9,10 +9,12 @@ use super::preview::{Faults, Preview};
 use super::remark_state::Remarks;
 use super::source_pane::SourcePane;
 use crate::extract::Passing;
+use crate::graph::Frequency;
 use crate::ir::{Block, Inst};
+use crate::split::Splitting;
 use crate::syntax::Detail;
 use crate::tui::context::RevisionId;
-use crate::tui::derived::Derived;
+use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
 use crate::workspace::{Bookmark, Coverage, KeptBlocks, KeptMarks, MarkedRegion, Marks, Sheet};
 
@@ -61,6 +63,18 @@ pub struct Explore {
     pub(super) remarks: Remarks,
     /// Where the outliner's candidates lie, once they have been looked for.
     pub coverage: Option<Arc<Coverage>>,
+    /// The plan of hot/cold splitting, which shows in their place under the split policy.
+    pub splitting: Option<Arc<Splitting>>,
+    /// What the notes in the graph were last asked for, if it has any.
+    pub(super) noted: Derived<Option<Notes>>,
+}
+
+/// What the notes in a graph's boxes depend on.
+#[derive(PartialEq)]
+pub struct Notes {
+    pub sheet: ByAddress<Sheet>,
+    pub frequency: Frequency,
+    pub splitting: Option<ByAddress<Splitting>>,
 }
 
 /// What is remembered of a function.
