@@ -9,6 +9,7 @@ use super::columns::{Columns, Page};
 use super::list::has_verdict;
 use super::measuring::measure_all;
 use super::results::Results;
+use super::search::SURVEY;
 use super::state::{Candidates, Pane};
 use super::wording::reason;
 use crate::outline::{Choice, Policy, Verdict};
@@ -246,6 +247,8 @@ impl Candidates {
         if cx.viewing.pass == Pass::Splitter || self.options.policy == Policy::Size {
             return self.switch_policy(cx);
         }
+        // The llvm policy may only have been on the way here.
+        cx.jobs.cancel(SURVEY);
         cx.viewing.turn_to(Pass::Splitter);
         cx.say("The split policy decides");
         if cx.shows::<Self>() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::results::Results;
 use super::state::Candidates;
 use crate::outline::Survey;
-use crate::tui::context::{Context, ScreenId};
+use crate::tui::context::{Context, Pass, ScreenId};
 use crate::tui::files;
 use crate::tui::jobs::{Control, Lane};
 use crate::tui::screens::explore::Explore;
@@ -31,7 +31,7 @@ impl Candidates {
 
     /// Searches again if the module or the options are others. Nothing is searched unless it was before.
     pub(super) fn refresh_results(&mut self, cx: &mut Context) {
-        let is_wanted = self.results.is_some() || cx.shows::<Self>();
+        let is_wanted = self.results.is_some() && cx.viewing.pass == Pass::Outliner || cx.shows::<Self>();
         if is_wanted && self.searched.rekey((cx.revision(), self.options.clone())) && self.current(cx).is_none() {
             self.search(cx);
         }
