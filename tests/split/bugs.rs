@@ -133,6 +133,28 @@ fn the_join_of_a_likely_if_stays_hot_unless_llvm_is_followed() {
     why_says(&later, "@f:bad", &["split into @f.cold.1"]);
 }
 
+/// LLVM's heuristics would send nearly all runs to `%join`, since `%other` is a dead end.
+#[test]
+fn only_weights_make_a_join_hot() {
+    let text = module(
+        "define void @f(i1 %c, i1 %d) {
+entry:
+  br i1 %c, label %then, label %join, !prof !0
+then:
+  br i1 %d, label %join, label %other
+other:
+  call void @use(ptr null) noreturn
+  unreachable
+join:
+  WORK
+  ret void
+}
+!0 = !{!\"branch_weights\", i32 2000, i32 1}
+",
+    );
+    assert!(same_as_llvm(&text, &[], &[]).contains("@f.cold.1"));
+}
+
 /// To hoist the end of `%slot`, LLVM takes the exit of the first sub-region, which is the header of the second.
 #[test]
 fn one_child_takes_no_block_of_another() {

@@ -154,7 +154,9 @@ impl<'a> Evidence<'a> {
         Some(self.frequencies().count(block, calls))
     }
 
+    /// Counts must be LLVM's own. Without them, frequencies only find hot joins, and no guess should overrule a weight.
     fn frequencies(&self) -> &Frequencies {
-        self.frequencies.get_or_init(|| Frequencies::of(self.context.document, self.function))
+        let estimate = if self.context.summary.counts_blocks { Frequencies::of } else { Frequencies::by_weights };
+        self.frequencies.get_or_init(|| estimate(self.context.document, self.function))
     }
 }
