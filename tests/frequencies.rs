@@ -30,6 +30,8 @@ const CONDITIONS: [&str; 12] = [
 const DECLARATIONS: &str = r#"
 declare void @rare() cold
 declare void @exit() noreturn
+declare void @throws()
+declare i32 @personality(...)
 declare i32 @strcmp(ptr, ptr)
 !0 = !{!"branch_weights", i32 1, i32 2000}
 !1 = !{!"branch_weights", i32 30, i32 7}
@@ -38,7 +40,8 @@ declare i32 @strcmp(ptr, ptr)
 
 /// A function with a block for each list of random numbers.
 fn function(name: usize, blocks: &[[usize; 6]]) -> String {
-    let mut text = format!("define void @f{name}(ptr %p, i32 %n, float %x) {{\nentry:\n  %bit = and i32 %n, 8\n");
+    let mut text = format!("define void @f{name}(ptr %p, i32 %n, float %x) personality ptr @personality {{\n");
+    text += "entry:\n  %bit = and i32 %n, 8\n";
     text += "  %order = call i32 @strcmp(ptr %p, ptr %p)\n  br label %b0\n";
     for (index, &[kind, condition, extra, a, b, c]) in blocks.iter().enumerate() {
         let [a, b, c] = [a, b, c].map(|pick| format!("label %b{}", pick % blocks.len()));
@@ -52,11 +55,12 @@ fn function(name: usize, blocks: &[[usize; 6]]) -> String {
             6 => switch,
             7 => switch + ", !prof !2",
             8 | 9 => format!("br i1 %c{index}, {a}, {b}, !prof !{}", extra % 2),
+            10 => format!("invoke void @throws() to {a} unwind label %pad{}", ["", ", !prof !1"][extra % 2]),
             _ => format!("br i1 %c{index}, label %b{next}, {a}"),
         };
         writeln!(text, "b{index}:\n{call}  %c{index} = {}\n  {end}", CONDITIONS[condition % CONDITIONS.len()]).unwrap();
     }
-    text + "}\n"
+    text + "pad:\n  %caught = landingpad ptr cleanup\n  br label %b0\n}\n"
 }
 
 /// A line on each block whose frequency is not LLVM's.

@@ -34,6 +34,26 @@ fn what_cannot_move_is_trimmed() {
 }
 
 #[test]
+fn only_what_splitting_takes_for_cold_is_offered() {
+    let offered = |weights: &str| {
+        let text = format!(
+            "declare void @exit() noreturn
+define void @f(i1 %c) noinline {{
+entry: br i1 %c, label %quit, label %done{weights}
+quit: call void @exit()
+  unreachable
+done: ret void
+}}
+!0 = !{{!\"branch_weights\", i32 1, i32 2000}}"
+        );
+        let (document, f, _) = select(&text, "quit");
+        Vec::from_iter(suggestions(&document, f).into_iter().map(|it| it.kind))
+    };
+    assert_eq!(offered(""), []);
+    assert_eq!(offered(", !prof !0"), [SuggestionKind::RareEdge]);
+}
+
+#[test]
 fn loops_and_cold_paths_are_offered() {
     let (document, f, the_loop) = select(TEXT, "head,left,right,latch");
     let function = document.function(f).unwrap();
