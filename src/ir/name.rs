@@ -41,6 +41,9 @@ pub fn escape(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Any bytes as text that a terminal only shows: controls but tab, and broken UTF-8, become U+FFFD.
 pub fn printable(bytes: &[u8]) -> Cow<'_, str> {
+    if let Some(text) = str::from_utf8(bytes).ok().filter(|_| bytes.iter().all(|byte| matches!(byte, b' '..=b'~'))) {
+        return text.into();
+    }
     let text = String::from_utf8_lossy(bytes);
     let unsafe_to_show = |character| !is_plain(character) && !matches!(character, '"' | '\\' | '\t');
     if text.contains(unsafe_to_show) { text.replace(unsafe_to_show, "\u{fffd}").into() } else { text }

@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::text::digits;
 use crate::ir::printable;
 
 /// What every banner has, but that of `-print-on-crash`.
@@ -111,8 +112,7 @@ fn split_unit(subject: &[u8]) -> (&[u8], Unit<'_>) {
 
 /// `-print-after-pass-number` writes `12-GVNPass`.
 fn without_number(pass: &[u8]) -> &[u8] {
-    let digits = pass.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    pass[digits..].strip_prefix(b"-").filter(|_| digits > 0).unwrap_or(pass)
+    pass[digits(pass)..].strip_prefix(b"-").unwrap_or(pass)
 }
 
 #[cfg(test)]

@@ -99,7 +99,9 @@ fn is_dumped(document: &Document, row: &Row, side: Side) -> bool {
 
 /// The word that says most of what a line does: the opcode of a machine instruction, and else its first keyword.
 fn opcode(line: &str) -> &str {
-    let mut words = line.split_once(" = ").map_or(line, |(_, operation)| operation).split_whitespace();
-    let is_machine_opcode = |word: &&str| word.contains(char::is_uppercase) && word.starts_with(char::is_alphabetic);
+    let mut words = line.split_once('=').map_or(line, |(_, operation)| operation).split_ascii_whitespace();
+    let is_machine_opcode = |word: &&str| {
+        word.starts_with(|it: char| it.is_ascii_alphabetic()) && word.bytes().any(|it| it.is_ascii_uppercase())
+    };
     words.clone().find(is_machine_opcode).or(words.next()).unwrap_or_default()
 }

@@ -160,8 +160,13 @@ impl Excerpt {
 
         let mut text = [signature, b"\n"].concat();
         for block in preheader.into_iter().chain(all) {
-            text.extend(block.label.is_none().then(|| [entry, b":\n"].concat()).unwrap_or_default());
-            block.lines.iter().for_each(|line| text.extend([line, &b"\n"[..]].concat()));
+            if block.label.is_none() {
+                text.extend([entry, b":\n"].concat());
+            }
+            for line in &block.lines {
+                text.extend_from_slice(line);
+                text.push(b'\n');
+            }
         }
         text.extend(b"}\n");
         let parameters = FxHashSet::from_iter(locals(signature));

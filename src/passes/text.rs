@@ -35,8 +35,10 @@ pub fn code_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Machine IR has a column of slot indexes, such as `16B`, while registers are allocated.
 pub fn without_slot_index(line: &[u8]) -> &[u8] {
-    let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    line[digits..].strip_prefix(if digits > 0 { &b"B\t"[..] } else { b"\t" }).unwrap_or(line)
+    match &line[digits(line)..] {
+        [b'B', b'\t', rest @ ..] | [b'\t', rest @ ..] => rest,
+        _ => line,
+    }
 }
 
 fn is_debug_info(line: &[u8]) -> bool {
@@ -97,34 +99,54 @@ pub fn is_same_code(one: &[u8], other: &[u8]) -> bool {
 
 /// A line without its comment and its debug info.
 pub fn essence(line: &[u8], erased: Erased) -> Vec<u8> {
-    const DEBUG_INFO: [&[u8]; 5] =
-        [b"!dbg !", b"!DIAssignID !", b"debug-location !", b"debug-instr-number ", b"!srcloc !"];
-    let after_digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let (mut result, mut rest) = (Vec::with_capacity(line.len()), line);
-    if erased == Erased::AllNumbers && after_digits(line) > 0 && label(line).is_some() {
+    if erased == Erased::AllNumbers && digits(line) > 0 && label(line).is_some() {
         return b"0:".into();
     }
-    while let Some(&byte) = rest.first().filter(|&&byte| byte != b';') {
-        let is_erased = match byte {
-            b'!' | b'#' => erased != Erased::Nothing,
-            _ => byte == b'%' && erased == Erased::AllNumbers,
-        };
-        let debug_info = || DEBUG_INFO.iter().find(|&&start| rest[1..].starts_with(start)).map(|start| 1 + start.len());
-        let length = if let Some(length) = (byte == b' ').then(debug_info).flatten() {
-            result.pop_if(|last| *last == b',');
-            length + after_digits(&rest[length..])
-        } else if is_erased && after_digits(&rest[1..]) > 0 {
-            result.extend([byte, b'0']);
-            1 + after_digits(&rest[1..])
-        } else {
-            let length = if byte == b'"' { name_length(rest).max(1) } else { 1 };
-            result.extend(&rest[..length]);
-            length
+    let erases = |sigil: u8| if sigil == b'%' { erased == Erased::AllNumbers } else { erased != Erased::Nothing };
+    let (mut result, mut rest) = (Vec::with_capacity(line.len()), line);
+    while let Some(at) = rest.iter().position(|byte| matches!(byte, b';' | b'"' | b'!' | b'#' | b'%' | b'-')) {
+        result.extend_from_slice(&rest[..at]);
+        rest = &rest[at..];
+        let length = match rest[0] {
+            b';' => rest.len(),
+            b'!' | b'-' if let Some(length) = take_debug_info(&mut result, rest) => length,
+            sigil @ (b'!' | b'#' | b'%') if erases(sigil) && digits(&rest[1..]) > 0 => {
+                result.extend_from_slice(&[sigil, b'0']);
+                1 + digits(&rest[1..])
+            }
+            first => {
+                let length = if first == b'"' { name_length(rest).max(1) } else { 1 };
+                result.extend_from_slice(&rest[..length]);
+                length
+            }
         };
         rest = &rest[length..];
     }
+    result.extend_from_slice(rest);
     result.truncate(result.trim_ascii_end().len());
     result
+}
+
+/// If `rest` goes on with a piece of debug info, takes its start off the end of `before`, and gives the length of what remains.
+fn take_debug_info(before: &mut Vec<u8>, rest: &[u8]) -> Option<usize> {
+    const PIECES: [(&[u8], &[u8]); 5] = [
+        (b" ", b"!dbg !"),
+        (b" ", b"!DIAssignID !"),
+        (b" ", b"!srcloc !"),
+        (b" debug", b"-location !"),
+        (b" debug", b"-instr-number "),
+    ];
+    // Most hyphens are those of machine IR's flags.
+    before.last().filter(|last| matches!(last, b' ' | b'g'))?;
+    let (start, end) = PIECES.into_iter().find(|(start, end)| rest.starts_with(end) && before.ends_with(start))?;
+    before.truncate(before.len() - start.len());
+    before.pop_if(|last| *last == b',');
+    Some(end.len() + digits(&rest[end.len()..]))
+}
+
+/// How many digits a text starts with.
+pub fn digits(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
 #[cfg(test)]

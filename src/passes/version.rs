@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::{memchr, memmem};
 
-use super::text::{Erased, code_lines, essence, is_instruction, is_same_code, lines, without_slot_index};
+use super::text::{Erased, code_lines, digits, essence, is_instruction, is_same_code, lines, without_slot_index};
 use super::types::Types;
 use crate::ir::{Pool, printable};
 use crate::syntax::{Detail, Document};
@@ -66,8 +66,8 @@ impl Version {
         let first_line = &self.text[..memchr(b'\n', &self.text).unwrap_or(0)];
         match memmem::rfind(first_line, b" #").filter(|_| !self.attributes.is_empty()) {
             Some(group) => {
-                let digits = self.text[group + 2..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-                module.extend([&self.text[..=group], &self.attributes, &self.text[group + 2 + digits..]].concat());
+                let end = group + 2 + digits(&self.text[group + 2..]);
+                module.extend([&self.text[..=group], &self.attributes, &self.text[end..]].concat());
             }
             None => module.extend(&self.text),
         }

@@ -23,9 +23,12 @@ pub fn rows_of_lines<C: Hash>(
     kind: impl Fn(&str) -> &str,
 ) -> Vec<Row> {
     let contents = Sides::new(|side| Vec::from_iter(lines[side].iter().map(|line| hash(content(line)))));
-    let kinds = Sides::new(|side| Vec::from_iter(lines[side].iter().map(|line| hash(kind(line)))));
+    let mut kinds = Sides::new(|side| vec![0; lines[side].len()]);
     let mut rows = Vec::new();
     for (gap, same) in gaps(&contents, Sides::new(|side| 0..lines[side].len())) {
+        for side in Side::BOTH {
+            gap[side].clone().for_each(|at| kinds[side][at] = hash(kind(&lines[side][at])));
+        }
         for (alone, edited) in gaps(&kinds, gap) {
             rows.extend(
                 alone.before.map(|at| row(lines, Some(Change::Removed), Sides { before: Some(at), after: None })),

@@ -33,8 +33,8 @@ use crate::ir::{Op, Origin};
 use crate::pair::modules::Pair;
 use crate::pair::sides::{Side, Sides};
 
-/// A gap of up to this many lines is quick to diff as it is.
-const SMALL_GAP: usize = 16;
+/// Two sequences of up to this many items together are quick to diff as they are.
+const SHORT: usize = 64;
 
 /// For each line, the same line on the other side.
 #[derive(Default)]
@@ -76,17 +76,23 @@ impl Partners {
 
 /// The positions at which two sequences have the same item, as an ordinary diff finds them.
 pub fn common<T: Eq + Hash>(before: &[T], after: &[T]) -> impl Iterator<Item = (usize, usize)> + use<T> {
-    // A diff takes longer with each item that finds no partner, so those that plainly have none are left out.
-    let shared = |own: &[T], other: &[T]| {
-        let others = (own.len() + other.len() > SMALL_GAP).then(|| FxHashSet::from_iter(other));
-        Vec::from_iter((0..own.len()).filter(|&at| others.as_ref().is_none_or(|others| others.contains(&own[at]))))
+    let diff = |before: &[&T], after: &[&T]| {
+        let runs = similar::capture_diff_slices(Algorithm::Myers, before, after).into_iter();
+        runs.filter(|run| run.tag() == DiffTag::Equal).flat_map(|run| run.old_range().zip(run.new_range()))
     };
-    let positions = Sides { before: shared(before, after), after: shared(after, before) };
+    if before.is_empty() || after.is_empty() {
+        return Vec::new().into_iter();
+    } else if before.len() + after.len() <= SHORT {
+        return Vec::from_iter(diff(&Vec::from_iter(before), &Vec::from_iter(after))).into_iter();
+    }
+    // A diff takes longer with each item that finds no partner, so those that plainly have none are left out.
     let items = Sides { before, after };
-    let items = Sides::new(|side| Vec::from_iter(positions[side].iter().map(|&at| &items[side][at])));
-    let runs = similar::capture_diff_slices(Algorithm::Myers, &items.before, &items.after).into_iter();
-    let equal = runs.filter(|run| run.tag() == DiffTag::Equal).flat_map(|run| run.old_range().zip(run.new_range()));
-    equal.map(move |(before, after)| (positions.before[before], positions.after[after]))
+    let shared = Sides::new(|side| {
+        let others = FxHashSet::from_iter(items[side.other()]);
+        items[side].iter().enumerate().filter(|(_, item)| others.contains(item)).unzip::<_, _, Vec<_>, Vec<_>>()
+    });
+    let Sides { before: (positions_before, before), after: (positions_after, after) } = shared;
+    Vec::from_iter(diff(&before, &after).map(|(old, new)| (positions_before[old], positions_after[new]))).into_iter()
 }
 
 /// Matches the lines of two bodies. Where ids correspond they decide, and structure is left the code that has moved.

@@ -7,7 +7,7 @@ use crate::pair::{Side, Sides};
 
 /// Where the words of a line stand: names with their sigils, strings, keywords, numbers and single marks.
 pub fn words(line: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_inner = |it: char| it.is_alphanumeric() || "-$._".contains(it);
+    let is_inner = |it: char| it.is_alphanumeric() || matches!(it, '-' | '$' | '.' | '_');
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + line[end..].find(|it: char| !it.is_whitespace())?;

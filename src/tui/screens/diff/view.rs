@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::comparison::Comparison;
 use super::pipeline_state::ShownRun;
-use crate::pair::diff::Difference;
+use crate::graph;
+use crate::pair::diff::{Difference, Row};
 use crate::pair::{Changed, Discrepancy, Outcome, Side, Validated, validate};
 use crate::syntax::{Detail, Document};
 use crate::toolchain::Stamp;
 use crate::tui::context::{Context, RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::jobs::Lane;
-use crate::tui::widgets::pair::{Page, PairView};
+use crate::tui::widgets::pair::{Graphs, Page, PairView};
 use crate::tui::widgets::{Cursor, Panes};
 
 // A comparison holds both of its modules, so it outlasts the revision in use.
@@ -73,6 +74,7 @@ pub struct Diff {
     /// The difference in view. It stays until the next is printed.
     chosen: Option<Chosen>,
     pub(super) view: PairView,
+    laid_out: Derived<(ByAddress<[Row]>, graph::Options)>,
     printed: Derived<(ByAddress<Comparison>, usize, Detail)>,
     /// Where the cursor goes on the next page.
     arrival: Option<Arrival>,
@@ -142,7 +144,7 @@ impl Diff {
     pub(super) fn close(&mut self, cx: &mut Context) {
         [PAGE, GRAPHS, VALIDATION].into_iter().for_each(|lane| _ = cx.jobs.cancel(lane));
         (self.comparison, self.outcomes, self.view.page, self.view.graphs) = Default::default();
-        (self.printed, self.origin, self.files.compared) = Default::default();
+        (self.printed, self.laid_out, self.origin, self.files.compared) = Default::default();
         (self.module_outcome, self.run) = (None, None);
     }
 
@@ -164,13 +166,13 @@ impl Diff {
             let chosen = Chosen { comparison, index };
             cx.spawn_for(PAGE, "printing", move |_| Ok((chosen.page(detail), chosen)), Self::show_page);
         }
-        if let Some(lay_out) = self.view.graphs_to_lay_out(cx.graph_options()) {
-            cx.spawn_for(
-                GRAPHS,
-                "drawing the graphs",
-                |_| Ok(lay_out()),
-                |this: &mut Self, _, graphs| this.view.graphs = graphs,
-            );
+        if let Some((page, options)) = self.view.page.as_ref().zip(self.view.graph_options(cx.graph_options()))
+            && self.laid_out.rekey((ByAddress(page.rows.clone()), options.clone()))
+        {
+            let (pair, rows) = (page.pair.clone(), page.rows.clone());
+            self.view.graphs = Graphs::default();
+            let lay_out = move |_: &_| Ok(Graphs::of(&pair, &rows, &options));
+            cx.spawn_for(GRAPHS, "drawing the graphs", lay_out, |this: &mut Self, _, graphs| this.view.graphs = graphs);
         }
     }
 

@@ -84,7 +84,7 @@ impl Passes {
 
     /// The step that shows, which is the chosen one unless that is still being printed.
     fn shown(&self) -> Option<(&Walk, usize)> {
-        let (walk, key) = (self.walk.as_ref()?, self.pages.shown.as_ref()?.key);
+        let (walk, key) = (self.walk.as_ref()?, &self.pages.shown.as_ref()?.key);
         (walk.function == key.function).then_some((walk, key.step))
     }
 

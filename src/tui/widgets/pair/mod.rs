@@ -7,6 +7,7 @@ mod page;
 mod view;
 
 pub use draw::Fault;
+pub use graphs::Graphs;
 pub use lines::{counts, sign, tint_of};
 pub use page::Page;
 pub use view::PairView;

@@ -17,7 +17,6 @@ pub enum Columns {
     Two,
 }
 
-#[derive(Clone)]
 pub struct Page {
     pub pair: Pair,
     pub title: String,
@@ -32,7 +31,7 @@ pub struct Page {
     /// The runs of rows that have changed.
     pub runs: Vec<Range<usize>>,
     /// The lines of a single column, each as a row and the side of it that shows.
-    unified: Arc<[(usize, Side)]>,
+    unified: Vec<(usize, Side)>,
     columns: Columns,
     /// On a line.
     pub cursor: Cursor,

@@ -5,9 +5,7 @@ use ratatui::layout::Position;
 use super::graphs::Graphs;
 use super::page::{Columns, Page};
 use crate::graph::{self, Boxes};
-use crate::pair::diff::Row;
 use crate::pair::{Side, Sides};
-use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::input::Action;
 use crate::tui::widgets::code::matches;
 use crate::tui::widgets::cursor::round_from;
@@ -23,7 +21,6 @@ const WHEEL_ROWS: usize = 3;
 pub struct PairView {
     pub page: Option<Page>,
     pub graphs: Graphs,
-    laid_out: Derived<(ByAddress<[Row]>, graph::Options)>,
     pub as_graphs: bool,
     boxes: Boxes,
     /// How the IR is laid out, if the user has chosen; and how it was last drawn.
@@ -42,15 +39,9 @@ impl PairView {
         page.set_columns(self.drawn_columns.unwrap_or(Columns::One));
     }
 
-    /// The work that gives the graphs of the page, if they are asked for and that has not been handed out.
-    pub fn graphs_to_lay_out(&mut self, options: graph::Options) -> Option<impl FnOnce() -> Graphs + use<>> {
-        let (page, options) =
-            (self.page.as_ref().filter(|_| self.as_graphs)?, graph::Options { boxes: self.boxes, ..options });
-        self.laid_out.rekey((ByAddress(page.rows.clone()), options.clone())).then(|| {
-            self.graphs = Graphs::default();
-            let (pair, rows) = (page.pair.clone(), page.rows.clone());
-            move || Graphs::of(&pair, &rows, &options)
-        })
+    /// How the graphs are to be drawn, given the choices that hold on every screen; unless they do not show.
+    pub fn graph_options(&self, common: graph::Options) -> Option<graph::Options> {
+        self.as_graphs.then_some(graph::Options { boxes: self.boxes, ..common })
     }
 
     /// Takes an action for the pane of one side, and says whether it means something here.
