@@ -3,7 +3,7 @@
 use super::findings::Cause;
 use super::splitting::cold_causes;
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::ir::Block;
+use crate::ir::{Block, Op};
 use crate::syntax::{Document, Global};
 
 /// A region worth a look. It may yet be refused.
@@ -27,6 +27,9 @@ pub enum SuggestionKind {
     DeadEnd,
     #[strum(to_string = "cold: rarely taken")]
     RareEdge,
+    /// It ends in a call such as `exit`, which splitting does not take for cold.
+    #[strum(to_string = "never returns")]
+    NoReturn,
 }
 
 /// The loops and the cold paths of a function, by the place of their headers.
@@ -46,7 +49,9 @@ pub fn suggestions(document: &Document, global: Global) -> Vec<Suggestion> {
     let mut found: Vec<_> = loops.all().map(as_loop).collect();
     let mut rest = dominators.preorder().get(1..).unwrap_or_default();
     while let Some(&block) = rest.first() {
-        let kind = causes[block].filter(|_| function.pad(block).is_none()).and_then(kind_of);
+        let ends_dead = function.terminator(block).is_some_and(|inst| function[inst].op == Op::Unreachable);
+        let kind = causes[block].and_then(kind_of).or(ends_dead.then_some(SuggestionKind::NoReturn));
+        let kind = kind.filter(|_| function.pad(block).is_none());
         let cold = kind.map(|kind| suggest(kind, dominators.subtree(block)));
         rest = &rest[cold.as_ref().map_or(1, |cold| cold.blocks.len())..];
         found.extend(cold);

@@ -64,3 +64,10 @@ fn loops_and_cold_paths_are_offered() {
         [(SuggestionKind::Loop { depth: 1 }, the_loop), (SuggestionKind::ColdCall, select(TEXT, "fail").2)]
     );
 }
+
+#[test]
+fn a_path_that_exits_is_offered_although_it_is_not_cold() {
+    let (document, f, path) = select(&TEXT.replace("cold noreturn", "noreturn"), "fail");
+    let last = suggestions(&document, f).pop().unwrap();
+    assert_eq!((last.kind, last.blocks), (SuggestionKind::NoReturn, path));
+}

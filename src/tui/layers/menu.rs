@@ -1,9 +1,12 @@
 //! A few choices, each with a key.
 
+use std::any::Any;
+use std::fmt::Display;
+
 use crossterm::event::KeyCode;
 use ratatui::layout::{Margin, Rect};
 
-use crate::tui::context::{Callback, Context, Layer, Reply};
+use crate::tui::context::{Callback, Context, Layer, Reply, on};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
 use crate::tui::widgets::Cursor;
@@ -25,7 +28,20 @@ impl Menu {
         Self { title: title.into(), text: None, choices: Vec::new(), cursor: Cursor::default(), shortcuts: true }
     }
 
-    /// The same with a sentence above the choices.
+    /// Offers to list all of `total` things, or only those with one of the `fates`, each of which comes with its count.
+    pub fn of_fates<S: Any, F: Display + Copy + 'static>(
+        total: usize,
+        fates: impl Iterator<Item = (F, usize)>,
+        filter: fn(&mut S, &mut Context, Option<F>),
+    ) -> Self {
+        let choose = |fate: Option<F>| move |cx: &mut Context| on(filter)(cx, fate);
+        let all = Self::new("Fate").choice('0', format!("any ({total})"), choose(None));
+        ('1'..)
+            .zip(fates)
+            .fold(all, |menu, (key, (fate, count))| menu.choice(key, format!("{fate} ({count})"), choose(Some(fate))))
+    }
+
+    /// The menu with a sentence above the choices.
     pub fn saying(self, text: impl Into<Rich>) -> Self {
         Self { text: Some(text.into()), ..self }
     }

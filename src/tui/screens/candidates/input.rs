@@ -210,20 +210,11 @@ impl Candidates {
     fn pick_verdict(&mut self, cx: &mut Context) {
         let Some(results) = &self.results else { return };
         let findings = results.survey.findings();
-        let filter = |verdict: Option<Verdict>| {
-            move |cx: &mut Context| {
-                cx.send(move |this: &mut Self, _| {
-                    this.list.verdict = verdict;
-                    this.relist(this.list.group());
-                })
-            }
-        };
-        let all = Menu::new("Fate").choice('0', format!("any ({})", findings.len()), filter(None));
-        let menu = ('1'..).zip(Verdict::VARIANTS).fold(all, |menu, (key, &verdict)| {
-            let count = findings.iter().filter(|finding| has_verdict(finding, verdict)).count();
-            menu.choice(key, format!("{verdict} ({count})"), filter(Some(verdict)))
-        });
-        cx.open(menu);
+        let count = |&verdict| (verdict, findings.iter().filter(|finding| has_verdict(finding, verdict)).count());
+        cx.open(Menu::of_fates(findings.len(), Verdict::VARIANTS.iter().map(count), |this: &mut Self, _, verdict| {
+            this.list.verdict = verdict;
+            this.relist(this.list.group());
+        }));
     }
 
     fn find_group(&mut self, cx: &mut Context, action: Action) {

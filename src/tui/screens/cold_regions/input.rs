@@ -163,17 +163,10 @@ impl ColdRegions {
 
     fn pick_verdict(&mut self, cx: &mut Context) {
         let Some(results) = self.planned.latest() else { return };
-        let filter = |verdict: Option<Verdict>| {
-            move |cx: &mut Context| {
-                cx.send(move |this: &mut Self, cx| {
-                    this.verdict = verdict;
-                    this.refilter(cx);
-                })
-            }
-        };
-        let all = Menu::new("Fate").choice('0', format!("any ({})", results.rows.len()), filter(None));
-        cx.open(('1'..).zip(Verdict::VARIANTS).fold(all, |menu, (key, &verdict)| {
-            menu.choice(key, format!("{verdict} ({})", results.count(verdict)), filter(Some(verdict)))
+        let fates = Verdict::VARIANTS.iter().map(|&verdict| (verdict, results.count(verdict)));
+        cx.open(Menu::of_fates(results.rows.len(), fates, |this: &mut Self, cx, verdict| {
+            this.verdict = verdict;
+            this.refilter(cx);
         }));
     }
 
