@@ -51,6 +51,9 @@ impl History {
             Effect::Changed if diff.is_some_and(|diff| diff.size().total() == 0) => {
                 "Only names, or the order of blocks or of metadata, have changed.".into()
             }
+            Effect::Changed if step.follows_gap => {
+                "The log seems to leave out passes. This includes their changes.".into()
+            }
             Effect::Changed if step.includes.is_empty() => return None,
             Effect::Changed if step.pass.is_none() => {
                 format!("These are the changes of {others}, in the whole function.")

@@ -98,6 +98,7 @@ impl History {
     pub fn describe(&self, event: &Event) -> String {
         let step = &self.steps[event.line.step];
         let by = match (step.includes.is_empty(), &step.pass) {
+            _ if step.follows_gap => format!("{}, or before it by a pass that is not in the log", step.title()),
             (true, _) => step.title().into(),
             (false, None) => format!("one of {}", self.titles(&step.includes)),
             (false, Some(pass)) => format!("{pass}, or before it by {}", self.titles(&step.includes)),

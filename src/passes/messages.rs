@@ -1,10 +1,14 @@
 //! What the compiler said between the dumps: warnings, remarks, and the report of a crash.
 
+use crate::graph::{Charset, shorten};
 use crate::ir::printable;
 
 /// So many lines are kept, and so many bytes of each. A crash is noticed beyond that too.
 const MOST_LINES: usize = 10_000;
 const LONGEST_LINE: usize = 2_000;
+
+/// A stack dump may spell out a whole pipeline as its pass.
+const WIDEST_PASS: usize = 120;
 
 /// The lines of a log that belong to no dump.
 #[derive(Clone, Default, Debug)]
@@ -62,7 +66,9 @@ impl Crash {
 impl std::fmt::Display for Crash {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "The compiler crashed")?;
-        self.running.iter().try_for_each(|running| write!(out, " in {running}"))?;
+        self.running
+            .iter()
+            .try_for_each(|running| write!(out, " in {}", shorten(running, WIDEST_PASS, Charset::Unicode)))?;
         self.error.iter().try_for_each(|error| write!(out, ": {error}"))
     }
 }

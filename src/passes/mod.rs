@@ -18,6 +18,7 @@
 
 mod banner;
 mod diff;
+mod excerpt;
 mod history;
 mod life;
 mod log;
@@ -25,6 +26,7 @@ mod loops;
 mod messages;
 mod parting;
 mod reader;
+mod recording;
 mod step;
 mod text;
 mod types;

@@ -80,6 +80,7 @@ impl Parting {
         let title = |point: Point| {
             let (history, step) = (histories[point.owner], &histories[point.owner].steps[point.steps[point.owner]]);
             match &step.includes[..] {
+                _ if step.follows_gap => format!("{} and the passes before it that are not in the log", step.title()),
                 [] => step.title().to_owned(),
                 includes if step.pass.is_none() => history.titles(includes),
                 includes => format!("{} and the loop passes before it ({})", step.title(), history.titles(includes)),

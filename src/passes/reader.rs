@@ -88,7 +88,7 @@ impl Reader {
         }
         match self.unread.len() {
             LARGEST_PIECE.. => Err(ReadError::PieceTooLarge(self.lines_read + 1)),
-            _ if self.log.bytes_kept() > MOST_KEPT => Err(ReadError::TooLarge),
+            _ if self.log.bytes_kept > MOST_KEPT => Err(ReadError::TooLarge),
             _ => Ok(()),
         }
     }
@@ -96,7 +96,6 @@ impl Reader {
     /// Takes the end of the log.
     pub fn finish(&mut self) -> Result<(), ReadError> {
         self.read_pieces(self.unread.len(), true)?;
-        // Nothing marks the end of a module, so the last one is not known to lack any function.
         if self.log.has_dumps() { Ok(()) } else { Err(ReadError::NoDump) }
     }
 
@@ -143,13 +142,17 @@ impl Reader {
         self.attributes.clear();
         if let Some(attributes) = line.strip_prefix(b"; Function Attrs: ") {
             self.attributes.extend(attributes);
-        } else if let Some(name) = line.strip_prefix(b"; ModuleID = ").filter(|_| is_opened) {
+        } else if let Some(name) = line.strip_prefix(b"; ModuleID = ").filter(|_| self.log.has_dumps()) {
+            // Without a banner of its own, this is the compiler's output.
+            if !is_opened {
+                self.log.begin_dump(Banner { moment: Moment::Start, pass: b"", unit: Unit::Module }, number);
+            }
             self.log.begin_module(name);
             self.state = State::Module;
         } else if self.state == State::Module && MODULE_LINES.iter().any(|start| line.starts_with(start.as_bytes())) {
             self.log.add_module_line(line);
         } else if !is_remark_of_printer(line) {
-            self.log.add_message(number, line);
+            self.log.messages.add(number, line);
         }
         Ok(Some(whole_line.len()))
     }

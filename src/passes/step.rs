@@ -21,6 +21,8 @@ pub struct Step {
     /// The indices of the steps since that one which changed the same code, and whose dumps show only a loop or
     /// nothing. The two versions differ by their changes too.
     pub includes: Vec<usize>,
+    /// Whether the log seems to leave out passes, which may have run since the version before.
+    pub follows_gap: bool,
 }
 
 /// What a [`Step`] came to.
@@ -58,6 +60,9 @@ impl Step {
         match self.effect {
             Effect::Deleted => format!("gone in the dump after {}", self.title()),
             _ if self.is_shared() => format!("{}{place}, with earlier loop passes", self.title()),
+            Effect::Changed if self.follows_gap => {
+                format!("{}{place}, with passes that are not in the log", self.title())
+            }
             _ => format!("{}{place}", self.title()),
         }
     }

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::history::History;
 use super::step::Effect;
 use super::version::{Extent, Version};
-use crate::analysis::{Problem, verify, verify_flow, verify_parsed};
-use crate::ir::{Function, Inst, Op, printable};
+use crate::analysis::{Problem, Site, verify, verify_flow, verify_parsed};
+use crate::ir::{Block, Function, Inst, Op, printable};
 use crate::syntax::{Diagnostic, Document, Parsed};
 
 /// What the verifier says of the version after a step.
@@ -69,6 +69,9 @@ impl History {
         let Some(global) = document.definitions().next() else { return Verified::Unchecked("it does not parse") };
         let function = document.function(global);
         let faults = match function {
+            Ok(function) if let Some(fault) = terminator_within(function) => {
+                return broken(&document, Some(function), fault);
+            }
             Ok(function) => faults(&document, function, &version.extent),
             Err(errors) => errors.into(),
         };
@@ -78,15 +81,25 @@ impl History {
             Ok(function) => placed(function, verify_flow(function), &version.extent),
             Err(_) => return Verified::Unchecked("no dump of the module defines its types"),
         };
-        let Some(Diagnostic { span, message, .. }) = faults.into_iter().next() else { return Verified::Valid };
-        let line = document.line_span(document.line_of(span.start)).unwrap_or(span);
-        let is_there = |function: &Function, inst: Inst| function[inst].origin.span() == Some(span);
-        Verified::Broken {
-            message,
-            code: printable(document.text()[line.range()].trim_ascii()).into_owned(),
-            inst: function.ok().and_then(|function| function.all_insts().find(|&inst| is_there(function, inst))),
-        }
+        faults
+            .into_iter()
+            .next()
+            .map_or(Verified::Valid, |fault| broken(&document, function.ok().map(|it| &**it), fault))
     }
+}
+
+fn broken(document: &Document, function: Option<&Function>, Diagnostic { span, message, .. }: Diagnostic) -> Verified {
+    let line = document.line_span(document.line_of(span.start)).unwrap_or(span);
+    let at = |function: &Function| function.all_insts().find(|&inst| function[inst].origin.span() == Some(span));
+    let code = printable(document.text()[line.range()].trim_ascii()).into_owned();
+    Verified::Broken { message, code, inst: function.and_then(at) }
+}
+
+/// The parser starts a new block after each terminator, but a dump has a label wherever one really starts.
+fn terminator_within(function: &Function) -> Option<Diagnostic> {
+    let lacks_label = |&block: &Block| function[block].origin.span().is_some_and(|span| span.start == span.end);
+    let terminator = function.terminator(function.previous_block(function.blocks().skip(1).find(lacks_label)?)?)?;
+    Some(Site::Inst(terminator).diagnostic(function, "this terminator is in the middle of its block"))
 }
 
 fn faults(document: &Document, function: &Function, extent: &Extent) -> Vec<Diagnostic> {

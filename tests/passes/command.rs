@@ -32,7 +32,10 @@ fn a_log_as_windows_saves_it_prints_the_same() {
 fn json_names_the_first_pass_that_left_invalid_ir() {
     let log = dump("After A on f", "ret i32 %n") + &dump("After B on f", "ret i64 0");
     let report: serde_json::Value = serde_json::from_str(&passes(&log, &["--format", "json"])).unwrap();
-    assert_eq!(report["functions"][0]["first_invalid"], serde_json::json!({"pass": "B", "line": 5, "includes": []}));
+    assert_eq!(
+        report["functions"][0]["first_invalid"],
+        serde_json::json!({"pass": "B", "line": 5, "includes": [], "follows_gap": false})
+    );
     assert!(passes(&log, &[]).ends_with("@f: invalid after B\n"));
 }
 

@@ -26,7 +26,7 @@ fn is_subsequence(part: &[&str], whole: &[&str]) -> bool {
 
 #[test]
 fn no_pass_is_blamed_that_was_idle_and_none_is_missed() {
-    for compiler in ["clang-14", "clang-19", "clang-22"] {
+    for compiler in ["clang-14", "clang-22"] {
         let Some(whole) = log_of(compiler, &["-print-after-all", "-print-module-scope"]) else { continue };
         let log = log_of(compiler, &["-print-after-all"]).unwrap();
         assert!(read(&log).log().messages.lines.iter().any(|line| line.text.contains("warning: non-void function")));

@@ -161,3 +161,67 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_terminator_in_the_middle_of_a_block_is_invalid() {
+    let verified = history(dump("After A on f", "unreachable; ret i32 0"), "f").verify();
+    assert!(matches!(&verified[0], Verified::Broken { code, .. } if code == "unreachable"), "{verified:?}");
+}
+
+#[test]
+fn a_log_of_one_pass_does_not_blame_it_alone() {
+    let after = history(dump("After A on f", LONG) + &dump("After A on f", SHORT), "f");
+    assert_eq!(life(&after, "add")[1], "removed by A, or before it by a pass that is not in the log");
+    let both = [("Before", LONG), ("After", SHORT), ("Before", SHORT), ("After", SHORT)];
+    let both = history(String::from_iter(both.map(|(moment, body)| dump(&format!("{moment} A on f"), body))), "f");
+    assert_eq!(life(&both, "add")[1], "removed by A");
+}
+
+#[test]
+fn the_compilers_output_is_not_the_dump_of_the_last_pass() {
+    let log = dump("After A on f", LONG) + "; ModuleID = 'm'\n" + &function("f", SHORT);
+    assert_eq!(steps(&history(log, "f")), [("A", First), ("passes that are not in the log", Changed)]);
+}
+
+#[test]
+fn a_dump_of_the_module_blames_no_pass_over_another_function() {
+    let module = |banner: &str, body| {
+        format!("*** IR Dump {banner} ***\n; ModuleID = 'm'\n{}{}", function("f", LONG), function("g", body))
+    };
+    let log = module("After A on f", LONG) + &module("After A on g", SHORT);
+    assert_eq!(steps(&history(log, "g")), [("at the start", First), ("A", Changed)]);
+    let filtered = module("At Start", LONG) + "*** IR Dump After A on f omitted because no change ***\n";
+    let filtered = filtered + "*** IR Dump After M on [module] omitted because no change ***\n";
+    assert_eq!(steps(&history(&filtered, "f")).len(), 3);
+    assert_eq!(steps(&history(&filtered, "g")), [("at the start", First)]);
+}
+
+#[test]
+fn machine_ir_starts_at_instruction_selection_and_stays_with_an_unnamed_function() {
+    let machine = |pass: &str, code: &str| {
+        format!(
+            "# *** IR Dump Before {pass} ***:\n# Machine code for function : IsSSA\n{code}\n# End machine code for function .\n"
+        )
+    };
+    let log = format!("*** IR Dump Before Last (l) ***\n{}", function("0", SHORT));
+    let log = log + &machine("Select (s)", "") + &machine("Next (n)", "bb.0:\n  RET 0\n");
+    assert_eq!(steps(&history(log, "0")), [("at the start", First), ("Last (l)", Idle), ("Select (s)", Changed)]);
+}
+
+#[test]
+fn a_loop_whose_earlier_state_is_in_doubt_is_not_blamed_on_one_pass() {
+    let of_loop = |pass: &str, step: &str| {
+        let body = format!("  %i = phi i32 [ 0, %a ], [ %j, %l ]\n  %j = {step}\n  br label %l\n");
+        format!(
+            "*** IR Dump After {pass} on loop %l in function f ***\n\n; Preheader:\na:\n  br label %l\n\n; Loop:\nl:\n{body}"
+        )
+    };
+    let whole = dump(
+        "After W on f",
+        "a:; br label %l; l:; %i = phi i32 [ 0, %a ], [ %j, %l ]; %j = add i32 %i, 1; br label %l",
+    );
+    let log = whole + &of_loop("A", "add i32 %i, 1") + &of_loop("B", "add i32 %i, 2") + &of_loop("A", "add i32 %i, 3");
+    let titles = Vec::from_iter(history(log, "f").steps.iter().map(|step| (step.full_title(), step.effect)));
+    assert_eq!(titles[1..3], [("A on loop %l".into(), Idle), ("B on loop %l".into(), Changed)]);
+    assert_eq!(titles[3].0, "A on loop %l, with earlier loop passes");
+}

@@ -36,6 +36,8 @@ struct Dump<'a> {
     line: usize,
     /// The earlier passes that may have made the change as well.
     includes: Vec<&'a str>,
+    /// Whether so may passes that are not in the log.
+    follows_gap: bool,
 }
 
 #[derive(Serialize)]
@@ -75,7 +77,7 @@ struct Parted<'a> {
 fn dump(history: &History, index: usize) -> Dump<'_> {
     let step = &history.steps[index];
     let includes = step.includes.iter().map(|&other| history.steps[other].title()).collect();
-    Dump { pass: step.pass.as_deref(), line: step.line, includes }
+    Dump { pass: step.pass.as_deref(), line: step.line, includes, follows_gap: step.follows_gap }
 }
 
 fn pass(walk: &Walk, index: usize) -> Pass<'_> {

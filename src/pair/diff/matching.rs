@@ -7,7 +7,7 @@
 //! 2. **Spreading.** The operands of two matched instructions match if they have the same shape, and so do the lines
 //!    above and below them. This tells apart the many lines that look alike.
 //! 3. **Gaps.** What is left between matched lines goes through an ordinary diff of sequences: first by all that is
-//!    known of a line, and at last by its opcode alone, which pairs an instruction with its edited self.
+//!    known of a line, and at last by its kind alone, which pairs an instruction with its edited self.
 //!
 //! ```text
 //! %1 = load i32, ptr %0          %1 = load i32, ptr %0
@@ -128,8 +128,10 @@ enum Likeness {
     Operands,
     /// The operation, the types and the constants.
     Shape,
-    /// The kind of operation.
+    /// The opcode.
     Opcode,
+    /// The kind of operation, where all arithmetic is one kind, and so are all casts.
+    Kind,
 }
 
 struct Matcher<'a> {
@@ -164,8 +166,11 @@ impl Matcher<'_> {
             self.spread();
             self.fill_gaps(Likeness::Operands);
         }
-        for likeness in [Likeness::Shape, Likeness::Opcode] {
+        for likeness in [Likeness::Shape, Likeness::Opcode, Likeness::Kind] {
             self.match_labels();
+            if likeness == Likeness::Opcode {
+                self.match_edited_operands();
+            }
             self.fill_gaps(likeness);
         }
         self.match_labels();
@@ -219,7 +224,8 @@ impl Matcher<'_> {
                 hash((key, identity.map_or(shapes[operand.index()], |before| before.index() as u64)))
             }),
             Likeness::Shape => shapes[line.index()],
-            Likeness::Opcode => hash(body.inst(line).map(|data| std::mem::discriminant(&data.op))),
+            Likeness::Opcode => hash(body.inst(line).map(|data| data.op.keyword())),
+            Likeness::Kind => hash(body.inst(line).map(|data| std::mem::discriminant(&data.op))),
         }
     }
 
@@ -332,6 +338,15 @@ impl Matcher<'_> {
         }
     }
 
+    /// Matches the instructions that have one opcode and the same users, whatever their own operands.
+    fn match_edited_operands(&mut self) {
+        let is_open =
+            |&lines: &Match| self.is_free(Side::After, lines.after) && !self.bodies.after.is_label(lines.after);
+        let operands = self.partners.matches().flat_map(|lines| self.operands(lines)).filter(is_open);
+        self.elect(operands.filter(|&lines| self.is_alike(lines, Likeness::Opcode)).collect());
+        self.spread();
+    }
+
     /// Matches blocks whatever they start with: the targets of matched branches, then those with matched contents.
     fn match_labels(&mut self) {
         let is_open = |matcher: &Self, labels: &Match| {
@@ -382,7 +397,7 @@ impl Matcher<'_> {
         }
         let keys = Sides::new(|side| {
             // All labels are alike, so they wait until the instructions around them have spoken.
-            gap[side].retain(|&line| likeness == Likeness::Opcode || !self.bodies[side].is_label(line));
+            gap[side].retain(|&line| likeness == Likeness::Kind || !self.bodies[side].is_label(line));
             gap[side].iter().map(|&line| self.key(side, line, likeness)).collect::<Vec<_>>()
         });
         for (before, after) in common(&keys.before, &keys.after) {
