@@ -34,7 +34,7 @@ fn what_cannot_move_is_trimmed() {
 }
 
 #[test]
-fn only_what_splitting_takes_for_cold_is_offered() {
+fn a_path_that_exits_is_offered_but_is_cold_only_by_its_weights() {
     let offered = |weights: &str| {
         let text = format!(
             "declare void @exit() noreturn
@@ -49,7 +49,7 @@ done: ret void
         let (document, f, _) = select(&text, "quit");
         Vec::from_iter(suggestions(&document, f).into_iter().map(|it| it.kind))
     };
-    assert_eq!(offered(""), []);
+    assert_eq!(offered(""), [SuggestionKind::NoReturn]);
     assert_eq!(offered(", !prof !0"), [SuggestionKind::RareEdge]);
 }
 
@@ -63,11 +63,4 @@ fn loops_and_cold_paths_are_offered() {
         offered,
         [(SuggestionKind::Loop { depth: 1 }, the_loop), (SuggestionKind::ColdCall, select(TEXT, "fail").2)]
     );
-}
-
-#[test]
-fn a_path_that_exits_is_offered_although_it_is_not_cold() {
-    let (document, f, path) = select(&TEXT.replace("cold noreturn", "noreturn"), "fail");
-    let last = suggestions(&document, f).pop().unwrap();
-    assert_eq!((last.kind, last.blocks), (SuggestionKind::NoReturn, path));
 }
