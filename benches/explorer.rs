@@ -172,7 +172,8 @@ fn main() -> ExitCode {
         bench.prepare(&format!("<esc>:function<space>{name}<enter>gg"), "define");
     }
     holds &= bench.time("marking", " } }X}", 100);
-    bench.prepare("r<down><enter>]", "verifier");
+    // Not every region that is offered is eligible as it is.
+    bench.prepare("r<down><enter>=]", "verifier");
     holds &= bench.time("stepping", &("]".repeat(12) + &"[".repeat(12)), 20);
     bench.prepare("<esc>e<end>", "Editing");
     holds &= bench.time("typing", " ; a note", 30);

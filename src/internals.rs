@@ -42,7 +42,7 @@ pub mod machine {
 pub mod outline {
     pub use crate::legality::Barrier;
     pub use crate::outline::findings::Verdict;
-    pub use crate::outline::input::{Choice, Explained};
+    pub use crate::outline::input::{Choice, Exclusion, ExclusionKind, Explained};
     pub use crate::outline::survey::{CompiledSize, Measure, phases};
 }
 

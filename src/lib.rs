@@ -19,6 +19,7 @@ pub mod internals;
 pub mod ir;
 mod legality;
 mod machine;
+mod origins;
 pub mod outline;
 pub mod pair;
 mod parallel;

@@ -43,10 +43,24 @@ pub fn effect(gain: i64, unit: &str, tense: Tense) -> String {
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<_> = items.by_ref().take(MOST_LISTED).collect();
-    shown.extend(Some(items.count()).filter(|&more| more > 0).map(|more| format!("{more} more")));
+    // `count` would make each item only to drop it.
+    let rest = match items.size_hint() {
+        (least, Some(most)) if least == most => least,
+        _ => items.count(),
+    };
+    shown.extend(Some(rest).filter(|&more| more > 0).map(|more| format!("{more} more")));
     match shown.split_last() {
         Some((last, [])) => last.clone(),
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
         None => "nothing".into(),
+    }
+}
+
+/// A size that is only an estimate: "840 bytes", "5.1 KB", "24 KB".
+pub fn rough_size(bytes: i64) -> String {
+    match bytes.unsigned_abs() {
+        bytes @ ..1000 => counted(bytes as usize, "byte"),
+        bytes @ ..9950 => format!("{:.1} KB", bytes as f64 / 1000.0),
+        bytes => format!("{:.0} KB", bytes as f64 / 1000.0),
     }
 }

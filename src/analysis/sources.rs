@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Md, Node, unescape};
-use crate::syntax::Document;
+use crate::ir::{Function, Inst, Md, Node, printable, unescape};
+use crate::syntax::{Document, demangle};
 
 /// Broken debug info may have cycles, so chains of scopes and of inlined calls are followed no further than this.
 pub(crate) const LONGEST_CHAIN: usize = 256;
+/// How many instructions are searched for one with a line.
+const MOST_WITHOUT_LINE: usize = 16;
 
 /// A place in a source file.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -32,37 +34,75 @@ impl SourcePlace {
     }
 }
 
+impl std::fmt::Display for SourcePlace {
+    /// `ring.c:60`.
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}:{}", file_name(&self.file), self.line)
+    }
+}
+
+/// A function as its source defines it. All instances of a template have the same file and line.
+#[derive(Debug)]
+pub(crate) struct SourceFunction {
+    /// Without its scopes, and escaped as in the IR.
+    pub name: Arc<str>,
+    /// Empty in C.
+    pub symbol: String,
+    pub file: Arc<Path>,
+    pub line: u32,
+}
+
+/// One level of the inlined calls that an instruction is in.
+#[derive(Debug)]
+pub(crate) struct Frame {
+    pub place: SourcePlace,
+    pub function: Arc<SourceFunction>,
+    /// The location of the call that it was inlined at, which tells this copy of the function from the others.
+    pub call: Option<Md>,
+}
+
 /// Reads locations, and remembers the scopes that it has met.
 pub struct Sources<'a> {
     document: &'a Document,
     scopes: FxHashMap<Md, Option<Scope>>,
+    files: FxHashMap<Md, Option<Arc<Path>>>,
+    frames: FxHashMap<Md, Option<Arc<Frame>>>,
 }
 
 #[derive(Clone)]
 struct Scope {
     file: Arc<Path>,
-    function: Arc<str>,
+    function: Arc<SourceFunction>,
     subprogram: Option<Md>,
 }
 
 impl<'a> Sources<'a> {
     /// A reader of the locations in `document`.
     pub fn new(document: &'a Document) -> Self {
-        Self { document, scopes: FxHashMap::default() }
+        let (scopes, files, frames) = Default::default();
+        Self { document, scopes, files, frames }
     }
 
     /// The place that an instruction's `!dbg` location names, or where a function's `!dbg` subprogram starts.
     pub fn place(&mut self, location: Md) -> Option<SourcePlace> {
-        let node = self.document.node(location)?;
-        self.place_of(location, &node)
+        Some(self.frame(location)?.place.clone())
     }
 
     /// That place, and then each call that it was inlined at, from the inside out.
     pub fn chain(&mut self, location: Md) -> Vec<SourcePlace> {
-        let document = self.document;
-        let read = |md| Some((md, document.node(md)?));
-        let nodes = std::iter::successors(read(location), |(_, node)| read(node.md("inlinedAt")?));
-        nodes.take(LONGEST_CHAIN).filter_map(|(md, node)| self.place_of(md, &node)).collect()
+        self.frames(location).iter().map(|frame| frame.place.clone()).collect()
+    }
+
+    /// The same with their functions.
+    pub(crate) fn frames(&mut self, location: Md) -> Vec<Arc<Frame>> {
+        std::iter::successors(self.frame(location), |inner| self.frame(inner.call?)).take(LONGEST_CHAIN).collect()
+    }
+
+    /// Where the first of these instructions that has a line stands in the source of their own function. For inlined
+    /// code, that is the call.
+    pub(crate) fn own_place(&mut self, function: &Function, insts: impl Iterator<Item = Inst>) -> Option<SourcePlace> {
+        let outermost = |inst: Inst| self.frames(function[inst].location?).pop();
+        Some(insts.take(MOST_WITHOUT_LINE).filter_map(outermost).find(|frame| frame.place.line > 0)?.place.clone())
     }
 
     /// The `DISubprogram` of the function in whose source a location lies.
@@ -71,25 +111,71 @@ impl<'a> Sources<'a> {
         self.scope_of(location, &node)?.subprogram
     }
 
-    fn scope_of(&mut self, md: Md, node: &Node) -> Option<&Scope> {
-        let (document, scope) = (self.document, if node.kind == "DILocation" { node.md("scope")? } else { md });
-        self.scopes.entry(scope).or_insert_with(|| read_scope(document, scope)).as_ref()
+    fn frame(&mut self, location: Md) -> Option<Arc<Frame>> {
+        if let Some(known) = self.frames.get(&location) {
+            return known.clone();
+        }
+        let frame = self.document.node(location).and_then(|node| {
+            let Scope { file, function, .. } = self.scope_of(location, &node)?;
+            let (line, column) = (number(&node, "line"), number(&node, "column"));
+            let place = SourcePlace { file, line, column, function: function.name.clone() };
+            Some(Arc::new(Frame { place, function, call: node.md("inlinedAt") }))
+        });
+        self.frames.insert(location, frame.clone());
+        frame
     }
 
-    fn place_of(&mut self, md: Md, node: &Node) -> Option<SourcePlace> {
-        let Scope { file, function, .. } = self.scope_of(md, node)?.clone();
-        let number = |label| node.int(label).and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
-        Some(SourcePlace { file, line: number("line"), column: number("column"), function })
+    fn scope_of(&mut self, md: Md, node: &Node) -> Option<Scope> {
+        self.scope(if node.kind == "DILocation" { node.md("scope")? } else { md }, 0)
+    }
+
+    fn scope(&mut self, md: Md, depth: usize) -> Option<Scope> {
+        if let Some(known) = self.scopes.get(&md) {
+            return known.clone();
+        }
+        let scope = self.read_scope(md, depth);
+        self.scopes.insert(md, scope.clone());
+        scope
+    }
+
+    fn read_scope(&mut self, md: Md, depth: usize) -> Option<Scope> {
+        let node = self.document.node(md).filter(|_| depth < LONGEST_CHAIN)?;
+        let (own_file, is_function) = (node.md("file").and_then(|file| self.file(file)), node.kind == "DISubprogram");
+        let outer = node.md("scope").filter(|_| !is_function || own_file.is_none());
+        let outer = outer.and_then(|outer| self.scope(outer, depth + 1));
+        let file = own_file.or_else(|| Some(outer.as_ref()?.file.clone()))?;
+        if let Some(outer) = outer.filter(|_| !is_function) {
+            return Some(Scope { file, ..outer });
+        }
+        let text = |label| node.string(label).filter(|_| is_function).unwrap_or("");
+        let (name, symbol, line) = (text("name").into(), text("linkageName").into(), number(&node, "line"));
+        let function = Arc::new(SourceFunction { name, symbol, file: file.clone(), line });
+        Some(Scope { file, function, subprogram: is_function.then_some(md) })
+    }
+
+    fn file(&mut self, md: Md) -> Option<Arc<Path>> {
+        let read = || {
+            let file = self.document.node(md)?;
+            let text = |label| unescape(file.string(label).unwrap_or("").as_bytes());
+            let part = |label| PathBuf::from(&*String::from_utf8_lossy(&text(label)));
+            Some(part("directory").join(part("filename")).components().collect::<PathBuf>().into())
+        };
+        self.files.entry(md).or_insert_with(read).clone()
     }
 }
 
-fn read_scope(document: &Document, scope: Md) -> Option<Scope> {
-    let read = |md| Some((md, document.node(md)?));
-    let outwards = || std::iter::successors(read(scope), |(_, node)| read(node.md("scope")?)).take(LONGEST_CHAIN);
-    let file = document.node(outwards().find_map(|(_, node)| node.md("file"))?)?;
-    let part = |label| PathBuf::from(&*String::from_utf8_lossy(&unescape(file.string(label).unwrap_or("").as_bytes())));
-    let (subprogram, node) = outwards().find(|(_, node)| node.kind == "DISubprogram").unzip();
-    let function = node.as_ref().and_then(|node| node.string("name")).unwrap_or("").into();
-    let file = part("directory").join(part("filename")).components().collect::<PathBuf>().into();
-    Some(Scope { file, function, subprogram })
+impl SourceFunction {
+    /// Its name with its scopes, as far as they are known.
+    pub fn full_name(&self) -> String {
+        Some(demangle(&self.symbol)).filter(|name| *name != self.symbol).unwrap_or_else(|| self.name.to_string())
+    }
+}
+
+fn number(node: &Node, label: &str) -> u32 {
+    node.int(label).and_then(|number| u32::try_from(number).ok()).unwrap_or(0)
+}
+
+/// The last part of a path, safe to show.
+pub(crate) fn file_name(file: &Path) -> String {
+    printable(file.file_name().unwrap_or_default().as_encoded_bytes()).into()
 }

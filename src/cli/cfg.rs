@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let options = Options {
         view: args.view,
-        boxes: if args.detailed { Boxes::Detailed } else { Boxes::Compact },
+        boxes: if args.detailed { Boxes::Detailed } else { Boxes::Captioned },
         folded: match args.fold.as_deref() {
             None => Vec::new(),
             Some([]) => graph::outermost_loops(function),
@@ -66,6 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             true => Splitting::new(document, &split::Options::default(), &Progress::default())?[global].cold_code(),
             false => Vec::new(),
         },
+        ..Options::default()
     };
     match args.format {
         Format::Dot => args.output.write(|out| out.write_all(graph::dot(document, function, &options).as_bytes())),

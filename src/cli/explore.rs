@@ -36,6 +36,9 @@ pub struct Args {
     /// Do not reload when FILE changes
     #[arg(long, conflicts_with = "watch")]
     no_watch: bool,
+    /// Keep what is forced or excluded in this file [default: the nearest irx.toml]
+    #[arg(long, value_name = "TOML")]
+    choices: Option<PathBuf>,
     /// dark, light, high-contrast, terminal, or a .tmTheme file
     #[arg(long, value_name = "NAME")]
     theme: Option<String>,
@@ -55,8 +58,21 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { file, mut after, mut remarks, function, mark: marks, at, build, watch, no_watch, theme, ascii, config } =
-        args;
+    let Args {
+        file,
+        mut after,
+        mut remarks,
+        function,
+        mark: marks,
+        at,
+        build,
+        watch,
+        no_watch,
+        choices,
+        theme,
+        ascii,
+        config,
+    } = args;
     if [&file, &after].iter().all(|path| path.as_deref().is_some_and(toolchain::is_standard_stream)) {
         anyhow::bail!(Usage("only one of the two modules can come from standard input".into()));
     }
@@ -70,5 +86,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         config.use_ascii();
     }
     file.iter().for_each(|file| toolchain::fit_pages_to(file));
-    tui::run(Options { file, before, remarks, function, marks, at, build, watch, no_watch }, config)
+    tui::run(Options { file, before, remarks, function, marks, at, build, watch, no_watch, choices }, config)
 }

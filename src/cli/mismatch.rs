@@ -9,6 +9,7 @@ use crate::graph::{Charset, shorten};
 use crate::outline::{Comparison, Survey};
 use crate::syntax::{Detail, Numbering, Printer};
 use crate::workspace::names::readable;
+use crate::workspace::{ComparedLine, LocalNames};
 
 /// How many groups and members are shown, and how many rows on each side of a mismatch.
 pub const MOST_SHOWN: usize = 10;
@@ -29,11 +30,14 @@ pub fn write(
     let focus = comparison.mismatch_row();
     let skipped = focus.unwrap_or(0).saturating_sub(most);
     let shown = comparison.rows.iter().enumerate().skip(skipped).take(most.saturating_mul(2));
+    let widest = if most == usize::MAX { usize::MAX } else { WIDEST_COLUMN };
     let mut lines = vec![(' ', heads)];
     lines.extend((skipped > 0).then(|| (' ', [format!("({skipped} alike)"), String::new()])));
     for (index, row) in shown {
-        let cell = |side: usize| row.insts[side].map(|inst| printers[side].inst(inst));
-        let one_line = |side| cell(side).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let line =
+            |side: usize| ComparedLine::new(&row.insts[side].map(|inst| printers[side].inst(inst)).unwrap_or_default());
+        let [mut left, mut right] = [0, 1].map(line);
+        left.compare(&mut right, LocalNames::Ignored);
         let sign = if Some(index) == focus {
             '>'
         } else if row.is_alike {
@@ -41,14 +45,15 @@ pub fn write(
         } else {
             '≠'
         };
-        lines.push((sign, [one_line(0), one_line(1)]));
+        lines.push((sign, [left, right].map(|line| line.fit(widest).text)));
     }
-    let widest = if most == usize::MAX { usize::MAX } else { WIDEST_COLUMN };
+
     let width = lines.iter().map(|line| line.1[0].width()).max().unwrap_or(0).min(widest);
     writeln!(out, "{}\n", readable(&comparison.answer))?;
     for (sign, cells) in &lines {
         let [left, right] = cells.each_ref().map(|cell| shorten(cell, widest.min(cell.width()), Charset::Unicode));
-        writeln!(out, "{}", format!("{sign} {left}{} | {right}", " ".repeat(width - left.width())).trim_end())?;
+        let left = format!("{left}{}", " ".repeat(width.saturating_sub(left.width())));
+        writeln!(out, "{}", format!("{sign} {left} | {right}").trim_end())?;
     }
     left_out(comparison.rows.len().saturating_sub(skipped.saturating_add(most.saturating_mul(2))), "  ", out)
 }

@@ -2,16 +2,20 @@
 
 mod cfg;
 mod check;
+mod choices;
 mod diff;
 #[cfg(feature = "explorer")]
 mod explore;
 mod extract;
 mod files;
 mod hunks;
+mod matching;
 mod mismatch;
+mod origins;
 mod outline;
 mod pair_input;
 mod passes;
+mod progress;
 mod similar;
 mod split;
 mod stepping;

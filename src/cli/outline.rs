@@ -2,26 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::choices::{self, ChoicesArgs};
 use super::files::{Input, Output, Source, Usage, say};
-use super::similar::MatchingArgs;
+use super::matching::MatchingArgs;
+use super::progress::{PATIENCE, with_progress};
 use super::split::{self, SplittingArgs};
 use super::stepping::{Remarks, Stepping};
 use crate::outline::{Costs, Explained, Fate, Finding, Measure, Options, Policy, Progress, Survey, Tally};
 use crate::similar::Candidate;
 use crate::syntax::Document;
-use crate::toolchain::{self, Content, Llc};
+use crate::toolchain::{self, Content, FileUse, Llc};
 use crate::trace::Trace;
 use crate::transform::{self, Dropped, Outline, Transform};
 use crate::wording::{Tense, counted};
 use crate::workspace::Place;
-
-/// Work that is done sooner shows no progress.
-const PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,6 +60,8 @@ pub struct DecidingArgs {
     #[arg(long)]
     linkonce_odr: bool,
     #[command(flatten)]
+    choices: ChoicesArgs,
+    #[command(flatten)]
     pub splitting: SplittingArgs,
 }
 
@@ -84,6 +84,9 @@ impl DecidingArgs {
             AnyPolicy::Split if self.options(Explained::default()) != Options::default() => {
                 "--no-cost, --linkonce-odr and the options for matching do not go with --policy split"
             }
+            AnyPolicy::Split if self.choices != ChoicesArgs::default() => {
+                "choices and exclusions do not go with --policy split"
+            }
             AnyPolicy::Size | AnyPolicy::Llvm if self.splitting.options() != Default::default() => {
                 "the options for hot/cold splitting need --policy split"
             }
@@ -98,28 +101,19 @@ impl DecidingArgs {
         Options { costs, explained, linkonce_odr: self.linkonce_odr, ..self.matching.options(policy) }
     }
 
-    /// Surveys the module. Like the module, the result is never freed.
-    pub fn survey(&self, source: &Source, explained: Explained) -> anyhow::Result<&'static mut Survey> {
-        let survey = with_progress(|progress| Survey::new(source.document, &self.options(explained), progress))?;
+    /// Reads the module and the choices for it, and surveys it. Like the module, the result is never freed.
+    pub fn survey(
+        &self,
+        input: &Input,
+        outputs: &[FileUse],
+        explained: Explained,
+    ) -> anyhow::Result<(Source, &'static mut Survey)> {
+        let options = Options { choices: self.choices.read(&input.file)?, ..self.options(explained) };
+        let source = input.open_beside(choices::file_of(&options.choices), outputs)?;
+        let survey = with_progress(|progress| Survey::new(source.document, &options, progress))?;
         source.require_parsed()?;
-        Ok(Box::leak(Box::new(survey)))
+        Ok((source, Box::leak(Box::new(survey))))
     }
-}
-
-/// Runs `work`, and shows its progress on a terminal if it takes a while.
-fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    let (bar, start) = (ProgressBar::new_spinner(), Instant::now());
-    if bar.is_hidden() {
-        return work(&Progress::default());
-    }
-    let result = work(&Progress::observed(|stage| {
-        if start.elapsed() > PATIENCE {
-            bar.set_message(stage.to_owned());
-        }
-        Ok(())
-    }));
-    bar.finish_and_clear();
-    result
 }
 
 /// Keeps what really saves bytes, with a bar that moves on with each compilation.
@@ -151,10 +145,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut outputs = args.stepping.outputs(&args.output);
     outputs.extend(args.remarks.output());
     outputs.extend(args.tally.as_deref().map(|path| Content::Other("the tally").at(path)));
-    let source = args.input.open(&outputs)?;
+
     let llc = args.measure.then(|| toolchain::Llvm::default().llc()).transpose()?;
     let wants_losers = args.group.is_some() || args.remarks.output().is_some() || args.stepping.wants_report();
-    let survey = args.deciding.survey(&source, if wants_losers { Explained::All } else { Explained::Winners })?;
+    let explained = if wants_losers { Explained::All } else { Explained::Winners };
+    let (source, survey) = args.deciding.survey(&args.input, &outputs, explained)?;
     let measured = llc.map(|llc| measure(survey, &llc)).transpose()?;
     let Some(place) = &args.group else {
         let winners = survey.winners().len();

@@ -1,20 +1,26 @@
 //! `irx-tui similar`.
 
-use std::cell::OnceCell;
-use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
+use std::sync::OnceLock;
 
+use anyhow::bail;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::files::{Input, Output, say};
+use super::choices::{self, ChoicesArgs};
+use super::files::{Input, Output, Usage, say};
+use super::matching::MatchingArgs;
+use super::origins::{self, WIDEST_TITLE};
+use super::progress::with_progress;
 use crate::ir::Inst;
-use crate::outline::{Options, Policy};
-use crate::similar::{self, Candidate, Group, Matching, Sequence, Whereabouts};
+use crate::origins::{OriginFinder, Totals};
+use crate::outline::{Finding, Options, Policy, Survey};
+use crate::similar::{self, Group, Sequence, Whereabouts};
 use crate::syntax::{Detail, Document, Numbering, Printer};
+use crate::toolchain::source_texts;
 use crate::wording::counted;
-use crate::workspace::names::readable;
+use crate::workspace::names::{readable, readable_line};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,13 +34,18 @@ pub struct Args {
     /// Whose rules to follow
     #[arg(long, value_enum, default_value_t)]
     policy: Policy,
+    /// What to list
+    #[arg(long, value_enum, default_value_t)]
+    by: By,
     #[command(flatten)]
     matching: MatchingArgs,
+    #[command(flatten)]
+    choices: ChoicesArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
 enum Format {
-    /// For reading: the groups that cover most first, without those that are only another's tail
+    /// For reading: the groups as the explorer lists them, the best first
     #[default]
     Text,
     /// Every group, with the functions, blocks and lines of its members
@@ -43,38 +54,29 @@ enum Format {
     LlvmSim,
 }
 
-/// The options that decide what matches.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Matching")]
-pub struct MatchingArgs {
-    /// Match no branches or phis, so that candidates stay inside one block
-    #[arg(long)]
-    no_branches: bool,
-    /// Match no calls through pointers
-    #[arg(long)]
-    no_indirect_calls: bool,
-    /// Match no calls of intrinsics
-    #[arg(long)]
-    no_intrinsics: bool,
-    /// Match direct calls only if they call the same function
-    #[arg(long)]
-    calls_by_name: bool,
-}
-
-impl MatchingArgs {
-    pub fn options(&self, policy: Policy) -> Options {
-        let matching = Matching {
-            branches: !self.no_branches,
-            indirect_calls: !self.no_indirect_calls,
-            intrinsics: !self.no_intrinsics,
-            different_callees: !self.calls_by_name,
-            ..Matching::default()
-        };
-        Options { policy, matching, ..Options::default() }
-    }
+#[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
+enum By {
+    /// The groups of similar code
+    #[default]
+    Group,
+    /// The repeated bytes, totalled by the place in the source that they come from, by file and by crate
+    Source,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    match (args.by, args.format) {
+        (By::Group, Format::Text) => list_ranked(args),
+        (By::Group, _) => list_all(args),
+        (By::Source, Format::LlvmSim) => bail!(Usage("--by source is printed as text or json".into())),
+        (By::Source, _) if args.policy != Policy::Size => {
+            bail!(Usage("--by source counts bytes, which only --policy size does".into()))
+        }
+        (By::Source, _) => list_origins(args),
+    }
+}
+
+/// Every repeat, whether or not it could be outlined.
+fn list_all(args: Args) -> anyhow::Result<()> {
     let source = args.input.open(&[args.output.of("the list of groups")])?;
     let document = source.document;
     let mut options = args.matching.options(args.policy);
@@ -83,42 +85,86 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     source.require_parsed()?;
     let groups = ManuallyDrop::new(similar::groups(&sequence));
     args.output.write(|out| match args.format {
-        Format::Text => write_text(document, &sequence, &groups, out),
-        Format::Json => write_json(document, &sequence, &groups, out),
         Format::LlvmSim => write_llvm_sim(&sequence, &groups, out),
+        _ => write_json(document, &sequence, &groups, out),
     })?;
     let candidates = groups.iter().map(|group| group.starts.len()).sum();
     say(format_args!("{}: {} in {}", source.name, counted(candidates, "candidate"), counted(groups.len(), "group")));
     Ok(())
 }
 
+fn list_origins(args: Args) -> anyhow::Result<()> {
+    let source = args.input.open(&[args.output.of("the list of origins")])?;
+    let (matching, texts) = (args.matching.options(args.policy).matching, source_texts(Some(&args.input.file)));
+    let totals = ManuallyDrop::new(with_progress(|progress| Totals::of(source.document, matching, &texts, progress))?);
+    source.require_parsed()?;
+    args.output.write(|out| match args.format {
+        Format::Json => origins::write_json(&totals, out),
+        _ => origins::write_text(&totals, out),
+    })
+}
+
+fn list_ranked(args: Args) -> anyhow::Result<()> {
+    let options = Options { choices: args.choices.read(&args.input.file)?, ..args.matching.options(args.policy) };
+    let source = args.input.open_beside(choices::file_of(&options.choices), &[args.output.of("the list of groups")])?;
+    let survey = ManuallyDrop::new(with_progress(|progress| Survey::new(source.document, &options, progress))?);
+    source.require_parsed()?;
+    let (mut shorter, texts) = (vec![0; survey.findings().len()], source_texts(Some(&args.input.file)));
+    let heads = survey.heads();
+    heads.iter().enumerate().filter(|(group, head)| group != *head).for_each(|(_, &head)| shorter[head] += 1);
+    let listed: Vec<_> = (0..heads.len()).filter(|&group| heads[group] == group).collect();
+    let printers = Vec::from_iter(survey.sequence().bodies().iter().map(|_| OnceLock::new()));
+    let text = |finder: &mut OriginFinder, &group: &usize| {
+        let (finding, mut text) = (&survey.findings()[group], Vec::new());
+        let first = finding.representative().candidate;
+        let printer = printers[survey.sequence().owner(first.start)].get_or_init(|| {
+            Printer::new(source.document, survey.window(first).function(), Numbering::AsInFile)
+                .with_detail(Detail::Plain)
+        });
+        writeln!(text, "{}", finder.origin(finding).title(WIDEST_TITLE))?;
+        write_group(&survey, finding, shorter[group], printer, &mut text).map(|()| text)
+    };
+    args.output.write(|out| {
+        // The reader of a pipe may want only the first few.
+        for batch in listed.chunks(BATCH) {
+            let texts: Vec<_> = batch.par_iter().map_init(|| OriginFinder::new(&survey, &texts), text).collect();
+            texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
+        }
+        Ok(())
+    })?;
+    say(format_args!(
+        "{}: {}, of which {} would be outlined",
+        source.name,
+        counted(listed.len(), "group"),
+        survey.winners().len()
+    ));
+    Ok(())
+}
+
+/// How many groups are put into words at a time.
+const BATCH: usize = 1024;
 /// How many of a group's instructions, and of its members, the text shows.
 const MOST_SHOWN: usize = 12;
 
-fn write_text(document: &Document, sequence: &Sequence, groups: &[Group], out: &mut dyn Write) -> io::Result<()> {
-    let mut family = vec![0; groups.len()];
-    similar::heads(groups.iter().map(Group::members)).into_iter().for_each(|head| family[head] += 1);
-    let mut heads: Vec<_> = groups.iter().zip(family).filter(|&(_, family)| family > 0).collect();
-    heads.sort_by_key(|(group, _)| Reverse(group.len as usize * group.starts.len()));
-    let printers = vec![OnceCell::new(); sequence.bodies().len()];
-    for (group, family) in heads {
-        let tails = if family > 1 { format!(", and {}", counted(family - 1, "shorter tail")) } else { String::new() };
-        writeln!(out, "{} instructions in {} places{tails}", group.len, group.starts.len())?;
-        let places =
-            group.members().map(|member| readable(&Whereabouts::of(document, sequence.window(member)).to_string()));
-        write_some(out, "  ", places)?;
-        let window = sequence.window(Candidate { start: group.starts[0], len: group.len });
-        let printer = printers[sequence.owner(group.starts[0])]
-            .get_or_init(|| Printer::new(document, window.function(), Numbering::AsInFile).with_detail(Detail::Plain));
-        let line = |(offset, &inst): (usize, &Inst)| {
-            let starts_block = offset > 0 && window.data(offset - 1).op.is_terminator();
-            let label = starts_block.then(|| format!("{}:\n", printer.label(window.function().block_of(inst))));
-            format!("{}  {}", label.unwrap_or_default(), printer.inst(inst)).replace('\n', "\n  | ")
-        };
-        write_some(out, "  | ", window.insts().iter().enumerate().map(line))?;
-        writeln!(out)?;
-    }
-    Ok(())
+fn write_group(
+    survey: &Survey,
+    finding: &Finding,
+    shorter: usize,
+    printer: &Printer,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let inside = if shorter > 0 { format!("; holds {}", counted(shorter, "shorter group")) } else { String::new() };
+    writeln!(out, "  {}{inside}", survey.headline(finding))?;
+    write_some(out, "  ", finding.candidates().map(|member| readable(&survey.whereabouts(member).to_string())))?;
+    let window = survey.window(finding.representative().candidate);
+    let line = |(offset, &inst): (usize, &Inst)| {
+        let starts_block = offset > 0 && window.data(offset - 1).op.is_terminator();
+        let label =
+            starts_block.then(|| readable_line(&(printer.label(window.function().block_of(inst)) + ":")) + "\n");
+        format!("{}  {}", label.unwrap_or_default(), readable_line(&printer.inst(inst))).replace('\n', "\n  | ")
+    };
+    write_some(out, "  | ", window.insts().iter().enumerate().map(line))?;
+    writeln!(out)
 }
 
 fn write_some(out: &mut dyn Write, margin: &str, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {

@@ -6,10 +6,13 @@ use anyhow::bail;
 
 use super::files::{Input, Output, Usage, left_out, say};
 use super::mismatch::{self, MOST_SHOWN};
+use super::origins::WIDEST_TITLE;
 use super::outline::{DecidingArgs, locate};
 use super::split;
+use crate::origins::{OriginFinder, SourceTexts};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
+use crate::toolchain::source_texts;
 use crate::wording::counted;
 use crate::workspace::Place;
 use crate::workspace::names::readable;
@@ -37,15 +40,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if is_splitting && args.other.is_some() {
         bail!(Usage("--policy split matches nothing, so it takes one place".into()));
     }
-    let source = args.input.open(&[args.output.of("the answer")])?;
+    let outputs = [args.output.of("the answer")];
     let most = if args.all { usize::MAX } else { MOST_SHOWN };
     if is_splitting {
-        let splitting = args.deciding.splitting.plan(&source)?;
+        let splitting = args.deciding.splitting.plan(&args.input.open(&outputs)?)?;
         return args.output.write(split::answer(splitting, &args.place, most.saturating_mul(2))?);
     }
-    let survey = args.deciding.survey(&source, Explained::All)?;
+    let (_, survey) = args.deciding.survey(&args.input, &outputs, Explained::All)?;
     let ranges = locate(survey, &args.place)?;
-    let answer = Answer { survey, most };
+    let answer = Answer { survey, texts: source_texts(Some(&args.input.file)), most };
     let Some(other) = &args.other else { return args.output.write(|out| answer.one_place(&args.place, &ranges, out)) };
     let others = locate(survey, other)?;
     let second = others.iter().copied().find(|&range| range != ranges[0]).unwrap_or(others[0]);
@@ -59,26 +62,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 struct Answer<'a> {
     survey: &'a Survey,
+    texts: SourceTexts,
     most: usize,
 }
 
 impl Answer<'_> {
     fn one_place(&self, place: &Place, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
         let groups = self.survey.groups_at(ranges);
-        if groups.is_empty() {
-            return writeln!(
-                out,
-                "No candidate covers {place}: {}.",
-                readable(&self.survey.why_no_candidate(ranges[0]))
-            );
-        }
-        writeln!(out, "{} at {place}, marked with >:", counted(groups.len(), "group"))?;
+        writeln!(out, "{}", readable(&self.survey.outcome_at(&place.to_string(), ranges, &groups)))?;
         self.groups(&groups, ranges, out)
     }
 
     fn two_places(&self, sides: [Candidate; 2], out: &mut dyn Write) -> io::Result<()> {
         let comparison = self.survey.compare(sides);
         let heads = sides.map(|side| readable(&self.survey.whereabouts(side).to_string()));
+        writeln!(out, "{}", readable(&self.survey.outcome_of(&comparison)))?;
         mismatch::write(self.survey, &comparison, heads, self.most, out)?;
         if !comparison.shared.is_empty() {
             writeln!(out, "\n{} with a member in each:", counted(comparison.shared.len(), "group"))?;
@@ -93,7 +91,8 @@ impl Answer<'_> {
 
     fn group(&self, finding: &Finding, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
         let survey = self.survey;
-        writeln!(out, "\n{}", survey.headline(finding))?;
+        let origin = OriginFinder::new(survey, &self.texts).origin(finding).title(WIDEST_TITLE);
+        writeln!(out, "\n{}\n  Origin: {origin}", survey.headline(finding))?;
         let is_asked = |candidate: Candidate| ranges.iter().any(|&range| range.overlaps(candidate));
         let mut members = finding.members.clone();
         members.sort_by_key(|member| !is_asked(member.candidate));

@@ -116,7 +116,9 @@ impl Teller<'_> {
             Done::SeveredHeader { old, ways_in, twins } => {
                 let why = match ways_in {
                     0 => "is the entry block, which must stay".into(),
-                    _ => format!("has phis that choose between {ways_in} ways in, and a call has one, so they stay"),
+                    _ => format!(
+                        "has phis that choose between {ways_in} edges from outside, and a function has one entry, so they stay"
+                    ),
                 };
                 let twins =
                     when(!twins.is_empty(), format!(" The region's own edges now meet in {}.", self.names(&twins)));
@@ -134,7 +136,7 @@ impl Teller<'_> {
                 0 => "Nothing branches out of the region, so its call will never return.".into(),
                 1 => format!("The only exit is {}, so there is no need for an exit code.", self.names(exits)),
                 count => format!(
-                    "There are {count} exits, so the function will return a code: {}, in the order in which they are met.",
+                    "There are {count} exits, so the function will return a code that tells them apart: {}, numbered in this order.",
                     self.names(exits)
                 ),
             }),
@@ -177,17 +179,23 @@ impl Teller<'_> {
                 let parts = [
                     when(
                         erased > 0,
-                        format!("Erased {} on objects that stay with the caller.", counted(erased, "marker")),
+                        format!("Erased {} on objects that stay with the caller.", counted(erased, "lifetime marker")),
                     ),
                     when(
                         !restarted.is_empty(),
-                        format!("The life of {} will start before the call.", self.names(&restarted)),
+                        format!("The lifetime of {} will start before the call.", self.names(&restarted)),
                     ),
-                    when(hoisted > 0, format!("Brought in {} of objects that move.", counted(hoisted, "end"))),
+                    when(
+                        hoisted > 0,
+                        format!(
+                            "Moved {} into the region, with their objects.",
+                            counted(hoisted, "`lifetime.end` marker")
+                        ),
+                    ),
                 ];
                 (
                     when(erased + hoisted > 0, parts.into_iter().flatten().collect::<Vec<_>>().join(" ")),
-                    "No lifetime marker is on the wrong side of the border.",
+                    "No lifetime marker would end up in another function than its object.",
                 )
             }
             Done::Declared => always(match self.extraction.settings.passing {
@@ -242,18 +250,18 @@ impl Teller<'_> {
                     }
                     .into(),
                 ),
-                "Nothing in the caller names a block or a value that moved.",
+                "Nothing in the caller refers to a block or a value that moved.",
             ),
             Done::FixedDebugInfo { copied, mended } => always(format!(
-                "{name} has a subprogram of its own, and its locations and variables hang from that. It starts with {} for its inputs, and the caller has {} mended or added.",
-                counted(copied, "record"),
-                counted(mended, "record")
+                "{name} gets a `DISubprogram`, which becomes the scope of its locations and variables. It has {} for its inputs, and the caller has {} that are new or updated.",
+                counted(copied, "debug record"),
+                mended
             )),
             Done::StrippedDebugInfo { had_any } => (
                 when(
                     had_any,
                     format!(
-                        "{name} has no subprogram, so it loses its locations and records. The caller's variables are kept true."
+                        "{name} has no `DISubprogram`, so it loses its locations and debug records. The caller's records are updated, so that none shows a stale value."
                     ),
                 ),
                 "There is no debug info.",
@@ -273,7 +281,9 @@ impl Teller<'_> {
     fn loose_ends(&self, child: Option<Global>) -> Vec<LooseEnd> {
         let in_caller = match self.stage {
             Stage::MovedBlocks | Stage::AddedStubs | Stage::StoredOutputs => Some("the caller has no call yet"),
-            Stage::BuiltCall if self.needs_rewiring() => Some("the caller still names what has moved"),
+            Stage::BuiltCall if self.needs_rewiring() => {
+                Some("the caller still refers to blocks or values that have moved")
+            }
             _ => None,
         };
         let has_locations = self.extraction.parent.header.subprogram.is_some();
@@ -315,7 +325,7 @@ impl Teller<'_> {
             rows.push(StateRow::new("exits", exits.iter().enumerate().map(with_code)));
         }
         if !sunk.is_empty() {
-            rows.push(StateRow::new("sunk", sunk.iter().map(|sunk| plain(sunk.alloca.into()))));
+            rows.push(StateRow::new("moved allocas", sunk.iter().map(|sunk| plain(sunk.alloca.into()))));
         }
         if self.stage >= Stage::FoundInterface {
             rows.push(StateRow::new("inputs", inputs.iter().map(|&input| plain(input))));

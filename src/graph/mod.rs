@@ -13,8 +13,12 @@
 //! assert_eq!(drawing.text(), "┌───────┐\n│ entry │\n└─ ret ─┘\n");
 //! ```
 
+mod builder;
+mod cases;
+mod contents;
 mod dot;
 mod drawing;
+mod focus;
 pub(crate) mod geometry;
 mod layout;
 mod listing;
@@ -27,10 +31,12 @@ mod tests;
 mod text;
 mod tree;
 
+pub(crate) use builder::{foldable, outermost_loops};
+pub(crate) use cases::{Case, cases_of};
 pub(crate) use dot::dot;
 pub use drawing::Drawing;
+pub(crate) use focus::{blocks_of_case, neighbourhood};
 pub(crate) use geometry::{Direction, Point, Rect, Size};
-pub(crate) use model::{foldable, outermost_loops};
 pub use options::{Boxes, Charset, Frequency, Options, View};
 pub(crate) use paint::{Highlights, Role, Run};
 pub(crate) use text::shorten;

@@ -14,6 +14,10 @@ pub struct Options {
     pub frequency: Frequency,
     /// The blocks whose boxes say `cold`.
     pub cold: Vec<Block>,
+    /// The only blocks to draw, or none for all. Those that they branch to or from get a box without their edges.
+    pub focus: Vec<Block>,
+    /// Where a block that has no terminator yet is going to branch to.
+    pub pending_exits: Vec<Block>,
 }
 
 /// Whether a box says how often its block runs: for each call, or in all if there is a profile.
@@ -46,6 +50,10 @@ pub enum Boxes {
     /// Its name.
     #[default]
     Compact,
+    /// Its name. If a compiler made that up, also what the block calls, or else its source line.
+    Captioned,
+    /// The same, with its phis and the constant that it returns.
+    Phis,
     /// Its name and instructions.
     Detailed,
 }
@@ -57,4 +65,11 @@ pub enum Charset {
     #[default]
     Unicode,
     Ascii,
+}
+
+impl Boxes {
+    /// The other of the two that a user switches between.
+    pub fn switched(self) -> Self {
+        if self == Self::Detailed { Self::Captioned } else { Self::Detailed }
+    }
 }

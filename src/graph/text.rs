@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthChar;
 
 use super::Charset;
+use crate::syntax::abbreviate;
 
 /// How many cells a character takes.
 pub(super) fn cells(character: char) -> i32 {
@@ -14,9 +15,12 @@ pub(super) fn width(text: &str) -> i32 {
     if text.is_ascii() { text.len() as i32 } else { text.chars().map(cells).sum() }
 }
 
-/// Cuts a name down to `limit` cells by dropping its middle, since the suffix tells it from its siblings.
+/// Fits a name into `limit` cells. One of C++ or Rust is abbreviated by its structure. What is still too long loses its
+/// middle, since the suffix tells it from its siblings.
 pub fn shorten(name: &str, limit: usize, charset: Charset) -> String {
-    cut(name, limit, limit * 3 / 5, charset)
+    let short = abbreviate(name, limit);
+    let short = if charset == Charset::Ascii { short.replace('…', "~") } else { short };
+    cut(&short, limit, limit * 3 / 5, charset)
 }
 
 /// Cuts text down to `limit` cells by dropping its end.

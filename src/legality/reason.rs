@@ -12,7 +12,7 @@ pub enum Reason {
     #[error("is in a function that {}", .0.predicate())]
     #[strum(transparent)]
     Host(Barrier),
-    #[error("is a second way into the region, and a call has only one")]
+    #[error("is a second entry into the region, and a function has only one")]
     SecondEntry,
     #[error("would be the header, but a pad is entered only by unwinding, never by a call")]
     HeaderIsPad,
@@ -42,9 +42,11 @@ pub enum Reason {
     Anchored,
     #[error("is a guaranteed tail call, which needs this function's signature and its `ret`")]
     MustTail,
-    #[error("is or completes a tail call that may lead back here, which would then take stack on each trip")]
+    #[error(
+        "is or completes a tail call that may be recursive, and in a new function it would use more stack each time"
+    )]
     TailCall,
-    #[error("would need a slot, whose guard would come between this function's tail calls and their `ret`s")]
+    #[error("would need a stack slot, and the stack protector's check would then prevent this function's tail calls")]
     GuardedSlot,
     #[error("saves or restores the stack pointer for code outside the region, and that holds for one frame only")]
     StackPointer,
@@ -68,13 +70,13 @@ pub enum Reason {
     Unsized,
     #[error("would be an output, but its type cannot be stored")]
     Unstorable,
-    #[error("is a pointer for the garbage collector, which would miss it in a slot")]
+    #[error("is a pointer for the garbage collector, which would not find it in a stack slot")]
     Managed,
-    #[error("would part a landing pad from its `resume`, and an exception is resumed only where it landed")]
+    #[error("would separate a landing pad from its `resume`, which must be in the same function")]
     PartedResume,
     #[error("may return twice, the second time into a frame that would be gone")]
     ReturnsTwice,
-    #[error("is about this function's own frame, and would speak of the new one")]
+    #[error("refers to this function's own frame, and would then refer to the new function's")]
     OwnFrame,
     #[error("is part of a coroutine's structure, which must stay in one function")]
     Coroutine,
@@ -84,7 +86,7 @@ pub enum Reason {
     Bundle,
     #[error("must keep a place of its own, as inline assembly, probes and `convergent` or `nomerge` calls do")]
     Unmergeable,
-    #[error("has left the section of its function, which may hold all the code that can run at some time")]
+    #[error("has left the section of its function, and at times only the code in that section may be able to run")]
     Section,
     #[error("heads a region with more inputs and outputs than a call on this target can pass")]
     TooManyArguments,
@@ -92,7 +94,7 @@ pub enum Reason {
     TooManyExits,
     #[error("heads a region with thousands of inputs and outputs, too many for one aggregate")]
     TooManyFields,
-    #[error("is a phi, and a range cannot part the phis of one block")]
+    #[error("is a phi, and a range cannot separate the phis of one block")]
     CutsPhis,
     #[error("is in unreachable code whose values would be used before they are defined")]
     DeadCode,
@@ -196,7 +198,7 @@ impl Barrier {
             Self::Realigns => {
                 "must go on making tail calls, which it could not once a wide vector is kept on the stack"
             }
-            Self::Hook => "is called by instrumentation, which would not spare a shared function",
+            Self::Hook => "is called by instrumentation, and a shared function would be instrumented and call it again",
             Self::Collected => "has a garbage collector, which would miss the pointers that a shared function returns",
         }
     }

@@ -89,15 +89,17 @@ impl Hazard {
     pub fn consequence(self) -> &'static str {
         match self {
             Self::NestedConstant => {
-                "write invalid IR, by replacing a lifted constant inside a constant expression or aggregate too"
+                "write invalid IR: it turns a constant into a parameter even inside a constant expression or aggregate"
             }
             Self::ImmediateOperand => "write invalid IR, by passing a parameter where an intrinsic demands a constant",
-            Self::SwappedArguments => "pass the operands of a mirrored compare in the wrong order",
+            Self::SwappedArguments => {
+                "pass the operands in the wrong order where one region has `a < b` and another `b > a`"
+            }
             Self::UnliftedConstant => "leave a constant in the shared body although the regions differ in it",
             Self::LiftedExitCode => "replace an exit code by the parameter for a constant of the same value",
             Self::PhiConstant => "give a later region's exit phi the first region's constant",
             Self::SelectorNumbers => "number the sets of outputs differently at each exit, and store the wrong set",
-            Self::MergedSchemes => "take two sets of outputs for one, and lose stores",
+            Self::MergedSchemes => "mistake two different sets of outputs for the same, and lose stores",
             Self::PoisonFlags => "apply the first region's flags and metadata to all",
             Self::HostAttributes => "apply the first function's attributes, such as `nounwind`, to all",
             Self::HostClass => "compile all regions for the first function's target, section and instrumentation",
@@ -108,11 +110,13 @@ impl Hazard {
             Self::Frame => "move code that depends on its function's frame",
             Self::CallShape => "give all calls the first one's signature and tail marker",
             Self::PinnedCall => "merge calls that are `convergent`, `noduplicate` or `nomerge`",
-            Self::TailCall => "let a tail call take stack, although it may lead back to its function",
+            Self::TailCall => {
+                "turn a tail call into an ordinary one, so that recursion through it could overflow the stack"
+            }
             Self::Crossing => "pass a value of a type that the target does not pass intact",
             Self::LocalConstant => "move a phi whose constant other functions cannot compute",
             Self::Helper => "force `minsize` on code that may then need a helper from a library, or a division",
-            Self::Recursion => "leave `norecurse` on functions that the shared one may call",
+            Self::Recursion => "leave `norecurse` on functions that the shared one can make recursive",
         }
     }
 

@@ -18,7 +18,7 @@ pub(crate) use findings::Verdict;
 pub use findings::{Fate, Finding, Member};
 pub use hazard::Hazard;
 pub use input::{Cancelled, Costs, Options, Policy, Progress};
-pub(crate) use input::{Choice, Choices, Explained, MemberKey};
+pub(crate) use input::{Choice, Choices, Exclusion, ExclusionKind, Explained, GroupChoice, GroupKey, MemberKey};
 pub(crate) use llvm::size::Sizes as CodeSizes;
 pub(crate) use size::Tally;
 pub use survey::Survey;

@@ -129,7 +129,10 @@ impl Difference {
                 let kinds: BTreeSet<_> =
                     cuts(windows[0], policy).map(|(at, _)| windows[0].data(at).op.keyword()).collect();
                 let kinds = listed(kinds.into_iter().map(|kind| format!("`{kind}`")));
-                format!("cut into pieces at {kinds}. This `{}` is never matched, because {why}", keyword(0))
+                format!(
+                    "only the code between their {kinds} instructions can be shared. This `{}` stays, because {why}",
+                    keyword(0)
+                )
             }
             Difference::Token(_) if keyword(0) != keyword(1) => format!("`{}` is not `{}`", keyword(0), keyword(1)),
             Difference::Token(features) => {
@@ -180,7 +183,7 @@ fn explain_features(document: &Document, features: [Option<Feature>; 2], operand
             _ => "the details of the operation",
         },
         [_, Some(callee @ Feature::Callee(_))] => callee.subject(),
-        _ => features[0].or(features[1]).map_or("their tokens", Feature::subject),
+        _ => features[0].or(features[1]).map_or("their form", Feature::subject),
     };
     let same_kind = features[0].map(Feature::subject) == features[1].map(Feature::subject);
     match features.map(|feature| feature?.text(document)) {

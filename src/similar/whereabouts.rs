@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::body::Window;
+use crate::analysis::Sources;
 use crate::ir::Name;
 use crate::syntax::Document;
 
@@ -17,6 +18,9 @@ pub struct Whereabouts {
     pub block: Option<String>,
     /// Its first and its last line, if it stands in the file.
     pub lines: Option<[usize; 2]>,
+    /// Where it starts in the source of its function, as in `ring.c:60`, if there is debug info.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
 impl Whereabouts {
@@ -29,6 +33,7 @@ impl Whereabouts {
             function: document.pool.spelling(function.header.name).into(),
             block: (block != Name::None).then(|| document.pool.spelling(block).into()),
             lines: spans.map(|(first, last)| [first.start, last.end.saturating_sub(1)].map(|at| document.line_of(at))),
+            source: Sources::new(document).own_place(function, window.insts().iter().copied()).map(|it| it.to_string()),
         }
     }
 
@@ -37,9 +42,19 @@ impl Whereabouts {
         self.lines.map(|[first, last]| if first == last { first.to_string() } else { format!("{first}-{last}") })
     }
 
-    /// The same in words: "lines 12-17".
+    /// The same in words: "lines 12-17", or "ring.c:60 (IR lines 12-17)".
     pub fn lines_in_words(&self) -> Option<String> {
-        self.line_range().map(|range| format!("line{} {range}", if range.contains('-') { "s" } else { "" }))
+        let lines =
+            self.line_range().map(|range| format!("line{} {range}", if range.contains('-') { "s" } else { "" }));
+        match (&self.source, lines) {
+            (Some(source), Some(lines)) => Some(format!("{source} (IR {lines})")),
+            (source, lines) => lines.or(source.clone()),
+        }
+    }
+
+    /// The one that a user knows best: "ring.c:60", or else "lines 12-17".
+    pub fn best_place(&self) -> String {
+        self.source.clone().or_else(|| self.lines_in_words()).unwrap_or_default()
     }
 }
 

@@ -265,6 +265,13 @@ impl Document {
         self.source.index.others.iter().filter(move |item| wanted(item.0)).map(|item| item.1)
     }
 
+    /// What `source_filename` says.
+    pub(crate) fn source_file_name(&self) -> Option<String> {
+        let mut settings = self.source.index.items(ItemKind::Setting).map(|span| &self.text()[span.range()]);
+        let name = settings.find(|text| text.starts_with(b"source_filename"))?.split(|&byte| byte == b'"').nth(1)?;
+        Some(String::from_utf8_lossy(&crate::ir::unescape(name)).into())
+    }
+
     /// The blocks of a function that some `blockaddress` names, by their names in the file.
     pub fn address_taken(&self, global: Global) -> &[Name] {
         self.block_addresses().by_function.get(&self.name(global)).map_or(&[], Vec::as_slice)

@@ -28,6 +28,7 @@ pub(crate) mod printer;
 mod render;
 mod scoping;
 mod slice;
+mod source_name;
 mod write;
 
 pub(crate) use demangle::{demangle, demangle_with_parameters};
@@ -41,3 +42,4 @@ pub(crate) use lookup::NotFound;
 pub(crate) use parser::DEEPEST_NESTING;
 pub(crate) use printer::{Detail, Numbering, Printer};
 pub(crate) use scoping::ScopingKind;
+pub(crate) use source_name::{abbreviate, outermost_scope, unqualified, without_arguments};

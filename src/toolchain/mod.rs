@@ -2,6 +2,7 @@
 
 mod assembly;
 mod audit;
+mod choices_file;
 mod compare;
 mod content;
 mod editor;
@@ -21,10 +22,12 @@ mod process;
 mod remark_files;
 mod save;
 mod source;
+mod toml_file;
 mod watch;
 
 pub use assembly::{Assembly, CompiledFunction, Extent, Influence, Sizing};
 pub use audit::Audit;
+pub use choices_file::ChoicesFile;
 pub use compare::BothResults;
 pub use content::Foreign;
 pub use editor::edit;
@@ -41,5 +44,6 @@ pub use pipeline::{Pipeline, PipelineRun};
 pub use process::{Cancel, Finished, Invocation, RunError, Tool, quote};
 pub use remark_files::{RemarkFiles, RemarksError, names_remarks, remarks_beside};
 pub use save::{SaveError, SaveProblem, save, save_unless_changed};
-pub use source::{SourceFile, read_source};
+pub use source::{SourceFile, read_source, source_texts};
+pub use toml_file::{located, mistake_at, parse_toml};
 pub use watch::Watcher;

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::load::{LoadError, LoadProblem};
 use super::paths::display_name;
 use crate::ir::printable;
+use crate::origins::SourceTexts;
 
 /// The most bytes that a source file may have.
 const LARGEST_SOURCE: u64 = 64 << 20;
@@ -47,4 +48,10 @@ fn read(path: &Path) -> Result<Vec<u8>, LoadProblem> {
     let mut bytes = Vec::new();
     File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The source files of `module`, which are read as they are needed.
+pub fn source_texts(module: Option<&Path>) -> SourceTexts {
+    let module = module.map(Path::to_owned);
+    SourceTexts::new(move |file| Some(read_source(file, module.as_deref()).ok()?.lines))
 }

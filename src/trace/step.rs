@@ -141,7 +141,7 @@ impl fmt::Display for Validity {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Valid => write!(out, "valid"),
-            Self::Unfinished(what) => write!(out, "valid, except that {what}"),
+            Self::Unfinished(what) => write!(out, "not valid yet, as {what}"),
             Self::Broken(problems) => {
                 let messages = problems.iter().map(|(_, problem)| problem.message.clone());
                 write!(out, "broken: {}", listed(messages))

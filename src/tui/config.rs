@@ -1,7 +1,7 @@
 //! The user's settings: `config.toml`, and what the environment says of the terminal.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
@@ -14,9 +14,9 @@ use toml::Spanned;
 
 use super::input::{Action, Key, Keymap};
 use super::look::{BUILT_IN, Depth, Glyphs, Theme};
-use crate::ir::Span;
-use crate::syntax::{Diagnostic, Document, likely_meant};
-use crate::toolchain::{Llvm, display_name};
+
+use crate::syntax::{Diagnostic, likely_meant};
+use crate::toolchain::{Llvm, display_name, located, mistake_at, parse_toml};
 
 /// Everything that the user can set.
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub struct Config {
     pub(super) keymap: Keymap,
     pub(super) mouse: bool,
     pub(super) llvm: Llvm,
+    /// The folder that remembers where each module was left, unless nothing is remembered.
+    pub sessions: Option<PathBuf>,
     /// Where the config file is, which its paths are relative to.
     folder: Option<PathBuf>,
 }
@@ -38,6 +40,7 @@ struct File {
     colours: Option<Spanned<toml::Value>>,
     ascii: Option<bool>,
     mouse: Option<bool>,
+    resume: Option<bool>,
     llvm: Option<PathBuf>,
     #[serde(default)]
     keys: BTreeMap<Spanned<String>, Vec<Spanned<String>>>,
@@ -53,17 +56,16 @@ impl Config {
     /// Reads the file at `path`, or else the one in the usual place if there is one.
     pub fn load(path: Option<&Path>) -> Result<Self> {
         let usual = || Some(etcetera::choose_base_strategy().ok()?.config_dir().join("irx-tui/config.toml"));
-        let mut config = Self::from_environment();
+        let mut config = Self { sessions: sessions_folder(), ..Self::from_environment() };
         let Some(file) = path.map(Path::to_owned).or_else(usual) else { return Ok(config) };
         config.folder = file.parent().map(Path::to_owned);
         let text = match fs::read_to_string(&file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound && path.is_none() => return Ok(config),
             read => read.with_context(|| format!("cannot read {}", display_name(&file)))?,
         };
-        config.apply(&text).map_err(|mistake| {
-            let shown = mistake.render(&Document::open(text.into_bytes()), &display_name(&file), false);
-            anyhow!("the config has a mistake\n{shown}")
-        })?;
+        config
+            .apply(&text)
+            .map_err(|mistake| anyhow!("the config has a mistake\n{}", located(&mistake, &text, &file)))?;
         Ok(config)
     }
 
@@ -109,14 +111,12 @@ impl Config {
 
     fn for_terminal(depth: Depth, theme: &str) -> Self {
         let theme = Theme::parse(theme.as_bytes(), depth).expect("the built-in themes are valid").into();
-        let (glyphs, keymap, llvm, folder) = Default::default();
-        Self { theme, depth, glyphs, keymap, mouse: true, llvm, folder }
+        let (glyphs, keymap, llvm, sessions, folder) = Default::default();
+        Self { theme, depth, glyphs, keymap, mouse: true, llvm, sessions, folder }
     }
 
     fn apply(&mut self, text: &str) -> Result<(), Diagnostic> {
-        let at = |range: Range<usize>, message: String| Diagnostic::new(Span::new(range.start, range.end), message);
-        let file: File =
-            toml::from_str(text).map_err(|error| at(error.span().unwrap_or_default(), error.message().into()))?;
+        let (file, at): (File, _) = (parse_toml(text)?, mistake_at);
         if let Some(colours) = file.colours {
             let word = text[colours.span()].trim_matches(['"', '\'']);
             let depth = word.parse().map_err(|_| at(colours.span(), "expected true, 256 or \"none\"".into()))?;
@@ -129,6 +129,7 @@ impl Config {
             self.use_ascii();
         }
         self.mouse = file.mouse.unwrap_or(true);
+        self.sessions.take_if(|_| file.resume == Some(false));
         self.llvm.folder = file.llvm.map(|folder| self.folder.clone().unwrap_or_default().join(folder));
         for (name, spellings) in file.keys {
             let action = name.get_ref().parse().map_err(|_| {
@@ -144,4 +145,9 @@ impl Config {
         }
         Ok(())
     }
+}
+
+fn sessions_folder() -> Option<PathBuf> {
+    let folders = etcetera::choose_base_strategy().ok()?;
+    Some(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("irx-tui/sessions"))
 }

@@ -19,7 +19,7 @@ use super::options::Options;
 use crate::graph::{self, Boxes, Charset, Frequency, View};
 use crate::syntax::{Detail, Document};
 use crate::toolchain::LogFile;
-use crate::workspace::Catalog;
+use crate::workspace::{Catalog, SavedSession};
 
 /// The state that belongs to no one screen.
 pub struct Context {
@@ -40,6 +40,10 @@ pub struct Context {
     pub effects: Vec<Effect>,
     /// What the router has to do, oldest first.
     pub requests: VecDeque<Request>,
+    /// Where the module was last left, until the explorer has returned there.
+    pub saved_session: Option<SavedSession>,
+    /// Whether the user has made choices that no file holds.
+    pub has_unkept_choices: bool,
     revision: RevisionId,
     screen: ScreenId,
 }
@@ -115,6 +119,8 @@ pub enum Request {
     Conflict,
     /// Start afresh, in another file.
     Open(Box<(Options, OpenFile)>),
+    /// Have each screen return to where it was left, now that the function is open.
+    Resume(Box<SavedSession>),
 }
 
 /// A picker, a prompt, a menu or a report. The top layer gets all input until it closes.
@@ -149,10 +155,13 @@ pub fn on<S: Any, T: 'static>(update: impl FnOnce(&mut S, &mut Context, T) + 'st
 impl Context {
     /// The state before anything is loaded, with `screen` in view.
     pub fn new(options: Options, config: Config, screen: ScreenId) -> Self {
-        let (function, graph_view, boxes, frequency, pass, zoomed, search) = Default::default();
+        let ((function, graph_view, frequency, pass, zoomed, search), boxes) = (Default::default(), Boxes::Captioned);
         let viewing = Viewing { function, detail: Detail::Plain, graph_view, boxes, frequency, pass, zoomed, search };
         let (colouring, module, load_state, jobs, layers, message, effects, requests, revision) = Default::default();
+        let session_place = config.sessions.as_deref().zip(options.path()).filter(|_| !options.names_a_place());
         Self {
+            saved_session: session_place.and_then(|(folder, module)| SavedSession::load(folder, module)),
+            has_unkept_choices: false,
             options,
             config,
             colouring,

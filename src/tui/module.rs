@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::ir::Span;
 use crate::syntax::{Diagnostic, Document};
 use crate::toolchain::{Loaded, LogFile, Opened, Stamp, Stored};
-use crate::workspace::{Catalog, Draft, History};
+use crate::workspace::{Catalog, Draft, History, Notice};
 
 /// A file that has just been opened.
 pub enum OpenFile {
@@ -22,7 +22,7 @@ pub struct OpenModule {
     /// The text in the editor, for as long as that is open. Taking it away closes the editor.
     pub draft: Option<Draft>,
     /// What reading the file changed, if it had been read before.
-    pub changes: Vec<String>,
+    pub changes: Vec<Notice>,
     /// The version of the file that was last read or written.
     pub stamp: Option<Stamp>,
     pub stored: Stored,

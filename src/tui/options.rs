@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::toolchain::{display_name, is_standard_stream, remarks_beside};
+use crate::toolchain::{ChoicesFile, display_name, is_standard_stream, remarks_beside};
 
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Options {
     pub watch: Vec<PathBuf>,
     /// Whether changes to the module's file go unnoticed.
     pub no_watch: bool,
+    /// The file of forced and excluded code, in place of the nearest `irx.toml`.
+    pub choices: Option<PathBuf>,
 }
 
 impl Options {
@@ -36,7 +38,18 @@ impl Options {
     /// The files that are read again when they change.
     pub(super) fn watched_files(&self) -> Vec<PathBuf> {
         let modules = self.file.iter().chain(&self.before).filter(|path| can_be_read_again(path));
-        modules.cloned().chain(self.remark_paths()).filter(|_| !self.no_watch).collect()
+        let choices = self.path().and(self.choices_file()).map(|file| file.path);
+        modules.cloned().chain(self.remark_paths()).chain(choices).filter(|_| !self.no_watch).collect()
+    }
+
+    /// Where choices are kept. The demo has no such place.
+    pub(super) fn choices_file(&self) -> Option<ChoicesFile> {
+        self.choices.clone().map(|path| ChoicesFile { path }).or_else(|| self.file.as_deref().map(ChoicesFile::near))
+    }
+
+    /// Whether the command line says what to show first.
+    pub(super) fn names_a_place(&self) -> bool {
+        self.function.is_some() || self.at.is_some() || !self.marks.is_empty() || self.before.is_some()
     }
 
     /// Where the remarks are, or would be.

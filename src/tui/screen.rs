@@ -4,11 +4,12 @@ use std::any::Any;
 
 use ratatui::layout::Rect;
 
-use super::context::Context;
+use super::context::{Context, ScreenId};
 use super::input::{Action, Input, Scope};
 use super::look::Canvas;
 use super::subject::Subject;
 use super::tools::Export;
+use crate::workspace::SavedSession;
 
 /// A screen, with all the state that is its own.
 pub trait Screen: Any {
@@ -38,6 +39,17 @@ pub trait Screen: Any {
 
     /// Notes that one of the watched modules may have changed on disk, for a screen that reads a file of its own.
     fn file_changed(&mut self, _: &mut Context) {}
+
+    /// The screen that it was opened from, if it only shows more of that one's subject.
+    fn opened_from(&self) -> Option<ScreenId> {
+        None
+    }
+
+    /// Notes what to return to. `is_in_view` also holds if the screen in view was opened from this one.
+    fn remember(&self, _: &Context, _: &mut SavedSession, _is_in_view: bool) {}
+
+    /// Returns there.
+    fn resume(&mut self, _: &mut Context, _: &SavedSession) {}
 
     /// Draws it between the title bar and the bottom line.
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect);

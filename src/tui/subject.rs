@@ -10,7 +10,7 @@ use crate::trace::Trace;
 use crate::transform::{self, Applied, Dropped, Transform};
 use crate::wording::listed;
 use crate::workspace::names::{capitalised, readable};
-use crate::workspace::title;
+use crate::workspace::{Notice, title};
 
 /// What is stepped through, accepted, measured, compared or exported.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ pub struct Transformed {
     /// The module, which is validated.
     pub document: Document,
     /// A sentence on each part that is not in it.
-    pub dropped: Vec<String>,
+    pub dropped: Vec<Notice>,
 }
 
 impl Subject {
@@ -41,11 +41,15 @@ impl Subject {
         let describe = |Dropped { part, reason }: &Dropped| {
             let mut names: Vec<_> = hosts[*part].iter().map(|&host| title(self.transform.input(), host)).collect();
             names.dedup();
-            format!("The code of {} stays: {}", listed(names.into_iter()), readable(&reason.to_string()))
+            let (input, text) = (self.transform.input(), readable(&reason.to_string()));
+            let function = hosts[*part].first().map(|&host| input.pool.spelling(input.name(host)).into());
+            Notice { text: format!("The code of {} stays: {text}", listed(names.into_iter())), function }
         };
         match &dropped[..] {
             [only] if hosts.len() == 1 => bail!(capitalised(&only.reason.to_string())),
-            [_, ..] if dropped.len() == hosts.len() => bail!(Vec::from_iter(dropped.iter().map(describe)).join("\n")),
+            [_, ..] if dropped.len() == hosts.len() => {
+                bail!(Vec::from_iter(dropped.iter().map(|it| describe(it).text)).join("\n"))
+            }
             _ => Ok(Transformed { document, dropped: dropped.iter().map(describe).collect() }),
         }
     }

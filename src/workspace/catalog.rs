@@ -24,6 +24,12 @@ impl Catalog {
         self.entries.len()
     }
 
+    /// Whether the names are those of C++ or Rust, going by the first few.
+    pub fn has_mangled_names(&self) -> bool {
+        let symbols = self.entries.iter().take(16).map(|entry| self.document.pool.stem(self.document.name(entry.0)));
+        symbols.filter(|symbol| symbol.starts_with("_Z") || symbol.starts_with("_R")).count() > 4
+    }
+
     /// The function at an index.
     pub fn global(&self, index: usize) -> Option<Global> {
         self.entries.get(index).map(|entry| entry.0)

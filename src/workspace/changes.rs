@@ -6,9 +6,22 @@ use crate::pair::diff::Change;
 use crate::pair::{Changed, Pair};
 use crate::syntax::{Document, GlobalKind};
 
+/// A phrase, with the symbol of the function that it is about, if the module has that.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Notice {
+    pub text: String,
+    pub function: Option<String>,
+}
+
+impl From<String> for Notice {
+    fn from(text: String) -> Self {
+        Self { text, function: None }
+    }
+}
+
 /// A phrase for each function or variable that is changed, new or gone. Declarations and private variables are left
 /// out, since the compiler adds and renames them as their users need.
-pub fn changed_globals(old: &Document, new: &Document) -> Vec<String> {
+pub fn changed_globals(old: &Document, new: &Document) -> Vec<Notice> {
     let pair = Pair::new(old.clone(), new.clone());
     let latest = |changed: &Changed| (pair.document(changed.latest().0), changed.latest().1);
     let is_function = |changed: &Changed| latest(changed).0.kind(latest(changed).1) == GlobalKind::Definition;
@@ -20,11 +33,14 @@ pub fn changed_globals(old: &Document, new: &Document) -> Vec<String> {
     changes.sort_by_key(|changed| (changed.after.is_none(), !is_function(changed)));
     let phrase = |changed: &Changed| {
         let title = title(latest(changed).0, latest(changed).1);
-        match changed.kind() {
+        let function =
+            changed.after.filter(|_| is_function(changed)).map(|global| new.pool.spelling(new.name(global)).into());
+        let text = match changed.kind() {
             Change::Added => format!("{title} is new"),
             Change::Removed => format!("{title} is gone"),
             Change::Edited | Change::Moved => format!("{title} changed"),
-        }
+        };
+        Notice { text, function }
     };
     changes.iter().map(phrase).collect()
 }
@@ -32,6 +48,10 @@ pub fn changed_globals(old: &Document, new: &Document) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn phrases(old: &Document, new: &Document) -> Vec<String> {
+        changed_globals(old, new).into_iter().map(|notice| notice.text).collect()
+    }
 
     #[test]
     fn only_code_counts_as_a_change() {
@@ -41,7 +61,7 @@ mod tests {
         };
         let old = module(&[("same", "ret i32 1, !dbg !4"), ("other", "ret i32 1"), ("old", "ret i32 1")]);
         let new = module(&[("new", "ret i32 1"), ("same", "; why\n  ret i32 1, !dbg !15"), ("other", "ret i32 2")]);
-        assert_eq!(changed_globals(&old, &new), ["new is new", "other changed", "old is gone"]);
+        assert_eq!(phrases(&old, &new), ["new is new", "other changed", "old is gone"]);
     }
 
     #[test]
@@ -53,8 +73,8 @@ mod tests {
             Document::open(text.collect::<String>().into())
         };
         let old = module(&[("f", "a"), ("g", "b")]);
-        assert_eq!(changed_globals(&old, &module(&[("new", "c"), ("f", "a"), ("g", "b")])), ["new is new"]);
-        assert_eq!(changed_globals(&old, &module(&[("f", "a"), ("g", "c")])), ["g changed"]);
+        assert_eq!(phrases(&old, &module(&[("new", "c"), ("f", "a"), ("g", "b")])), ["new is new"]);
+        assert_eq!(phrases(&old, &module(&[("f", "a"), ("g", "c")])), ["g changed"]);
     }
 
     #[test]
@@ -68,7 +88,7 @@ mod tests {
             Document::open(text.into())
         };
         let old = module(0, "cold", 'a', 1);
-        assert_eq!(changed_globals(&old, &module(7, "cold", 'a', 1)), [""; 0]);
-        assert_eq!(changed_globals(&old, &module(0, "hot", 'b', 2)), ["f changed", "g changed", "count changed"]);
+        assert_eq!(phrases(&old, &module(7, "cold", 'a', 1)), [""; 0]);
+        assert_eq!(phrases(&old, &module(0, "hot", 'b', 2)), ["f changed", "g changed", "count changed"]);
     }
 }

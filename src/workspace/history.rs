@@ -49,6 +49,11 @@ impl History {
         &mut self.current.marks
     }
 
+    /// The same, to read.
+    pub fn all_marks(&self) -> &MarksByFunction {
+        &self.current.marks
+    }
+
     /// Goes on in a new revision, with the same marks.
     pub fn push(&mut self, document: Document, label: String) {
         self.made += 1;

@@ -1,9 +1,11 @@
 //! A function as rows of text, each of which knows what it shows.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use cranelift_entity::SecondaryMap;
 
+use super::names::readable_line;
 use crate::analysis::{Problem, Site};
 use crate::ir::{Block, Function, Inst, printable};
 use crate::syntax::{Detail, Diagnostic, Document, Numbering, Printer};
@@ -18,6 +20,8 @@ pub struct Listing {
     rows: Vec<ListingRow>,
     block_rows: SecondaryMap<Block, Option<u32>>,
     inst_rows: SecondaryMap<Inst, Option<u32>>,
+    /// For each row, its text with demangled names, once it has been shown. Empty if symbols show as they are.
+    demangled: Vec<OnceLock<Box<str>>>,
 }
 
 /// One line of a [`Listing`].
@@ -43,8 +47,17 @@ pub enum RowKind {
     Inst(Inst),
     /// A line that a phase has taken away.
     Removed,
+    /// What the row below was before a phase.
+    OldText,
     /// An error in the row above.
     Error,
+}
+
+impl RowKind {
+    /// Whether it is a part of the function as that is now.
+    pub fn is_present(self) -> bool {
+        matches!(self, Self::Text | Self::Label | Self::Inst(_))
+    }
 }
 
 impl ListingRow {
@@ -83,6 +96,9 @@ impl Listing {
         if function.entry().is_some() {
             listing.push(RowKind::Text, None, listing.rows.last().map_or(0, |row| row.offset), &["}"]);
         }
+        if detail == Detail::Plain {
+            listing.demangled.resize_with(listing.rows.len(), OnceLock::new);
+        }
         listing
     }
 
@@ -104,21 +120,34 @@ impl Listing {
         listing
     }
 
-    /// The same with the rows of an earlier snapshot that are gone, each after the last row above it that stayed.
+    /// The same with the rows of an earlier snapshot that are gone, each after the last row above it that stayed. The
+    /// old text of a row that has changed stands right above it.
     pub fn with_removed(self, before: &Self) -> Self {
-        let (mut anchor, mut gone) = (0, Vec::new());
+        let (mut anchor, mut gone, mut last) = (0, Vec::new(), None);
         for (index, row) in before.rows.iter().enumerate() {
             let now = match (row.kind, row.block) {
                 (RowKind::Inst(inst), _) => self.row_of_inst(inst),
                 (RowKind::Label, Some(block)) => self.row_of_block(block),
+                _ if index == 0 => Some(0),
                 _ => continue,
             };
+            let starts = last.replace(row.kind) != Some(row.kind) || row.inst().is_none();
             match now {
-                Some(now) => anchor = now,
-                None => gone.push((anchor, before.line(index).to_owned())),
+                Some(now) if starts && self.lines(self.extent(now)) != before.lines(before.extent(index)) => {
+                    gone.extend(before.extent(index).map(|row| (now, RowKind::OldText, before.line(row).to_owned())));
+                    anchor = self.extent(now).end;
+                }
+                Some(now) => anchor = self.extent(now).end,
+                None => gone.push((anchor, RowKind::Removed, before.line(index).to_owned())),
             }
         }
-        self.with_inserted(RowKind::Removed, gone)
+        self.with_inserted(gone)
+    }
+
+    /// A row, with the later ones of the same instruction.
+    pub fn extent(&self, row: usize) -> Range<usize> {
+        let is_same = |later: &&ListingRow| later.inst().is_some() && later.kind == self.rows[row].kind;
+        row..row + 1 + self.rows[row + 1..].iter().take_while(is_same).count()
     }
 
     /// The same with each of the verifier's problems below its instruction or label.
@@ -126,22 +155,26 @@ impl Listing {
         let row = |site: Site| {
             site.inst(function).and_then(|inst| self.row_of_inst(inst)).or(self.row_of_block(site.block(function)))
         };
-        let notes =
-            problems.map(|problem| (row(problem.site).unwrap_or(0), format!("  ▲ {}", problem.message))).collect();
-        self.with_inserted(RowKind::Error, notes)
+        let notes = problems
+            .map(|problem| {
+                (self.extent(row(problem.site).unwrap_or(0)).end, RowKind::Error, format!("  ▲ {}", problem.message))
+            })
+            .collect();
+        self.with_inserted(notes)
     }
 
-    /// The same with each of the lines below its row, or below the last row of that instruction.
-    fn with_inserted(self, kind: RowKind, mut lines: Vec<(usize, String)>) -> Self {
-        lines.sort_by_key(|line| line.0);
+    /// The same with each of the lines above the row that it names.
+    fn with_inserted(self, mut lines: Vec<(usize, RowKind, String)>) -> Self {
+        lines.sort_by_key(|&(row, kind, _)| (row, kind == RowKind::OldText));
         let (mut merged, mut lines) = (Self::default(), lines.into_iter().peekable());
-        for (index, row) in self.rows.iter().enumerate() {
-            merged.push(row.kind, row.block, row.offset, &[self.line(index)]);
-            let continues = row.inst().is_some() && self.rows.get(index + 1).is_some_and(|next| next.kind == row.kind);
-            while let Some((_, line)) = lines.next_if(|line| line.0 <= index && !continues) {
-                merged.push(kind, row.block, row.offset, &[&line]);
+        for index in 0..=self.rows.len() {
+            let above = self.rows[index.saturating_sub(1)];
+            while let Some((_, kind, line)) = lines.next_if(|line| line.0 <= index) {
+                merged.push(kind, above.block, above.offset, &[&line]);
             }
+            self.rows.get(index).inspect(|row| merged.push(row.kind, row.block, row.offset, &[self.line(index)]));
         }
+        merged.demangled.resize_with(if self.demangles() { merged.rows.len() } else { 0 }, OnceLock::new);
         merged
     }
 
@@ -173,6 +206,23 @@ impl Listing {
     /// The text of a row.
     pub fn line(&self, row: usize) -> &str {
         self.lines(row..row + 1).strip_suffix('\n').unwrap_or_default()
+    }
+
+    /// The same as a reader sees it.
+    pub fn shown(&self, row: usize) -> &str {
+        let line = self.line(row);
+        let demangled = self.demangled.get(row).filter(|_| line.contains("_Z") || line.contains("_R"));
+        demangled.map_or(line, |demangled| demangled.get_or_init(|| readable_line(line).into()))
+    }
+
+    /// Whether its rows show with demangled names.
+    pub fn demangles(&self) -> bool {
+        !self.demangled.is_empty()
+    }
+
+    /// The row of the `define`.
+    pub fn row_of_header(&self) -> usize {
+        self.rows.iter().position(|row| row.kind == RowKind::Text).unwrap_or(0)
     }
 
     /// The text of some rows, each with its line ending.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::graph::{Charset, shorten};
-use crate::syntax::demangle;
+use crate::syntax::{abbreviate, demangle};
 pub use crate::wording::capitalised;
 
 /// How many bytes of a line are searched for names.
@@ -11,6 +11,8 @@ const LONGEST: usize = 4_000;
 
 /// How many cells a demangled name may take in a sentence.
 const WIDEST: usize = 40;
+/// And in a line of IR.
+pub const WIDEST_IN_CODE: usize = 56;
 
 /// What the phases add to a value's name for the values that they make from it.
 const DERIVED: [&str; 4] = [".ce", ".out", ".loc", ".reload"];
@@ -48,6 +50,23 @@ pub fn readable(text: &str) -> String {
         name if name == word => name,
         name => shorten(&name, WIDEST, Charset::Unicode),
     })
+}
+
+/// A line of IR with each mangled name demangled and shortened. It has the same names, in the same order.
+pub fn readable_line(line: &str) -> String {
+    let label = line.strip_suffix(':').filter(|label| label.starts_with(['_', '"']));
+    match label.and_then(|label| demangled_name(&format!("%{label}"), WIDEST_IN_CODE)) {
+        Some(name) => format!("{}:", &name[1..]),
+        None => replaced(line, in_line(line), |name| demangled_name(name, WIDEST_IN_CODE).unwrap_or(name.into())),
+    }
+}
+
+/// `@"ring::push"` for `@_ZN4ring4pushEi`, in about `width` cells. None for a name that is not mangled.
+pub fn demangled_name(name: &str, width: usize) -> Option<String> {
+    let (sigil, symbol) = name.split_at_checked(1).filter(|(sigil, _)| matches!(*sigil, "@" | "%"))?;
+    let symbol = Some(symbol.trim_matches('"')).filter(|it| it.starts_with("_Z") || it.starts_with("_R"))?;
+    let short = abbreviate(&Some(demangle(symbol)).filter(|name| name != symbol)?, width).replace('"', "'");
+    Some(if short.chars().all(is_in_name) { format!("{sigil}{short}") } else { format!("{sigil}\"{short}\"") })
 }
 
 /// A line with only the sigils of its numbered names, since a change anywhere shifts the numbers.
@@ -92,6 +111,13 @@ mod tests {
     fn prose_gets_short_demangled_names() {
         assert_eq!(readable("at @_ZN1a1bEi:_ZN1cEv.exit, __x of @_ZN1dEv."), "at @a::b:c.exit, __x of @d.");
         assert_eq!(readable(&format!("_Z90{}v", "n".repeat(90))).chars().count(), WIDEST);
+    }
+
+    #[test]
+    fn code_gets_demangled_callees_and_labels() {
+        let line = "%a = call i32 @_ZN4ring4pushEi(ptr @_Rest) #1";
+        assert_eq!(readable_line(line), "%a = call i32 @\"ring::push\"(ptr @_Rest) #1");
+        assert_eq!(readable_line("_ZN4ring4pushEi.exit:"), "\"ring::push.exit\":");
     }
 
     #[test]

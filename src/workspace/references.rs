@@ -30,10 +30,11 @@ pub fn definition(listing: &Listing, name: &str) -> Option<usize> {
         let line = listing.line(row).trim_start();
         line.strip_prefix(name).is_some_and(|rest| rest.starts_with(" = ")) || line.strip_suffix(':') == Some(label)
     };
-    let header = listing.line(0);
+    let header = listing.line(listing.row_of_header());
     let is_parameter =
         || names::in_line(header).any(|at| header[at.clone()] == *name && header[at.end..].starts_with([',', ')']));
-    (0..listing.rows().len()).find(defines).or_else(|| is_parameter().then_some(0))
+    let mut present = (0..listing.rows().len()).filter(|&row| listing.rows()[row].kind.is_present());
+    present.find(defines).or_else(|| is_parameter().then(|| listing.row_of_header()))
 }
 
 /// The other rows that name it.

@@ -41,6 +41,11 @@ impl Skeleton {
         Self(function.blocks().map(fingerprint).collect())
     }
 
+    /// Each block with a hash of its code.
+    pub fn digests(&self) -> impl Iterator<Item = (Block, u64)> + Clone + '_ {
+        self.0.iter().map(|print| (print.block, FxBuildHasher.hash_one(&print.code)))
+    }
+
     /// Each block that a later version still has, with what it is there.
     pub fn partners<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = (Block, Block)> + 'a {
         let partners = self.0.iter().zip(Pairing::of(&self.0, &later.0));

@@ -15,7 +15,7 @@ pub fn paint(drawing: &Drawing, id: NodeId, emphasis: Emphasis, lit: &[Inst], ca
     let (title_x, mark_x, lines_x) = if is_framed {
         frame(drawing, id, emphasis, canvas);
         canvas.fill(rect.x + 1, rect.right() - 1, y, ' ', title);
-        let is_code = node.lines.first().is_some_and(|line| line.inst.is_some());
+        let is_code = node.lines.iter().any(|line| line.inst.is_some());
         let x = rect.x + if is_code { 3 } else { (rect.width - text::width(&node.title)) / 2 };
         let x = if emphasis.change.is_some() { x.max(rect.x + 3) } else { x };
         let x = x.min(rect.right() - 1 - text::width(&node.title));

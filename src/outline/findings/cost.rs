@@ -7,6 +7,9 @@ use serde::Serialize;
 pub struct Cost {
     /// The items, savings first.
     pub items: Vec<CostItem>,
+    /// The size of all its regions but one.
+    #[serde(skip)]
+    pub repeated: i64,
 }
 
 /// One line of a [`Cost`].
@@ -20,9 +23,10 @@ pub struct CostItem {
 
 impl Cost {
     /// The estimate with these items, less those that come to nothing.
-    pub fn new(items: impl IntoIterator<Item = (&'static str, i64)>) -> Self {
+    pub fn new(repeated: i64, items: impl IntoIterator<Item = (&'static str, i64)>) -> Self {
         Self {
             items: items.into_iter().filter(|item| item.1 != 0).map(|(what, gain)| CostItem { what, gain }).collect(),
+            repeated,
         }
     }
 

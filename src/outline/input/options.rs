@@ -5,7 +5,7 @@ use crate::similar::Matching;
 use crate::wording::counted;
 
 /// Who decides what matches, what it costs and what goes first.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, strum::Display, serde::Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, strum::Display, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
@@ -63,7 +63,7 @@ pub struct Options {
     pub costs: Costs,
     /// Whether code is also taken from `linkonce_odr` functions.
     pub linkonce_odr: bool,
-    /// The groups and members that are forced or excluded.
+    /// What is forced or excluded.
     pub choices: Choices,
     /// Which groups are wanted.
     pub explained: Explained,

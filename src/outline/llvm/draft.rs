@@ -124,7 +124,8 @@ impl Planner<'_> {
             // LLVM knows nothing of the other barriers, so they are applied with the rules of legality.
             let barrier =
                 tables.barrier.filter(|it| matches!(it, Barrier::OptNone | Barrier::NoOutline | Barrier::LinkonceOdr));
-            let fate = (overrides.excludes(candidate).then_some(Fate::Excluded))
+            let is_excluded = overrides.excludes(candidate) || self.context.excluded.within(candidate).is_some();
+            let fate = (is_excluded.then_some(Fate::Excluded))
                 .or(is_call_and_branch.then_some(Fate::CallAndBranch))
                 .or_else(|| tables.address_taken(window).map(Fate::AddressTaken))
                 .or(barrier.map(Fate::Host))
@@ -155,15 +156,18 @@ impl Planner<'_> {
         let stores: i64 = draft.schemes.iter().map(|&stores| i64::from(stores) + 1).sum();
         let cases = if draft.has_selector() { draft.schemes.len() as i64 } else { 0 };
         let parameters = (draft.inputs + draft.pointers + usize::from(draft.has_selector())) as i64;
-        Cost::new([
-            ("code removed from the regions", removed),
-            ("the shared body", -(removed / count)),
-            ("its parameters", -parameters),
-            ("arguments at the calls", -2 * parameters * count),
-            ("reloads of outputs", -reloads),
-            ("stores and branches at the exits", -exits * stores),
-            ("the switch on the selector", -exits * cases),
-        ])
+        Cost::new(
+            removed - removed / count,
+            [
+                ("code removed from the regions", removed),
+                ("the shared body", -(removed / count)),
+                ("its parameters", -parameters),
+                ("arguments at the calls", -2 * parameters * count),
+                ("reloads of outputs", -reloads),
+                ("stores and branches at the exits", -exits * stores),
+                ("the switch on the selector", -exits * cases),
+            ],
+        )
     }
 }
 

@@ -54,8 +54,13 @@ pub(super) fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
     let mut groups = similar::groups(context.sequence);
     order::sort(context.sequence, &mut groups);
     context.progress.begin("costing groups", groups.len())?;
-    let enter = |matcher: &mut Matcher, group| context.progress.advance(1).map(|()| planner.enter(matcher, group));
-    let mut contenders: Vec<_> = groups.par_iter().map_init(Matcher::default, enter).collect::<Result<_, _>>()?;
+    let overrides = context.overrides(&groups, Group::members);
+    let enter = |matcher: &mut Matcher, (index, group): (usize, &Group)| {
+        let overrides = overrides.get(index).cloned().unwrap_or_default();
+        context.progress.advance(1).map(|()| planner.enter(matcher, group, overrides))
+    };
+    let mut contenders: Vec<_> =
+        groups.par_iter().enumerate().map_init(Matcher::default, enter).collect::<Result<_, _>>()?;
 
     let ranked = |index: usize, contender: &Contender| Some((planner.rank(contender)?, Reverse(index)));
     let mut queue: BinaryHeap<_> = contenders.iter().enumerate().filter_map(|(index, it)| ranked(index, it)).collect();
@@ -89,11 +94,10 @@ pub(super) fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
 }
 
 impl Planner<'_> {
-    fn enter(&self, matcher: &mut Matcher, group: &Group) -> Contender {
+    fn enter(&self, matcher: &mut Matcher, group: &Group, overrides: Overrides) -> Contender {
         let members = group.members().map(|candidate| Member { candidate, fate: Fate::Alone }).collect();
         let finding = Finding { members, ..Finding::default() };
-        let mut contender =
-            Contender { finding, overrides: self.context.overrides(group.members()), stage: Stage::Waiting };
+        let mut contender = Contender { finding, overrides, stage: Stage::Waiting };
         if group.len <= LONGEST_PLANNED_EARLY {
             self.first_round(matcher, &mut contender);
         }

@@ -26,9 +26,9 @@ pub(super) enum Stage {
 /// The phases of the rewrite, in order. `extract` opens into those of an extraction.
 pub const PHASES: [Phase; 9] = [
     Phase { name: "split", title: "Split the regions" },
-    Phase { name: "interface", title: "Map the interface" },
+    Phase { name: "interface", title: "Choose the parameters" },
     Phase { name: "extract", title: "Extract each region" },
-    Phase { name: "reattach", title: "Reattach" },
+    Phase { name: "reattach", title: "Rejoin the blocks" },
     Phase { name: "build", title: "Build the function" },
     Phase { name: "arguments", title: "Replace arguments" },
     Phase { name: "exit-phis", title: "Merge exit phis" },
@@ -74,7 +74,7 @@ impl Scene<'_> {
             blocks.flat_map(|(host, cut)| host.region(cut).blocks.into_iter().map(|block| (host.global, block)));
         let what = match stage {
             Stage::Build => Some("the shared function still has the first region's parameters"),
-            Stage::Arguments => Some("the shared function still gives back what the first region needs"),
+            Stage::Arguments => Some("the shared function still returns only the first region's outputs"),
             _ => None,
         };
         let (note, idle) = self.note(stage);
@@ -95,12 +95,14 @@ impl Scene<'_> {
         let Some(shared) = self.shared else {
             return match stage {
                 Stage::Split => (
-                    format!("Only whole blocks can be extracted, so each of the {regions} is cut out of its blocks."),
+                    format!(
+                        "Only whole blocks can be extracted, so the blocks are split at the start and the end of each of the {regions}."
+                    ),
                     false,
                 ),
                 Stage::Interface => (
                     format!(
-                        "The {regions} take different values from outside. Those in the same places share a parameter, which makes {parameters} besides any for outputs."
+                        "The {regions} use different values from outside. Values that are used in the same way share a parameter, so the inputs need {parameters}."
                     ),
                     false,
                 ),
@@ -109,7 +111,9 @@ impl Scene<'_> {
                     false,
                 ),
                 _ => (
-                    format!("The {regions} are now calls, and the blocks that were cut around them are whole again."),
+                    format!(
+                        "The {regions} are now calls, and the blocks that were split around them are joined again."
+                    ),
                     false,
                 ),
             };
@@ -127,12 +131,12 @@ impl Scene<'_> {
                 let is_lifted = |index: &usize| shared.recipes.iter().any(|recipe| matches!(recipe.arguments[*index], Argument::Constant(_)));
                 let lifted = (0..self.merge.parameters.len()).filter(is_lifted).count();
                 let lifted = if lifted > 0 { format!(", {lifted} for constants that differ") } else { String::new() };
-                format!("{name} now takes {parameters}{lifted}. Each replaces the very operands that it stands for.")
+                format!("{name} now takes {parameters}{lifted}. The body uses them in place of the first region's values.")
             }
             (Stage::ExitPhis, _) if phis == 0 => return ("No region has an exit phi with two edges from it.".into(), true),
-            (Stage::ExitPhis, _) => format!("The regions' exit phis are translated to the shared values and parameters. Equal ones are shared, which leaves {}.", counted(phis, "phi")),
+            (Stage::ExitPhis, _) => format!("The phis at the regions' exits move into the shared function. Equal ones are merged, which leaves {}.", counted(phis, "phi")),
             _ if !has_outputs && !has_selector => return ("No caller needs a value back.".into(), true),
-            (_, Convention::Registers(_)) => format!("{name} returns `{}`: all that any caller needs, so there are no slots and no selector.", self.document.type_text(shared.function.header.ret)),
+            (_, Convention::Registers(_)) => format!("{name} returns `{}`: all the values that any caller needs, in registers.", self.document.type_text(shared.function.header.ret)),
             _ if has_selector => "The callers need different values back. Each set is stored in an output block, which the last parameter selects.".into(),
             _ => "All callers need the same values back, so the exit stubs store them.".into(),
         };
@@ -177,7 +181,7 @@ fn state(document: &Document, shared: &SharedFunction, stage: Stage) -> Vec<Stat
             Type::VOID => format!("a `{}`", function[inst].op.keyword()),
             _ => ours.value(inst),
         };
-        rows.push(StateRow::new("weakened", weakened.map(name)));
+        rows.push(StateRow::new("lost flags or metadata", weakened.map(name)));
         rows.push(StateRow::new(
             "attributes",
             document.pool[function.header.attrs].iter().map(|&it| document.attr_text(it)),

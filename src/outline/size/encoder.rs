@@ -18,7 +18,7 @@ use crate::legality::{Barrier, HostRules, Reason, TailRole};
 use crate::outline::findings::Fate;
 use crate::outline::input::Context;
 use crate::parallel::largest_first;
-use crate::similar::{Body, Window};
+use crate::similar::{Body, Candidate, Window};
 
 /// Operands that commute are ordered by age, if one was defined at most this many instructions ago.
 const RECENT: usize = 8;
@@ -59,6 +59,9 @@ pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
 
 /// Why a region with a [`Tags::PINNED`] instruction stays where it is.
 pub fn why_pinned(context: Context, encoding: &Encoding, window: Window) -> Fate {
+    if context.excluded.within(window.into()).is_some() {
+        return Fate::Excluded;
+    }
     let host = context.rules.host(window.function());
     let tail_call = || window.insts().iter().find(|&&inst| host.tail_role(inst) == Some(TailRole::Pinned));
     let barrier = host_barrier(context, window.body).map(Fate::Host);
@@ -232,7 +235,8 @@ impl<'a> Encoder<'a> {
         tags.set(Tags::TERMINATOR, data.op.is_terminator());
         tags.set(Tags::RETURN, matches!(data.op, Op::Ret));
         tags.set(Tags::SWAPPED, self.is_swapped(inst, data));
-        tags.set(Tags::PINNED, block_tags.contains(Tags::PINNED) || tail_role == Some(TailRole::Pinned));
+        let is_excluded = self.context.excluded.within(Candidate { start: self.instruction, len: 1 }).is_some();
+        tags.set(Tags::PINNED, block_tags.contains(Tags::PINNED) || tail_role == Some(TailRole::Pinned) || is_excluded);
         let (key, transfer) =
             (self.context.sequence.tokens()[self.instruction as usize], self.lowering.returning(inst));
         let element = Element { kind: Kind::Instruction, tags, key, size, transfer, ..Element::BARRIER };

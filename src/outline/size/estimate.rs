@@ -238,11 +238,14 @@ impl Model<'_> {
         ];
         // The running total is rounded, and not each line, so that the lines add up to the gain.
         let mut total = Bytes::ZERO;
-        Cost::new(lines.map(|(what, amount)| {
-            let before = total.whole();
-            total += amount;
-            (what, total.whole() - before)
-        }))
+        Cost::new(
+            (removed - group.function.instructions).whole(),
+            lines.map(|(what, amount)| {
+                let before = total.whole();
+                total += amount;
+                (what, total.whole() - before)
+            }),
+        )
     }
 }
 

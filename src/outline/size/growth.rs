@@ -163,7 +163,9 @@ impl<'a> Search<'a> {
     fn grow(&mut self, mut repeat: Repeat, members: &mut Vec<Prefix>) {
         let Model { encoding, costs, context } = self.model;
         let stage = self.watched.and_then(|group| self.stage_towards(group, &repeat.shape, members));
-        let explains = context.options.explained == Explained::All && repeat.saving_to_beat == Bytes::ZERO;
+        // A choice may be for a group that does not pay.
+        let wants_all = context.options.explained == Explained::All || !context.options.choices.groups.is_empty();
+        let explains = wants_all && repeat.saving_to_beat == Bytes::ZERO;
         let least_balance = costs[Item::NewCall] + costs.call_margin - GREATEST_LOSS;
         let mut best = None::<CandidateGroup>;
         let ending = loop {

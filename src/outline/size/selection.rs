@@ -106,9 +106,7 @@ impl<'a> GroupSelection<'a> {
             claims: Vec::new(),
             claim_at: vec![UNCLAIMED; context.sequence.tokens().len()],
         };
-        if context.options.choices.count() > 0 {
-            (0..count).for_each(|group| this.apply_overrides(group));
-        }
+        this.apply_overrides();
         let mut competitors: Vec<_> = (0..count).filter(|&it| this.pays(it, this.groups[it].gain)).collect();
         competitors.sort_by_key(|&group| !this.is_forced[group]);
 
@@ -135,14 +133,16 @@ impl<'a> GroupSelection<'a> {
         self.model.encoding.candidate(member.start, self.groups[group].shape.len)
     }
 
-    fn apply_overrides(&mut self, index: usize) {
-        let (Model { context, encoding, .. }, CandidateGroup { shape, members, .. }) =
-            (self.model, &mut self.groups[index]);
-        let region = |member: &CostedMember| encoding.candidate(member.start, shape.len);
-        let overrides = context.overrides(members.iter().map(region));
-        self.is_forced[index] = overrides.is_forced();
-        for member in members.iter_mut().filter(|member| overrides.excludes(region(member))) {
-            member.obstacle = Some(Obstacle::Excluded);
+    fn apply_overrides(&mut self) {
+        let Model { context, encoding, .. } = self.model;
+        let overrides = context.overrides(&self.groups, |group| {
+            group.members.iter().map(|member| encoding.candidate(member.start, group.shape.len))
+        });
+        for ((group, overrides), is_forced) in self.groups.iter_mut().zip(overrides).zip(&mut self.is_forced) {
+            *is_forced = overrides.is_forced();
+            let is_excluded =
+                |member: &&mut CostedMember| overrides.excludes(encoding.candidate(member.start, group.shape.len));
+            group.members.iter_mut().filter(is_excluded).for_each(|member| member.obstacle = Some(Obstacle::Excluded));
         }
     }
 

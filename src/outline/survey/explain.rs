@@ -1,8 +1,10 @@
 //! Fates in words.
 
 use super::groups::Survey;
-use crate::ir::{Inst, Value};
+use crate::analysis::Sources;
+use crate::ir::{Inst, Value, printable};
 use crate::outline::findings::{Fate, Finding, Member};
+use crate::outline::input::Exclusion;
 use crate::similar::Candidate;
 use crate::wording::{Tense, effect};
 
@@ -29,7 +31,13 @@ impl Survey {
         };
         let at = |inst: Inst| {
             let data = &function[inst];
-            let line = data.origin.span().map(|span| format!(" at line {}", self.document.line_of(span.start)));
+            let line = data.origin.span().map(|span| {
+                let line = self.document.line_of(span.start);
+                match Sources::new(&self.document).own_place(function, [inst].into_iter()) {
+                    Some(source) => format!(" at {source} (IR line {line})"),
+                    None => format!(" at line {line}"),
+                }
+            });
             let callee = data.callee_name(&self.document.pool).map(|name| self.document.name_text("@", name));
             let what = callee.map_or_else(|| format!("`{}`", data.op.keyword()), |callee| format!("call of {callee}"));
             format!("the {what}{}", line.unwrap_or_default())
@@ -37,47 +45,59 @@ impl Survey {
         let loss = || self.effect(finding.gain().unwrap_or(0), Tense::Conditional);
         match member.fate {
             Fate::Outlined => self.outlined_as(finding).map_or("outlined".into(), |name| format!("outlined as {name}")),
-            Fate::Excluded => "you excluded it".into(),
-            Fate::CallAndBranch => "it is only a call and a branch, and so is what would replace it".into(),
+            Fate::Excluded => match self.excluded.within(member.candidate) {
+                Some(index) => {
+                    let Exclusion { kind, pattern } = &self.options.choices.exclusions[index];
+                    format!("you excluded the {kind} {}", printable(pattern.as_bytes()))
+                }
+                None => "you excluded this code".into(),
+            },
+            Fate::CallAndBranch => "it is only a call and a branch, which is just what would replace it".into(),
             Fate::AddressTaken(block) => format!("the address of its block {} is taken", name(block.into())),
             Fate::Host(barrier) => format!("its function {}", barrier.predicate()),
             Fate::BrokenHost => "its function is not valid IR; `irx-tui check` shows why".into(),
             Fate::Overlap(rival) => format!("it overlaps another member of its group, at {}", self.whereabouts(rival)),
             Fate::Instruction(inst, why) => format!("it holds {}, {why}", at(inst)),
             Fate::Illegal(inst, reason) => format!("{} {reason}", at(inst)),
-            Fate::Alone => "no other member is left to share with".into(),
+            Fate::Alone => "it is the only member of its group that could be outlined".into(),
             Fate::PhiEdges { phi, from } if window.touches(from) => format!(
-                "{} has two edges from outside: that from {} counts, since the region stops short of that block's branch",
+                "{} has two edges from outside; the edge from {} is one of them, because the region ends before that block's branch",
                 at(phi),
                 name(from.into())
             ),
             Fate::PhiEdges { phi, from } => {
                 format!("{} has a second edge from outside, from {}", at(phi), name(from.into()))
             }
-            Fate::AmongPhis(phi) => format!("it would part {} from the other phis of its block", at(phi)),
+            Fate::AmongPhis(phi) => format!("it would separate {} from the other phis of its block", at(phi)),
             Fate::SideEntry { from, to } => {
-                format!("{} enters it at {}, and a call has only one way in", name(from.into()), name(to.into()))
+                format!(
+                    "{} branches into its middle, at {}, and a function has only one entry",
+                    name(from.into()),
+                    name(to.into())
+                )
             }
-            Fate::OwnsAlloca(inst) => format!("only it uses {}, which extraction would move inside", at(inst)),
+            Fate::OwnsAlloca(inst) => {
+                format!("no other code uses {}, so extraction would move that into the new function", at(inst))
+            }
             Fate::ExitPhi { phi, value } => {
-                format!("{} takes {} on an edge from it, and it never mentions that value", at(phi), name(value))
+                format!("after it, {} takes {}, a value that the region itself never uses", at(phi), name(value))
             }
             Fate::Hot(block) => format!("its block {} is hot, where a call costs too much time", name(block.into())),
             Fate::Costly => "a call in its place, with its arguments and results, would be about as large".into(),
-            Fate::OtherOutputs => "it needs more values back, or other ones, than the registers have room for".into(),
+            Fate::OtherOutputs => {
+                "its results, with those of the other members, do not fit into the return registers".into()
+            }
             Fate::FailedCheck => "the group's result failed its check, so it was dropped".into(),
             Fate::Measured => "compiled, it turned out to save nothing".into(),
-            Fate::Outranked => {
-                "when its group's turn came, other groups held this code and saved as much with it".into()
-            }
+            Fate::Outranked => "other groups were chosen first, and saved at least as much with this code".into(),
             Fate::Unprofitable => format!("outlining the group {}", loss()),
             Fate::Taken(rival) => self.explain_taken(rival),
-            Fate::NoLongerPays => format!("with the members that are left, outlining {}", loss()),
+            Fate::NoLongerPays => format!("other members have dropped out, and outlining the rest {}", loss()),
             Fate::Unsound { hazard, at: inst, unlike } => {
                 let subject = inst.map_or_else(|| "its function".into(), at);
                 match unlike {
                     Some(other) => {
-                        format!("{subject} is unlike that of {}; {}", self.whereabouts(other), hazard.warning())
+                        format!("{subject} differs from that of {}; {}", self.whereabouts(other), hazard.warning())
                     }
                     None => format!("{subject} cannot move; {}", hazard.warning()),
                 }
@@ -89,7 +109,7 @@ impl Survey {
         let winner = self.outlined_at(rival.start).map(|group| &self.findings[group]);
         let name = winner.and_then(|winner| self.outlined_as(winner)).unwrap_or_else(|| "another group".into());
         let gain = winner.and_then(Finding::gain).map(|gain| format!(", which {}", self.effect(gain, Tense::Present)));
-        let lines = self.whereabouts(rival).lines_in_words().unwrap_or("its code".into());
-        format!("{lines} went to {name} first{}", gain.unwrap_or_default())
+        let lines = self.whereabouts(rival).lines_in_words().unwrap_or("code".into());
+        format!("it overlaps {lines}, outlined earlier as {name}{}", gain.unwrap_or_default())
     }
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::legality::{Legality, Summaries};
-use crate::outline::findings::{Fate, Finding, Member};
-use crate::outline::input::{Cancelled, Context, GroupKey, MemberKey, Options, Policy, Progress};
+use crate::outline::findings::{Fate, Finding, Member, Verdict};
+use crate::outline::input::{Cancelled, Context, ExcludedCode, GroupKey, MemberKey, Options, Policy, Progress};
 use crate::outline::{llvm, merge, size};
 use crate::similar::{Candidate, LlvmTokens, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
@@ -18,6 +18,7 @@ pub struct Survey {
     pub(super) options: Options,
     pub(super) sequence: Sequence,
     pub(super) findings: Vec<Finding>,
+    pub(super) excluded: ExcludedCode,
     summaries: Arc<Summaries>,
     /// By start: the end of each outlined candidate, and the index of its finding.
     outlined: BTreeMap<u32, (u32, usize)>,
@@ -31,14 +32,30 @@ impl Survey {
         let tokens = options.tokens_under(document, || rules.clone());
         let sequence = Sequence::new(document, &*tokens);
         progress.begin("finding repeats", 0)?;
-        let context = Context { document, options, rules: &rules, tokens: &*tokens, sequence: &sequence, progress };
+        let excluded = ExcludedCode::of(document, &sequence, &options.choices.exclusions);
+        let context = Context {
+            document,
+            options,
+            rules: &rules,
+            tokens: &*tokens,
+            sequence: &sequence,
+            excluded: &excluded,
+            progress,
+        };
         let findings = match options.policy {
             Policy::Size => size::decide(context)?,
             Policy::Llvm => llvm::decide(context)?,
         };
         let (document, options) = (document.clone(), options.clone());
-        let mut survey =
-            Self { document, options, sequence, findings, summaries: rules.summaries(), outlined: BTreeMap::new() };
+        let mut survey = Self {
+            document,
+            options,
+            sequence,
+            findings,
+            excluded,
+            summaries: rules.summaries(),
+            outlined: BTreeMap::new(),
+        };
         survey.rank();
         Ok(survey)
     }
@@ -47,8 +64,9 @@ impl Survey {
     pub(crate) fn without_groups(document: &Document, options: &Options) -> Self {
         let rules = Arc::new(Legality::for_outlining(document));
         let sequence = Sequence::new(document, &*options.tokens_under(document, || rules.clone()));
-        let (document, options, (findings, outlined)) = (document.clone(), options.clone(), Default::default());
-        Self { document, options, sequence, findings, summaries: rules.summaries(), outlined }
+        let (document, options, (findings, excluded, outlined)) =
+            (document.clone(), options.clone(), Default::default());
+        Self { document, options, sequence, findings, excluded, summaries: rules.summaries(), outlined }
     }
 
     /// The items behind the `size` policy's estimates, for calibrating them.
@@ -66,7 +84,7 @@ impl Survey {
         let (document, options, sequence) = (&self.document, &self.options, &self.sequence);
         let (rules, progress) = (&Arc::new(self.rules()), &Progress::default());
         let tokens = &*options.tokens_under(document, || rules.clone());
-        run(Context { document, options, rules, tokens, sequence, progress })
+        run(Context { document, options, rules, tokens, sequence, excluded: &self.excluded, progress })
     }
 
     pub(super) fn rank(&mut self) {
@@ -111,7 +129,8 @@ impl Survey {
     }
 
     /// For each group, the index of the one that it is only a part of, or else its own. That is the winner which holds
-    /// all that it lost, or the longest group with members that end in the same places.
+    /// all that it lost, or the longest group with members that end in the same places. A group that is outlined, that
+    /// LLVM would get wrong, or that the user has made a choice for, stands on its own.
     pub fn heads(&self) -> Vec<usize> {
         let winner_over = |index: usize| {
             let Member { candidate, fate: Fate::Taken(rival) } = self.findings[index].representative() else {
@@ -119,11 +138,18 @@ impl Survey {
             };
             (rival.start <= candidate.start && candidate.end() <= rival.end()).then(|| self.outlined_at(rival.start))?
         };
-        let head = |(index, longest): (usize, usize)| match self.findings[index].turn {
-            Some(_) => index,
-            None => winner_over(index).or_else(|| winner_over(longest)).unwrap_or(longest),
+        let (tokens, choices) = (self.tokens(), &self.options.choices.groups);
+        let is_chosen = |finding: &Finding| {
+            let has_key = |key| choices.iter().any(|it| it.group == key);
+            !choices.is_empty() && finding.verdict() == Verdict::Excluded && has_key(self.key_under(&*tokens, finding))
         };
-        crate::similar::heads(self.findings.iter().map(Finding::candidates)).into_iter().enumerate().map(head).collect()
+        let head = |(index, longest): (usize, usize)| match &self.findings[index] {
+            finding if finding.turn.is_some() || !finding.all_hazards().is_empty() || is_chosen(finding) => index,
+            _ => winner_over(index).or_else(|| winner_over(longest)).unwrap_or(longest),
+        };
+        let longest = crate::similar::heads(self.findings.iter().map(Finding::candidates));
+        let heads: Vec<_> = longest.into_iter().enumerate().map(head).collect();
+        heads.iter().map(|&head| heads[head]).collect()
     }
 
     /// The index of the group that outlines the instruction at `position`.
@@ -151,13 +177,27 @@ impl Survey {
 
     /// What `Choices` know a group by.
     pub fn key(&self, finding: &Finding) -> GroupKey {
-        GroupKey::of(&self.document, &*self.tokens(), self.window(finding.members[0].candidate))
+        self.key_under(&*self.tokens(), finding)
+    }
+
+    fn key_under(&self, tokens: &dyn Tokens, finding: &Finding) -> GroupKey {
+        GroupKey::of(&self.document, tokens, finding.candidates().map(|member| self.window(member)))
     }
 
     /// The same for many groups.
     pub fn keys<'a>(&'a self, findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = GroupKey> {
         let tokens = self.tokens();
-        findings.map(move |finding| GroupKey::of(&self.document, &*tokens, self.window(finding.members[0].candidate)))
+        findings.map(move |finding| self.key_under(&*tokens, finding))
+    }
+
+    /// The index of the group that has this key.
+    pub fn with_key(&self, key: GroupKey) -> Option<usize> {
+        let tokens = self.tokens();
+        let has_length = |it: &Finding| {
+            it.length() >= key.instructions
+                && self.window(it.members[0].candidate).compared(&*tokens).len() as u32 == key.instructions
+        };
+        self.findings.iter().position(|it| has_length(it) && self.key_under(&*tokens, it) == key)
     }
 
     /// What they know its members by.

@@ -16,7 +16,7 @@ impl Survey {
                 StageStart::SameOperation => format!("have this `{keyword}`"),
                 StageStart::SameDataFlow => format!("use the same values in this `{keyword}`"),
                 StageStart::SameConstant => format!("have the same constant in this `{keyword}`"),
-                StageStart::LiftedConstant => format!("go on together by passing in a constant of this `{keyword}`"),
+                StageStart::LiftedConstant => format!("still match if a constant of this `{keyword}` is passed in"),
             };
             let gain = stage.gain.map(|gain| format!(", which at best {}", self.effect(gain, Tense::Conditional)));
             let text = format!("{origin}, up to instruction {}{}", stage.instructions, gain.unwrap_or_default());
@@ -27,45 +27,49 @@ impl Survey {
         };
         let ending = match last.ending {
             StageEnd::Split => "they differ, or meet code that cannot be shared",
-            StageEnd::TooFew => "fewer than two are worth following",
+            StageEnd::TooFew => "fewer than two could still save bytes",
             StageEnd::TooWide => "they need too many parameters or exits",
             StageEnd::Suffix => "the search stops, since they are only the end of a longer repeat",
         };
         let splits = match history.stages.len() - 1 {
             0 => String::new(),
-            count => format!(", and split where they differed ({})", counted(count, "time")),
+            count => format!(", and places that differed were set aside ({})", counted(count, "time")),
         };
         let note = format!(
-            "{} start with the same `{}`. They grew together, operand by operand{splits}. \
+            "{} start with the same `{}`. The match was extended operand by operand{splits}. \
              At instruction {} {ending}. {} {}.",
             counted(first.places, "place"),
             self.window(first.at).data(0).op.keyword(),
             last.instructions,
-            if last.gain.is_some() { "The length that gains most is kept:" } else { "No length pays; the longest is" },
+            if last.gain.is_some() {
+                "The length that saves most is kept:"
+            } else {
+                "No length saves bytes; the longest is"
+            },
             finding.extent(),
         );
         (note, history.stages.iter().map(row).collect())
     }
 
-    /// Which rivals the group met, and how that ended: a note, and a row for each event.
+    /// Which other groups wanted its code, and how that ended: a note, and a row for each event.
     pub(super) fn selection(&self, history: &GroupHistory) -> (String, Vec<StateRow>) {
         let (mut rows, mut displaced, mut contests) = (Vec::new(), 0, &[][..]);
-        let mut outcome = "So it gets no code.".to_owned();
+        let mut outcome = "So it is not outlined.".to_owned();
         for event in &history.events {
             match *event {
                 SelectionEvent::Proposed { regions, gain, contests: ref met } => {
                     let text = match regions {
-                        0 => "nothing: too little is left to pay for a function".into(),
+                        0 => "nothing: what is left saves less than a function costs".into(),
                         _ => format!("{}, which {}", counted(regions, "region"), self.effect(gain, Tense::Conditional)),
                     };
-                    rows.push(StateRow::new(if rows.is_empty() { "proposes" } else { "proposes again" }, [text]));
+                    rows.push(StateRow::new(if rows.is_empty() { "asks for" } else { "asks again for" }, [text]));
                     rows.extend(met.iter().take(StateRow::MOST_REGIONS).map(|contest| self.contest(contest)));
                     rows.extend(StateRow::other_regions(met.len()));
                     contests = met;
                 }
                 SelectionEvent::Accepted { regions } => {
                     rows.push(StateRow::new("gets", [counted(regions, "region")]));
-                    outcome = "What it keeps no longer pays.".into();
+                    outcome = "With the regions that it keeps, it no longer saves bytes.".into();
                 }
                 SelectionEvent::Displaced { region, saving, by } => {
                     displaced += 1;
@@ -76,7 +80,7 @@ impl Survey {
                 }
                 SelectionEvent::Confirmed { regions, gain } => {
                     let (regions, gain) = (counted(regions, "region"), self.effect(gain, Tense::Present));
-                    outcome = format!("It wins with {regions}, and {gain}.");
+                    outcome = format!("It is outlined with {regions}, and {gain}.");
                     rows.push(StateRow::new("keeps", [regions]));
                 }
             }
@@ -84,15 +88,21 @@ impl Survey {
         let turn = match history.rank {
             _ if history.is_forced => "It is forced, so it goes first.".into(),
             Some(rank) => {
-                format!("Groups take turns by gain, and this is number {} of {}.", rank + 1, history.competitors)
+                format!(
+                    "Groups choose their code in the order of their gain, and this is number {} of {}.",
+                    rank + 1,
+                    history.competitors
+                )
             }
-            None => return ("It does not pay even with all its places, so it does not compete.".into(), rows),
+            None => return ("It saves no bytes even with all its places, so it gets none of them.".into(), rows),
         };
         let rivals = match (contests.len(), contests.iter().filter(|contest| contest.is_won).count()) {
-            (0, _) => "No earlier group held any of its code.".into(),
-            (held, 0) => format!("Earlier groups held code in {held} of its places, and taking that would not pay."),
+            (0, _) => "No earlier group had taken any of its code.".into(),
+            (held, 0) => format!("Earlier groups had taken code in {held} of its places, and they save more with it."),
             (held, won) => {
-                format!("Earlier groups held code in {held} of its places, and it saves more in {won} of those.")
+                format!(
+                    "Earlier groups had taken code in {held} of its places; it takes over {won} of those, where it saves more."
+                )
             }
         };
         let later = match displaced {

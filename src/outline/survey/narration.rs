@@ -17,8 +17,8 @@ const MOST_VALUES: usize = 200;
 
 const NUMBER: Phase = Phase { name: "number", title: "Number the values" };
 const GROW: Phase = Phase { name: "grow", title: "Grow the group" };
-const SELECT: Phase = Phase { name: "select", title: "Meet the rivals" };
-const PRUNE: Phase = Phase { name: "prune", title: "Prune" };
+const SELECT: Phase = Phase { name: "select", title: "Resolve overlaps" };
+const PRUNE: Phase = Phase { name: "prune", title: "Drop unfit members" };
 const CONSTANTS: Phase = Phase { name: "constants", title: "Compare constants" };
 const COST: Phase = Phase { name: "cost", title: "Estimate the cost" };
 
@@ -132,9 +132,12 @@ impl Narrator<'_> {
             StateRow::new(format!("region {number}"), [self.survey.entry_at(region, text)])
         };
         let (length, places) = (counted(self.finding.length() as usize, "instruction"), self.finding.members.len());
-        let mut note = format!("The same operations, {length} long, stand in {places} places.");
+        let mut note = format!("The same sequence of {length} occurs in {places} places.");
         if let Some(name) = self.survey.outlined_as(self.finding).filter(|_| self.finding.turn != Some(0)) {
-            note += &format!(" In the whole module they become {name}; outlined alone, they get the first number.");
+            note += &format!(
+                " These steps outline only this group, so they call its function @{}0. With all groups, it is {name}.",
+                merge::NAME
+            );
         }
         self.step(Phase::BEFORE, note, self.regions().map(place).collect())
     }
@@ -156,8 +159,8 @@ impl Narrator<'_> {
                 history.operands.get(&region)?.iter().take(MOST_VALUES).map(entry),
             ))
         };
-        let note = "Names do not matter to a match. Each operand is numbered by how many instructions and operands ago \
-                    the region last mentioned its value, so regions with the same data flow have the same numbers.";
+        let note = "Names do not matter to a match. Each operand is replaced by the distance back to where the region last \
+                    used or defined its value, or by \"new\". Regions with the same data flow get the same numbers.";
         self.step(NUMBER, note.into(), self.regions().filter_map(row).collect())
     }
 
@@ -184,9 +187,9 @@ impl Narrator<'_> {
         }
         let ending = match rows.len() - self.regions().count() {
             0 if self.finding.merge.is_none() => "Values with the same place in the data flow are paired.".into(),
-            0 => "Here these are also the canonical numbers, which pair the values of all regions.".into(),
+            0 => "Values with the same number correspond to each other in all regions.".into(),
             count => format!(
-                "In {} some operands stand the other way round, so canonical numbers pair its values with the first's.",
+                "In {} some operands are swapped, so the canonical numbers say which of its values correspond to the first region's.",
                 counted(count, "region")
             ),
         };
@@ -208,11 +211,11 @@ impl Narrator<'_> {
         };
         let (count, all) = (dropped.clone().count(), self.finding.members.len());
         let note = match (dropped.clone().next(), &self.finding.merge) {
-            (None, _) => format!("All {all} candidates can be cut out, and none overlaps another."),
+            (None, _) => format!("All {all} members can be extracted, and none overlaps another."),
             (Some(&first), merge) => format!(
-                "{count} of the {all} candidates {} out{}. At {}, {}.",
+                "{count} of the {all} members {} out{}. At {}, {}.",
                 if count == 1 { "drops" } else { "drop" },
-                if merge.is_some() { "" } else { ", which ends the group" },
+                if merge.is_some() { "" } else { ", so the group is not outlined" },
                 self.survey.whereabouts(first.candidate),
                 self.survey.explain(self.finding, first),
             ),
@@ -233,7 +236,7 @@ impl Narrator<'_> {
             let entry = |((region, printer), value): (&(Candidate, Printer), Value)| {
                 self.entry(*region, value, printer.value(value))
             };
-            StateRow::new(format!("lifted to parameter {index}"), printers.iter().zip(values(slots)).map(entry))
+            StateRow::new(format!("passed as parameter {index}"), printers.iter().zip(values(slots)).map(entry))
         };
         let rows: Vec<_> = lifted.iter().map(row).collect();
         let example = |row: &StateRow| {
@@ -246,7 +249,7 @@ impl Narrator<'_> {
         let note = match rows.len() {
             0 => "The regions agree in all their constants, so these stay in the shared body.".into(),
             count => format!(
-                "A constant that is not the same in all regions has to be passed in. That makes {}, for {}.",
+                "A constant that differs between the regions must be passed in. That adds {}, for {}.",
                 counted(count, "parameter"),
                 listed(rows.iter().map(example)),
             ),
@@ -265,9 +268,9 @@ impl Narrator<'_> {
             self.survey.effect(gain, Tense::Present)
         );
         let note = match options.costs {
-            Costs::Ignored => "Costs are switched off, so the group goes ahead whatever it saves.".into(),
+            Costs::Ignored => "Costs are switched off, so the group is outlined whatever it saves.".into(),
             Costs::Counted if gain > 0 => estimate,
-            Costs::Counted => estimate + " It goes ahead only because it was asked for.",
+            Costs::Counted => estimate + " It is outlined only because you asked for it.",
         };
         Step { phase: COST, note, state, idle: options.costs == Costs::Ignored, ..scene }
     }

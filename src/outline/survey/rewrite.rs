@@ -64,7 +64,7 @@ impl Survey {
             let here = hazards.iter().filter(|hazard| hazard.phase() == phase.name);
             let llvm_errs: Vec<_> = here.map(|&hazard| hazard.into()).collect();
             if !llvm_errs.is_empty() {
-                let note = "We have dropped the group by now, but LLVM goes on to this phase.".into();
+                let note = "irx-tui has dropped the group by now, but LLVM goes on to this phase.".into();
                 trace.record(|| Step { phase, note, llvm_errs, idle: false, ..last.clone() });
             }
         }

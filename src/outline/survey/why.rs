@@ -6,15 +6,16 @@ use ::similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::groups::Survey;
 use crate::ir::Inst;
+use crate::outline::findings::{Fate, Finding, Member};
 use crate::outline::input::Policy;
 use crate::similar::{Candidate, Difference, Key, Mismatch, Suffixes, Tokens, first_mismatch};
-use crate::wording::counted;
+use crate::wording::{counted, listed};
 
 /// Aligning takes time by the square of the differences, so only this many instructions of each side are aligned.
 const MOST_ALIGNED: usize = 4000;
 
 const ONLY_THE_BEST: &str =
-    "of each repeat, this policy keeps only the parts that have one way in and may pay for a call";
+    "this policy makes a group only of code that is entered in one place and may be worth a call";
 
 /// Two ranges, side by side.
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ pub struct Comparison {
     pub mismatch: Option<Mismatch>,
     /// The answer, in a sentence or two.
     pub answer: String,
-    /// The indices of the groups that have a member in each, less those that are only another's tail.
+    /// The indices of the groups that have a member in each, without those that are only a part of another.
     pub shared: Vec<usize>,
 }
 
@@ -55,22 +56,72 @@ impl Survey {
             let within = |side: Candidate| self.findings[index].candidates().filter(move |it| it.overlaps(side));
             within(sides[0]).any(|left| within(sides[1]).any(|right| left != right))
         };
-        let shared = self.without_tails((0..self.findings.len()).filter(in_both).collect());
+        let shared = self.without_parts((0..self.findings.len()).filter(in_both).collect());
         let answer = match &mismatch {
             Some(Mismatch { difference: Difference::Cut(_), explanation, .. }) => {
-                format!("They are alike, but {explanation}.")
+                format!("They have the same instructions, but {explanation}.")
             }
             Some(mismatch) => {
                 let after = if mismatch.offset == 0 {
-                    "at once".into()
+                    "from the start".into()
                 } else {
                     format!("after {}", counted(mismatch.offset, "instruction"))
                 };
-                format!("They part {after}: {}.", mismatch.explanation)
+                format!("They differ {after}: {}.", mismatch.explanation)
             }
             None => self.why_no_group(sides).map_or("They match.".into(), |why| format!("They match, but {why}.")),
         };
         Comparison { sides, rows: self.align(sides, self.tokens().as_ref()), mismatch, answer, shared }
+    }
+
+    /// What became of two ranges that were compared: the sentence that an answer starts with.
+    pub fn outcome_of(&self, comparison: &Comparison) -> String {
+        let shared = || comparison.shared.iter().map(|&group| &self.findings[group]);
+        let in_both = |finding: &&Finding| {
+            let within = |side: Candidate| finding.with_fate(Fate::Outlined).filter(move |it| it.overlaps(side));
+            within(comparison.sides[0]).any(|left| within(comparison.sides[1]).any(|right| left != right))
+        };
+        let together: Vec<_> = shared().filter(in_both).collect();
+        let length: u32 = together.iter().map(|finding| finding.length()).sum();
+        let names = listed(together.iter().filter_map(|finding| self.outlined_as(finding)));
+        let (Some(best), true) = (shared().next(), together.is_empty()) else {
+            return match comparison.sides.iter().all(|side| side.len <= length) {
+                _ if together.is_empty() => "They are not outlined together.".into(),
+                true => format!("They are outlined together, as {names}."),
+                false => format!(
+                    "They are outlined together in part: {} of each, as {names}.",
+                    counted(length as usize, "instruction")
+                ),
+            };
+        };
+        let is_asked = |member: &&Member| comparison.sides.iter().any(|side| side.overlaps(member.candidate));
+        let stays = best.members.iter().filter(is_asked).find(|member| member.fate != Fate::Outlined);
+        let why =
+            stays.map(|&member| format!(" At {}, {}.", self.whereabouts(member.candidate), self.explain(best, member)));
+        format!("They are not outlined together.{}", why.unwrap_or_default())
+    }
+
+    /// What became of the code at `place`, which is these `ranges` and lies in these `groups`.
+    pub fn outcome_at(&self, place: &str, ranges: &[Candidate], groups: &[usize]) -> String {
+        let is_asked = |member: &Member| ranges.iter().any(|range| range.overlaps(member.candidate));
+        let asked = |&group: &usize| {
+            let members = self.findings[group].members.iter().copied().filter(is_asked);
+            Some((&self.findings[group], members.min_by_key(|member| member.fate.verdict())?))
+        };
+        let members: Vec<_> = groups.iter().filter_map(asked).collect();
+        let Some(&(best, member)) = members.first() else {
+            return format!(
+                "Nothing of {place} is outlined, as it is in no group: {}.",
+                self.why_no_candidate(ranges[0])
+            );
+        };
+        let outlined = members.iter().filter(|(_, member)| member.fate == Fate::Outlined);
+        let mut names = outlined.filter_map(|(finding, _)| self.outlined_as(finding)).peekable();
+        let outcome = match names.peek() {
+            Some(_) => format!("Code of {place} is outlined, as {}.", listed(names)),
+            None => format!("Nothing of {place} is outlined: {}.", self.explain(best, member)),
+        };
+        format!("{outcome} It has code in {}, listed below.", counted(groups.len(), "group"))
     }
 
     /// Where two ranges first break a rule of matching.
@@ -78,20 +129,20 @@ impl Survey {
         first_mismatch(&self.document, sides.map(|side| self.window(side)), self.tokens().as_ref())
     }
 
-    /// The indices of the groups that have a member in one of `ranges`, which must ascend, less those that are only
-    /// another's tail.
+    /// The indices of the groups that have a member in one of `ranges`, which must ascend, without those that are
+    /// only a part of another.
     pub fn groups_at(&self, ranges: &[Candidate]) -> Vec<usize> {
         let is_asked = |member: Candidate| {
             let next = ranges.get(ranges.partition_point(|range| range.end() <= member.start));
             next.is_some_and(|range| range.overlaps(member))
         };
-        self.without_tails(
+        self.without_parts(
             (0..self.findings.len()).filter(|&it| self.findings[it].candidates().any(is_asked)).collect(),
         )
     }
 
-    /// A tail stays if its head is not among `groups`.
-    fn without_tails(&self, groups: Vec<usize>) -> Vec<usize> {
+    /// A part stays if the group that it is a part of is not among `groups`.
+    fn without_parts(&self, groups: Vec<usize>) -> Vec<usize> {
         let heads = self.heads();
         let stays = |&group: &usize| heads[group] == group || groups.binary_search(&heads[group]).is_err();
         groups.iter().copied().filter(stays).collect()
@@ -143,7 +194,7 @@ impl Survey {
         match self.first_mismatch(pair) {
             Some(mismatch) => format!("{found}, with other data flow: {}", mismatch.explanation),
             None if self.options.policy == Policy::Size => format!("{found}, but {ONLY_THE_BEST}"),
-            None => format!("{found}, and no two places have just that as their longest repeat and match"),
+            None => format!("{found}, but LLVM tries only the longest repeat at each place, and those do not match"),
         }
     }
 

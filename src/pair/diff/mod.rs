@@ -25,5 +25,5 @@ pub use self::ranking::{Difference, Size, differences};
 pub(crate) use self::rows::into_hunks;
 pub use self::rows::{Cell, Place, Row};
 pub(crate) use self::wording::summary;
-pub(crate) use self::words::{differing, ranges};
+pub(crate) use self::words::{differing, ranges, words};
 pub use self::writer::patch;

@@ -1,11 +1,11 @@
 //! Tracing what is wrong in the result of LLVM's outliner back to a group, and to the bug that explains it.
 //!
 //! A fault lies in a new function, or shows in a caller that gets a wrong value back from one. That function's
-//! [origin](super::origins) is the group, and the bug is one of the group's hazards that leads to this kind of fault.
+//! [origin](super::provenance) is the group, and the bug is one of the group's hazards that leads to this kind of fault.
 
 use rustc_hash::FxHashMap;
 
-use super::origins::{calls_of_new_functions, origins};
+use super::provenance::{calls_of_new_functions, origins};
 use crate::outline::{Hazard, Survey};
 use crate::pair::{Cause, Discrepancy, Location, Pair, validate};
 use crate::syntax::{Diagnostic, Global};

@@ -16,7 +16,11 @@ fn flags(options: &Options) -> impl Iterator<Item = (&'static str, &'static str)
 }
 
 pub(super) fn our_flags(options: &Options) -> impl Iterator<Item = String> {
-    [format!("--policy={}", options.policy)].into_iter().chain(flags(options).map(|(ours, _)| ours.into()))
+    let choices = options.choices.file.iter().map(|file| format!("--choices={}", file.display()));
+    [format!("--policy={}", options.policy)]
+        .into_iter()
+        .chain(flags(options).map(|(ours, _)| ours.into()))
+        .chain(choices)
 }
 
 pub(crate) fn outliner_flags(options: &Options) -> impl Iterator<Item = &'static str> {

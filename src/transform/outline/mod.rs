@@ -2,7 +2,7 @@
 
 mod blame;
 mod flags;
-mod origins;
+mod provenance;
 
 use std::borrow::Borrow;
 use std::ops::RangeInclusive;

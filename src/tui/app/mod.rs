@@ -25,6 +25,7 @@ use super::options::Options;
 use super::screen::Screen;
 use super::{files, screens, tools};
 use crate::syntax::Detail;
+use crate::workspace::SavedSession;
 
 const GRAMMAR: Lane = Lane::new("grammar").outlasting_revision();
 
@@ -78,6 +79,9 @@ impl App {
             self.serve_requests();
         }
         files::check_when_quiet(&mut self.cx);
+        if self.cx.effects.iter().any(|effect| matches!(effect, Effect::Quit | Effect::Abort(_))) {
+            self.remember();
+        }
         self.cx.effects.drain(..).chain(self.cx.jobs.start().into_iter().map(Effect::Run)).collect()
     }
 
@@ -109,6 +113,9 @@ impl App {
                     Request::Explain(error) => self.cx.open(Report::of_text("Error", &error)),
                     Request::Conflict => files::ask_about_conflict(&mut self.cx),
                     Request::Open(opened) => self.start_afresh(opened.0, opened.1),
+                    Request::Resume(saved) => {
+                        self.screens.iter_mut().for_each(|screen| screen.resume(&mut self.cx, &saved))
+                    }
                 }
             }
             if self.cx.log.is_some() {
@@ -121,8 +128,22 @@ impl App {
         }
     }
 
+    /// Stores where the module is left. A failure is not worth holding up the user, who loses only their place.
+    fn remember(&self) {
+        let cx = &self.cx;
+        let Some((folder, module)) = cx.config.sessions.as_deref().zip(cx.options.path()) else { return };
+        let (mut saved, in_view) = (SavedSession::default(), self.shown().opened_from().unwrap_or(cx.screen()));
+        for (index, screen) in self.screens.iter().enumerate() {
+            screen.remember(cx, &mut saved, index == self.index_of(in_view));
+        }
+        if !saved.function.is_empty() && cx.options.before.is_none() {
+            _ = saved.store(folder, module);
+        }
+    }
+
     /// Drops all that belongs to the module that was open, its jobs too. Only the settings stay.
     fn start_afresh(&mut self, options: Options, file: OpenFile) {
+        self.remember();
         let typeahead = std::mem::take(&mut self.typeahead);
         *self = Self { typeahead, ..Self::new(options, self.cx.config.clone()) };
         start(&mut self.cx);
@@ -247,7 +268,7 @@ fn switch_detail(cx: &mut Context) {
     let (detail, word) =
         if cx.viewing.detail == Detail::Plain { (Detail::Full, "shown") } else { (Detail::Plain, "hidden") };
     cx.viewing.detail = detail;
-    cx.say(format!("Debug records, metadata and attributes are {word}"));
+    cx.say(format!("Debug records, metadata, attributes and mangled names are {word}"));
 }
 
 fn cancel(cx: &mut Context) {

@@ -13,7 +13,7 @@ use crate::tui::jobs::{Control, Lane};
 use crate::tui::layers::Report;
 use crate::tui::look::Rich;
 use crate::tui::module::{BuildProblem, OpenFile, OpenModule, Trigger};
-use crate::workspace::changed_globals;
+use crate::workspace::{Notice, changed_globals};
 
 const DEMO: &str = include_str!("../../../examples/demo.ll");
 
@@ -150,7 +150,7 @@ pub fn note_changes(cx: &mut Context, phrases: Vec<String>) {
     let Some(module) = &mut cx.module else { return };
     match module.current.trigger {
         Trigger::Reload => {
-            module.changes.splice(..0, phrases);
+            module.changes.splice(..0, phrases.into_iter().map(Notice::from));
             announce_changes(cx);
         }
         Trigger::Edit => cx.say(Rich::default().dim("Edited: ").text(phrases.join("; "))),
@@ -158,12 +158,12 @@ pub fn note_changes(cx: &mut Context, phrases: Vec<String>) {
     }
 }
 
-fn changes(cx: &Context) -> &[String] {
+fn changes(cx: &Context) -> &[Notice] {
     cx.module.as_ref().map_or(&[], |module| &module.changes)
 }
 
 fn announce_changes(cx: &mut Context) {
-    let changes = changes(cx);
+    let changes: Vec<_> = changes(cx).iter().map(|notice| notice.text.as_str()).collect();
     let said = match changes.split_at_checked(3) {
         Some((first, rest @ [_, ..])) => {
             format!("{}; {} more ({})", first.join("; "), rest.len(), cx.key(Action::Changes))
@@ -177,6 +177,6 @@ fn announce_changes(cx: &mut Context) {
 pub fn list_changes(cx: &mut Context) {
     match changes(cx) {
         [] => cx.say("No reload has changed any code"),
-        changes => cx.open(Report::of_text("The last reload", &changes.join("\n"))),
+        changes => cx.open(Report::of_notices("The last reload", changes)),
     }
 }

@@ -56,7 +56,7 @@ pub fn accept_result(
         cx.say(said);
         if !dropped.is_empty() {
             let title = format!("Accepted, without {}", counted(dropped.len(), "part"));
-            cx.open(Report::of_text(title, &dropped.join("\n")));
+            cx.open(Report::of_notices(title, &dropped));
         }
     });
 }

@@ -22,7 +22,12 @@ pub fn own_file(cx: &Context) -> Option<PathBuf> {
 }
 
 pub fn quit(cx: &mut Context) {
-    leave_module(cx, "Quit", |cx| cx.effects.push(Effect::Quit));
+    let quit = |cx: &mut Context| leave_module(cx, "Quit", |cx| cx.effects.push(Effect::Quit));
+    if !cx.has_unkept_choices || cx.options.file.is_none() {
+        return quit(cx);
+    }
+    let question = Menu::new("Quit").saying("What you forced or excluded could not be written to irx.toml.");
+    cx.open(question.choice('n', "Stay", |_| {}).choice('d', "Drop it and quit", quit));
 }
 
 /// Does `leave`, which `verb` names, once unsaved changes are saved or given up.

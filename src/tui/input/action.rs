@@ -10,6 +10,7 @@ pub enum Scope {
     Explore,
     Steps,
     Candidates,
+    Origins,
     Diff,
     Assembly,
     MachineOutliner,
@@ -82,11 +83,11 @@ actions! {
         MarkSubtree ["D"] "subtree" "Mark the block and all that it dominates";
         MarkSmallest ["S"] "region" "Mark the smallest single-entry region that holds the cursor and the marks";
         Regions ["r"] "regions" "Pick one of the function's loops and cold paths";
-        Mend ["="] "mend" "Grow or trim the region until it is eligible";
+        Mend ["="] "make eligible" "Grow or trim the region until it is eligible";
         ClearMarks ["X"] "unmark" "Remove all marks";
     }
     Transforming "Extracting and outlining" in Anywhere {
-        NextPhase ["]"] "step" "Start stepping, or go to the next phase or pass";
+        NextPhase ["]"] "step" "Start stepping, or go to the next phase or pass that does something";
         PreviousPhase ["["] "back" "Go to the previous phase or pass";
         Accept ["a"] "accept" "Accept the result of the region, the group or opt, and go on in it";
         Undo ["u"] "undo" "Undo an accepted result or an edit";
@@ -115,6 +116,8 @@ actions! {
         PreviousRemark ["<"] "remark" "Go to the previous one";
         Pin ["P"] "pin" "Pin the marks or the place at the cursor, to compare another place with it";
         Source ["s"] "source" "Show or hide the source pane";
+        OuterFrame ["K"] "caller" "In inlined code, show the source of the call";
+        InnerFrame ["J"] "callee" "Show the source of the inlined function again";
         FunctionList ["F"] "functions" "Show or hide the list of functions";
         Edit ["e"] "edit" "Edit the function in place";
         ExternalEditor ["E"] "$EDITOR" "Open $EDITOR at this line of the IR, or of the source in its pane";
@@ -126,6 +129,8 @@ actions! {
     Graph "The graph" in Explore {
         GraphView ["t"] "view" "Pick a view: control flow, listing, overview, dominators, loops";
         Overview ["o"] "overview" "Switch between the overview and the graph";
+        Cases ["C"] "cases" "Pick a case of a switch, and show only its blocks";
+        Neighbours ["Z"] "neighbours" "Show only the blocks around the cursor, or all again";
         GraphDetail ["d"] "detail" "Show more or less inside the boxes";
         Fold ["-"] "fold" "Fold or unfold the loop at the cursor";
         FoldAll ["_"] "fold all" "Fold all inner loops, or unfold all";
@@ -135,13 +140,19 @@ actions! {
         StepFunction ["o"] "other caller" "Show the next of the callers";
     }
     Groups "Candidates" in Candidates {
-        Tails ["<space>"] "tails" "Show or fold the shorter tails of the group";
+        Tails ["<space>"] "shorter" "Show or hide the shorter groups inside this one";
+        Sort ["s"] "sort" "Sort the groups by a column; the same again reverses the order";
         FilterFate ["t"] "fate" "Show only the groups with one fate";
         FilterFunction ["F"] "function" "Show only the groups in the current function, or all";
-        Force ["+"] "force" "Outline the group or the member whatever it costs";
-        Exclude ["-"] "exclude" "Leave out the group or the member";
+        Force ["+"] "force" "Outline the group or the member whatever it costs, and keep that in irx.toml";
+        Exclude ["-"] "exclude" "Leave the code of the group or the member alone, and keep that in irx.toml";
+        ExcludeAround ["X"] "exclude more" "Do the same for the member's function, source file or section";
         ShowMember ["gd" "o"] "open" "Show the member in its function";
         AcceptAll ["A"] "accept all" "Accept the outlining or splitting of the whole module";
+    }
+    Totals "Origins" in Origins {
+        OriginTotals ["t"] "totals" "Total the bytes by origin, by file, or by crate";
+        OriginGroup ["o"] "group" "Show the origin's best group on the Candidates screen";
     }
     Comparing "Diff and Passes" in Diff {
         NextFunction ["J"] "function" "Show the next function of the list";
@@ -197,12 +208,13 @@ actions! {
         Steps ["2"] "steps" "Show the Steps screen";
         Candidates ["3"] "candidates" "Show the Candidates screen";
         Diff ["4"] "diff" "Show the Diff screen";
+        Origins ["go"] "origins" "Show where in the source the repeated bytes come from";
         NextPane ["<tab>"] "pane" "Focus the next pane";
         PreviousPane ["<backtab>"] "pane" "Focus the previous pane";
         Zoom ["z"] "zoom" "Give the pane the whole screen, or take it back";
-        Details ["i"] "details" "Show or hide debug records, metadata and attributes";
+        Details ["i"] "details" "Show or hide debug records, metadata, attributes and mangled names";
         Theme("NAME") ["T"] "theme" "Pick a theme";
-        Back ["<esc>"] "back" "Leave the range, the search, the zoom or the screen";
+        Back ["<esc>"] "back" "Leave the range, the search, the zoom, the focus or the screen";
         Palette [":"] "commands" "Run any action by its name";
         Help ["?"] "help" "List the keys";
     }

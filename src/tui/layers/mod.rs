@@ -11,4 +11,4 @@ pub use menu::Menu;
 pub use picker::{Item, Picker};
 pub use prompt::Prompt;
 pub use remarks::{PickedRemark, RemarkPicker};
-pub use report::Report;
+pub use report::{CodeRow, Report};

@@ -30,9 +30,16 @@ impl<T> Item<T> {
         Self { label, detail: Rich::new(Role::Dim, detail), key, value }
     }
 
+    /// The same item, found by this text too.
+    pub fn also_found_by(self, more: &str) -> Self {
+        Self { key: self.key + more, ..self }
+    }
+
     /// The same item, found by this text instead.
     pub fn found_by(self, key: impl Into<String>) -> Self {
-        Self { key: key.into(), ..self }
+        let mut key: String = key.into();
+        key.truncate(key.floor_char_boundary(LONGEST));
+        Self { key, ..self }
     }
 }
 

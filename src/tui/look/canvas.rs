@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::colouring::Colouring;
 use super::rich::Rich;
 use super::theme::{Role, Theme};
-use crate::workspace::names;
+use crate::workspace::{FittedLine, names};
 
 /// A frame being drawn.
 pub struct Canvas<'a> {
@@ -170,6 +170,15 @@ impl<'a> Canvas<'a> {
     /// Shows the cursor on a row.
     pub fn cursor(&mut self, area: Rect, focused: bool) {
         self.tint(area, if focused { Role::Cursor } else { Role::IdleCursor });
+    }
+
+    /// Lights the differences of a line that was written there without its first `skip` cells.
+    pub fn light_differences(&mut self, area: Rect, line: &FittedLine, skip: usize, role: Role) {
+        let column = |byte: usize| line.text[..byte].width().saturating_sub(skip).min(area.width.into()) as u16;
+        for range in &line.differing {
+            let (start, end) = (column(range.start), column(range.end));
+            self.tint(Rect { x: area.x + start, width: end - start, ..area }, role);
+        }
     }
 
     /// Lights each whole occurrence of these names.

@@ -1,4 +1,5 @@
-//! The screens. One may send updates to those that it imports: Candidates to Explore, Diff to Explore, and the first two to Steps.
+//! The screens. One may send updates to those that it imports: Origins to Candidates, most to Explore, and those with a
+//! subject to Steps.
 
 mod assembly;
 mod candidates;
@@ -6,6 +7,7 @@ mod cold_regions;
 mod diff;
 mod explore;
 mod machine_outliner;
+mod origins;
 mod passes;
 mod steps;
 
@@ -17,6 +19,7 @@ use self::diff::Diff;
 pub use self::diff::compare_with_opt;
 use self::explore::Explore;
 use self::machine_outliner::MachineOutliner;
+use self::origins::Origins;
 use self::passes::Passes;
 use self::steps::Steps;
 use super::context::ScreenId;
@@ -31,6 +34,7 @@ pub fn all() -> Vec<Box<dyn Screen>> {
         Box::<Candidates>::default(),
         Box::<ColdRegions>::default(),
         Box::<MachineOutliner>::default(),
+        Box::<Origins>::default(),
         Box::<Diff>::default(),
         Box::<AssemblyScreen>::default(),
         Box::<Passes>::default(),

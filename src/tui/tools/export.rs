@@ -86,6 +86,8 @@ fn offer_commands(cx: &mut Context, commands: Vec<(&'static str, String)>) {
     let mut menu = Menu::new("Copy a command");
     if cx.has_unsaved() || cx.options.path().is_none() {
         menu = menu.saying("The commands read a file, so save the module first.");
+    } else if cx.has_unkept_choices {
+        menu = menu.saying("Your choices could not be written to irx.toml, so these commands do not follow them.");
     }
     let copy = |command: String| {
         move |cx: &mut Context| {

@@ -13,6 +13,7 @@ use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
 use crate::tui::subject::{Subject, Transformed};
 use crate::wording::counted;
+use crate::workspace::Notice;
 use crate::workspace::names::readable;
 
 /// How many functions are listed from either end, by how they have changed.
@@ -23,7 +24,7 @@ pub struct Measurement {
     change: Change,
     estimate: Option<String>,
     /// A sentence on each part that was left out.
-    dropped: Vec<String>,
+    dropped: Vec<Notice>,
 }
 
 pub fn measure(cx: &mut Context, subject: Subject) {
@@ -67,7 +68,7 @@ impl Measurement {
             outcome.text(estimate.as_ref().map_or(String::new(), |effect| format!(" By the estimate, it {effect}."))),
         );
         report.say(Rich::default().dim(format!("$ {}", change.command)));
-        dropped.iter().for_each(|sentence| report.say(Rich::new(Role::Warning, sentence)));
+        dropped.iter().for_each(|notice| report.say(Rich::new(Role::Warning, &notice.text)));
         report.gap();
         report.say(columns(""));
         let parts = |sizes: &Sizes| [sizes.code, sizes.unwind, sizes.data, sizes.total()];
@@ -94,6 +95,10 @@ impl Measurement {
         for (index, &(name, [before, after])) in changed.iter().enumerate() {
             if !hidden.contains(&index) {
                 report.item(figures(before, after), readable(name));
+                // A new function is not in the module yet.
+                if before > 0 {
+                    report.link_to_function(name);
+                }
             } else if index == hidden.start {
                 report.say(Rich::default().dim(format!("{:29}{} more", "", hidden.len())));
             }

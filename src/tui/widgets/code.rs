@@ -9,7 +9,7 @@ use super::cursor::Cursor;
 use crate::ir::Block;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role, row};
-use crate::workspace::{Listing, RowKind, names};
+use crate::workspace::{ComparedLine, Listing, RowKind, names};
 
 /// The fewest cells that lie left of the text.
 const GUTTER: u16 = 3;
@@ -22,14 +22,18 @@ pub struct CodePane {
     name: Option<usize>,
     left: usize,
     text_area: Rect,
+    /// The only rows that show, in ascending order. The cursor is then an index of this.
+    only: Option<Vec<usize>>,
 }
 
 /// What stands beside a row, and what tints it.
 #[derive(Default)]
-pub struct Gutter {
+pub struct Gutter<'a> {
     /// The widest one in view decides where the text starts.
     pub sign: Rich,
     pub tint: Option<Role>,
+    /// The row with its differences from another, which are then kept in view and lit.
+    pub compared: Option<&'a ComparedLine>,
 }
 
 /// What is lit in a pane.
@@ -44,7 +48,26 @@ pub struct Lights<'a> {
 impl CodePane {
     /// The cursor's row.
     pub fn row(&self) -> usize {
-        self.cursor.at
+        self.row_with_index(self.cursor.at)
+    }
+
+    fn row_with_index(&self, index: usize) -> usize {
+        self.only.as_ref().map_or(index, |rows| rows[index.min(rows.len() - 1)])
+    }
+
+    fn count(&self, listing: &Listing) -> usize {
+        self.only.as_ref().map_or(listing.rows().len(), Vec::len)
+    }
+
+    /// Shows only these rows, until the cursor is sent to another. With none, it shows all.
+    pub fn narrow(&mut self, rows: Vec<usize>) {
+        let row = self.row();
+        self.cursor.shift_to(if rows.is_empty() { row } else { rows.binary_search(&row).unwrap_or(0) });
+        self.only = Some(rows).filter(|rows| !rows.is_empty());
+    }
+
+    pub fn is_narrowed(&self) -> bool {
+        self.only.is_some()
     }
 
     /// The cursor's block.
@@ -54,13 +77,15 @@ impl CodePane {
 
     /// Moves to a row.
     pub fn go(&mut self, row: usize) {
-        (self.cursor.at, self.name, self.left) = (row, None, 0);
+        let index = self.only.as_ref().and_then(|rows| rows.binary_search(&row).ok());
+        self.only.take_if(|_| index.is_none());
+        (self.cursor.at, self.name, self.left) = (index.unwrap_or(row), None, 0);
     }
 
     /// Moves to a row, and scrolls so that this many rows from it on show, as far as they fit.
     pub fn reveal(&mut self, rows: Range<usize>) {
         self.go(rows.start);
-        self.cursor.reveal(rows.end);
+        self.cursor.reveal(self.cursor.at + rows.len());
     }
 
     /// Moves to a row of a new listing, and stays at the same height on screen.
@@ -71,16 +96,18 @@ impl CodePane {
     /// Moves, and says whether the action is one that does so.
     pub fn step(&mut self, action: Action, listing: &Listing) -> bool {
         let count = names::in_line(listing.line(self.row())).count();
-        let is_label = |&row: &usize| listing.rows()[row].kind == RowKind::Label;
+        let label =
+            |index: usize| Some(self.row_with_index(index)).filter(|&row| listing.rows()[row].kind == RowKind::Label);
+        let (at, rows) = (self.cursor.at, self.count(listing));
         match action {
             Action::Right => match self.name.map_or(0, |name| name + 1) {
                 next if next < count => self.name = Some(next),
                 _ => self.left += usize::from(self.text_area.width / 2),
             },
             Action::Left => (self.name, self.left) = (self.name.and_then(|name| name.checked_sub(1)), 0),
-            Action::NextBlock => self.go((self.row() + 1..listing.rows().len()).find(is_label).unwrap_or(self.row())),
-            Action::PreviousBlock => self.go((0..self.row()).rfind(is_label).unwrap_or(self.row())),
-            _ if self.cursor.step(action, listing.rows().len()) => self.go(self.row()),
+            Action::NextBlock => self.go((at + 1..rows).find_map(label).unwrap_or(self.row())),
+            Action::PreviousBlock => self.go((0..at).rev().find_map(label).unwrap_or(self.row())),
+            _ if self.cursor.step(action, rows) => self.go(self.row()),
             _ => return false,
         }
         true
@@ -90,24 +117,32 @@ impl CodePane {
     pub fn find(&mut self, listing: &Listing, text: &str, from: usize, action: Action) -> bool {
         let count = listing.rows().len();
         let nth = |step| if action == Action::PreviousMatch { from + count - step } else { from + step } % count;
-        let found = (1..=count).map(nth).find_map(|row| Some((row, matches(listing.line(row), text).first()?.clone())));
-        let Some((row, at)) = found else { return false };
+        let place = |line: &str| matches(line, text).first().cloned();
+        // A symbol is found by its mangled name too.
+        let line_with_match =
+            |row| [listing.shown(row), listing.line(row)].into_iter().find(|line| place(line).is_some());
+        let Some((row, line)) = (1..=count).map(nth).find_map(|row| Some((row, line_with_match(row)?))) else {
+            return false;
+        };
+        let at = place(line).unwrap_or_default();
         self.go(row);
-        self.name = names::in_line(listing.line(row)).position(|name| name.start < at.end && at.start < name.end);
-        self.scroll_to(listing.line(row), at);
+        self.name = names::in_line(line).position(|name| name.start < at.end && at.start < name.end);
+        if line == listing.shown(row) {
+            self.scroll_to(line, at);
+        }
         true
     }
 
     /// The row that was drawn at a point.
     pub fn row_at(&self, point: Position, listing: &Listing) -> Option<usize> {
-        self.cursor.row_at(point).filter(|&row| row < listing.rows().len())
+        self.cursor.row_at(point).filter(|&index| index < self.count(listing)).map(|index| self.row_with_index(index))
     }
 
     /// Moves to the row and the name that were drawn at a point.
     pub fn click(&mut self, point: Position, listing: &Listing) {
         let Some(row) = self.row_at(point, listing) else { return };
-        let (line, column) = (listing.line(row), self.left + usize::from(point.x.saturating_sub(self.text_area.x)));
-        self.cursor.at = row;
+        let (line, column) = (listing.shown(row), self.left + usize::from(point.x.saturating_sub(self.text_area.x)));
+        self.cursor.click(point, self.count(listing));
         self.name =
             names::in_line(line).position(|at| (line[..at.start].width()..line[..at.end].width()).contains(&column));
     }
@@ -136,45 +171,51 @@ impl CodePane {
     }
 
     /// Draws the rows in view inside a pane.
-    pub fn draw(
+    pub fn draw<'a>(
         &mut self,
         canvas: &mut Canvas,
         area: Rect,
         listing: &Listing,
         lights: Lights,
-        gutter: impl Fn(usize) -> Gutter,
+        gutter: impl Fn(usize) -> Gutter<'a>,
     ) {
-        let (window, line) = (self.cursor.window(area, listing.rows().len()), listing.line(self.row()));
-        let gutters: Vec<_> = window.clone().map(gutter).collect();
+        let (window, line) = (self.cursor.window(area, self.count(listing)), listing.shown(self.row()));
+        let rows: Vec<_> = window.clone().map(|index| self.row_with_index(index)).collect();
+        let gutters: Vec<_> = rows.iter().copied().map(gutter).collect();
         let width = gutters.iter().map(|it| it.sign.width() as u16 + 1).fold(GUTTER, u16::max).min(area.width);
         self.text_area = Rect { x: area.x + width, width: area.width - width, ..area };
         let chosen = self.name.and_then(|name| names::in_line(line).nth(name));
         chosen.iter().for_each(|at| self.scroll_to(line, at.clone()));
         self.left = self.left.min((line.width() + 2).saturating_sub(self.text_area.width.into()));
-        for (y, (index, Gutter { sign, tint })) in window.clone().zip(gutters).enumerate() {
+        for (y, (index, Gutter { sign, tint, compared })) in rows.into_iter().zip(gutters).enumerate() {
             let role = match listing.rows()[index].kind {
                 RowKind::Error => Role::Error,
-                RowKind::Removed => Role::Removed,
+                RowKind::Removed | RowKind::OldText => Role::Removed,
                 _ => Role::Code,
             };
             let is_cursor = index == self.row();
             canvas.line(row(area, y), &Rich::new(Role::Accent, if is_cursor { "›" } else { " " }).then(sign));
-            canvas.scrolled(row(self.text_area, y), &Rich::new(role, listing.line(index)), self.left);
+            let is_whole = self.left > 0 || is_cursor && chosen.is_some() || !listing.demangles();
+            let fitted = compared.filter(|_| !is_whole).map(|line| line.fit(self.text_area.width.into()));
+            let text = fitted.as_ref().map_or(listing.shown(index), |line| &line.text);
+            canvas.scrolled(row(self.text_area, y), &Rich::new(role, text), self.left);
             tint.inspect(|&tint| canvas.tint(row(area, y), tint));
             if is_cursor && (lights.focused || tint.is_none()) {
                 canvas.cursor(row(area, y), lights.focused);
             }
+            fitted.inspect(|line| canvas.light_differences(row(self.text_area, y), line, 0, Role::ChangedWord));
         }
-        canvas.light_names(self.text_area, lights.names);
+        let lit: Vec<_> = lights.names.iter().flat_map(|name| [name.clone(), names::readable_line(name)]).collect();
+        canvas.light_names(self.text_area, &lit);
         if let (Some(at), true) = (chosen, lights.focused) {
             let x = self.text_area.x.saturating_add(line[..at.start].width().saturating_sub(self.left) as u16);
-            let name = Rect { x, width: line[at].width() as u16, ..row(area, self.row() - window.start) };
+            let name = Rect { x, width: line[at].width() as u16, ..row(area, self.cursor.at - window.start) };
             canvas.tint(name.intersection(self.text_area), Role::Tab);
         }
         if !lights.search.is_empty() {
             canvas.light(self.text_area, Role::Match, |text| matches(text, lights.search));
         }
-        canvas.scrollbar(area, window.start, listing.rows().len());
+        canvas.scrollbar(area, window.start, self.count(listing));
     }
 }
 

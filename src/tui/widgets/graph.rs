@@ -54,6 +54,12 @@ impl GraphPane {
         (self.followed, self.held) = (block.filter(|_| stays), stays);
     }
 
+    /// Whether the name of a block was in view, or will be after [`advance`](Self::advance).
+    pub fn shows(&self, block: Block) -> bool {
+        let rect = self.drawing.as_ref().and_then(|drawing| drawing.rect(block));
+        rect.is_some_and(|rect| self.viewport().contains(Point { x: rect.x + rect.width / 2, y: rect.y + 1 }))
+    }
+
     /// The block that an action leads to from `from`, if the action is a move.
     pub fn step(&mut self, action: Action, from: Block) -> Option<Block> {
         let drawing = self.drawing.as_ref()?;

@@ -135,5 +135,5 @@ fn compile(
         "`{}` wrote no code for it. It writes none for a function that is available_externally.",
         assembly.command
     );
-    Ok(Compilation { assembly: Arc::new(assembly), dropped })
+    Ok(Compilation { assembly: Arc::new(assembly), dropped: dropped.into_iter().map(|notice| notice.text).collect() })
 }

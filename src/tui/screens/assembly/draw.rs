@@ -142,7 +142,7 @@ impl AssemblyScreen {
         let inside = canvas.pane(area, Rich::default().dim(when).text("IR"), focused);
         let gutter = |row| {
             let is_lit = ir.origin(row).is_some_and(|origin| self.lit.contains(origin));
-            Gutter { sign: lit_sign(is_lit), tint: is_lit.then_some(Role::Selection) }
+            Gutter { sign: lit_sign(is_lit), tint: is_lit.then_some(Role::Selection), compared: None }
         };
         let lights = Lights { focused, names: &[], search: &cx.viewing.search };
         self.ir.draw(canvas, inside, &ir.sheet.listing, lights, gutter);

@@ -9,7 +9,7 @@ use super::search::SURVEY;
 use super::state::Candidates;
 use crate::export::bug_report;
 use crate::outline::{Hazard, Policy};
-use crate::toolchain::Audit;
+use crate::toolchain::{Audit, source_texts};
 use crate::trace::Phase;
 use crate::transform::Blame;
 use crate::tui::context::{Context, ScreenId, on};
@@ -34,10 +34,11 @@ impl Candidates {
             None => {}
         }
         let Some(document) = cx.document().cloned() else { return };
-        let (llvm, options) = (cx.config.llvm.clone(), self.options.clone());
+        let (llvm, options, texts) =
+            (cx.config.llvm.clone(), self.options.clone(), source_texts(cx.options.file.as_deref()));
         let work = move |control: &Control| {
             let audit = llvm.audit(&document, &options, &control.progress(), &control.cancel)?;
-            let results = Results::of(revision, audit.survey.clone());
+            let results = Results::of(revision, audit.survey.clone(), texts);
             Ok((Arc::new(audit), Arc::new(results)))
         };
         cx.spawn_for(AUDIT, "checking LLVM's outliner", work, move |this: &mut Self, cx, audited| {
@@ -60,10 +61,11 @@ impl Candidates {
         if let Some(group) = fault.group {
             report.gap();
             report.say(format!(
-                "Steps now shows that group alone, outlined soundly. There, {} exports a reproducer for LLVM.",
+                "Steps now shows that phase, for that group alone and done right. There, {} exports a report for LLVM.",
                 cx.key(Action::Export)
             ));
-            let arrival = Arrival { phase: Some(fault.hazard.map_or(Phase::CHECK.name, Hazard::phase)), value: None };
+            let arrival =
+                Arrival { phase: Some(fault.hazard.map_or(Phase::CHECK.name, Hazard::phase).into()), value: None };
             let subject = Ok(results.subject(group));
             cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
             (self.options.policy, self.list.verdict, self.list.function) = (Policy::Llvm, None, None);

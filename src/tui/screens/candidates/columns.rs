@@ -1,13 +1,10 @@
 //! A group's members side by side, with the words in which they differ.
 
-use std::ops::Range;
-
-use ::similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use crate::outline::Survey;
 use crate::similar::Window;
 use crate::syntax::{Detail, Document, Numbering, Printer};
-use crate::workspace::title;
+use crate::workspace::names::readable_line;
+use crate::workspace::{ComparedLine, LocalNames, title};
 
 /// How many members are printed beside the first.
 const PAGE: usize = 3;
@@ -33,16 +30,14 @@ impl Page {
 /// One line of one member.
 #[derive(Clone, Default)]
 pub struct Cell {
-    pub text: String,
-    /// The bytes in which it differs from the others.
-    pub lit: Vec<Range<usize>>,
+    pub line: ComparedLine,
     /// Whether this instruction decided the member's fate.
     pub is_culprit: bool,
 }
 
 pub struct Column {
     pub member: usize,
-    pub lines: String,
+    pub place: String,
     pub host: String,
     pub cells: Vec<Cell>,
 }
@@ -59,23 +54,30 @@ impl Columns {
             let printer = printer(survey.document(), window, page.detail);
             let culprit = member.fate.site().and_then(|site| site.inst(window.function()));
             let (first, mut cells) = (survey.window(members[0].candidate).function(), Vec::new());
-            let mut starts_block = false;
+            let mut starts_block = true;
             for row in survey.align([members[0].candidate, member.candidate], &*tokens) {
                 let [Some(ours), inst] = row.insts else { continue };
                 if std::mem::replace(&mut starts_block, first[ours].op.is_terminator()) {
-                    let label = inst.map(|inst| printer.label(window.function().block_of(inst)) + ":");
-                    cells.push(Cell { text: label.unwrap_or_default(), ..Cell::default() });
+                    let label =
+                        inst.map(|inst| readable_line(&(printer.label(window.function().block_of(inst)) + ":")));
+                    cells.push(Cell { line: ComparedLine::new(&label.unwrap_or_default()), ..Cell::default() });
                 }
-                let text = inst.map(|inst| format!("  {}", one_line(&printer.inst(inst)))).unwrap_or_default();
-                cells.push(Cell { text, lit: Vec::new(), is_culprit: inst.is_some() && inst == culprit });
+                let text = inst.map(|inst| format!("  {}", printer.inst(inst))).unwrap_or_default();
+                cells.push(Cell { line: ComparedLine::new(&text), is_culprit: inst.is_some() && inst == culprit });
             }
-            let lines = survey.whereabouts(member.candidate).lines_in_words().unwrap_or_default();
-            Column { member: index, lines, host: title(survey.document(), window.body.global), cells }
+            let place = survey.whereabouts(member.candidate).best_place();
+            Column { member: index, place, host: title(survey.document(), window.body.global), cells }
         };
         let mut columns: Vec<_> = std::iter::once(0).chain(page.others.0..page.others.1).map(column).collect();
         if let Some((first, others)) = columns.split_first_mut() {
             for other in others {
-                first.cells.iter_mut().zip(&mut other.cells).for_each(|(ours, theirs)| light_differences(ours, theirs));
+                let rows = first
+                    .cells
+                    .iter_mut()
+                    .zip(&mut other.cells)
+                    .map(|(ours, theirs)| (&mut ours.line, &mut theirs.line));
+                let code = rows.filter(|(ours, theirs)| ours.text.starts_with(' ') && !theirs.text.is_empty());
+                code.for_each(|(ours, theirs)| ours.compare(theirs, LocalNames::Ignored));
             }
         }
         Self { columns }
@@ -88,32 +90,4 @@ impl Columns {
 
 pub fn printer<'a>(document: &'a Document, window: Window<'a>, detail: Detail) -> Printer<'a> {
     Printer::new(document, window.function(), Numbering::AsInFile).with_detail(detail)
-}
-
-/// An instruction that is printed on several lines, on one.
-pub fn one_line(text: &str) -> String {
-    text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
-}
-
-/// Registers and labels have other names in each member, which is no difference.
-fn light_differences(ours: &mut Cell, theirs: &mut Cell) {
-    if !ours.text.starts_with(' ') || theirs.text.is_empty() {
-        return;
-    }
-    let [(our_places, our_words), (their_places, their_words)] = [&ours.text, &theirs.text].map(|text| words(text));
-    for change in capture_diff_slices(Algorithm::Myers, &our_words, &their_words) {
-        if change.tag() != DiffTag::Equal {
-            ours.lit.extend_from_slice(&our_places[change.old_range()]);
-            theirs.lit.extend_from_slice(&their_places[change.new_range()]);
-        }
-    }
-}
-
-fn words(text: &str) -> (Vec<Range<usize>>, Vec<&str>) {
-    let mut start = 0;
-    let pieces = text.split([' ', ',', '(', ')', '[', ']']).map(|word| {
-        start += word.len() + 1;
-        (start - word.len() - 1..start - 1, if word.starts_with('%') { "%" } else { word })
-    });
-    pieces.filter(|(_, word)| !word.is_empty()).unzip()
 }

@@ -7,14 +7,14 @@ use super::columns::{Cell, Column};
 use super::search::SURVEY;
 use super::state::{Candidates, Pane};
 use super::wording::{badge, place, reason, sign, warnings};
-use crate::analysis::Sources;
+use crate::analysis::file_name;
 use crate::graph::{Charset, shorten};
-use crate::outline::{Finding, Survey};
-use crate::syntax::demangle;
+use crate::outline::Policy;
+use crate::remarks::short_name;
 use crate::tui::context::Context;
 use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role, row, severity_sign};
-use crate::wording::{Tense, counted, effect};
+use crate::tui::look::{Canvas, Rich, Role, row};
+use crate::wording::{Tense, counted, effect, sentence};
 use crate::workspace::title;
 
 /// A member's column is at least this wide, as long as two fit.
@@ -22,6 +22,7 @@ const NARROWEST_COLUMN: usize = 50;
 
 /// On a narrower screen, the members give up their verdicts' words to leave the groups room for names.
 const WIDE: u16 = 100;
+const WIDEST_ORIGIN: usize = 120;
 
 impl Candidates {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
@@ -33,7 +34,8 @@ impl Candidates {
         let [top, code, bottom] = area.layout(&Layout::vertical([Constraint::Fill(4), Constraint::Fill(5), notes]));
         let halves = Layout::horizontal([Constraint::Fill(11), Constraint::Fill(9)]);
         let lopsided = Layout::horizontal([Constraint::Fill(3), Constraint::Fill(1)]);
-        let [groups, members] = top.layout(if area.width < WIDE { &lopsided } else { &halves });
+        let thirds = Layout::horizontal([Constraint::Fill(13), Constraint::Fill(7)]);
+        let [groups, members] = top.layout(if area.width < WIDE { &lopsided } else { &thirds });
         let [reason, cost] = bottom.layout(&halves);
         let layout = [
             (Pane::Groups, groups),
@@ -68,8 +70,11 @@ impl Candidates {
     }
 
     fn groups_title(&self, cx: &Context) -> Rich {
-        let function = self.list.function.as_ref().map(|symbol| format!("in {}", demangle(symbol)));
-        let overrides = Some(self.options.choices.count()).filter(|&count| count > 0).map(|it| counted(it, "choice"));
+        let function = self.list.function.as_ref().map(|symbol| format!("in {}", short_name(symbol)));
+        let (choices, has_mistake) = (&self.options.choices, matches!(self.choices_read, Some(Err(_))));
+        let file = choices.file.as_deref().map(|file| format!(" in {}", file_name(file))).unwrap_or_default();
+        let overrides = Some(choices.count()).filter(|&count| count > 0).map(|count| counted(count, "choice") + &file);
+        let overrides = has_mistake.then(|| "irx.toml has a mistake".into()).or(overrides);
         let stale = (self.current(cx).is_none() && self.results.is_some()).then(|| "stale".into());
         let notes = [
             Some(format!("{} policy", self.options.policy)),
@@ -118,33 +123,6 @@ impl Candidates {
         std::iter::once(total).chain(items).map(|line| (line, 7)).collect()
     }
 
-    fn draw_groups(&mut self, canvas: &mut Canvas, inside: Rect, focused: bool) {
-        let Some(results) = &self.results else { return };
-        let (survey, mut cursor, rows) = (&results.survey, self.list.cursor.clone(), self.list.rows());
-        let [heading, list] = inside.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]));
-        canvas.line(heading, &Rich::new(Role::Dim, "   fate          gain  length × places"));
-        cursor.draw(canvas, list, rows.len(), focused, |index| {
-            let (row, finding) = (rows[index], &survey.findings()[rows[index].group]);
-            let gain = finding.gain().map(|gain| format!("{gain:+}")).unwrap_or_default();
-            let size = format!("{gain:>5} {:>7} × {:<3}", finding.length(), finding.members.len());
-            let gravest = finding.all_hazards().pop_first().map(|hazard| severity_sign(hazard.severity()));
-            let left = badge(finding.verdict()).text(size).then(gravest.unwrap_or(" ".into())).text(" ");
-            let fold = if self.list.is_unfolded(row.group) { '▾' } else { '▸' };
-            let tails = match row.tails {
-                0 => String::new(),
-                tails if inside.width < 70 => format!("{fold}{tails}"),
-                tails => format!("{fold} {} ", counted(tails, "tail")),
-            };
-            let room = usize::from(inside.width).saturating_sub(left.width() + tails.width() + 3);
-            let left =
-                if row.head == row.group { left.dim(hosts(survey, finding, room)) } else { left.dim("↳ tail") };
-            (left, Rich::new(Role::Dim, tails))
-        });
-        let (winners, gain) = (survey.winners().len(), survey.effect(results.gain, Tense::Present));
-        canvas.footnote(inside, Rich::new(Role::Dim, format!("{winners} of {} outlined, {gain}", results.head_count)));
-        self.list.cursor = cursor;
-    }
-
     fn draw_members(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
         let mut cursor = self.members.clone();
         let Some((survey, finding, _)) = self.chosen() else { return };
@@ -152,9 +130,11 @@ impl Candidates {
         cursor.draw(canvas, inside, finding.members.len(), focused, |index| {
             let member = finding.members[index];
             let name = title(survey.document(), survey.window(member.candidate).body.global);
-            let lines = survey.whereabouts(member.candidate).line_range().filter(|_| inside.width > 44);
+            let place = survey.whereabouts(member.candidate);
+            let lines =
+                place.line_range().map(|lines| place.source.clone().unwrap_or(lines)).filter(|_| inside.width > 30);
             let (verdict, (sign, role)) = (member.fate.verdict(), sign(member.fate.verdict()));
-            let label = if area.width < WIDE / 3 { Rich::new(role, format!("{sign} ")) } else { badge(verdict) };
+            let label = if area.width < WIDE * 2 / 3 { Rich::new(role, format!("{sign} ")) } else { badge(verdict) };
             let lines = Rich::new(Role::Dim, lines.unwrap_or_default()).text(" ");
             let room = usize::from(inside.width).saturating_sub(label.width() + lines.width() + 2);
             (label.text(shorten(&name, room, Charset::Unicode)), lines)
@@ -163,7 +143,11 @@ impl Candidates {
     }
 
     fn draw_code(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
-        let inside = canvas.pane(area, Rich::from("Side by side").dim(" · differences are lit"), focused);
+        let inside = canvas.pane(
+            area,
+            Rich::from("Side by side").dim(" · differences are lit, and equal words give way"),
+            focused,
+        );
         let Some(columns) = &self.columns else { return };
         let fitting = (usize::from(inside.width) / NARROWEST_COLUMN).clamp(2, columns.columns.len().max(2));
         let chosen = columns.columns.iter().position(|column| column.member == self.members.at).unwrap_or(0);
@@ -175,8 +159,8 @@ impl Candidates {
         let areas =
             Layout::horizontal(vec![Constraint::Fill(1); shown.len()]).horizontal_margin(1).spacing(2).split(inside);
         for (column, &area) in shown.into_iter().zip(areas.iter()) {
-            let room = usize::from(area.width).saturating_sub(column.lines.len() + "›  in ".width());
-            let title = format!("{} in {}", column.lines, shorten(&column.host, room, Charset::Unicode));
+            let room = usize::from(area.width).saturating_sub(column.place.len() + "›  in ".width());
+            let title = format!("{} in {}", column.place, shorten(&column.host, room, Charset::Unicode));
             let title = match column.member == self.members.at {
                 true => Rich::new(Role::Accent, format!("› {title}")),
                 false => Rich::new(Role::Dim, format!("  {title}")),
@@ -195,42 +179,31 @@ impl Candidates {
 
     fn reason(&self) -> Vec<(Rich, usize)> {
         let Some((survey, finding, member)) = self.chosen() else { return Vec::new() };
-        let window = survey.window(member.candidate);
-        let mut sources = Sources::new(survey.document());
-        let mut places =
-            window.insts().iter().take(16).filter_map(|&inst| sources.place(window.function()[inst].location?));
-        let source = places
-            .find(|place| place.line > 0)
-            .map(|place| format!(" · {}:{}", place.file.file_name().unwrap_or_default().to_string_lossy(), place.line));
-        let place = Rich::new(Role::Dim, format!("{}{}", place(survey, member.candidate), source.unwrap_or_default()));
+        let origin =
+            self.results.as_ref().zip(self.list.group()).and_then(|(results, group)| results.origins[group].get());
+        let saving = finding.gain().filter(|&gain| gain > 0 && survey.options().policy == Policy::Size);
+        let origin = origin.map(|origin| {
+            let advice = saving.map(|saving| format!(" {}", sentence(&origin.advice(saving))));
+            Rich::default().dim("Origin: ").text(format!(
+                "{}.{}",
+                origin.title(WIDEST_ORIGIN),
+                advice.unwrap_or_default()
+            ))
+        });
+        let place = Rich::new(Role::Dim, place(survey, member.candidate));
         let reason = Rich::from(reason(survey, finding, member));
-        std::iter::once(reason).chain(warnings(finding)).chain([place]).map(|line| (line, 0)).collect()
+        std::iter::once(reason).chain(warnings(finding)).chain(origin).chain([place]).map(|line| (line, 0)).collect()
     }
-}
-
-/// The functions that a group's members are in: enough to fill `room`, and each cut to fit it.
-fn hosts(survey: &Survey, finding: &Finding, room: usize) -> String {
-    let mut globals: Vec<_> = finding.candidates().map(|member| survey.window(member).body.global).collect();
-    globals.dedup();
-    globals
-        .into_iter()
-        .take(room / 3 + 1)
-        .map(|global| shorten(&title(survey.document(), global), room, Charset::Unicode))
-        .collect::<Vec<_>>()
-        .join(", ")
 }
 
 fn draw_cell(canvas: &mut Canvas, area: Rect, cell: &Cell, left: usize) {
     if cell.is_culprit {
         canvas.tint(area, Role::FaultyLine);
     }
-    canvas.scrolled(area, &Rich::default().code(&cell.text), left);
+    let line = cell.line.fit(if left > 0 { usize::MAX } else { area.width.into() });
+    canvas.scrolled(area, &Rich::default().code(&line.text), left);
     if cell.is_culprit {
         canvas.line(area, &Rich::new(Role::Error, "✗"));
     }
-    let column = |byte: usize| cell.text[..byte].width().saturating_sub(left).min(area.width.into()) as u16;
-    for range in &cell.lit {
-        let (start, end) = (column(range.start), column(range.end));
-        canvas.tint(Rect { x: area.x + start, width: end - start, ..area }, Role::Match);
-    }
+    canvas.light_differences(area, &line, left, Role::Match);
 }

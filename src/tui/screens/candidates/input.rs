@@ -8,6 +8,7 @@ use strum::VariantArray;
 use super::columns::{Columns, Page};
 use super::list::has_verdict;
 use super::measuring::measure_all;
+use super::order::{Order, SortColumn};
 use super::results::Results;
 use super::search::SURVEY;
 use super::state::{Candidates, Pane};
@@ -25,7 +26,8 @@ use crate::tui::screens::explore::Explore;
 use crate::tui::screens::steps::{Arrival, Steps};
 use crate::tui::subject::Subject;
 use crate::tui::tools::Export;
-use crate::workspace::{Marks, Start};
+use crate::wording::counted;
+use crate::workspace::{Marks, SavedScreen, SavedSession, Start};
 
 /// The code of the group at the cursor, which is that of the survey whatever the revision.
 const COLUMNS: Lane = Lane::new("columns").outlasting_revision();
@@ -49,18 +51,22 @@ impl Screen for Candidates {
             Action::Left => return self.move_in(Pane::Members, Action::Up),
             Action::Right => return self.move_in(Pane::Members, Action::Down),
             Action::Tails => {
-                let head = self.list.toggle_tails();
+                let head = self.list.toggle_fold();
                 self.relist(head);
             }
+            Action::Sort => self.pick_order(cx),
             Action::FilterFate => self.pick_verdict(cx),
             Action::FilterFunction => {
                 self.list.function = self.list.function.is_none().then(|| cx.viewing.function.clone());
                 self.relist(self.list.group());
             }
             Action::NextMatch | Action::PreviousMatch => self.find_group(cx, action),
-            Action::Force => self.with_results(cx, |this, _, _| this.override_group(Choice::Force)),
-            Action::Exclude => self.with_results(cx, |this, _, _| this.override_group(Choice::Exclude)),
-            Action::Follow | Action::NextPhase => self.with_results(cx, |this, cx, _| this.step_through_group(cx)),
+            Action::Force => self.with_results(cx, |this, cx, _| this.choose_for_group(cx, Choice::Force)),
+            Action::Exclude => self.with_results(cx, |this, cx, _| this.choose_for_group(cx, Choice::Exclude)),
+            Action::ExcludeAround => self.with_results(cx, |this, cx, _| this.exclude_around(cx)),
+            Action::Follow | Action::NextPhase => {
+                self.with_results(cx, |this, cx, _| this.step_through_group(cx, None))
+            }
             Action::ShowMember => self.with_results(cx, |this, cx, _| this.show_member(cx)),
             Action::Accept => self.with_results(cx, |this, cx, _| {
                 this.subject(cx).into_iter().for_each(|subject| files::accept(cx, subject))
@@ -115,15 +121,56 @@ impl Screen for Candidates {
         if cx.shows::<Self>() {
             cx.viewing.turn_to(Pass::Outliner);
         }
+        if self.choices_read.is_none() {
+            self.read_choices(cx);
+        }
         self.refresh_results(cx);
         if cx.shows::<Self>() && self.list.function.as_ref().is_some_and(|symbol| *symbol != cx.viewing.function) {
             self.list.function = Some(cx.viewing.function.clone());
             self.relist(self.list.group());
         }
         self.refresh_columns(cx);
+        self.refresh_origins(cx);
+    }
+
+    fn file_changed(&mut self, cx: &mut Context) {
+        self.read_choices(cx);
+    }
+
+    fn remember(&self, cx: &Context, saved: &mut SavedSession, is_in_view: bool) {
+        (saved.policy, saved.is_splitting) = (self.options.policy, cx.viewing.pass == Pass::Splitter);
+        if is_in_view {
+            (saved.screen, saved.group) =
+                (SavedScreen::Candidates, self.chosen().map(|(survey, it, _)| survey.key(it)));
+        }
+    }
+
+    fn resume(&mut self, cx: &mut Context, saved: &SavedSession) {
+        self.options.policy = saved.policy;
+        cx.viewing.turn_to(if saved.is_splitting { Pass::Splitter } else { Pass::Outliner });
+        if saved.screen != SavedScreen::Candidates {
+            return;
+        }
+        cx.act(Action::Candidates);
+        let (Some(key), phase) = (saved.group, saved.phase.clone()) else { return };
+        cx.send(move |this: &mut Self, cx| {
+            this.with_results(cx, move |this, cx, results| {
+                let Some(group) = results.survey.with_key(key) else { return };
+                this.choose(group, 0);
+                if phase.is_some() && cx.shows::<Self>() {
+                    this.step_through_group(cx, phase);
+                }
+            })
+        });
     }
 
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
+        // Measurements arrive while a job runs, between updates.
+        let count = self.results.as_ref().map_or(0, |results| results.measured_count());
+        if std::mem::replace(&mut self.measured_count, count) != count && self.list.order.column == SortColumn::Measured
+        {
+            self.relist(self.list.group().filter(|_| self.list.cursor.at > 0));
+        }
         self.draw_panes(cx, canvas, area);
     }
 
@@ -132,11 +179,13 @@ impl Screen for Candidates {
         vec![
             Follow,
             ShowMember,
+            Origins,
             Policy,
+            Sort,
             FilterFate,
             Force,
             Exclude,
-            Measure,
+            MeasureAll,
             AcceptAll,
             Blame,
             Tails,
@@ -180,6 +229,9 @@ impl Candidates {
     pub(super) fn choose(&mut self, group: usize, member: usize) {
         self.list.verdict = None;
         self.relist(Some(group));
+        if self.list.group() != Some(group) && self.list.function.take().is_some() {
+            self.relist(Some(group));
+        }
         self.members.at = member;
     }
 
@@ -209,28 +261,38 @@ impl Candidates {
 
     fn pick_verdict(&mut self, cx: &mut Context) {
         let Some(results) = &self.results else { return };
-        let findings = results.survey.findings();
-        let count = |&verdict| (verdict, findings.iter().filter(|finding| has_verdict(finding, verdict)).count());
-        cx.open(Menu::of_fates(findings.len(), Verdict::VARIANTS.iter().map(count), |this: &mut Self, _, verdict| {
-            this.list.verdict = verdict;
-            this.relist(this.list.group());
-        }));
+        let heads = self.list.heads(results).map(|head| &results.survey.findings()[head]);
+        let count = |&verdict| (verdict, heads.clone().filter(|finding| has_verdict(finding, verdict)).count());
+        let menu = Menu::of_fates(
+            heads.clone().count(),
+            Verdict::VARIANTS.iter().map(count),
+            |this: &mut Self, _, verdict| {
+                this.list.verdict = verdict;
+                this.relist(this.list.group());
+            },
+        );
+        let twice = heads.filter(|it| it.verdict() != Verdict::Unsound && has_verdict(it, Verdict::Unsound)).count();
+        let note =
+            format!("LLVM would get {} wrong that we do not, which count as unsound too.", counted(twice, "group"));
+        cx.open(if twice > 0 { menu.saying(note) } else { menu });
+    }
+
+    fn pick_order(&mut self, cx: &mut Context) {
+        let offer = |menu: Menu, &column: &SortColumn| {
+            let is_in_use = self.list.order == Order { column, is_reversed: false };
+            let (name, how) = (column.to_string(), if is_in_use { "the other way round" } else { column.first() });
+            let key = name.chars().next().unwrap_or_default();
+            menu.choice(key, format!("{name}, {how}"), move |cx| {
+                cx.send(move |this: &mut Self, cx| this.sort_by(cx, column))
+            })
+        };
+        cx.open(SortColumn::VARIANTS.iter().fold(Menu::new("Sort by"), offer));
     }
 
     fn find_group(&mut self, cx: &mut Context, action: Action) {
-        if !self.results.as_ref().is_some_and(|results| self.list.find(&results.survey, &cx.viewing.search, action)) {
-            cx.fail(format!("No group has a member in a function named \"{}\"", cx.viewing.search));
+        if !self.results.as_ref().is_some_and(|results| self.list.find(results, &cx.viewing.search, action)) {
+            cx.fail(format!("No group has a function or an origin named \"{}\"", cx.viewing.search));
         }
-    }
-
-    /// Forces or excludes the member if its pane has the focus, and else the group; or takes that back.
-    fn override_group(&mut self, choice: Choice) {
-        let Some((survey, finding, _)) = self.chosen() else { return };
-        let member = survey.member_keys(finding).into_iter().nth(self.members.at);
-        let key = survey.key(finding);
-        self.options.choices.toggle(key, member.filter(|_| self.panes.focus == Pane::Members), choice);
-        // Its fate is about to change, and the cursor is to follow it.
-        self.list.verdict = None;
     }
 
     /// Goes from size to llvm, then to split, whose screen takes this one's place, and back to size.
@@ -257,9 +319,11 @@ impl Candidates {
         self.search(cx);
     }
 
-    fn step_through_group(&mut self, cx: &mut Context) {
+    fn step_through_group(&mut self, cx: &mut Context, phase: Option<String>) {
         let subject = self.subject(cx);
-        cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, Arrival::default()));
+        cx.send(|steps: &mut Steps, cx| {
+            steps.start(cx, ScreenId::of::<Self>(), subject, Arrival { phase, value: None })
+        });
     }
 
     /// Opens the member's function, with the cursor on what decided its fate.

@@ -1,11 +1,14 @@
-//! The groups that pass the filters, with tails folded under their heads.
+//! The groups that pass the filters, with the shorter ones folded under those that hold them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
+use super::order::Order;
 use super::results::Results;
-use crate::outline::{Finding, Survey, Verdict};
+use crate::outline::{Finding, Verdict};
 use crate::tui::input::Action;
-use crate::tui::widgets::Cursor;
+use crate::tui::widgets::{Cursor, round_from};
 
 /// One line of the list.
 #[derive(Clone, Copy)]
@@ -13,8 +16,6 @@ pub struct ListedGroup {
     pub group: usize,
     /// The group that it is listed under, or itself.
     pub head: usize,
-    /// How many are listed under it when it is unfolded.
-    pub tails: usize,
 }
 
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub struct List {
     pub verdict: Option<Verdict>,
     /// The symbol of the only function whose groups show.
     pub function: Option<String>,
+    pub order: Order,
     rows: Vec<ListedGroup>,
     unfolded: FxHashSet<usize>,
     /// The group that the other panes were set up for.
@@ -61,7 +63,7 @@ impl List {
     }
 
     /// Folds or unfolds at the cursor, and gives the head.
-    pub fn toggle_tails(&mut self) -> Option<usize> {
+    pub fn toggle_fold(&mut self) -> Option<usize> {
         let head = self.rows.get(self.cursor.at)?.head;
         if !self.unfolded.remove(&head) {
             self.unfolded.insert(head);
@@ -69,55 +71,51 @@ impl List {
         Some(head)
     }
 
-    pub fn rebuild(&mut self, results: &Results, wanted: Option<usize>) {
-        let (survey, findings) = (&results.survey, results.survey.findings());
+    /// The groups that are folded under no other, and are in the function if the list is for one.
+    pub fn heads<'a>(&self, results: &'a Results) -> impl Iterator<Item = usize> + Clone + use<'a> {
+        let (survey, is_for_all) = (&results.survey, self.function.is_none());
         let function = self.function.as_ref().and_then(|symbol| survey.document().definition_named(symbol).ok());
-        let is_here =
-            |finding: &Finding| finding.candidates().any(|it| Some(survey.window(it).body.global) == function);
-        let passes = |it: &Finding| {
-            self.verdict.is_none_or(|verdict| has_verdict(it, verdict)) && (self.function.is_none() || is_here(it))
+        let is_here = move |group: usize| {
+            survey.findings()[group].candidates().any(|it| Some(survey.window(it).body.global) == function)
         };
-        let passing: Vec<_> = findings.iter().map(passes).collect();
-        let head_of = |group: usize| Some(results.heads[group]).filter(|&head| passing[head]).unwrap_or(group);
-        let listed = (0..findings.len()).filter(|&group| passing[group]);
-        let mut tails = FxHashMap::<usize, Vec<usize>>::default();
-        listed
-            .clone()
-            .filter(|&group| head_of(group) != group)
-            .for_each(|it| tails.entry(head_of(it)).or_default().push(it));
-        self.unfolded.extend(wanted.filter(|&group| head_of(group) != group).map(head_of));
+        let heads = (0..results.heads.len()).filter(|&group| results.heads[group] == group);
+        heads.filter(move |&head| is_for_all || is_here(head) || results.shorter[head].iter().any(|&it| is_here(it)))
+    }
 
-        self.rows.clear();
-        let mut heads: Vec<_> = listed.filter(|&group| head_of(group) == group).collect();
+    pub fn rebuild(&mut self, results: &Results, wanted: Option<usize>) {
+        let findings = results.survey.findings();
+        let passes = |&head: &usize| self.verdict.is_none_or(|verdict| has_verdict(&findings[head], verdict));
+        let mut heads: Vec<_> = self.heads(results).filter(passes).collect();
         if self.verdict == Some(Verdict::Unsound) {
             heads.sort_by_cached_key(|&head| findings[head].all_hazards().first().map(|hazard| hazard.severity()));
         }
+        self.order.sort(results, &mut heads);
+        self.unfolded.extend(wanted.map(|group| results.heads[group]).filter(|&head| Some(head) != wanted));
+        self.rows.clear();
         for head in heads {
-            let mut tails = tails.remove(&head).unwrap_or_default();
-            self.rows.push(ListedGroup { group: head, head, tails: tails.len() });
+            self.rows.push(ListedGroup { group: head, head });
             if self.unfolded.contains(&head) {
-                tails.sort_by_key(|&tail| std::cmp::Reverse(findings[tail].length()));
-                self.rows.extend(tails.into_iter().map(|group| ListedGroup { group, head, tails: 0 }));
+                let mut shorter = results.shorter[head].clone();
+                shorter.sort_by_key(|&group| Reverse(findings[group].length()));
+                self.rows.extend(shorter.into_iter().map(|group| ListedGroup { group, head }));
             }
         }
         self.cursor.at = self.rows.iter().position(|row| Some(row.group) == wanted).unwrap_or(0);
     }
 
-    /// Moves to the next or the previous group with a member in a function whose name holds `text`.
-    pub fn find(&mut self, survey: &Survey, text: &str, action: Action) -> bool {
-        let (count, text) = (self.rows.len(), text.trim_start_matches('@').to_lowercase());
-        let is_named = |body: &crate::similar::Body| {
-            survey.document().pool.spelling(body.function.header.name).to_lowercase().contains(&text)
-        };
-        let named: Vec<_> = survey.sequence().bodies().iter().map(is_named).collect();
-        let step = if action == Action::PreviousMatch { count.saturating_sub(1) } else { 1 };
+    /// Moves to the next or the previous group that has `text` in the name of a member's function, of its origin, or of
+    /// the function that it becomes.
+    pub fn find(&mut self, results: &Results, text: &str, action: Action) -> bool {
+        let (survey, text) = (&results.survey, text.trim_start_matches('@').to_lowercase());
+        let named: Vec<_> = results.host_names.iter().map(|names| names.contains(&text)).collect();
         let is_match = |&row: &usize| {
-            survey.findings()[self.rows[row].group].candidates().any(|it| named[survey.sequence().owner(it.start)])
+            let (group, findings) = (self.rows[row].group, survey.findings());
+            let is_its_function =
+                |name: String| text.ends_with(|it: char| it.is_ascii_digit()) && name.ends_with(&text);
+            findings[group].candidates().any(|it| named[survey.sequence().owner(it.start)])
+                || results.origins[group].get().is_some_and(|origin| origin.name.to_lowercase().contains(&text))
+                || survey.outlined_as(&findings[group]).is_some_and(is_its_function)
         };
-        (1..=count)
-            .map(|nth| (self.cursor.at + nth * step) % count)
-            .find(is_match)
-            .map(|row| self.cursor.at = row)
-            .is_some()
+        round_from(self.cursor.at, self.rows.len(), action).find(is_match).map(|row| self.cursor.at = row).is_some()
     }
 }

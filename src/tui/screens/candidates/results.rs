@@ -1,30 +1,44 @@
 //! What a search has found, and how that differs from the last one.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::outline::{Finding, MemberKey, Survey};
+use crate::origins::{OriginFinder, SourceOrigin, SourceTexts};
+use crate::outline::{Finding, MemberKey, Survey, Verdict};
+use crate::similar::Body;
+use crate::syntax::abbreviate;
 use crate::transform::Outline;
 use crate::tui::context::RevisionId;
 use crate::tui::subject::Subject;
 use crate::tui::tools::Measurement;
 use crate::wording::{Tense, counted, listed};
-use crate::workspace::names::readable;
 use crate::workspace::{Coverage, title};
 
 /// How many groups that changed in place get a phrase each.
 const MOST_TOLD: usize = 2;
+const WIDEST_NAME: usize = 40;
 
 /// A survey, with what the screens would otherwise work out in each frame.
 pub struct Results {
     /// The revision that was surveyed.
     pub revision: RevisionId,
     pub survey: Arc<Survey>,
-    /// For each group, the longest one that it is only the tail of.
+    /// For each group, the longer one that it is only a part of, or else itself.
     pub heads: Vec<usize>,
-    /// How many groups are no tails.
+    /// For each group, those that are only a part of it.
+    pub shorter: Vec<Vec<usize>>,
+    /// How many groups are a part of no other. Only these count as groups on screen.
     pub head_count: usize,
+    /// For each function of the sequence, its symbol and its demangled name, in lower case.
+    pub host_names: Vec<String>,
+    /// For each group, where in the source it comes from, once that has been worked out.
+    pub origins: Vec<OnceLock<SourceOrigin>>,
+    texts: SourceTexts,
+    /// Whether `llc` is at work on these groups.
+    pub is_measuring: AtomicBool,
     pub coverage: Arc<Coverage>,
     /// What the winners save together.
     pub gain: i64,
@@ -35,12 +49,63 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn of(revision: RevisionId, survey: Arc<Survey>) -> Self {
+    pub fn of(revision: RevisionId, survey: Arc<Survey>, texts: SourceTexts) -> Self {
         let (heads, gain) = (survey.heads(), survey.winners().iter().filter_map(Finding::gain).sum());
-        let head_count = heads.iter().enumerate().filter(|&(group, &head)| group == head).count();
-        let (coverage, saved) =
-            (Arc::new(Coverage::of(survey.clone(), &heads)), heads.iter().map(|_| Arc::default()).collect());
-        Self { revision, survey, heads, head_count, coverage, gain, measured: OnceLock::new(), saved }
+        let mut shorter = vec![Vec::new(); heads.len()];
+        heads
+            .iter()
+            .enumerate()
+            .filter(|&(group, &head)| group != head)
+            .for_each(|(group, &head)| shorter[head].push(group));
+        let names = |body: &Body| {
+            let document = survey.document();
+            format!("{} {}", document.pool.spelling(document.name(body.global)), title(document, body.global))
+                .to_lowercase()
+        };
+        let results = Self {
+            revision,
+            head_count: heads.len() - shorter.iter().map(Vec::len).sum::<usize>(),
+            shorter,
+            host_names: survey.sequence().bodies().par_iter().map(names).collect(),
+            origins: heads.iter().map(|_| OnceLock::new()).collect(),
+            texts,
+            is_measuring: AtomicBool::new(false),
+            coverage: Arc::new(Coverage::of(survey.clone(), &heads)),
+            gain,
+            measured: OnceLock::new(),
+            saved: heads.iter().map(|_| Arc::default()).collect(),
+            survey,
+            heads,
+        };
+        results.find_origins(&Vec::from_iter(0..results.survey.winners().len()));
+        results
+    }
+
+    /// Works out where these groups come from.
+    pub fn find_origins(&self, groups: &[usize]) {
+        let find = |finder: &mut OriginFinder, &group: &usize| {
+            self.origins[group].get_or_init(|| finder.origin(&self.survey.findings()[group]));
+        };
+        groups.par_iter().for_each_init(|| OriginFinder::new(&self.survey, &self.texts), find);
+    }
+
+    /// Takes over what was measured in `old`, for the outlined groups whose regions are the same.
+    pub fn keep_measurements(&mut self, old: &Self) {
+        if old.revision != self.revision || old.survey.options().policy != self.survey.options().policy {
+            return;
+        }
+        let regions = |finding: &Finding| Vec::from_iter(finding.regions());
+        let known: FxHashMap<_, _> = old.survey.winners().iter().map(regions).zip(&old.saved).collect();
+        for (finding, saved) in self.survey.findings().iter().zip(&mut self.saved) {
+            if matches!(finding.verdict(), Verdict::Outlined | Verdict::Excluded) {
+                known.get(&regions(finding)).inspect(|&&old| *saved = old.clone());
+            }
+        }
+    }
+
+    /// How many groups have been measured.
+    pub fn measured_count(&self) -> usize {
+        self.saved.iter().filter(|saved| saved.get().is_some()).count()
     }
 
     /// The outlining of one group.
@@ -55,10 +120,7 @@ impl Results {
 
     /// The group with the content of `group` in `old`.
     pub fn namesake(&self, old: &Survey, group: usize) -> Option<usize> {
-        let (finding, survey) = (&old.findings()[group], &self.survey);
-        let alike = survey.findings().iter().enumerate().filter(|(_, other)| other.length() == finding.length());
-        let key = old.key(finding);
-        survey.keys(alike.clone().map(|it| it.1)).zip(alike).find(|it| it.0 == key).map(|(_, (index, _))| index)
+        self.survey.with_key(old.key(&old.findings()[group]))
     }
 
     /// What became of the group with these indices in `old` and here.
@@ -68,8 +130,11 @@ impl Results {
         let [then, now] = sides.map(|(survey, finding)| survey.member_keys(finding));
         let only = |ours: &[MemberKey], theirs: &[MemberKey], verb| {
             let theirs: FxHashSet<_> = theirs.iter().collect();
-            let mut names =
-                ours.iter().filter(|key| !theirs.contains(key)).map(|key| readable(key.function())).peekable();
+            let mut names = ours
+                .iter()
+                .filter(|key| !theirs.contains(key))
+                .map(|key| abbreviate(&key.function, WIDEST_NAME))
+                .peekable();
             names.peek().is_some().then(|| format!("{} {verb} this group", listed(names)))
         };
         let gains = sides[0].1.gain().zip(sides[1].1.gain()).filter(|(then, now)| then != now);
@@ -97,7 +162,7 @@ impl Results {
         let theirs: FxHashSet<_> = other.survey.keys(other.survey.winners().iter()).collect();
         let ours = winners.iter().zip(survey.keys(winners.iter())).filter(|(_, key)| !theirs.contains(key));
         let winner = |(finding, _): (&Finding, _)| {
-            let host = |region| title(survey.document(), survey.window(region).body.global);
+            let host = |region| abbreviate(&title(survey.document(), survey.window(region).body.global), WIDEST_NAME);
             let mut hosts: Vec<_> = finding.regions().map(host).collect();
             hosts.dedup();
             Winner { hosts, length: finding.length() }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::results::Results;
 use super::state::Candidates;
 use crate::outline::Survey;
+use crate::toolchain::source_texts;
 use crate::tui::context::{Context, Pass, ScreenId};
 use crate::tui::files;
 use crate::tui::jobs::{Control, Lane};
@@ -42,9 +43,11 @@ impl Candidates {
         let (revision, options, old, group) =
             (cx.revision(), self.options.clone(), self.results.clone(), self.list.group());
         self.searched.rekey((revision, options.clone()));
+        let texts = source_texts(cx.options.file.as_deref());
         let search = move |control: &Control| {
             let survey = Survey::new(&document, &options, &control.progress())?;
-            let results = Results::of(revision, Arc::new(survey));
+            let mut results = Results::of(revision, Arc::new(survey), texts);
+            old.iter().for_each(|old| results.keep_measurements(old));
             let comparable = old.as_ref().filter(|old| old.survey.options().policy == options.policy);
             let same = old.as_ref().zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
             let changes = comparable.map(|old| results.changes(old, group.zip(same))).unwrap_or_default();
@@ -52,9 +55,9 @@ impl Candidates {
         };
         cx.spawn_for(SURVEY, "looking for candidates", search, |this: &mut Self, cx, (results, same, changes)| {
             match this.show_results(cx, results.clone(), same) {
-                _ if changes.is_empty() => {}
+                _ if changes.is_empty() => this.last_choice = None,
                 Some(old) if old.revision != results.revision => files::note_changes(cx, changes),
-                _ => cx.say(changes.join("; ")),
+                _ => cx.say(this.last_choice.take().unwrap_or_default() + &changes.join("; ")),
             }
             let subject = same.map(|group| results.subject(group));
             let subject = subject.ok_or_else(|| "The group that was stepped through is gone".into());

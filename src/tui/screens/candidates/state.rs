@@ -6,8 +6,9 @@ use super::columns::{Columns, Page};
 use super::list::List;
 use super::results::Results;
 use crate::outline::{Finding, Member, Options, Survey};
+use crate::similar::Candidate;
 use crate::toolchain::Audit;
-use crate::tui::context::{Context, RevisionId, Update};
+use crate::tui::context::{Context, RevisionId, ScreenId, Update};
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::screens::explore::Passage;
 use crate::tui::widgets::{Cursor, Panes, TextPane};
@@ -47,6 +48,12 @@ pub struct Candidates {
     pub(super) panes: Panes<Pane>,
     /// The place that the next "why" is compared with.
     pub(super) pinned: Derived<RevisionId, Passage>,
+    /// Whether the choices have been read, and what was wrong with their file then.
+    pub(super) choices_read: Option<Result<(), String>>,
+    /// What was last forced or excluded, to go before the news of its effect.
+    pub(super) last_choice: Option<String>,
+    /// How many groups were measured when the list was last sorted.
+    pub(super) measured_count: usize,
 }
 
 impl Candidates {
@@ -55,6 +62,20 @@ impl Candidates {
         self.results
             .as_ref()
             .filter(|results| results.revision == cx.revision() && *results.survey.options() == self.options)
+    }
+
+    /// Shows this screen, with the cursor on the best group that has a member in `range`.
+    pub fn show_group_at(&mut self, cx: &mut Context, range: Candidate) {
+        cx.show(ScreenId::of::<Self>());
+        self.with_results(cx, move |this, cx, results| {
+            let survey = &results.survey;
+            let member = |group: usize| survey.findings()[group].candidates().position(|it| it == range);
+            let exact = (0..survey.findings().len()).find(|&group| member(group).is_some());
+            match exact.or_else(|| survey.groups_at(&[range]).first().copied()) {
+                Some(group) => this.choose(group, member(group).unwrap_or(0)),
+                None => cx.say(format!("The {} policy has no group there", survey.options().policy)),
+            }
+        });
     }
 
     /// The group at the cursor, and its member at the cursor.

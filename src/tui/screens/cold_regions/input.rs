@@ -22,6 +22,7 @@ use crate::tui::screens::steps::{Arrival, Steps};
 use crate::tui::subject::Subject;
 use crate::tui::widgets::{TextPane, matches, round_from};
 use crate::tui::{files, tools};
+use crate::workspace::{SavedScreen, SavedSession};
 
 /// The page of the row at the cursor, which is that of its plan whatever the revision.
 const PAGE: Lane = Lane::new("cold region").outlasting_revision();
@@ -115,6 +116,12 @@ impl Screen for ColdRegions {
             self.refilter(cx);
         }
         self.refresh_page(cx);
+    }
+
+    fn remember(&self, _: &Context, saved: &mut SavedSession, is_in_view: bool) {
+        if is_in_view {
+            saved.screen = SavedScreen::Candidates;
+        }
     }
 
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {

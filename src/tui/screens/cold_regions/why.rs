@@ -60,6 +60,8 @@ fn report(splitting: &Splitting, excerpts: &[Excerpt]) -> Report {
         count += paragraphs.len();
         for paragraph in paragraphs.take(room) {
             report.heading(readable(&paragraph.heading));
+            let first = paragraph.block.and_then(|block| function.insts(block).next());
+            report.link(move |cx| cx.send(move |explore: &mut Explore, cx| explore.jump_to_code(cx, global, first)));
             paragraph.lines.iter().for_each(|line| report.item("  ".into(), readable(line)));
         }
     }

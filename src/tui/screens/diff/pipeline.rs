@@ -90,7 +90,7 @@ impl Diff {
             this.open_on_top(cx, comparison);
             this.run = Some(run);
             if !messages.trim().is_empty() {
-                cx.open(Report::of_text("What opt printed", &messages));
+                cx.open(Report::of_output("What opt printed", &messages));
             }
         });
     }

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashSet;
 
 use super::state::Explore;
-use crate::ir::{Block, Function, Op, TypeKind, Value};
-use crate::syntax::demangle;
+use crate::graph::{Case, cases_of};
+use crate::ir::{Block, Op};
+use crate::remarks::short_name;
 use crate::tui::context::{Context, on};
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::Rich;
 use crate::wording::counted;
 use crate::workspace::Sheet;
+use crate::workspace::names::readable;
 
 /// How many neighbours the border of the graph names on either side.
 const MOST_NAMED: usize = 3;
@@ -24,20 +26,24 @@ impl Explore {
         let Some((sheet, block)) = self.sheet.clone().zip(self.block()) else { return };
         let Some((function, cfg)) = sheet.function.as_ref().zip(sheet.cfg.as_ref()) else { return };
         let (successors, listing) = (cfg.successors(block), &sheet.listing);
-        let switch = function.terminator(block).map(|inst| &function[inst]).filter(|data| data.op == Op::Switch);
         let is_fork =
             successors.len() == 2 && function.terminator(block).is_some_and(|inst| function[inst].op == Op::Br);
-        let prefix = |index: usize| match switch {
-            Some(_) if index == 0 => "default → ".into(),
-            Some(switch) => format!("case {} → ", case(&sheet, function, switch.operands[2 * index])),
-            None if is_fork => ["true → ", "false → "][index].into(),
-            None => "→ ".into(),
+        let branch = |(index, &to): (usize, &Block)| {
+            item(&sheet, if is_fork { ["true → ", "false → "][index] } else { "→ " }, to)
         };
-        let out = successors.iter().enumerate().map(|(index, &to)| item(&sheet, &prefix(index), to));
+        let case = |Case { target, label, numbers }| {
+            let prefix = format!("{}{label} → ", if label.starts_with("default") { "" } else { "case " });
+            let numbers: String = numbers.iter().map(|number: &i128| format!(" {number}")).collect();
+            item(&sheet, &prefix, target).also_found_by(&numbers)
+        };
+        let out: Vec<_> = match cases_of(function, block) {
+            cases if cases.is_empty() => successors.iter().enumerate().map(branch).collect(),
+            cases => cases.into_iter().map(case).collect(),
+        };
         let mut seen = FxHashSet::default();
         let into =
             cfg.predecessors(block).iter().filter(|&&from| seen.insert(from)).map(|&from| item(&sheet, "← ", from));
-        offer_blocks(cx, format!("Edges of {}", listing.label(block)), out.chain(into).collect());
+        offer_blocks(cx, format!("Edges of {}", listing.label(block)), out.into_iter().chain(into).collect());
     }
 }
 
@@ -49,22 +55,19 @@ fn offer_blocks(cx: &mut Context, heading: String, items: Vec<Item<Block>>) {
     cx.open(Picker::new(heading, items, on(go)));
 }
 
-/// A case's number. LLVM spells it with a sign, where the source often has none.
-fn case(sheet: &Sheet, function: &Function, value: Value) -> String {
-    match (function.int_of(value), &sheet.document.pool[function.type_of(value)]) {
-        (Some(number @ ..0), &TypeKind::Int(bits @ 2..=64)) => format!("{} or {number}", number + (1 << bits)),
-        _ => value.constant().map(|constant| sheet.document.constant_text(constant)).unwrap_or_default(),
-    }
+/// The first few functions that a block calls.
+pub fn callees(sheet: &Sheet, block: Block) -> Vec<String> {
+    let (pool, insts) =
+        (&sheet.document.pool, sheet.function.iter().flat_map(|it| it.insts(block).map(|inst| &it[inst])));
+    let symbols = insts.filter_map(|inst| inst.callee_name(pool)).map(|name| pool.stem(name));
+    symbols.filter(|name| !name.starts_with("llvm.")).take(MOST_NAMED).map(short_name).collect()
 }
 
 /// A block with what it calls, since a number says nothing of it.
 fn item(sheet: &Sheet, prefix: &str, block: Block) -> Item<Block> {
     let rows = sheet.listing.rows_of_block(block);
-    let insts = sheet.function.iter().flat_map(|function| function.insts(block).map(|inst| &function[inst]));
-    let callees =
-        insts.filter_map(|inst| inst.callee_name(&sheet.document.pool)).map(|name| sheet.document.pool.stem(name));
-    let callees: Vec<_> = callees.filter(|name| !name.starts_with("llvm.")).take(MOST_NAMED).map(demangle).collect();
-    let name = format!("{prefix}{}", sheet.listing.label(block));
+    let callees = callees(sheet, block);
+    let name = format!("{prefix}{}", readable(sheet.listing.label(block)));
     let item =
         Item::new(Rich::from(format!("{name:24} ")).dim(callees.join(", ")), counted(rows.len() - 1, "line"), block);
     item.found_by([name].into_iter().chain(callees).collect::<Vec<_>>().join(" "))
@@ -76,7 +79,10 @@ pub fn neighbours(sheet: &Sheet, block: Block) -> Option<String> {
         0 => None,
         1..=MOST_NAMED => {
             let blocks = blocks.iter().enumerate().filter(|&(index, it)| !blocks[..index].contains(it)).map(|it| it.1);
-            Some(format!("{arrow} {}", blocks.map(|&it| sheet.listing.label(it)).collect::<Vec<_>>().join(", ")))
+            Some(format!(
+                "{arrow} {}",
+                blocks.map(|&it| readable(sheet.listing.label(it))).collect::<Vec<_>>().join(", ")
+            ))
         }
         count => Some(format!("{arrow} {count} edges")),
     };

@@ -9,6 +9,7 @@ use super::graph::view_name;
 use super::problems::why_no_function;
 use super::remarks::{first_sign, remarks_of_row};
 use super::state::{Explore, Pane};
+use crate::analysis::Sources;
 use crate::graph::{Charset, Highlights, shorten};
 use crate::ir::Inst;
 use crate::tui::context::Context;
@@ -64,7 +65,9 @@ impl Explore {
         let least = if self.remarks.shown().is_some() { most } else { least };
         let preview_height = lines.len().clamp(least, most) as u16 + 2;
         let [top, preview] = Layout::vertical([Constraint::Fill(1), Constraint::Length(preview_height)]).areas(area);
-        let list_width = if self.list_shows { (area.width / 6).clamp(24, 44) } else { 0 };
+        let has_long_names = cx.module.as_ref().is_some_and(|module| module.current.catalog.has_mangled_names());
+        let list_width =
+            if self.list_shows { (area.width / if has_long_names { 4 } else { 6 }).clamp(24, 48) } else { 0 };
         let graph_width = self.graph_width(area.width.saturating_sub(list_width));
         let widths = [Constraint::Length(list_width), Constraint::Length(graph_width), Constraint::Fill(1)];
         let [list, graph, code] = Layout::horizontal(widths).areas(top);
@@ -86,7 +89,7 @@ impl Explore {
                 Pane::Functions => self.draw_functions(cx, canvas, area, focused),
                 Pane::Graph => self.draw_graph(cx, canvas, area, focused, &lit),
                 Pane::Code => self.draw_code(cx, canvas, area, focused, &lit),
-                Pane::Source => self.draw_source(canvas, area, focused),
+                Pane::Source => self.draw_source(cx, canvas, area, focused),
                 Pane::Preview => {
                     let inside = canvas.pane(area, title.clone(), focused);
                     self.preview_pane.draw(canvas, inside, &lines);
@@ -132,9 +135,11 @@ impl Explore {
         let mut candidates =
             self.covered().map(|(coverage, sheet)| coverage.outlined_blocks(&sheet)).unwrap_or_default();
         candidates.extend(self.cold_covers().iter().filter(|it| *it.1 == Some(Cover::Outlined)).map(|it| it.0));
+        let focus = self.focus().map(|focus| focus.title.clone());
         let Explore { sheet: Some(sheet), graph, marks, preview, .. } = self else { return };
         let is_stale = sheet.function.is_none() && graph.drawing().is_some();
-        let view = if graph.overview { "overview" } else { view_name(cx.viewing.graph_view) };
+        let view =
+            if graph.overview { "overview" } else { focus.as_deref().unwrap_or(view_name(cx.viewing.graph_view)) };
         let note = match is_stale {
             true => Rich::default().dim(" · ").with(Role::Warning, "stale"),
             false => Rich::default().dim(if view.is_empty() { String::new() } else { format!(" · {view}") }),
@@ -177,11 +182,13 @@ impl Explore {
     }
 
     fn draw_code(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool, lit: &[String]) {
-        let (candidate_sign, remarks) = (self.candidate_signs(), self.shown_remarks());
+        let (candidate_sign, remarks, inst) = (self.candidate_signs(), self.shown_remarks(), self.inst());
+        let focus = self.focus().map(|focus| format!(" · {}", focus.title));
         let Explore { sheet: Some(sheet), code, marks, preview, editor, anchor, source, .. } = self else {
             return;
         };
-        let mut title = Rich::from(if editor.is_some() { "Editing" } else { "IR" });
+        let mut title = Rich::from(if editor.is_some() { "Editing" } else { "IR" })
+            .dim(focus.filter(|_| editor.is_none()).unwrap_or_default());
         if !sheet.errors.is_empty() {
             title = title.dim(" · ").with(Role::Error, counted(sheet.errors.len(), "error"));
         } else if anchor.is_some() {
@@ -218,15 +225,19 @@ impl Explore {
                 tint: (has_error || is_at_fault)
                     .then_some(Role::FaultyLine)
                     .or(shares_line.then_some(Role::IdleCursor)),
+                compared: None,
             }
         };
         code.draw(canvas, inside, listing, Lights { focused, names: lit, search: &cx.viewing.search }, gutter);
         let line = sheet.line_of(listing.rows()[code.row()].offset);
-        let name = names::demangled_in(listing.line(code.row()))
-            .map(|name| shorten(&name, inside.width.saturating_sub(18).into(), Charset::Unicode));
-        canvas.footnote(
-            inside,
-            Rich::from(name.map_or(String::new(), |name| format!("{name} · "))).dim(format!("line {line}")),
-        );
+        let source =
+            inst.and_then(|inst| Sources::new(&sheet.document).own_place(sheet.function.as_ref()?, [inst].into_iter()));
+        let place = source.map_or(format!("line {line}"), |source| format!("{source} · IR line {line}"));
+        // A name that is shortened in its row shows here at more length.
+        let name =
+            names::demangled_in(listing.line(code.row())).filter(|name| !listing.shown(code.row()).contains(name));
+        let name = name
+            .map(|name| shorten(&name, usize::from(inside.width).saturating_sub(place.len() + 6), Charset::Unicode));
+        canvas.footnote(inside, Rich::from(name.map_or(String::new(), |name| format!("{name} · "))).dim(place));
     }
 }

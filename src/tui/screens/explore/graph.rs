@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cold::plan_of;
 use super::state::{Explore, Notes, Pane};
 use crate::analysis::{Dominators, Loops};
-use crate::graph::{self, Boxes, Drawing, Frequency, Options, View};
+use crate::graph::{self, Drawing, Frequency, Options, View};
 use crate::tui::context::Context;
 use crate::tui::derived::ByAddress;
 use crate::tui::jobs::Lane;
@@ -73,12 +73,15 @@ impl Explore {
     }
 
     fn options_with_folds(&self, cx: &Context, symbol: &str) -> impl Fn(&Sheet) -> Options + Send + use<> {
-        let folded = self.visits.get(symbol).map(|visit| visit.folded.clone()).unwrap_or_default();
+        let visit = self.visits.get(symbol);
+        let folded = visit.map(|visit| visit.folded.clone()).unwrap_or_default();
+        let focus = visit.and_then(|visit| Some(visit.focus.as_ref()?.blocks.clone())).unwrap_or_default();
         let options = Options { frequency: cx.viewing.frequency, ..cx.graph_options() };
         let splitting = self.shown_splitting().cloned();
         move |sheet| {
             let cold = splitting.as_ref().and_then(|it| plan_of(it, sheet)).map(|plan| plan.cold_code());
-            Options { folded: Vec::from_iter(folded.find(sheet)), cold: cold.unwrap_or_default(), ..options.clone() }
+            let [folded, focus] = [&folded, &focus].map(|blocks| Vec::from_iter(blocks.find(sheet)));
+            Options { folded, focus, cold: cold.unwrap_or_default(), ..options.clone() }
         }
     }
 
@@ -91,7 +94,7 @@ impl Explore {
         }
     }
 
-    fn redraw(&mut self, cx: &mut Context) {
+    pub(super) fn redraw(&mut self, cx: &mut Context) {
         let Some(sheet) = self.sheet.clone().filter(|sheet| sheet.function.is_some()) else { return };
         let draw = self.drawer(cx, &sheet.symbol);
         let work = move |_: &_| Ok(draw(&sheet));
@@ -107,8 +110,7 @@ impl Explore {
     }
 
     pub(super) fn switch_boxes(&mut self, cx: &mut Context) {
-        let boxes = &mut cx.viewing.boxes;
-        *boxes = if *boxes == Boxes::Compact { Boxes::Detailed } else { Boxes::Compact };
+        cx.viewing.boxes = cx.viewing.boxes.switched();
         self.redraw(cx);
     }
 

@@ -14,7 +14,10 @@ use crate::tui::screen::Screen;
 use crate::tui::subject::Subject;
 use crate::tui::tools::Export;
 use crate::wording::counted;
-use crate::workspace::Marks;
+use crate::workspace::{Marks, SavedScreen, SavedSession};
+
+/// In a graph with more columns, the hints start with the ways to see less of it.
+const WIDE_GRAPH: i32 = 400;
 
 impl Screen for Explore {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {
@@ -37,7 +40,12 @@ impl Screen for Explore {
             Action::FunctionList => self.switch_function_list(),
             Action::Back if self.anchor.is_some() => self.set_marks(cx, Marks::default()),
             Action::Back if self.graph.overview => self.graph.overview = false,
-            Action::Back if !cx.viewing.zoomed && cx.viewing.search.is_empty() => return self.widen_remarks(cx),
+            Action::Back if cx.viewing.zoomed || !cx.viewing.search.is_empty() => return false,
+            Action::Back if self.focus().is_some() => self.set_focus(cx, None),
+            Action::Back => return self.widen_remarks(cx),
+            Action::Cases => self.pick_case(cx),
+            Action::Neighbours => self.switch_neighbours(cx),
+            Action::OuterFrame | Action::InnerFrame => self.switch_frame(action),
             Action::NextRemark | Action::PreviousRemark => self.next_remark(cx, action),
             Action::Mark => self.toggle_mark(cx),
             Action::MarkRange => self.toggle_range(cx),
@@ -95,6 +103,7 @@ impl Screen for Explore {
 
     fn refresh(&mut self, cx: &mut Context) {
         self.refresh_sheet(cx);
+        self.refresh_focus(cx);
         self.refresh_notes(cx);
         self.refresh_source(cx);
         self.refresh_preview(cx);
@@ -103,6 +112,16 @@ impl Screen for Explore {
 
     fn file_changed(&mut self, cx: &mut Context) {
         self.check_remark_files(cx);
+    }
+
+    fn remember(&self, cx: &Context, saved: &mut SavedSession, _: bool) {
+        self.remember_places(cx, saved);
+    }
+
+    fn resume(&mut self, cx: &mut Context, saved: &SavedSession) {
+        if saved.screen == SavedScreen::Explore && saved.phase.is_some() && !self.marks.is_empty() {
+            self.step_from(cx, saved.phase.clone());
+        }
     }
 
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
@@ -124,11 +143,15 @@ impl Screen for Explore {
                 vec![Mark, NextPhase, Accept, ClearMarks, Why, Measure, Compare, Export]
             }
             (_, Some(_)) => vec![Mark, Mend, ClearMarks, Why, NextPane],
+            _ if self.focus().is_some() => vec![Back, Cases, Neighbours, Source, NextPane, NextBlock, Mark, Why],
             _ if self.remarks.shown().is_some() => {
                 vec![NextRemark, Remarks, Source, Function, NextPane, Mark, Follow, Search, Why, Edit]
             }
             (Pane::Code, None) => {
                 vec![Mark, MarkRange, Follow, Uses, Search, Why, Edit, Source, Details, NextPane]
+            }
+            _ if self.graph.drawing().is_some_and(|drawing| drawing.size().width > WIDE_GRAPH) => {
+                vec![Cases, Neighbours, Overview, Mark, Function, NextPane, Why, Edges, GraphView, FoldAll, Origins]
             }
             _ => vec![
                 Mark,
@@ -137,6 +160,7 @@ impl Screen for Explore {
                 Function,
                 NextPane,
                 Why,
+                Origins,
                 Edges,
                 GraphView,
                 Overview,
@@ -171,7 +195,7 @@ impl Explore {
             Pane::Source => self.move_in_source(action),
             Pane::Preview if self.preview_pane.step(action) => return true,
             Pane::Graph if let Some(from) = self.block().or(sheet.blocks().next()) => {
-                self.graph.step(action, from).map(|block| self.go_to_block(block)).is_some()
+                self.move_in_graph(cx, action, from)
             }
             _ => false,
         };

@@ -144,13 +144,14 @@ impl Explore {
             let Some(new) = new else {
                 let marks = region.eligible_part().context("No eligible region is near these marks")?;
                 let extent = MarkedRegion { marks: marks.clone(), ..region }.extent();
-                return Ok((format!("Mended: trimmed to {extent}"), marks));
+                return Ok((format!("Made eligible: trimmed to {extent}"), marks));
             };
             let kept = new.iter().filter(|block| old.binary_search(block).is_ok()).count();
-            let said = format!("Mended: {} added, {} dropped", counted(new.len() - kept, "block"), old.len() - kept);
+            let said =
+                format!("Made eligible: {} added, {} dropped", counted(new.len() - kept, "block"), old.len() - kept);
             Ok((said, new.into_iter().collect()))
         };
-        cx.spawn_for(MARKS, "mending the region", search, |this: &mut Self, cx, (said, marks)| {
+        cx.spawn_for(MARKS, "looking for an eligible region", search, |this: &mut Self, cx, (said, marks)| {
             this.set_marks(cx, marks);
             cx.say(said);
         });

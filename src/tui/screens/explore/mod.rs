@@ -1,10 +1,12 @@
 //! The Explore screen: the functions, and one of them as a graph and as IR, with a preview of extracting its marks.
 
 mod blocks;
+mod cases;
 mod cold;
 mod draw;
 mod editing;
 mod editor;
+mod focusing;
 mod graph;
 mod input;
 mod marking;
@@ -18,6 +20,7 @@ mod region;
 mod remark_files;
 mod remark_state;
 mod remarks;
+mod resuming;
 mod search;
 mod source;
 mod source_pane;

@@ -20,7 +20,7 @@ const LONGEST_ITEM: usize = 20_000;
 /// A line of the module as a choice, which leads to its place.
 pub fn mention_item(document: &Document, mention: Mention) -> Item<u32> {
     let within = shorten(&title(document, mention.within), 40, Charset::Unicode).to_string();
-    Item::new(Rich::new(Role::Strong, within + "  ").code(mention.line), "", mention.offset)
+    Item::new(Rich::new(Role::Strong, within + "  ").code(names::readable_line(&mention.line)), "", mention.offset)
 }
 
 impl Explore {
@@ -151,7 +151,7 @@ impl Explore {
         let listing = &sheet.listing;
         let item = |row: usize| {
             let block = listing.rows()[row].block.map_or("", |block| listing.label(block));
-            Item::new(Rich::default().code(listing.line(row).trim_start()), block, listing.rows()[row].offset)
+            Item::new(Rich::default().code(listing.shown(row).trim_start()), block, listing.rows()[row].offset)
         };
         offer(cx, format!("Uses of {name}"), references::uses(listing, &name).into_iter().map(item).collect());
     }

@@ -10,7 +10,7 @@ use super::marking::keep_marks;
 use super::places::go_to_place;
 use super::state::{Explore, Pane};
 use crate::graph::Drawing;
-use crate::syntax::Global;
+use crate::syntax::{Global, abbreviate};
 use crate::tui::context::{Context, on};
 use crate::tui::event::Effect;
 use crate::tui::jobs::Lane;
@@ -19,6 +19,8 @@ use crate::tui::module::Trigger;
 use crate::workspace::{Bookmark, KeptMarks, RowKind, Sheet};
 
 const SHEET: Lane = Lane::new("sheet").holding_input();
+/// How many cells a name has in the list to pick from.
+const WIDEST_LISTED: usize = 72;
 
 impl Explore {
     /// Has the function read again if the revision or the detail is another, or if the editor has just closed.
@@ -42,6 +44,9 @@ impl Explore {
             return go_to_place(cx, place);
         }
         let Some(document) = cx.document().cloned() else { return };
+        if self.resume_function(cx) {
+            return;
+        }
         let global = match cx.options.function.take() {
             Some(name) => match document.definition_named(&name) {
                 Ok(global) => Some(global),
@@ -132,6 +137,7 @@ impl Explore {
         let first = |kind| listing.rows().iter().position(|row| row.kind == kind);
         let kept = visit.cursor.as_ref().filter(|_| sheet.function.is_some()).map(|cursor| cursor.nearest(&sheet));
         let row = kept.or(first(RowKind::Error).map(|row| row - 1)).or(first(RowKind::Label)).unwrap_or(0);
+        self.code.narrow(Vec::new());
         if is_same {
             self.code.shift_to(row)
         } else {
@@ -149,6 +155,7 @@ impl Explore {
         }
         cx.viewing.function = sheet.symbol.clone();
         self.sheet = Some(Arc::new(sheet));
+        self.narrow_code();
         self.recall_marks(cx);
     }
 
@@ -176,8 +183,8 @@ pub fn pick_function(cx: &mut Context) {
         let item = |index| {
             let (title, lines) = catalog.describe(index);
             let is_overloaded = namesakes[title.as_str()] > 1;
-            let label = if is_overloaded { catalog.signature(index) } else { title.clone() };
-            Some(Item::new(label, lines.to_string(), catalog.global(index)?))
+            let name = if is_overloaded { catalog.signature(index) } else { title.clone() };
+            Some(Item::new(abbreviate(&name, WIDEST_LISTED), lines.to_string(), catalog.global(index)?).found_by(name))
         };
         Ok((0..catalog.count()).filter_map(item).collect())
     };

@@ -7,6 +7,7 @@ use crate::tui::event::Effect;
 use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker, Prompt};
 use crate::workspace::{Excerpt, Place, PlaceError, title};
+use std::path::PathBuf;
 
 /// What a place comes to.
 enum Found {
@@ -15,7 +16,7 @@ enum Found {
     /// A function or a block.
     Code(Excerpt),
     /// The first code of a source line in each function that has any.
-    Source(Vec<Excerpt>),
+    Source { excerpts: Vec<Excerpt>, file: PathBuf, line: u32 },
 }
 
 fn find(document: &Document, text: &str) -> Result<Found, PlaceError> {
@@ -27,7 +28,10 @@ fn find(document: &Document, text: &str) -> Result<Found, PlaceError> {
     }
     let mut excerpts = place.resolve(document)?;
     excerpts.dedup_by_key(|excerpt| excerpt.global);
-    Ok(if matches!(place, Place::Source(..)) { Found::Source(excerpts) } else { Found::Code(excerpts[0]) })
+    Ok(match place {
+        Place::Source(file, lines) => Found::Source { excerpts, file: file.into(), line: *lines.start() as u32 },
+        _ => Found::Code(excerpts[0]),
+    })
 }
 
 pub fn ask_place(cx: &mut Context) {
@@ -48,7 +52,7 @@ pub fn go_to_place(cx: &mut Context, text: String) {
                 explore.go_to_offset(cx, offset);
             }
             Ok(Found::Code(excerpt)) => explore.go_to_label(cx, excerpt),
-            Ok(Found::Source(excerpts)) => explore.go_to_source(cx, heading, excerpts),
+            Ok(Found::Source { excerpts, file, line }) => explore.go_to_source(cx, heading, excerpts, file, line),
             Err(error) if is_start => cx.effects.push(Effect::Abort(error.to_string())),
             Err(error) => cx.fail(error.to_string()),
         }
@@ -56,15 +60,17 @@ pub fn go_to_place(cx: &mut Context, text: String) {
 }
 
 impl Explore {
-    fn go_to_source(&mut self, cx: &mut Context, heading: String, excerpts: Vec<Excerpt>) {
+    fn go_to_source(&mut self, cx: &mut Context, heading: String, excerpts: Vec<Excerpt>, file: PathBuf, line: u32) {
         let Some(document) = cx.document().cloned() else { return };
-        self.source.shows = true;
+        let go = move |this: &mut Self, cx: &mut Context, it: Excerpt| {
+            this.jump_to_source(cx, it.global, it.first, file, line)
+        };
         let here = self.sheet.as_ref().map(|sheet| sheet.global);
         let own = excerpts.iter().find(|excerpt| Some(excerpt.global) == here);
-        self.go_to_excerpt(cx, *own.unwrap_or(&excerpts[0]));
+        go.clone()(self, cx, *own.unwrap_or(&excerpts[0]));
         if own.is_none() && excerpts.len() > 1 {
             let items = excerpts.iter().map(|&excerpt| Item::new(title(&document, excerpt.global), "", excerpt));
-            cx.open(Picker::new(heading, items.collect(), on(Self::go_to_excerpt)));
+            cx.open(Picker::new(heading, items.collect(), on(go)));
         }
     }
 
@@ -72,13 +78,6 @@ impl Explore {
         self.jump(cx, global, move |this, _| {
             let block = this.sheet.as_ref().and_then(|sheet| Some(sheet.function.as_ref()?.block_of(first)));
             block.inspect(|&block| this.go_to_block(block));
-            this.panes.focus = Pane::Code;
-        });
-    }
-
-    fn go_to_excerpt(&mut self, cx: &mut Context, Excerpt { global, first, .. }: Excerpt) {
-        self.jump(cx, global, move |this, _| {
-            this.go_to_inst(first);
             this.panes.focus = Pane::Code;
         });
     }

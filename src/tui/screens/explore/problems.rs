@@ -24,7 +24,7 @@ pub fn why_no_function(cx: &Context) -> &str {
 
 pub fn list_problems(cx: &mut Context) {
     if let Some(BuildProblem::Failed(said)) = &cx.load_state.build {
-        return cx.open(Report::of_text(cx.options.build.clone().unwrap_or_default(), said.trim_start()));
+        return cx.open(Report::of_output(cx.options.build.clone().unwrap_or_default(), said.trim_start()));
     }
     let Some(module) = &cx.module else { return cx.say("There is no module to check") };
     let (document, Some(errors)) = (module.document(), module.errors()) else {

@@ -58,7 +58,12 @@ impl Explore {
     }
 
     pub(super) fn step_through_marks(&mut self, cx: &mut Context) {
-        let (subject, arrival) = (self.subject(cx), Arrival { value: self.value(), phase: None });
+        self.step_from(cx, None);
+    }
+
+    /// The same, from the phase with this name.
+    pub(super) fn step_from(&mut self, cx: &mut Context, phase: Option<String>) {
+        let (subject, arrival) = (self.subject(cx), Arrival { value: self.value(), phase });
         cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
     }
 

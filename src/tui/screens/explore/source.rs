@@ -1,14 +1,17 @@
 //! The source pane, whose cursor and the IR's follow each other.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::layout::{Position, Rect};
 
 use super::places::go_to_place;
 use super::remarks::first_sign;
+use super::source_pane::WantedFrame;
 use super::state::{Explore, Pane};
 use crate::analysis::SourcePlace;
 use crate::ir::Inst;
+use crate::syntax::{Global, abbreviate};
 use crate::tui::context::Context;
 use crate::tui::derived::ByAddress;
 use crate::tui::input::Action;
@@ -18,6 +21,7 @@ use crate::tui::widgets::TextPane;
 use crate::workspace::SourceMap;
 
 const SOURCE: Lane = Lane::new("source");
+const WIDEST_FUNCTION: usize = 32;
 
 impl Explore {
     /// The places of the first instruction from the cursor on that has any.
@@ -34,11 +38,45 @@ impl Explore {
         }
     }
 
-    /// Moves the source's cursor after the IR's: to the innermost place whose file is at hand.
+    /// Stays in the frame that shows from now on.
+    fn keep_frame(&mut self) {
+        if let Some(SourcePlace { file, line, function, .. }) = self.chain().get(self.source.frame).cloned() {
+            self.source.wanted = Some(WantedFrame { file: file.to_path_buf(), line, function: Some(function) });
+        }
+    }
+
+    /// Shows the call that the code was inlined at, or the function that was inlined.
+    pub(super) fn switch_frame(&mut self, action: Action) {
+        let frame = self.source.frame;
+        self.show_frame(if action == Action::OuterFrame { frame + 1 } else { frame.saturating_sub(1) });
+        self.keep_frame();
+        self.source.shows = true;
+    }
+
+    /// Jumps to an instruction, with the source in view at the frame that is nearest to `line` of `file`.
+    pub fn jump_to_source(&mut self, cx: &mut Context, global: Global, inst: Inst, file: PathBuf, line: u32) {
+        self.jump(cx, global, move |this, _| {
+            this.go_to_inst(inst);
+            (this.source.shows, this.source.followed, this.panes.focus) = (true, None, Pane::Code);
+            this.source.wanted = Some(WantedFrame { file, line, function: None });
+        });
+    }
+
+    /// Moves the source's cursor after the IR's. Unless the user wants another frame, that is the innermost one in the
+    /// file of the function itself, since a library's header says little.
     fn follow_code(&mut self) {
         if self.source.is_current && self.source.followed.replace(self.code.row()) != Some(self.code.row()) {
+            let chain = self.chain();
             let is_readable = |place: &SourcePlace| self.source.map.text(&place.file).is_some_and(|text| text.is_ok());
-            self.show_frame(self.chain().iter().position(is_readable).unwrap_or(0));
+            let is_own =
+                |place: &SourcePlace| is_readable(place) && chain.last().is_some_and(|own| own.file == place.file);
+            let wanted = self.source.wanted.as_ref().and_then(|wanted| wanted.among(chain));
+            self.show_frame(
+                wanted.or(chain.iter().position(is_own)).or(chain.iter().position(is_readable)).unwrap_or(0),
+            );
+            if wanted.is_some() && self.source.wanted.as_ref().is_some_and(|wanted| wanted.function.is_none()) {
+                self.keep_frame();
+            }
         }
     }
 
@@ -58,8 +96,8 @@ impl Explore {
     pub(super) fn move_in_source(&mut self, action: Action) -> bool {
         let count = self.source.text().map_or(0, |text| text.lines.len());
         match action {
-            Action::Left => self.show_frame(self.source.frame + 1),
-            Action::Right => self.show_frame(self.source.frame.saturating_sub(1)),
+            Action::Left => self.switch_frame(Action::OuterFrame),
+            Action::Right => self.switch_frame(Action::InnerFrame),
             _ if self.source.cursor.step(action, count) => self.follow_source(),
             _ => return false,
         }
@@ -107,14 +145,18 @@ impl Explore {
         }
     }
 
-    pub(super) fn draw_source(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
+    pub(super) fn draw_source(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool) {
         self.follow_code();
         let (candidate_sign, depth) = (self.candidate_signs(), self.chain().len());
-        let remarks = self.shown_remarks();
+        let (remarks, function) =
+            (self.shown_remarks(), self.chain().get(self.source.frame).map(|it| it.function.clone()));
         let Explore { sheet: Some(sheet), source, marks, .. } = self else { return };
         let map = source.map.clone();
         let (file, text) = (source.file.as_deref(), source.file.as_ref().and_then(|file| map.text(file)));
-        let inside = canvas.pane(area, source.name().unwrap_or("Source".into()), focused);
+        let function =
+            function.filter(|_| depth > 1).map(|name| format!(" · in {}", abbreviate(&name, WIDEST_FUNCTION)));
+        let title = Rich::from(source.name().unwrap_or("Source".into())).dim(function.unwrap_or_default());
+        let inside = canvas.pane(area, title, focused);
         let (Some(file), Some(Ok(text))) = (file, text.map(|text| &**text)) else {
             let reason = match text.map(|text| &**text) {
                 Some(Err(reason)) => reason,
@@ -138,7 +180,15 @@ impl Explore {
             (signs.dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]), Rich::default())
         });
         if depth > 1 {
-            canvas.footnote(inside, Rich::default().dim(format!("inlined: frame {} of {depth}", source.frame + 1)));
+            let mut note = Rich::default().dim(format!("frame {} of {depth}", source.frame + 1));
+            for (action, applies) in
+                [(Action::OuterFrame, source.frame + 1 < depth), (Action::InnerFrame, source.frame > 0)]
+            {
+                if applies {
+                    note = note.dim(" · ").with(Role::Accent, cx.key(action)).dim(format!(" {}", action.hint()));
+                }
+            }
+            canvas.footnote(inside, note);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::analysis::SourcePlace;
 use crate::ir::Inst;
 use crate::toolchain::{SourceFile, display_name};
 use crate::tui::derived::{ByAddress, Derived};
@@ -24,6 +25,28 @@ pub struct SourcePane {
     pub followed: Option<usize>,
     /// Which of that row's inlined calls shows, from the inside out.
     pub frame: usize,
+    /// The place that the user has asked for. The pane stays in its function, or else in its file, where it can.
+    pub wanted: Option<WantedFrame>,
+}
+
+/// A place in the source, by as much of the end of its path as the user gave.
+pub struct WantedFrame {
+    pub file: PathBuf,
+    pub line: u32,
+    /// The function of the frame that was found for it.
+    pub function: Option<Arc<str>>,
+}
+
+impl WantedFrame {
+    /// The index of the frame that it means, from the inside out.
+    pub fn among(&self, chain: &[SourcePlace]) -> Option<usize> {
+        let in_file = chain.iter().enumerate().filter(|(_, place)| place.is_in(&self.file));
+        let distance = |place: &SourcePlace| match &self.function {
+            Some(function) => u32::from(place.function != *function),
+            None => place.line.abs_diff(self.line),
+        };
+        in_file.min_by_key(|(_, place)| distance(place)).map(|(index, _)| index)
+    }
 }
 
 impl SourcePane {

@@ -83,6 +83,17 @@ pub struct Visit {
     pub cursor: Option<Bookmark>,
     /// The headers of its folded loops.
     pub folded: KeptBlocks,
+    pub focus: Option<Focus>,
+}
+
+/// The only blocks of a function that show, in the graph and in the IR.
+#[derive(Clone)]
+pub struct Focus {
+    /// As in "case 96".
+    pub title: String,
+    pub blocks: KeptBlocks,
+    /// Whether it moves along when the cursor leaves it in the graph.
+    pub follows_cursor: bool,
 }
 
 /// The jumps that can be retraced.

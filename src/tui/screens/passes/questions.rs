@@ -1,4 +1,4 @@
-//! Which pass made an instruction, which pass broke the function, and after which two functions part.
+//! Which pass made an instruction, which pass broke the function, and after which two functions no longer match.
 
 use super::pages::Target;
 use super::state::{Pane, Passes, Start};
@@ -94,7 +94,7 @@ impl Passes {
             report.say(Rich::new(Role::Strong, readable(&answer)));
             if likeness != Likeness::Kept {
                 let heads = [function, other].map(|index| contents.title(index));
-                add_mismatch(&mut report, &survey, &survey.compare(ranges), heads, detail);
+                add_mismatch(&mut report, &survey, &survey.compare(ranges), heads, detail, |_, _, _| {});
             }
             Ok((report, steps[0]))
         };
@@ -112,11 +112,19 @@ impl Passes {
         let mut report = Report::new("Between the dumps, by line of the log");
         for message in &messages.lines {
             report.item(Rich::default().dim(format!("{:8}  ", message.line)), &message.text);
+            let line = message.line;
+            report.link(move |cx| cx.send(move |this: &mut Self, _| this.go_to_dump_after(line)));
         }
         if let more @ 1.. = messages.count - messages.lines.len() {
             report.say(Rich::default().dim(format!("and {}", counted(more, "more line"))));
         }
         cx.open(report);
+    }
+
+    /// Goes to the function's first step whose dump comes after a line of the log.
+    fn go_to_dump_after(&mut self, line: usize) {
+        let Some(steps) = self.walk.as_ref().map(|walk| &walk.history.steps) else { return };
+        self.go_to_step(steps.iter().position(|step| step.line > line).unwrap_or(steps.len().saturating_sub(1)));
     }
 
     /// What to say if an action needs a module.

@@ -8,8 +8,9 @@ use crate::graph::{Charset, Highlights, shorten};
 use crate::pair::diff::Change;
 use crate::trace::{Severity, Step, Validity};
 use crate::tui::context::Context;
+use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role, llvm_error, severity_sign};
-use crate::tui::widgets::{Gutter, Lights};
+use crate::tui::widgets::{Gutter, Lights, TextPane};
 use crate::workspace::RowKind;
 use crate::workspace::names::readable;
 
@@ -31,7 +32,10 @@ impl Steps {
         };
         let Some(step) = walk.steps.get(scene.index) else { return };
         let focus = self.panes.focus;
-        for (pane, area) in self.panes.arrange(layout(area, &scene, focus, self.as_graphs), cx.viewing.zoomed, area) {
+        let half = area.width / 2;
+        let needed = [notes(step, &scene.validity), state(step, half)].map(|text| TextPane::wrap(&text, half).len());
+        let layout = layout(area, &scene, focus, self.as_graphs, needed[0].max(needed[1]));
+        for (pane, area) in self.panes.arrange(layout, cx.viewing.zoomed, area) {
             let focused = pane == focus;
             match pane {
                 Pane::Phases => {
@@ -91,11 +95,12 @@ impl Steps {
         let gutter = |index: usize| {
             let row = listing.rows()[index];
             let (sign, role, tint) = match (row.kind, page.changes[index]) {
-                (RowKind::Removed, _) | (_, Some(Change::Removed)) => ("-", Role::Error, None),
+                (RowKind::Removed | RowKind::OldText, _) | (_, Some(Change::Removed)) => ("-", Role::Error, None),
                 (RowKind::Error, _) => (" ", Role::Error, Some(Role::FaultyLine)),
                 (_, Some(Change::Added)) => ("+", Role::Good, Some(Role::AddedLine)),
                 (_, Some(Change::Edited)) => ("~", Role::Warning, Some(Role::ChangedLine)),
                 (_, Some(Change::Moved)) => ("→", Role::Warning, None),
+                (_, None) if page.compared.contains_key(&index) => ("~", Role::Warning, Some(Role::ChangedLine)),
                 (_, None) => (" ", Role::Text, None),
             };
             let mark = match page.is_marked(index) {
@@ -103,7 +108,7 @@ impl Steps {
                 true => "│",
                 false => " ",
             };
-            Gutter { sign: Rich::new(Role::Mark, mark).with(role, sign), tint }
+            Gutter { sign: Rich::new(Role::Mark, mark).with(role, sign), tint, compared: page.compared.get(&index) }
         };
         code.draw(
             canvas,
@@ -112,13 +117,18 @@ impl Steps {
             Lights { focused, names: &self.followed, search: &cx.viewing.search },
             gutter,
         );
+        if let [passed, count @ (2..)] = page.changes_up_to(code.row()) {
+            let position = format!("change {} of {count} · {} next", passed.max(1), cx.key(Action::NextBlock));
+            canvas.footnote(inside, Rich::default().dim(position));
+        }
     }
 }
 
-fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool) -> [(Pane, Rect); 5] {
+/// The two panes of text take no more than their `lines` need.
+fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool, lines: usize) -> [(Pane, Rect); 5] {
     use Constraint::{Fill, Length};
-    let [top, bottom] =
-        Layout::vertical([Fill(1), Length((area.height / 3).clamp(8, 14).min(area.height / 2))]).areas(area);
+    let most = (area.height / 3).clamp(8, 14).min(area.height / 2);
+    let [top, bottom] = Layout::vertical([Fill(1), Length((lines.max(2) + 2).min(most.into()) as u16)]).areas(area);
     // A narrow screen lends the place of a function that is not made yet to the list of phases.
     let has_right = scene.pages.len() > 1 || area.width >= if as_graphs { LIST } else { WIDE } || focus == Pane::Right;
     let has_list = area.width >= LIST || !has_right || focus == Pane::Phases;
@@ -131,7 +141,7 @@ fn layout(area: Rect, scene: &Scene, focus: Pane, as_graphs: bool) -> [(Pane, Re
 fn word(validity: &Validity) -> Rich {
     match validity {
         Validity::Valid => Rich::new(Role::Good, "✓ verifier: valid"),
-        Validity::Unfinished(_) => Rich::new(Role::Warning, "✓ verifier: valid, with a loose end"),
+        Validity::Unfinished(_) => Rich::new(Role::Warning, "○ not valid IR yet"),
         Validity::Broken(_) => Rich::new(Role::Error, "✗ verifier: broken"),
     }
 }
@@ -144,7 +154,9 @@ fn notes(step: &Step, validity: &Validity) -> Vec<(Rich, usize)> {
     notes.extend(risks.into_iter().map(llvm_error));
     match validity {
         Validity::Valid => {}
-        Validity::Unfinished(what) => notes.push(Rich::default().dim(format!("Loose end, by design: {what}."))),
+        Validity::Unfinished(what) => {
+            notes.push(Rich::default().dim(format!("Not valid IR until a later phase: {what}.")))
+        }
         Validity::Broken(problems) => {
             notes.extend(problems.iter().map(|(_, problem)| Rich::new(Role::Error, &problem.message)))
         }

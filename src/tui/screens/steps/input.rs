@@ -15,7 +15,7 @@ use crate::tui::look::Canvas;
 use crate::tui::screen::Screen;
 use crate::tui::subject::Subject;
 use crate::tui::widgets::GraphPane;
-use crate::workspace::{RowKind, names, references};
+use crate::workspace::{RowKind, SavedSession, names, references};
 
 impl Screen for Steps {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {
@@ -28,8 +28,7 @@ impl Screen for Steps {
 
     fn act(&mut self, cx: &mut Context, action: Action) -> bool {
         match action {
-            Action::NextPhase => return self.move_in(cx, Pane::Phases, Action::Down),
-            Action::PreviousPhase => return self.move_in(cx, Pane::Phases, Action::Up),
+            Action::NextPhase | Action::PreviousPhase => return self.pass_to_busy_phase(cx, action),
             Action::NextPane | Action::PreviousPane => {
                 self.panes.cycle(&[Pane::Phases, Pane::Left, Pane::Right, Pane::Notes, Pane::State], action);
             }
@@ -82,7 +81,7 @@ impl Screen for Steps {
                 let FunctionPane { code, graph } = &mut self.sides[index];
                 if !self.as_graphs {
                     code.click(point, &page.listing);
-                } else if let Some(block) = graph.click(point) {
+                } else if let Some(block) = graph.click(point).filter(|&it| page.listing.row_of_block(it).is_some()) {
                     code.reveal(page.listing.rows_of_block(block));
                 }
                 self.followed = code.value(&page.listing).map(|name| names::with_derived(&name)).unwrap_or_default();
@@ -96,6 +95,14 @@ impl Screen for Steps {
         if cx.shows::<Self>() && self.printed.key().is_some_and(|(_, view)| *view != self.view(cx)) {
             self.show_phase(cx);
         }
+    }
+
+    fn opened_from(&self) -> Option<ScreenId> {
+        self.origin
+    }
+
+    fn remember(&self, cx: &Context, saved: &mut SavedSession, _: bool) {
+        saved.phase = self.phase.filter(|_| cx.shows::<Self>()).map(|(name, _)| name.into());
     }
 
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
@@ -132,6 +139,17 @@ impl Screen for Steps {
 }
 
 impl Steps {
+    /// Goes to the next or the previous phase that does something. The list of phases leads to the others.
+    fn pass_to_busy_phase(&mut self, cx: &mut Context, action: Action) -> bool {
+        let (Some(walk), at) = (self.walk.clone(), self.phases.at) else { return false };
+        let next = if action == Action::NextPhase { walk.busy_after(at).next() } else { walk.busy_before(at).next() };
+        if let Some(next) = next {
+            self.phases.at = next;
+            self.show_phase(cx);
+        }
+        true
+    }
+
     /// Goes round the phases that LLVM gets wrong or whose results do not verify, the gravest first.
     fn next_faulty_phase(&mut self, cx: &mut Context) {
         let (Some(walk), from) = (self.walk.clone(), self.phases.at) else { return };
@@ -193,7 +211,8 @@ impl Steps {
         if matches!(action, Action::NextBlock | Action::PreviousBlock) {
             code.go(page.next_change(code.row(), action));
         } else if let Some(block) = block.and_then(|block| graph.step(action, block)) {
-            code.reveal(listing.rows_of_block(block));
+            // An exit that has stayed in the caller has a box, but no rows.
+            listing.row_of_block(block).inspect(|_| code.reveal(listing.rows_of_block(block)));
         } else if !code.step(action, listing) {
             return false;
         }

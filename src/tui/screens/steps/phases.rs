@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::scene::{Scene, SceneOptions};
 use super::state::Steps;
 use super::walk::Walk;
+use crate::graph::{self, Boxes};
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::derived::ByAddress;
 use crate::tui::jobs::{Control, Lane};
@@ -21,6 +22,8 @@ const GRAPHS: Lane = Lane::new("graphs of the scene");
 
 /// How many scenes on either side of the one in view are kept.
 const KEPT: usize = 16;
+/// How many are printed ahead.
+const PREFETCHED: usize = 3;
 
 /// Where a walk is taken up.
 #[derive(Default)]
@@ -28,7 +31,7 @@ pub struct Arrival {
     /// The name of a value to follow from phase to phase.
     pub value: Option<String>,
     /// The name of the phase to show, in place of the first.
-    pub phase: Option<&'static str>,
+    pub phase: Option<String>,
 }
 
 impl Steps {
@@ -52,10 +55,13 @@ impl Steps {
                 let followed = arrival.value.map(|name| names::with_derived(&name)).unwrap_or_default();
                 *this = Self { origin: Some(origin), followed, as_graphs: this.as_graphs, ..Self::default() };
             }
-            let namesakes = |name| walk.steps.iter().enumerate().filter(move |step| step.1.phase.name == name);
+            let namesakes = |name: &str| {
+                let name = name.to_owned();
+                walk.steps.iter().enumerate().filter(move |step| step.1.phase.name == name)
+            };
             let kept = this.phase.and_then(|(name, nth)| namesakes(name).take(nth + 1).last());
             let at_fault =
-                arrival.phase.and_then(|name| namesakes(name).min_by_key(|step| step.1.llvm_errs.is_empty()));
+                arrival.phase.and_then(|name| namesakes(&name).min_by_key(|step| step.1.llvm_errs.is_empty()));
             this.phases.at = kept.or(at_fault).map_or(0, |step| step.0);
             (this.walk, this.recorded_in) = (Some(Arc::new(walk)), Some(cx.revision()));
             this.show_phase(cx);
@@ -101,7 +107,7 @@ impl Steps {
             if old.is_none() {
                 side.graph = GraphPane::default();
             }
-            // In a graph all changes show at once, and it is the cursor that must stay put.
+            // A graph stays put for as long as it shows a change.
             if let Some(rows) = page.changed_rows().filter(|_| !self.as_graphs) {
                 side.code.reveal(rows);
             }
@@ -118,9 +124,9 @@ impl Steps {
     fn prefetch(&mut self, cx: &mut Context) {
         let (Some(walk), false) = (self.walk.clone(), cx.jobs.is_busy(PREFETCH)) else { return };
         let (at, view) = (self.phases.at, self.view(cx));
-        let near = [1, -1, 2, 3].into_iter().filter_map(|step| at.checked_add_signed(step));
-        let Some(index) = near.filter(|&index| index < walk.steps.len()).find(|index| !self.scenes.contains_key(index))
-        else {
+        let ahead = walk.busy_after(at).take(PREFETCHED);
+        let near = ahead.chain(walk.busy_before(at).take(1)).filter(|index| index.abs_diff(at) <= KEPT);
+        let Some(index) = Vec::from_iter(near).into_iter().find(|index| !self.scenes.contains_key(index)) else {
             return;
         };
         let work = move |_: &_| Ok(Scene::of(&walk, index, view));
@@ -132,11 +138,16 @@ impl Steps {
 
     pub(super) fn lay_out_graphs(&mut self, cx: &mut Context) {
         let Some(scene) = self.scene.clone().filter(|_| self.as_graphs) else { return };
-        let (shown, options) = (scene.clone(), cx.graph_options());
+        let (shown, options) = (scene.clone(), graph::Options { boxes: Boxes::Phis, ..cx.graph_options() });
         let work = move |_: &_| Ok(scene.drawings(&options));
         cx.spawn_for(GRAPHS, "laying out the graphs", work, move |this: &mut Self, _, drawings| {
             for ((side, page), drawing) in this.sides.iter_mut().zip(&shown.pages).zip(drawings) {
                 side.graph.advance(drawing, side.code.block(&page.listing));
+                if let Some(&first) =
+                    page.changed.first().filter(|_| !page.changed.iter().any(|&it| side.graph.shows(it)))
+                {
+                    side.code.reveal(page.listing.rows_of_block(first));
+                }
             }
         });
     }

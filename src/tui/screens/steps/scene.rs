@@ -1,5 +1,6 @@
 //! One phase, printed: its functions, with what the phase changed in them.
 
+use rustc_hash::FxHashMap;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::pair::{Changed, Pair};
 use crate::syntax::{Detail, Document, Global};
 use crate::trace::Validity;
 use crate::tui::input::Action;
-use crate::workspace::{Listing, ListingRow, RowKind, title};
+use crate::workspace::{ComparedLine, Listing, ListingRow, LocalNames, RowKind, title};
 
 /// What the user has chosen to see of every phase.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,12 +39,16 @@ pub struct Page {
     pub listing: Listing,
     /// What happened to each row.
     pub changes: Vec<Option<Change>>,
+    /// The old and the new text of each line that has changed, by row.
+    pub compared: FxHashMap<usize, ComparedLine>,
     /// The blocks of the region that are in it, sorted.
     pub region: Vec<Block>,
     /// The parts of those blocks that are meant, until they are split there.
     ranges: Vec<RangeInclusive<Inst>>,
     /// The blocks that have a change.
     pub changed: Vec<Block>,
+    /// The blocks that the region led to, while the block that takes its place has no branch yet.
+    pending_exits: Vec<Block>,
     function: Arc<Function>,
 }
 
@@ -63,7 +68,8 @@ impl Scene {
 
     /// The graph of each page.
     pub fn drawings(&self, options: &Options) -> Vec<Drawing> {
-        self.pages.iter().map(|page| Drawing::new(&self.document, &page.function, options)).collect()
+        let options = |page: &Page| Options { pending_exits: page.pending_exits.clone(), ..options.clone() };
+        self.pages.iter().map(|page| Drawing::new(&self.document, &page.function, &options(page))).collect()
     }
 }
 
@@ -76,7 +82,7 @@ impl Page {
         let changed = Changed { before: old.map(|_| global), after: Some(global) };
         let alignment = Alignment::of(&revisions, changed, Reach::Function)?;
         let mut listing = Listing::of_function(&step.document, &function, detail, &[]);
-        if let Some(old) = old.filter(|_| alignment.changes().any(|change| change == Change::Removed)) {
+        if let Some(old) = old.filter(|&old| !std::ptr::eq(old, &*function)) {
             listing = listing.with_removed(&Listing::of_function(&before.document, old, detail, &[]));
         }
         if let Validity::Broken(problems) = validity {
@@ -89,7 +95,8 @@ impl Page {
             _ => None,
         };
         let mut changes: Vec<_> = listing.rows().iter().map(of_row).collect();
-        changes[0] = alignment.change_of_header();
+        changes[listing.row_of_header()] = alignment.change_of_header();
+        let (compared, pending_exits) = (compare_versions(&listing), walk.exits_before(index, global));
         let mut changed: Vec<_> =
             listing.rows().iter().zip(&changes).filter_map(|(row, change)| change.and(row.block)).collect();
         changed.dedup();
@@ -97,7 +104,18 @@ impl Page {
         region.sort_unstable();
         let is_unsplit = walk.steps[0].document.function(global).is_ok_and(|first| Arc::ptr_eq(first, &function));
         let ranges = walk.ranges.iter().filter(|it| is_unsplit && it.0 == global).map(|it| it.1.clone()).collect();
-        Some(Self { global, title: title(&step.document, global), listing, changes, region, ranges, changed, function })
+        Some(Self {
+            global,
+            title: title(&step.document, global),
+            listing,
+            changes,
+            compared,
+            region,
+            ranges,
+            changed,
+            pending_exits,
+            function,
+        })
     }
 
     /// Whether a row belongs to the region.
@@ -109,7 +127,7 @@ impl Page {
     }
 
     fn is_changed(&self, row: usize) -> bool {
-        self.changes[row].is_some() || matches!(self.listing.rows()[row].kind, RowKind::Removed | RowKind::Error)
+        self.changes[row].is_some() || !self.listing.rows()[row].kind.is_present()
     }
 
     /// The row that stands for a row of the same function in another phase. For a block that has left, that is
@@ -129,16 +147,28 @@ impl Page {
         (0..self.changes.len()).find(|&row| self.is_marked(row))
     }
 
-    /// The rows from the first change to the last.
+    /// The rows to bring into view: from the first line that is new or changed to the last change. The header counts
+    /// only if nothing else has changed.
     pub fn changed_rows(&self) -> Option<Range<usize>> {
-        let mut rows = (0..self.changes.len()).filter(|&row| self.is_changed(row));
-        let first = rows.next()?;
-        Some(first..rows.next_back().unwrap_or(first) + 1)
+        let (body, end) = (self.listing.row_of_header() + 1, self.changes.len());
+        let first_new = (body..end).find(|&row| self.changes[row].is_some() || self.compared.contains_key(&row));
+        let first = first_new.or_else(|| (body..end).chain(0..body).find(|&row| self.is_changed(row)))?;
+        Some(first..(first..end).rfind(|&row| self.is_changed(row)).unwrap_or(first) + 1)
+    }
+
+    /// How many runs of changes there are, and how many of them start at or above a row.
+    pub fn changes_up_to(&self, row: usize) -> [usize; 2] {
+        let starts = (0..self.changes.len()).filter(|&row| self.starts_change(row));
+        [starts.clone().take_while(|&start| start <= row).count(), starts.count()]
+    }
+
+    fn starts_change(&self, row: usize) -> bool {
+        self.is_changed(row) && (row == 0 || !self.is_changed(row - 1))
     }
 
     /// The start of the next run of changes, or of the previous one.
     pub fn next_change(&self, from: usize, action: Action) -> usize {
-        let starts = |&row: &usize| self.is_changed(row) && (row == 0 || !self.is_changed(row - 1));
+        let starts = |&row: &usize| self.starts_change(row);
         let found = if action == Action::NextBlock {
             (from + 1..self.changes.len()).find(starts)
         } else {
@@ -149,7 +179,24 @@ impl Page {
 
     /// The function as it shows, without what was removed.
     pub fn text(&self) -> String {
-        let is_code = |&row: &usize| !matches!(self.listing.rows()[row].kind, RowKind::Removed | RowKind::Error);
+        let is_code = |&row: &usize| self.listing.rows()[row].kind.is_present();
         (0..self.changes.len()).filter(is_code).map(|row| self.listing.lines(row..row + 1)).collect()
     }
+}
+
+/// Each changed line, and the old text above it.
+fn compare_versions(listing: &Listing) -> FxHashMap<usize, ComparedLine> {
+    let mut compared = FxHashMap::default();
+    for row in (0..listing.rows().len()).filter(|&row| listing.rows()[row].kind == RowKind::OldText) {
+        let is_old = |row: &usize| listing.rows().get(*row).is_some_and(|it| it.kind == RowKind::OldText);
+        // An instruction may have several lines.
+        let (above, below) = ((0..row).rev().take_while(is_old).count(), (row..).take_while(is_old).count());
+        if above < listing.extent(row + below).len() {
+            let rows = [row, row + below + above];
+            let [mut before, mut after] = rows.map(|row| ComparedLine::new(listing.line(row)));
+            before.compare(&mut after, LocalNames::Compared);
+            compared.extend(rows.into_iter().zip([before, after]).filter(|(_, line)| !line.differing.is_empty()));
+        }
+    }
+    compared
 }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 
-use super::lines::{draw_cell, light_words};
+use super::lines::PlacedLine;
 use super::page::{Columns, Page};
 use super::view::PairView;
 use crate::graph::{Charset, Highlights, shorten};
@@ -139,7 +139,7 @@ fn draw_line(canvas: &mut Canvas, area: Rect, page: &Page, line: usize, columns:
     let cells: Vec<_> = match columns {
         Columns::Two => {
             let cell = |(side, area): (Side, Rect)| {
-                row.cells[side].as_ref().map(|cell| (area, cell, cell.place.depth, row.change))
+                PlacedLine::of(row, side, area, row.cells[side].as_ref()?.place.depth, row.change, page.left)
             };
             halves(area).into_iter().filter_map(cell).collect()
         }
@@ -147,15 +147,14 @@ fn draw_line(canvas: &mut Canvas, area: Rect, page: &Page, line: usize, columns:
             // An edit reads as the line that goes, above the line that comes.
             let half = if shown == Side::Before { Change::Removed } else { Change::Added };
             let change = row.change.map(|change| if change == Change::Edited { half } else { change });
-            let cell = row.unified().filter(|&(side, _)| side == shown);
-            cell.map(|(_, cell)| (area, cell, row.latest().1.place.depth, change)).collect()
+            Vec::from_iter(PlacedLine::of(row, shown, area, row.latest().1.place.depth, change, page.left))
         }
     };
-    cells.iter().for_each(|&(area, cell, depth, change)| draw_cell(canvas, area, cell, depth, page.left, change));
+    cells.iter().for_each(|cell| cell.draw(canvas));
     if line == page.cursor.at && (focused || row.change.is_none()) {
         canvas.cursor(area, focused);
     }
-    cells.iter().for_each(|&(area, cell, depth, _)| light_words(canvas, area, cell, depth, page.left));
+    cells.iter().for_each(|cell| cell.light(canvas));
 }
 
 /// The cursor's block, and which difference it is at.

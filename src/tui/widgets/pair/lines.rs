@@ -1,22 +1,12 @@
 //! Lines of IR with their changes marked.
 
-use std::ops::Range;
-
 use ratatui::layout::Rect;
-use unicode_width::UnicodeWidthStr;
 
-use crate::pair::diff::{Cell, Change, Size};
+use crate::pair::Side;
+use crate::pair::diff::{Change, Row, Size, words};
 use crate::tui::look::{Canvas, Rich, Role};
 use crate::tui::widgets::graph::role_of_change;
-
-/// How many bytes of a line are shown.
-const LONGEST: usize = 4_000;
-
-/// How many bytes stay of the start of a line that is cut short so that its first difference shows.
-const HEAD: usize = 18;
-
-/// How many bytes stay in front of that difference.
-const LEAD: usize = 12;
+use crate::workspace::{ComparedLine, FittedLine};
 
 pub fn sign(change: Change) -> Rich {
     Rich::new(role_of_change(change), change.sign().to_string())
@@ -40,38 +30,39 @@ pub fn counts(size: Size) -> Rich {
     size.counts().fold(Rich::default(), count)
 }
 
-/// Draws a line of IR, below `depth` followed calls and without its first `left` cells.
-pub fn draw_cell(canvas: &mut Canvas, area: Rect, cell: &Cell, depth: usize, left: usize, change: Option<Change>) {
-    change.and_then(tint_of).inspect(|&tint| canvas.tint(area, tint));
-    let gutter = change.map_or(Rich::from(" "), sign).text(" ");
-    let area = canvas.line(area, &gutter.with(role_of_change(Change::Moved), "┃ ".repeat(depth)));
-    let cut = if left == 0 { cut(cell, area.width.into()) } else { 0..0 };
-    let rest = &cell.text[cut.end..];
-    let (head, rest) = (&cell.text[..cut.start], &rest[..rest.floor_char_boundary(LONGEST)]);
-    let ellipsis = if cut.is_empty() { "" } else { " … " };
-    canvas.scrolled(area, &Rich::new(Role::Code, head).dim(ellipsis).code(rest), left);
+/// A line of IR at its place on screen.
+pub struct PlacedLine {
+    area: Rect,
+    /// How many followed calls it is below.
+    depth: usize,
+    change: Option<Change>,
+    line: FittedLine,
+    /// How many cells of it are scrolled out.
+    left: usize,
 }
 
-/// Lights the words of that line that differ.
-pub fn light_words(canvas: &mut Canvas, area: Rect, cell: &Cell, depth: usize, left: usize) {
-    let indent = (2 + 2 * depth as u16).min(area.width);
-    let area = Rect { x: area.x + indent, width: area.width - indent, ..area };
-    let cut = if left == 0 { cut(cell, area.width.into()) } else { 0..0 };
-    let start = if cut.is_empty() { 0 } else { cell.text[..cut.start].width() + " … ".width() };
-    let column =
-        |byte: usize| (start + cell.text[cut.end..byte].width()).saturating_sub(left).min(area.width.into()) as u16;
-    for words in cell.differing.iter().take_while(|words| column(words.start) < area.width) {
-        let (start, end) = (column(words.start), column(words.end));
-        canvas.tint(Rect { x: area.x + start, width: end - start, ..area }, Role::ChangedWord);
+impl PlacedLine {
+    /// One side of a row. It is shortened only if a difference would be out of view otherwise.
+    pub fn of(row: &Row, side: Side, area: Rect, depth: usize, change: Option<Change>, left: usize) -> Option<Self> {
+        let (cell, other) = (row.cells[side].as_ref()?, &row.cells[side.other()]);
+        let differences = other.iter().flat_map(|other| other.differing.iter().map(|at| &other.text[at.clone()]));
+        let instead = differences.flat_map(|text| words(text).map(|word| text[word].to_owned())).collect();
+        let line = ComparedLine { text: cell.text.clone(), differing: cell.differing.clone(), instead };
+        let room = if left > 0 || cell.differing.is_empty() { usize::MAX } else { area.width.into() };
+        Some(Self { area, depth, change, line: line.fit(room.saturating_sub(2 + 2 * depth)), left })
     }
-}
 
-/// The bytes to leave out of a line whose first difference lies beyond `width`.
-fn cut(cell: &Cell, width: usize) -> Range<usize> {
-    let (text, Some(first)) = (&cell.text, cell.differing.first()) else { return 0..0 };
-    let word_before = |byte: usize| text[..text.floor_char_boundary(byte)].rfind(' ').unwrap_or(0);
-    // No more is left out than it takes to show the end of the line.
-    let end = first.start.saturating_sub(LEAD).min((text.len() + HEAD + LEAD).saturating_sub(width));
-    let cut = word_before(HEAD)..word_before(end) + 1;
-    if first.end >= width && cut.len() > " … ".len() { cut } else { 0..0 }
+    pub fn draw(&self, canvas: &mut Canvas) {
+        self.change.and_then(tint_of).inspect(|&tint| canvas.tint(self.area, tint));
+        let gutter = self.change.map_or(Rich::from(" "), sign).text(" ");
+        let area = canvas.line(self.area, &gutter.with(role_of_change(Change::Moved), "┃ ".repeat(self.depth)));
+        canvas.scrolled(area, &Rich::new(Role::Code, &self.line.text), self.left);
+    }
+
+    /// Lights the words that differ.
+    pub fn light(&self, canvas: &mut Canvas) {
+        let indent = (2 + 2 * self.depth as u16).min(self.area.width);
+        let area = Rect { x: self.area.x + indent, width: self.area.width - indent, ..self.area };
+        canvas.light_differences(area, &self.line, self.left, Role::ChangedWord);
+    }
 }

@@ -9,6 +9,7 @@ use crate::pair::{Side, Sides};
 use crate::tui::input::Action;
 use crate::tui::widgets::code::matches;
 use crate::tui::widgets::cursor::round_from;
+use crate::workspace::names::readable_line;
 
 /// How many cells a line scrolls sideways at a time.
 const SIDEWAYS: usize = 20;
@@ -22,7 +23,7 @@ pub struct PairView {
     pub page: Option<Page>,
     pub graphs: Graphs,
     pub as_graphs: bool,
-    boxes: Boxes,
+    is_detailed: bool,
     /// How the IR is laid out, if the user has chosen; and how it was last drawn.
     pub(super) chosen_columns: Option<Columns>,
     pub(super) drawn_columns: Option<Columns>,
@@ -41,15 +42,14 @@ impl PairView {
 
     /// How the graphs are to be drawn, given the choices that hold on every screen; unless they do not show.
     pub fn graph_options(&self, common: graph::Options) -> Option<graph::Options> {
-        self.as_graphs.then_some(graph::Options { boxes: self.boxes, ..common })
+        let boxes = if self.is_detailed { Boxes::Detailed } else { Boxes::Captioned };
+        self.as_graphs.then_some(graph::Options { boxes, ..common })
     }
 
     /// Takes an action for the pane of one side, and says whether it means something here.
     pub fn act(&mut self, side: Side, action: Action) -> bool {
         match action {
-            Action::DiffDetail => {
-                self.boxes = if self.boxes == Boxes::Compact { Boxes::Detailed } else { Boxes::Compact }
-            }
+            Action::DiffDetail => self.is_detailed = !self.is_detailed,
             Action::DiffColumns => {
                 self.chosen_columns =
                     Some(if self.drawn_columns == Some(Columns::Two) { Columns::One } else { Columns::Two });
@@ -115,7 +115,9 @@ impl PairView {
             let unified = page.rows[row].unified().map(|(_, cell)| cell);
             if self.drawn_columns == Some(Columns::One) { Vec::from_iter(unified) } else { cells.collect() }
                 .into_iter()
-                .any(|cell| !matches(&cell.text, search).is_empty())
+                .any(|cell| {
+                    [&cell.text, &readable_line(&cell.text)].iter().any(|text| !matches(text, search).is_empty())
+                })
         };
         round_from(page.row(), page.rows.len(), action).find(shows).map(|row| page.go(row)).is_some()
     }
