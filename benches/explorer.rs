@@ -171,6 +171,18 @@ fn main() -> ExitCode {
         holds &= bench.time("filtering remarks", "e -x", 10);
         bench.prepare(&format!("<esc>:function<space>{name}<enter>gg"), "define");
     }
+    bench.prepare("<backtab>gg", "▼");
+    bench.session.type_keys("o");
+    holds &= bench.time("the overview", "jjjk", 50);
+    bench.session.type_keys("oC<down><enter>");
+    holds &= bench.time("moving in a case", "jjljkhkk", 50);
+    bench.prepare("Z", "around");
+    holds &= bench.time("a neighbourhood", "jjjjkkkk", 25);
+    bench.prepare("Z3", "Groups");
+    holds &= bench.time("groups", "jjjl", 100);
+    bench.prepare("go", "Repeated bytes");
+    holds &= bench.time("origins", "jjjk", 50);
+    bench.prepare("1gg<tab>", "▸ IR");
     holds &= bench.time("marking", " } }X}", 100);
     // Not every region that is offered is eligible as it is.
     bench.prepare("r<down><enter>=]", "verifier");

@@ -39,3 +39,9 @@ impl<T: Default> PerThread<T> {
         self.0[thread.min(self.0.len() - 1)].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+impl<T> std::fmt::Debug for PerThread<T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("PerThread")
+    }
+}

@@ -70,7 +70,7 @@ fn names_stay_text() {
 }
 
 #[test]
-fn loose_ends_are_drawn() {
+fn an_unfinished_function_is_drawn() {
     let document = Document::open(SHAPES.into());
     let mut function = document.function(document.definition_named("nest").unwrap()).unwrap().as_ref().clone();
     let [gone, open] = ["inner.body", "outer.next"].map(|name| document.block_named(&function, name).unwrap());
@@ -80,7 +80,8 @@ fn loose_ends_are_drawn() {
     assert!(drawing.text().contains(" no terminator "));
     let rect = |name| drawing.rect(document.block_named(&function, name).unwrap()).unwrap();
     assert!(rect("swap").y > rect("inner").y, "what is cut off stays below the cut\n{}", drawing.text());
-    assert_eq!((drawing.rect(gone), drawing.neighbour(gone, Direction::Down)), (None, None));
+    assert!(drawing.rect(gone).is_some_and(|rect| rect.y > drawing.rect(function.entry().unwrap()).unwrap().y));
+    assert!(drawing.text().contains(" in the caller "));
 }
 
 #[test]

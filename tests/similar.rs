@@ -57,7 +57,7 @@ fn a_mismatch_names_its_place_and_its_rule() {
         ("%x = icmp eq i32 %a, 1", "%x = icmp ne i32 %a, 1", 0, "the predicate"),
         ("%x = load i32, ptr %p, align 1", "%x = load i32, ptr %p", 0, "the alignment"),
         ("%x = alloca i32", "%x = add i32 %a, 1", 0, "`alloca` on the left is never matched"),
-        ("%x = alloca i32", "%x = alloca i32", 0, "cut into pieces at `alloca`"),
+        ("%x = alloca i32", "%x = alloca i32", 0, "between their `alloca` instructions"),
         ("call void @g(i32 1)", "call void @g(i32 noundef 1)", 0, "attributes: none against noundef"),
         ("call void @g(i32 1); call void @g(i32 2)", "call void @g(i32 1)", 1, "on the right ends here"),
         (
@@ -121,7 +121,10 @@ fn the_formats_list_the_same_group() {
     let printed = |format| {
         String::from_utf8(common::irx(&["similar", "-", "--policy=llvm", "--format", format], &text).stdout).unwrap()
     };
-    assert!(printed("text").starts_with("3 instructions in 2 places, and 1 shorter tail\n  @f0:entry, lines 3-5\n"));
+    common::has_in_order(
+        &printed("text"),
+        &["copies in f0 and f1\n  3 instructions in 2 places", "; holds 1 shorter group\n  @f0:entry, lines 3-5\n"],
+    );
     let json: serde_json::Value = serde_json::from_str(&printed("json")).unwrap();
     assert_eq!((&json[0]["members"][1]["lines"][0], &json[1]["tail_of"]), (&10.into(), &0.into()));
     assert_eq!(ranges(&printed("llvm-sim")), [[(1, 3), (5, 7)].into(), [(2, 3), (6, 7)].into()].into());

@@ -22,6 +22,6 @@ pub(crate) use funclets::{Funclet, Funclets, has_funclets};
 pub(crate) use loops::{Loop, Loops};
 pub(crate) use module_flags::module_flags;
 pub(crate) use post_dominators::PostDominators;
-pub(crate) use sources::{Frame, SourceFunction, SourcePlace, Sources, file_name};
+pub(crate) use sources::{Frame, KnownSources, SourceFunction, SourcePlace, Sources, file_name};
 pub use verify::verify_module;
 pub(crate) use verify::{Problem, Site, is_valid, verify, verify_flow, verify_function, verify_parsed};

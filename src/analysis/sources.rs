@@ -64,6 +64,12 @@ pub(crate) struct Frame {
 /// Reads locations, and remembers the scopes that it has met.
 pub struct Sources<'a> {
     document: &'a Document,
+    known: KnownSources,
+}
+
+/// What has been read of one document's debug info.
+#[derive(Default)]
+pub(crate) struct KnownSources {
     scopes: FxHashMap<Md, Option<Scope>>,
     files: FxHashMap<Md, Option<Arc<Path>>>,
     frames: FxHashMap<Md, Option<Arc<Frame>>>,
@@ -79,8 +85,19 @@ struct Scope {
 impl<'a> Sources<'a> {
     /// A reader of the locations in `document`.
     pub fn new(document: &'a Document) -> Self {
-        let (scopes, files, frames) = Default::default();
-        Self { document, scopes, files, frames }
+        Self { document, known: KnownSources::default() }
+    }
+
+    /// Lends `read` a reader that starts from what is `known`, and adds to that.
+    pub(crate) fn resuming<T>(
+        document: &'a Document,
+        known: &mut KnownSources,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut sources = Self { document, known: std::mem::take(known) };
+        let result = read(&mut sources);
+        *known = sources.known;
+        result
     }
 
     /// The place that an instruction's `!dbg` location names, or where a function's `!dbg` subprogram starts.
@@ -105,6 +122,20 @@ impl<'a> Sources<'a> {
         Some(insts.take(MOST_WITHOUT_LINE).filter_map(outermost).find(|frame| frame.place.line > 0)?.place.clone())
     }
 
+    /// The same, but inside the inlined calls for as long as those are in the function's own file.
+    pub(crate) fn place_in_own_file(
+        &mut self,
+        function: &Function,
+        insts: impl Iterator<Item = Inst>,
+    ) -> Option<SourcePlace> {
+        let innermost = |inst: Inst| {
+            let frames = self.frames(function[inst].location?);
+            let own_file = &frames.last()?.place.file;
+            Some(frames.iter().find(|frame| frame.place.line > 0 && frame.place.file == *own_file)?.place.clone())
+        };
+        insts.take(MOST_WITHOUT_LINE).find_map(innermost)
+    }
+
     /// The `DISubprogram` of the function in whose source a location lies.
     pub(crate) fn subprogram(&mut self, location: Md) -> Option<Md> {
         let node = self.document.node(location)?;
@@ -112,7 +143,7 @@ impl<'a> Sources<'a> {
     }
 
     fn frame(&mut self, location: Md) -> Option<Arc<Frame>> {
-        if let Some(known) = self.frames.get(&location) {
+        if let Some(known) = self.known.frames.get(&location) {
             return known.clone();
         }
         let frame = self.document.node(location).and_then(|node| {
@@ -121,7 +152,7 @@ impl<'a> Sources<'a> {
             let place = SourcePlace { file, line, column, function: function.name.clone() };
             Some(Arc::new(Frame { place, function, call: node.md("inlinedAt") }))
         });
-        self.frames.insert(location, frame.clone());
+        self.known.frames.insert(location, frame.clone());
         frame
     }
 
@@ -130,11 +161,11 @@ impl<'a> Sources<'a> {
     }
 
     fn scope(&mut self, md: Md, depth: usize) -> Option<Scope> {
-        if let Some(known) = self.scopes.get(&md) {
+        if let Some(known) = self.known.scopes.get(&md) {
             return known.clone();
         }
         let scope = self.read_scope(md, depth);
-        self.scopes.insert(md, scope.clone());
+        self.known.scopes.insert(md, scope.clone());
         scope
     }
 
@@ -160,7 +191,7 @@ impl<'a> Sources<'a> {
             let part = |label| PathBuf::from(&*String::from_utf8_lossy(&text(label)));
             Some(part("directory").join(part("filename")).components().collect::<PathBuf>().into())
         };
-        self.files.entry(md).or_insert_with(read).clone()
+        self.known.files.entry(md).or_insert_with(read).clone()
     }
 }
 

@@ -13,8 +13,9 @@ use super::files::{Input, Output, Usage, say};
 use super::matching::MatchingArgs;
 use super::origins::{self, WIDEST_TITLE};
 use super::progress::with_progress;
+use crate::analysis::Sources;
 use crate::ir::Inst;
-use crate::origins::{OriginFinder, Totals};
+use crate::origins::{Totals, origin_of};
 use crate::outline::{Finding, Options, Policy, Survey};
 use crate::similar::{self, Group, Sequence, Whereabouts};
 use crate::syntax::{Detail, Document, Numbering, Printer};
@@ -114,20 +115,20 @@ fn list_ranked(args: Args) -> anyhow::Result<()> {
     heads.iter().enumerate().filter(|(group, head)| group != *head).for_each(|(_, &head)| shorter[head] += 1);
     let listed: Vec<_> = (0..heads.len()).filter(|&group| heads[group] == group).collect();
     let printers = Vec::from_iter(survey.sequence().bodies().iter().map(|_| OnceLock::new()));
-    let text = |finder: &mut OriginFinder, &group: &usize| {
+    let text = |&group: &usize| {
         let (finding, mut text) = (&survey.findings()[group], Vec::new());
         let first = finding.representative().candidate;
         let printer = printers[survey.sequence().owner(first.start)].get_or_init(|| {
             Printer::new(source.document, survey.window(first).function(), Numbering::AsInFile)
                 .with_detail(Detail::Plain)
         });
-        writeln!(text, "{}", finder.origin(finding).title(WIDEST_TITLE))?;
+        writeln!(text, "{}", origin_of(&survey, finding, &texts).title(WIDEST_TITLE))?;
         write_group(&survey, finding, shorter[group], printer, &mut text).map(|()| text)
     };
     args.output.write(|out| {
         // The reader of a pipe may want only the first few.
         for batch in listed.chunks(BATCH) {
-            let texts: Vec<_> = batch.par_iter().map_init(|| OriginFinder::new(&survey, &texts), text).collect();
+            let texts: Vec<_> = batch.par_iter().map(text).collect();
             texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
         }
         Ok(())
@@ -180,10 +181,14 @@ fn write_json(document: &Document, sequence: &Sequence, groups: &[Group], out: &
         tail_of: Option<usize>,
         members: Vec<Whereabouts>,
     }
+    let mut sources = Sources::new(document);
     let entry = |(index, (group, head)): (usize, (&Group, usize))| Entry {
         instructions: group.len,
         tail_of: (head != index).then_some(head),
-        members: group.members().map(|member| Whereabouts::of(document, sequence.window(member))).collect(),
+        members: group
+            .members()
+            .map(|member| Whereabouts::of(document, sequence.window(member), &mut sources))
+            .collect(),
     };
     let entries: Vec<_> =
         groups.iter().zip(similar::heads(groups.iter().map(Group::members))).enumerate().map(entry).collect();

@@ -9,7 +9,7 @@ use super::mismatch::{self, MOST_SHOWN};
 use super::origins::WIDEST_TITLE;
 use super::outline::{DecidingArgs, locate};
 use super::split;
-use crate::origins::{OriginFinder, SourceTexts};
+use crate::origins::{SourceTexts, origin_of};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
 use crate::toolchain::source_texts;
@@ -91,7 +91,7 @@ impl Answer<'_> {
 
     fn group(&self, finding: &Finding, ranges: &[Candidate], out: &mut dyn Write) -> io::Result<()> {
         let survey = self.survey;
-        let origin = OriginFinder::new(survey, &self.texts).origin(finding).title(WIDEST_TITLE);
+        let origin = origin_of(survey, finding, &self.texts).title(WIDEST_TITLE);
         writeln!(out, "\n{}\n  Origin: {origin}", survey.headline(finding))?;
         let is_asked = |candidate: Candidate| ranges.iter().any(|&range| range.overlaps(candidate));
         let mut members = finding.members.clone();

@@ -126,7 +126,14 @@ impl Builder<'_> {
             if cut == Some(block) {
                 let nodes_of =
                     |blocks: &[Block]| BTreeSet::from_iter(blocks.iter().filter_map(|&it| self.graph.node_of[it]));
-                let (pending, below) = (nodes_of(&self.options.pending_exits), nodes_of(&cut_off(function)));
+                let exits = if function.terminator(block).is_none() { &self.options.pending_exits[..] } else { &[] };
+                let (pending, below) = (nodes_of(exits), nodes_of(&cut_off(function)));
+                // The edges take the place of the word on the border.
+                if let Some(ending) = self.graph.nodes[node].ending.take_if(|_| !pending.is_empty()) {
+                    self.graph.nodes[node]
+                        .lines
+                        .push(Line { inst: None, text: format!("{} yet", <&str>::from(ending)) });
+                }
                 let kind = if pending.len() > 2 { Kind::Case } else { Kind::Plain };
                 ways.extend(pending.iter().map(|&to| (to, kind, String::new())));
                 ways.extend(below.difference(&pending).map(|&to| (to, Kind::Unseen, String::new())));

@@ -9,7 +9,7 @@ pub struct Case {
     pub target: Block,
     /// As in `default,3,7..9`.
     pub label: String,
-    /// Each number on its own.
+    /// Each number on its own, and then as the IR prints it if that differs.
     pub numbers: Vec<i128>,
 }
 
@@ -36,12 +36,16 @@ pub fn cases_of(function: &Function, block: Block) -> Vec<Case> {
     let Some(switch @ InstData { operands, .. }) = switch else { return Vec::new() };
     let (number_of, default) = (case_numbers(function, switch), operands.get(1).and_then(|it| it.block()));
     let pairs = operands.get(2..).unwrap_or_default().chunks_exact(2);
-    let mut edges: Vec<_> = pairs.filter_map(|case| Some((case[1].block()?, number_of(case[0])))).collect();
+    let mut edges: Vec<_> =
+        pairs.filter_map(|case| Some((case[1].block()?, number_of(case[0]).zip(function.int_of(case[0]))))).collect();
     edges.extend(default.map(|default| (default, None)));
     edges.sort_unstable();
-    let case = |same: &[(Block, Option<i128>)]| {
-        let (target, numbers) = (same[0].0, Vec::from_iter(same.iter().filter_map(|edge| edge.1)));
+    let case = |same: &[(Block, Option<(i128, i128)>)]| {
+        let (target, (mut numbers, mut printed)): (_, (Vec<_>, Vec<_>)) =
+            (same[0].0, same.iter().filter_map(|edge| edge.1).unzip());
+        printed.retain(|number| numbers.binary_search(number).is_err());
         let words = (Some(target) == default).then(|| "default".to_owned()).into_iter().chain(ranges(numbers.clone()));
+        numbers.extend(printed);
         Case { target, label: words.collect::<Vec<_>>().join(","), numbers }
     };
     let mut cases: Vec<_> = edges.chunk_by(|one, next| one.0 == next.0).map(case).collect();

@@ -64,7 +64,7 @@ impl<'a> Contents<'a> {
             }
             None => {
                 let code = function.insts(block).filter(|&inst| !function[inst].op.is_phi());
-                format!("line {}", self.sources.own_place(function, code)?.line)
+                format!("line {}", self.sources.place_in_own_file(function, code)?.line)
             }
         };
         Some(Line { inst: None, text })

@@ -52,12 +52,14 @@ pub fn neighbourhood(cfg: &Cfg, centre: Block) -> BTreeSet<Block> {
     blocks
 }
 
-/// The blocks outside that those `inside` branch to, and those that branch to them unless they are many.
+/// The blocks outside that those `inside` branch to, and those from which they are entered, unless those are many.
 pub(super) fn border(cfg: &Cfg, inside: &BTreeSet<Block>) -> BTreeSet<Block> {
+    let dominators = Dominators::of(cfg);
     let around = |&block: &Block| {
-        let sources = BTreeSet::from_iter(cfg.predecessors(block).iter().copied().filter(|it| !inside.contains(it)));
-        let sources = if sources.len() > MOST_EDGES { BTreeSet::new() } else { sources };
-        cfg.successors(block).iter().copied().filter(|it| !inside.contains(it)).chain(sources)
+        let sources = BTreeSet::from_iter(cfg.predecessors(block).iter().copied());
+        let is_start = sources.iter().all(|&it| !inside.contains(&it) || dominators.dominates(block, it));
+        let sources = if is_start && sources.len() <= MOST_EDGES { sources } else { BTreeSet::new() };
+        cfg.successors(block).iter().copied().chain(sources)
     };
-    inside.iter().flat_map(around).collect()
+    inside.iter().flat_map(around).filter(|block| !inside.contains(block)).collect()
 }

@@ -15,12 +15,15 @@ pub fn origin(document: &Document, members: &[Window]) -> Option<SourceOrigin> {
 /// Members in functions whose names differ only in their template arguments, or in Rust's hash.
 fn instances(document: &Document, members: &[Window]) -> Option<SourceOrigin> {
     let name = |member: &Window| without_arguments(&demangle(&document.pool.spelling(member.function().header.name)));
-    let names: Vec<_> = sample(members, MOST_MEMBERS).map(name).collect();
-    let (general, _) = commonest(&names, most_members(names.len()))?;
+    // One of Rust's two manglings leaves the arguments out.
+    let stem = |member: &Window| name(member).replace("<…>", "");
+    let stems: Vec<_> = sample(members, MOST_MEMBERS).map(stem).collect();
+    let (common, _) = commonest(&stems, most_members(stems.len()))?;
+    let general = name(members.iter().find(|member| stem(member) == *common)?);
     let hosts = members.chunk_by(|one, next| one.body.global == next.body.global).map(|same| &same[0]);
     let instance = |member: &Window| Occurrence::Function { host: member.body.global, call: None };
-    let occurrences = hosts.filter(|member| name(member) == *general).map(instance).collect();
-    let origin = SourceOrigin { occurrences, ..SourceOrigin::of_members(OriginKind::Instances, general.clone(), &[]) };
+    let occurrences = hosts.filter(|member| stem(member) == *common).map(instance).collect();
+    let origin = SourceOrigin { occurrences, ..SourceOrigin::of_members(OriginKind::Instances, general, &[]) };
     (origin.count() > 1).then_some(origin)
 }
 

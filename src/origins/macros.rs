@@ -25,7 +25,7 @@ pub fn expanded_at(texts: &SourceTexts, place: &SourcePlace) -> Option<Macro> {
     let rest = line.get(place.column.checked_sub(1)? as usize..)?;
     let name = Some(first_word(rest)).filter(|name| !name.is_empty())?;
     let is_call = rest[name.len()..].trim_start().starts_with('(');
-    let name = match definition(texts, &place.file, name, DEEPEST_INCLUDE) {
+    let name = match definition(texts, &place.file, place.line, name, DEEPEST_INCLUDE) {
         definition @ Some(_) => return Some(Macro { name: name.into(), definition }),
         None if rest[name.len()..].starts_with("!(") || rest[name.len()..].starts_with("![") => format!("{name}!"),
         None if line.trim_start().starts_with("#[derive(") => format!("derive({name})"),
@@ -35,11 +35,14 @@ pub fn expanded_at(texts: &SourceTexts, place: &SourcePlace) -> Option<Macro> {
     Some(Macro { name, definition: None })
 }
 
-fn definition(texts: &SourceTexts, file: &Path, name: &str, depth: usize) -> Option<SourceLine> {
+/// The last definition of `name` above line `end` of a file, or in a header that is included there.
+fn definition(texts: &SourceTexts, file: &Path, end: u32, name: &str, depth: usize) -> Option<SourceLine> {
     let text = texts.get(file)?;
-    let own = text.defines.get(name).map(|&line| SourceLine { file: file.into(), line });
-    let included = |header: &String| definition(texts, &file.parent()?.join(header), name, depth.checked_sub(1)?);
-    own.or_else(|| text.includes.iter().find_map(included))
+    let own = text.defines.get(name).and_then(|lines| lines.iter().copied().rfind(|&line| line < end));
+    let mut later = text.includes.iter().rev().filter(|it| it.line < end && Some(it.line) > own);
+    let included =
+        later.find_map(|it| definition(texts, &file.parent()?.join(&it.file), u32::MAX, name, depth.checked_sub(1)?));
+    included.or(own.map(|line| SourceLine { file: file.into(), line }))
 }
 
 /// The `macro_rules!` that `place` is in, going by the indentation.

@@ -21,7 +21,7 @@ mod origin;
 mod source_texts;
 mod totals;
 
-pub use self::finder::OriginFinder;
+pub use self::finder::origin_of;
 pub use self::origin::{OriginKind, SourceOrigin};
 pub use self::source_texts::SourceTexts;
 pub use self::totals::{OriginTotal, Share, Totals};

@@ -16,10 +16,15 @@ pub struct SourceTexts {
 /// One file, with its preprocessor's lines.
 pub struct SourceText {
     lines: Vec<String>,
-    /// The line of each `#define`, by name.
-    pub(super) defines: FxHashMap<String, u32>,
+    /// The lines of the `#define`s, by name.
+    pub(super) defines: FxHashMap<String, Vec<u32>>,
     /// The files that it includes in quotes.
-    pub(super) includes: Vec<String>,
+    pub(super) includes: Vec<Include>,
+}
+
+pub(super) struct Include {
+    pub line: u32,
+    pub file: String,
 }
 
 impl SourceTexts {
@@ -37,13 +42,13 @@ impl SourceTexts {
 
 impl SourceText {
     fn of(lines: Vec<String>) -> Self {
-        let (mut defines, mut includes) = (FxHashMap::default(), Vec::new());
+        let (mut defines, mut includes) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
         for (number, line) in (1..).zip(&lines) {
             let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim_start) else { continue };
             if let Some(rest) = directive.strip_prefix("define") {
-                defines.entry(first_word(rest.trim_start()).to_owned()).or_insert(number);
+                defines.entry(first_word(rest.trim_start()).to_owned()).or_default().push(number);
             } else if directive.starts_with("include") {
-                includes.extend(directive.split('"').nth(1).map(String::from));
+                includes.extend(directive.split('"').nth(1).map(|file| Include { line: number, file: file.into() }));
             }
         }
         Self { lines, defines, includes }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::finder::OriginFinder;
+use super::finder::origin_of;
 use super::origin::SourceOrigin;
 use super::source_texts::SourceTexts;
 use crate::ir::printable;
@@ -69,9 +69,8 @@ impl Totals {
         let options = Options { matching, linkonce_odr: true, explained: Explained::Winners, ..Options::default() };
         let survey = Survey::new(document, &options, progress)?;
         progress.begin("tracing repeats to the source", 0)?;
-        let attribute = |finder: &mut OriginFinder, (group, finding)| Attributed::of(&survey, finder, group, finding);
-        let groups: Vec<_> =
-            survey.winners().par_iter().enumerate().map_init(|| OriginFinder::new(&survey, texts), attribute).collect();
+        let attribute = |(group, finding)| Attributed::of(&survey, texts, group, finding);
+        let groups: Vec<_> = survey.winners().par_iter().enumerate().map(attribute).collect();
         let origins = by_origin(&survey, &groups);
         let files = shares(&survey, &groups, &origins, |home| &home.file);
         let crates = shares(&survey, &groups, &origins, |home| &home.scope);
@@ -95,12 +94,13 @@ impl Totals {
 }
 
 impl Attributed {
-    fn of(survey: &Survey, finder: &mut OriginFinder, group: usize, finding: &Finding) -> Self {
-        let origin = finder.origin(finding);
+    fn of(survey: &Survey, texts: &SourceTexts, group: usize, finding: &Finding) -> Self {
+        let origin = origin_of(survey, finding, texts);
         let path = |file: &std::path::Path| printable(file.as_os_str().as_encoded_bytes()).into_owned();
-        let mut home = |member: Candidate| {
+        let home = |member: Candidate| {
             let header = &survey.window(member).function().header;
-            let place = header.subprogram.and_then(|subprogram| finder.sources.place(subprogram));
+            let place =
+                header.subprogram.and_then(|subprogram| survey.with_sources(|sources| sources.place(subprogram)));
             let name = demangle(&survey.document().pool.spelling(header.name));
             Home { file: place.map(|place| path(&place.file)), scope: outermost_scope(&name).map(String::from) }
         };
@@ -108,7 +108,7 @@ impl Attributed {
             file: origin.place.as_ref().map(|place| path(&place.file)).or(host.file),
             scope: outermost_scope(&origin.name).map(String::from).or(host.scope),
         };
-        let homes = finding.regions().map(&mut home);
+        let homes = finding.regions().map(home);
         let homes = if origin.is_one_definition() { homes.take(1).map(defined).collect() } else { homes.collect() };
         Self { group, origin, homes }
     }

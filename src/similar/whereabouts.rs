@@ -25,7 +25,7 @@ pub struct Whereabouts {
 
 impl Whereabouts {
     /// Those of `window`.
-    pub fn of(document: &Document, window: Window) -> Self {
+    pub fn of(document: &Document, window: Window, sources: &mut Sources) -> Self {
         let function = window.function();
         let block = function[function.block_of(window.first())].name;
         let spans = function[window.first()].origin.span().zip(function[window.last()].origin.span());
@@ -33,7 +33,7 @@ impl Whereabouts {
             function: document.pool.spelling(function.header.name).into(),
             block: (block != Name::None).then(|| document.pool.spelling(block).into()),
             lines: spans.map(|(first, last)| [first.start, last.end.saturating_sub(1)].map(|at| document.line_of(at))),
-            source: Sources::new(document).own_place(function, window.insts().iter().copied()).map(|it| it.to_string()),
+            source: sources.own_place(function, window.insts().iter().copied()).map(|it| it.to_string()),
         }
     }
 

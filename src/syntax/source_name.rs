@@ -202,7 +202,7 @@ impl Style {
     fn self_type(self, inner: &[Piece]) -> String {
         let position = |keyword| inner.iter().position(|it| matches!(it, Piece::Word(word) if *word == keyword));
         let ty = match (position("as"), position("for").or(position("impl"))) {
-            (None, None) if !self.scopes => inner,
+            (None, None) => inner,
             _ if self.traits => return format!("<{}>", self.spell(inner)),
             (Some(end), _) => &inner[..end],
             (_, start) => &inner[start.map_or(0, |start| start + 1)..],

@@ -72,6 +72,9 @@ struct Level {
 
 /// `instead` has the words that the line's counterparts have in place of the `differing` ones.
 pub(super) fn fit(text: &str, differing: &[Range<usize>], instead: &[String], width: usize) -> FittedLine {
+    if let Some(first) = differing.iter().map(|range| range.start).min().filter(|&first| first > LONGEST / 2) {
+        return fit_far(text, first, differing, instead, width);
+    }
     let words = classified(&text[..text.floor_char_boundary(LONGEST)], differing);
     let mut order: Vec<_> = (0..words.len()).filter(|&index| words[index].class != Class::Kept).collect();
     order.sort_by_key(|&index| (words[index].class, Reverse(index)));
@@ -87,18 +90,31 @@ pub(super) fn fit(text: &str, differing: &[Range<usize>], instead: &[String], wi
     if let Some(line) = gentle.into_iter().map(spell).find(fits) {
         return line;
     }
-    // The end of a line may be cut off, as long as nothing differs there.
+    // The end of a line may be cut off, as long as nothing differs there and it names no blocks.
+    let is_branch = words.last().is_some_and(|last| last.class == Class::Target);
     let shows_differences =
         |line: &FittedLine| line.differing.last().is_none_or(|last| line.text[..last.end].width() < width);
     let counts = Vec::from_iter(narrow.omitted..=order.len());
     let enough = |level: Level| {
         let too_few = |&omitted: &usize| {
-            !Some(spell(Level { omitted, ..level })).is_some_and(|it| fits(&it) || shows_differences(&it))
+            !Some(spell(Level { omitted, ..level })).is_some_and(|it| fits(&it) || !is_branch && shows_differences(&it))
         };
         Some(spell(Level { omitted: *counts.get(counts.partition_point(too_few))?, ..level }))
     };
     let narrowest = Level { differing_names: NARROW_NAME.max(width / 2), ..narrow };
     enough(narrow).or_else(|| enough(narrowest)).unwrap_or_else(|| spell(Level { omitted: order.len(), ..narrowest }))
+}
+
+/// The same for a line whose `first` difference is far along, as in a large table. It loses its middle at once.
+fn fit_far(text: &str, first: usize, differing: &[Range<usize>], instead: &[String], width: usize) -> FittedLine {
+    let word_before = |byte: usize| text[..text.floor_char_boundary(byte)].rfind(' ').unwrap_or(0);
+    let (head, tail) = (
+        format!("{} …", &text[..word_before(NARROW_NAME)]),
+        word_before(first).max(text.floor_char_boundary(first - NARROW_NAME)),
+    );
+    let moved = |range: &Range<usize>| range.start - tail + head.len()..range.end - tail + head.len();
+    let differing: Vec<_> = differing.iter().map(moved).collect();
+    fit(&(head + &text[tail..text.floor_char_boundary(tail + LONGEST)]), &differing, instead, width)
 }
 
 fn spell(words: &[Word], ranks: &[usize], instead: &[String], level: Level) -> FittedLine {

@@ -80,3 +80,16 @@ pub fn packet_for(triple: &str) -> String {
     };
     include_str!("../../examples/packet.ll").lines().map(line).collect()
 }
+
+/// Compiles `source`, which is saved as `name` in `folder`, to IR beside it. None if clang is missing.
+pub fn compiled(folder: &std::path::Path, name: &str, source: &str, flags: &[&str]) -> Option<PathBuf> {
+    let (clang, file) = (llvm("clang-22")?, folder.join(name));
+    std::fs::write(&file, source).unwrap();
+    let arguments =
+        [&["-S", "-emit-llvm", "--target=x86_64-linux-gnu", "-o", "-", file.to_str().unwrap()], flags].concat();
+    std::fs::write(file.with_extension("ll"), clang.output(&arguments, "")).unwrap();
+    Some(file.with_extension("ll"))
+}
+
+/// C++ in which one repeat comes from each kind of origin.
+pub const REPEATS: &str = include_str!("repeats.cpp");

@@ -18,9 +18,9 @@ fn after_a_risky_group() -> String {
 fn invalid_ir_is_listed_above_what_only_might_go_wrong() {
     let mut explorer = Driver::open(after_a_risky_group());
     explorer.keys("p3");
-    assert!(explorer.find("? strict, lax").1 < explorer.find("! scaled_width").1);
+    assert!(explorer.find("? copies in strict and lax").1 < explorer.find("! copies in scaled_width").1);
     explorer.keys("t").click("unsound (");
-    assert!(explorer.find("! scaled_width").1 < explorer.find("? strict, lax").1);
+    assert!(explorer.find("! copies in scaled_width").1 < explorer.find("? copies in strict and lax").1);
     explorer.keys("gg").shows("! LLVM 22 would write invalid IR");
 }
 
@@ -48,7 +48,7 @@ fn one_key_goes_to_the_group_and_the_phase_that_opt_breaks() {
         .shows("scaled_width")
         .shows("write invalid IR");
     explorer.keys("B").shows("the gravest first").keys("<down><enter><esc>").is_at("Build the function");
-    explorer.keys("<esc>").shows("llvm policy").is_at("strict, lax");
+    explorer.keys("<esc>").shows("llvm policy").is_at("copies in strict and lax");
 }
 
 #[test]

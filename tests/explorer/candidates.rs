@@ -25,10 +25,15 @@ fn a_group_shows_its_members_side_by_side_with_its_fate_and_cost() {
 }
 
 #[test]
-fn tails_fold_and_filters_narrow_the_list() {
+fn shorter_groups_fold_and_filters_narrow_the_list() {
     let mut explorer = candidates(LOOP_PHI);
-    explorer.lacks("↳ tail").keys("<space>").shows("↳ tail").keys("<space>").lacks("↳ tail");
-    explorer.keys("t").shows("refused (2)").keys("6").shows("two edges from outside");
+    explorer
+        .lacks("↳ a shorter part")
+        .keys("<space>")
+        .shows("↳ a shorter part")
+        .keys("<space>")
+        .lacks("↳ a shorter part");
+    explorer.keys("t").shows("refused (1)").keys("6").shows("two edges from outside");
     explorer.keys("t1").shows("No group passes the filters");
 }
 
@@ -36,7 +41,7 @@ fn tails_fold_and_filters_narrow_the_list() {
 fn a_group_is_forced_and_a_member_excluded_until_that_is_taken_back() {
     let mut explorer = candidates(PHI_PARAMETER);
     explorer.keys("t4+").shows("Outlined as @outlined_ir_func_0").shows("1 choice");
-    explorer.keys("<tab>-").shows("You excluded it").shows("0 of").keys("-").shows("1 of");
+    explorer.keys("<tab>-").shows("You excluded this code").shows("0 of").keys("-").shows("1 of");
     explorer.save_outside(PHI_PARAMETER.replace("@scale", "@resize")).shows("in resize").shows("1 of");
     explorer.shows("resize joined this group; scale left this group");
 }
@@ -84,15 +89,15 @@ fn the_entry_block_stands_for_its_function_in_a_comparison() {
     };
     let mut explorer = Driver::open(function("times", "mul") + &function("over", "sdiv"));
     explorer.keys("P").shows("Pinned the function times.").keys("fover<enter>w");
-    explorer.shows("They part after 1 instruction: `mul` is not `sdiv`.");
+    explorer.shows("They differ after 1 instruction: `mul` is not `sdiv`.");
     explorer.keys("<esc>jP").shows("Pinned block rest of over.").keys("<backtab>P").shows("Pinned the function over.");
 }
 
 #[test]
 fn why_answers_for_the_instruction_or_the_source_line_at_the_cursor() {
     let mut explorer = Driver::copy_of("examples/packet.ll".as_ref());
-    explorer.keys("pglpacket.c:24<enter>w").shows("Why · @put_time:entry, lines 34-35 ·");
-    explorer.keys("<esc>3").is_at("outlined     put_time").keys("1sjw").shows("Why · @put_time:entry, line 35 ·");
+    explorer.keys("pglpacket.c:24<enter>w").shows("Why · @put_time:entry, packet.c:24 (IR lines 34-35) ·");
+    explorer.keys("<esc>3").is_at("✓ put_time").keys("1sjw").shows("Why · @put_time:entry, packet.c:24 (IR line 35) ·");
     explorer.keys("<esc>s").keys("<tab>jP").shows("Pinned packet.c:25.");
 }
 
@@ -106,7 +111,10 @@ fn only_a_reload_is_called_one() {
 #[test]
 fn reports_give_demangled_names() {
     let mut explorer = candidates(&PACKET.replace("@put_size", "@_ZN3put4sizeEj"));
-    explorer.shows("@put::size:entry, lines 10-20").keys("<enter>").shows("region 1  @put::size:entry");
+    explorer
+        .shows("@put::size:entry, packet.c:15 (IR lines 10-20)")
+        .keys("<enter>")
+        .shows("region 1  @put::size:entry");
     explorer.keys("3ow").shows("Why · @put::size:entry").shows("outlined     @put::size:entry");
 }
 
@@ -119,15 +127,20 @@ fn going_back_restores_the_marks_that_a_member_has_replaced() {
 }
 
 #[test]
-fn the_list_counts_no_tails_and_keeps_its_names_at_80_columns() {
+fn the_list_counts_no_shorter_groups_and_keeps_its_names_at_80_columns() {
     let mut explorer = candidates(PACKET);
-    explorer.resize(80, 24).shows("put_size, put_time").shows("›✓ put_size").shows(" 1 of 3 outlined, ");
+    explorer.resize(80, 24).shows("put_size and put_time").shows("›✓ put_size").shows(" 1 of 3 outlined, ");
 }
 
 #[test]
 fn a_loss_is_said_to_add_and_a_new_winner_is_named() {
     let mut explorer = candidates(PHI_PARAMETER);
-    explorer.keys("t4+").shows("outlined, adds ").shows("outlining now adds ").shows("where it saved nothing");
+    explorer
+        .resize(240, 40)
+        .keys("t4+")
+        .shows("outlined, adds ")
+        .shows("outlining now adds ")
+        .shows("where it saved nothing");
     explorer.shows("1 group newly outlined from scale and bump").lacks("saves -");
 }
 
@@ -157,5 +170,10 @@ fn long_names_keep_their_ends() {
 fn a_large_group_says_what_its_steps_leave_out() {
     let module = reporters("", 2)
         + &["b", "c", "d"].map(|prefix| reporters(prefix, 2).split_once("ptr)\n").unwrap().1.to_owned()).concat();
-    Driver::open(module).resize(200, 50).keys("3").shows("three, bone, btwo").keys("<enter>").shows("4 more regions");
+    Driver::open(module)
+        .resize(200, 50)
+        .keys("3")
+        .shows("call of report, 12 times")
+        .keys("<enter>")
+        .shows("4 more regions");
 }

@@ -68,6 +68,15 @@ impl Driver {
         driver
     }
 
+    /// Quits, and starts another explorer on the same file.
+    pub fn restart(&mut self, config: Config, adjust: impl FnOnce(&mut Options)) -> &mut Self {
+        assert!(self.keys("q").has_quit(), "{}", self.screen());
+        let mut options = Options { file: Some(self.file.clone()), no_watch: true, ..Options::default() };
+        adjust(&mut options);
+        self.session = Session::new(options, config).unwrap();
+        self.settle()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

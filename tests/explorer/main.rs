@@ -5,23 +5,27 @@
 mod assembly;
 mod blame;
 mod candidates;
+mod choices;
 mod cold_regions;
 #[path = "../common/mod.rs"]
 mod common;
 mod docs;
 mod driver;
 mod editing;
+mod focus;
 mod looks;
 mod machine_outliner;
 mod marking;
 mod opening;
 mod opt;
+mod origins;
 mod pair;
 mod passes;
 mod random;
 mod reading;
 mod reloading;
 mod remarks;
+mod resuming;
 mod source;
 mod stepping;
 #[cfg(unix)]

@@ -30,7 +30,7 @@ fn nothing_of_the_first_module_is_left() {
 fn the_second_module_is_outlined_and_saved_to_its_own_file() {
     let mut explorer = sample();
     let open = beside(&explorer, PACKET);
-    explorer.keys("3").keys(&open).keys("p3").shows("put_size, put_time").keys("A<ctrl-s>").shows("Saved");
+    explorer.keys("3").keys(&open).keys("p3").shows("put_size and put_time").keys("A<ctrl-s>").shows("Saved");
     assert!(explorer.read("other.ll").contains("@outlined_ir_func_0"));
     assert_eq!(explorer.read("sample.ll"), SAMPLE);
 }

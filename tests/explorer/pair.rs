@@ -163,8 +163,10 @@ fn a_function_that_does_not_parse_is_compared_as_text() {
 
 #[test]
 fn a_difference_far_along_a_line_is_brought_into_view() {
-    let module = |last: u32| format!("@table = global [40 x i32] [{}i32 {last}]", "i32 0, ".repeat(39));
-    pair(&module(1), &module(2)).resize(80, 24).shows("@table = global … ").shows("i32 1]").shows("i32 2]");
+    for count in [40, 4000] {
+        let module = |last: u32| format!("@table = global [{count} x i32] [{}i32 {last}]", "i32 0, ".repeat(count - 1));
+        pair(&module(1), &module(2)).resize(80, 24).shows("@table = global …").shows(" 1]").shows(" 2]");
+    }
 }
 
 #[test]

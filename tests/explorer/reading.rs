@@ -62,7 +62,7 @@ fn places_are_gone_to() {
         .keys("gl@check:fine<enter>")
         .is_at("fine:")
         .keys("j")
-        .shows("ring::clamp · line")
+        .is_at("@\"ring::clamp\"")
         .keys("gl@check:nine<enter>")
         .shows("did you mean %fine?");
 }
@@ -186,7 +186,7 @@ fn a_case_is_found_by_its_number_with_or_without_a_sign() {
     let switch = "define void @f(i8 %0) {\n  switch i8 %0, label %2 [ i8 72, label %4 i8 4, label %3 i8 -125, label %5 ]\n\
         2:\n  ret void\n3:\n  ret void\n4:\n  ret void\n5:\n  ret void\n}\n";
     for (typed, block) in [("4", "3:"), ("131", "5:"), ("-125", "5:")] {
-        Driver::open(switch).keys("ge").shows("case 131 or -125 → 5").keys(typed).keys("<enter>").is_at(block);
+        Driver::open(switch).keys("ge").shows("case 131 → 5").keys(typed).keys("<enter>").is_at(block);
     }
 }
 

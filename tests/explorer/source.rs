@@ -49,7 +49,14 @@ fn the_source_follows_the_ir_and_the_ir_the_source() {
     let mut explorer = open(None);
     explorer.keys("s").is_at("1 static int twice").lacks("\x1b").keys("<tab>jj").is_at("4   return b - 7");
     explorer.keys("<tab>k").is_at("%b = add").shows("frame 2 of 2").keys("l").is_at("1 static int twice");
-    explorer.keys("G<enter>").is_at("%thrice = mul").keys("<ctrl-o>").shows("%less = sub").keys("s").lacks("sums.c");
+    explorer
+        .keys("G<enter>")
+        .is_at("%thrice = mul")
+        .keys("<ctrl-o>")
+        .shows("%less = sub")
+        .keys("s")
+        .lacks("╭ sums.c")
+        .shows("sums.c:");
 }
 
 #[test]

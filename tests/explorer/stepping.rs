@@ -18,8 +18,8 @@ fn step_to<'a>(explorer: &'a mut Driver, text: &str) -> &'a mut Driver {
 fn phases_go_forward_and_back_with_the_verifiers_word() {
     let mut explorer = marked();
     explorer.keys("]").shows("1/").shows("verifier: valid");
-    for sign in ["merge.split:", "plain.exitStub", "call i1 @_ZN4ring5clampEii"] {
-        step_to(&mut explorer, sign).shows("✓ verifier");
+    for sign in ["merge.split:", "plain.exitStub", "call i1 @\"ring::clamp.test\""] {
+        step_to(&mut explorer, sign).lacks("broken");
     }
     explorer.keys(&"[".repeat(20)).lacks("merge.split").shows("widen:").keys("<esc>").shows("2 blocks · eligible");
 }
@@ -121,7 +121,7 @@ fn one_key_finds_the_difference_from_llvms_result() {
 fn only_the_range_is_marked_until_its_block_is_split() {
     let mut group = Driver::open(include_str!("../../examples/packet.ll"));
     group.keys("3p<enter>").shows("›│   %shr = lshr").lacks("● entry").lacks(" │   ret void");
-    group.keys("]]]").shows("4/").lacks(" │   ret void").keys("]").shows("●+entry_to_outline:");
+    group.keys("]").shows("2/").lacks(" │   ret void").keys("]").shows("●+entry_to_outline:");
     sample().keys("/%cell =<enter>vjv]").shows("›│   %cell =").shows(" │   %value =").lacks(" │   %small =");
 }
 
@@ -130,6 +130,27 @@ fn the_state_and_the_verifiers_word_fit_80_columns() {
     let mut explorer = Driver::open(include_str!("../../examples/packet.ll"));
     explorer.resize(80, 24).keys("3p<enter>");
     step_to(&mut explorer, "7/30 Estimate the cost").shows("   -20  the shared body").shows("    -2  its parameters");
-    step_to(&mut explorer, "/30 Reattach").shows("region 1 in @put");
-    explorer.keys("]").shows("✓ verifier: valid, with a loose end ╯");
+    step_to(&mut explorer, "/30 Rejoin").shows("region 1 in @put");
+    explorer.keys("]").shows("○ not valid IR yet ╯");
+}
+
+#[test]
+fn a_changed_line_shows_its_old_text_and_idle_phases_are_passed_over() {
+    let mut explorer = marked();
+    explorer.resize(80, 24).keys("]]").shows("4/17 Number the exits").keys("]");
+    explorer
+        .shows("-  br i1 %flip, label %merge, label %widen")
+        .shows("~  br i1 %flip, label %merge.split, label %widen");
+    explorer.keys("[[").shows("1/17").keys("<backtab>j").shows("2/17 Split returns");
+}
+
+#[test]
+fn the_graphs_show_phis_exit_codes_and_the_edges_out_of_a_moved_region() {
+    let mut explorer = marked();
+    explorer.resize(170, 50).keys("]t");
+    step_to(&mut explorer, "/17 Move the blocks")
+        .shows("%low ← %test")
+        .shows("in the caller")
+        .shows("no terminator yet");
+    explorer.shows("not valid IR yet").lacks("✓").keys("]").shows("ret i1 false").lacks("in the caller ");
 }

@@ -26,6 +26,7 @@ fn command(script: &str, folder: &TempDir) -> CommandBuilder {
     command.cwd(folder.path());
     command.env("IRX", env!("CARGO_BIN_EXE_irx-tui"));
     command.env("XDG_CONFIG_HOME", folder.path());
+    command.env("XDG_STATE_HOME", folder.path());
     command.env_remove("VISUAL");
     command
 }

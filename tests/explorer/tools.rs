@@ -68,7 +68,7 @@ fn repeats() -> Driver {
 fn groups_are_measured_beside_their_estimates() {
     let Some(_) = llvm("llc-22") else { return };
     repeats().keys("m").shows("Saves ").shows("By the estimate, it saves").keys("<esc>").shows("measured: saves");
-    repeats().keys("M").shows("Each group alone").shows("@outlined_ir_func_0  @copy0").lacks("still being measured");
+    repeats().keys("M").shows("Each group alone").is_at("copies in copy0").lacks("so far");
 }
 
 #[test]

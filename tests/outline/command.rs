@@ -51,7 +51,7 @@ fn one_group_is_outlined_even_at_a_loss_but_not_against_a_rule() {
     assert_has(&summary, &["only the group of 5 instructions in 2 places, which adds"]);
     let (status, trace, errors) = run("outline", &["--group=11-15", "--trace"], LOOP_PHI);
     assert_eq!(status, 1);
-    assert_has(&trace, &["== prune", "which ends the group"]);
+    assert_has(&trace, &["== prune", "so the group is not outlined"]);
     assert_has(&errors, &["cannot be outlined", "two edges from outside"]);
 }
 
@@ -76,13 +76,13 @@ fn why_lists_the_groups_at_a_place_with_their_costs() {
         &answer,
         &["unprofitable", "> @bump:test, lines 26-31: outlining the group would add", "its parameters"],
     );
-    assert_has(&run("why", &["10"], PHI_PARAMETER).1, &["No candidate covers line 10", "`switch` is never matched"]);
+    assert_has(&run("why", &["10"], PHI_PARAMETER).1, &["Nothing of line 10 is outlined", "`switch` is never matched"]);
 }
 
 #[test]
 fn why_aligns_two_places_and_marks_the_first_mismatch() {
     let (_, answer, _) = run("why", &["@up:loop", "@until:loop"], LOOP_PHI);
-    assert_has(&answer, &["> %more = icmp ult", "They part after 5 instructions: they differ in the predicate."]);
+    assert_has(&answer, &["> %more = icmp ult", "They differ after 5 instructions: they differ in the predicate."]);
     assert_has(&run("why", &["13-15", "29-31"], LOOP_PHI).1, &["They match."]);
 }
 
@@ -138,7 +138,7 @@ fn a_function_goes_by_its_demangled_name_unless_that_is_ambiguous() {
     let function = |symbol| format!("define i32 @{symbol}(i32 %a) {{\nentry:\n%x = sub i32 %a, 1\nret i32 %x\n}}\n");
     let module = ["_ZN3cfg4portEi", "_ZN3cfg4sizeEi", "_ZN3cfg4sizeEj"].map(function).concat();
     let (_, answer, _) = run("why", &["@cfg::port", "cfg::port:entry"], &module);
-    assert!(answer.starts_with("They are alike"), "{answer}");
+    assert!(answer.contains("\nThey have the same instructions"), "{answer}");
     assert_has(&answer, &["@cfg::port:entry, lines 3-4 | @cfg::port:entry, lines 3-4"]);
     assert_has(
         &run("why", &["@cfg::size"], &module).2,
@@ -158,9 +158,9 @@ fn why_looks_past_alike_instructions_that_never_match() {
         format!("define i32 @{name}(i32 %a) {{\n{code}\n}}\n")
     };
     let answer = |slot, op| run("why", &["@f", "@g"], &(function("f", "i32", "mul") + &function("g", slot, op))).1;
-    assert_has(&answer("i32", "sdiv"), &["They part after 2 instructions: `mul` is not `sdiv`."]);
-    assert_has(&answer("i64", "mul"), &["They part at once: they differ in what is allocated."]);
-    assert_has(&answer("i32", "mul"), &["They are alike, but cut into pieces at `alloca` and `ret`. This `alloca`"]);
+    assert_has(&answer("i32", "sdiv"), &["They differ after 2 instructions: `mul` is not `sdiv`."]);
+    assert_has(&answer("i64", "mul"), &["They differ from the start: they differ in what is allocated."]);
+    assert_has(&answer("i32", "mul"), &["but only the code between their `alloca` and `ret` instructions"]);
 }
 
 #[test]

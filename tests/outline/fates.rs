@@ -56,7 +56,7 @@ fn each_rule_names_what_is_behind_it() {
         (
             plain(&format!("{fenced}; %y = mul i32 %a, 3; br label %m; m:; {two}")),
             "side-entry",
-            "%entry enters it at %m",
+            "%entry branches into its middle, at %m",
         ),
         (
             plain(&format!("{fenced}; unreachable; m:; %y = phi i32 [ 1, %entry ]; %z = phi i32 [ 2, %entry ]; {two}"))
@@ -70,7 +70,7 @@ fn each_rule_names_what_is_behind_it() {
                  %y = phi i32 [ 1, %entry ], [ 2, %l ], [ 3, %n ]"
             )),
             "exit-phi",
-            "takes 2 on an edge from it",
+            "takes 2, a value that the region itself never uses",
         ),
         (
             plain(
@@ -104,7 +104,11 @@ fn a_loser_names_the_group_that_took_its_code() {
     let survey = survey_with(&ten(8), &costed());
     let tail = &survey.findings()[1];
     assert_eq!(tail.members[0].fate, Fate::Taken(survey.winners()[0].members[0].candidate));
-    assert!(survey.explain(tail, tail.members[0]).starts_with("lines 3-12 went to @outlined_ir_func_0 first"));
+    assert!(
+        survey
+            .explain(tail, tail.members[0])
+            .starts_with("it overlaps lines 3-12, outlined earlier as @outlined_ir_func_0")
+    );
 }
 
 #[test]

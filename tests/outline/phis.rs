@@ -43,7 +43,7 @@ fn llvm_drops_a_region_that_stops_short_of_the_branch_to_its_phis() {
     let whole = survey.findings().iter().max_by_key(|finding| finding.length()).unwrap();
     assert!(whole.members.iter().all(|member| matches!(member.fate, Fate::PhiEdges { .. })));
     let reason = survey.explain(whole, whole.members[0]);
-    assert!(reason.contains("that from %loop counts, since the region stops short"), "{reason}");
+    assert!(reason.contains("the edge from %loop is one of them"), "{reason}");
 }
 
 #[test]

@@ -309,12 +309,11 @@ fn a_better_group_takes_all_the_code_of_a_worse_one() {
             )
         });
     let mut options = Options::default();
-    for _ in 0..2 {
-        let survey = survey_with(&text, &options);
-        let open = survey.findings().iter().filter(|it| it.members[0].fate != Fate::Excluded);
-        assert_eq!(survey.winners()[0].gain(), open.filter_map(|it| it.gain()).max());
-        options.choices.toggle(survey.key(&survey.winners()[0]), None, Choice::Exclude);
-    }
+    let survey = survey_with(&text, &options);
+    assert_eq!(survey.winners()[0].gain(), survey.findings().iter().filter_map(|it| it.gain()).max());
+    // Nor does a worse one get that code once the better is excluded.
+    options.choices.toggle(survey.key(&survey.winners()[0]), None, Choice::Exclude);
+    assert!(survey_with(&text, &options).winners().is_empty());
 }
 
 #[test]
@@ -377,7 +376,7 @@ fn the_steps_tell_how_a_group_grew() {
     let survey = nested();
     assert_has(&told(&survey, 20, "number"), &["operands 1: %p→new", "operands 1: @b"]);
     assert_has(&told(&survey, 20, "grow"), &["30 places: have this `call`", "20 places: have the same constant"]);
-    assert_has(&told(&survey, 30, "grow"), &["30 places: go on together by passing in a constant"]);
+    assert_has(&told(&survey, 30, "grow"), &["30 places: still match if a constant"]);
 }
 
 #[test]
@@ -385,16 +384,13 @@ fn the_steps_tell_of_rivals_with_the_gain_that_is_reported() {
     let survey = nested();
     let finding = |places| survey.findings().iter().find(|finding| finding.members.len() == places).unwrap();
     let [short, long] = [20, 3].map(|places| survey.outlined_as(finding(places)).unwrap());
-    let wins = format!("It wins with 17 regions, and saves {} bytes.", finding(20).gain().unwrap());
+    let wins = format!("It is outlined with 17 regions, and saves {} bytes.", finding(20).gain().unwrap());
     assert_has(&told(&survey, 20, "select"), &["gets: 20 regions", "loses: @f0", &format!("to {long}"), &wins]);
     assert_has(
         &told(&survey, 3, "select"),
-        &["it saves more in 3 of those", "takes: @f2", &format!("{short} would lose")],
+        &["it takes over 3 of those", "takes: @f2", &format!("{short} would lose")],
     );
-    assert_has(
-        &told(&survey, 30, "select"),
-        &["leaves: @f0", "What it keeps no longer pays", "The next steps force it"],
-    );
+    assert_has(&told(&survey, 30, "select"), &["leaves: @f0", "it no longer saves bytes", "The next steps force it"]);
 }
 
 #[test]

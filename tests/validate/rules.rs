@@ -33,7 +33,7 @@ fn code_that_depends_on_its_frame() {
         ("%r = call i32 @setjmp(ptr %p)", "@f different: this `call` moved to @part, but may return twice"),
         (
             "%r = call ptr @llvm.returnaddress(i32 0)",
-            "@f different: this `call` moved to @part, but is about this function's own frame",
+            "@f different: this `call` moved to @part, but refers to this function's own frame",
         ),
         ("call void @llvm.stackrestore.p0(ptr %p)", "@f different: this `call` moved to @part, but saves or restores"),
         ("%n = load i32, ptr %p\n %a = alloca i8, i32 %n", "@f different: this `alloca` moved to @part, but allocates"),
@@ -114,7 +114,7 @@ fn inlined_code_must_not_depend_on_its_frame() {
     };
     for (code, expected) in [
         ("%r = load ptr, ptr %p", "@f equivalent"),
-        ("%r = call ptr @llvm.returnaddress(i32 0)", "@f different: this `call` was inlined, but is about"),
+        ("%r = call ptr @llvm.returnaddress(i32 0)", "@f different: this `call` was inlined, but refers to"),
     ] {
         assert_result(&with(code, "%r = call ptr @g(ptr %p)"), &with(code, code), expected);
     }

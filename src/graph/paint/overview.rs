@@ -123,10 +123,12 @@ impl Drawing {
             let (label, centre) = (format!("{mark}{}{what}", node.title), self.layout.rects[id].centre().x);
             let (width, at) = (text::width(&label), scale.cell(centre, self.title_row(id)));
             let x = (at.x - text::width(&node.title) / 2).min(area.width - width).max(0);
-            let collides = |other: &Rect| other.y == at.y && x <= other.right() && other.x <= x + width;
-            if !taken.iter().any(collides) {
-                taken.push(Rect { x, y: at.y, width, height: 1 });
-                canvas.write(Point { x, y: at.y }, &label, Ink { role: Role::Title, emphasis: emphasis(id) });
+            let is_free = |&y: &i32| taken.iter().all(|other| other.y != y || x > other.right() || other.x > x + width);
+            // In a large graph, landmarks may be closer together than two rows of the map.
+            if let Some(y) = (at.y..=at.y + i32::from(!is_small)).find(is_free) {
+                taken.push(Rect { x, y, width, height: 1 });
+                canvas.fill(x - 1, x + width + 1, y, ' ', Ink { role: Role::Title, emphasis: Emphasis::default() });
+                canvas.write(Point { x, y }, &label, Ink { role: Role::Title, emphasis: emphasis(id) });
             }
         }
     }

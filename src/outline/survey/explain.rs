@@ -1,7 +1,7 @@
 //! Fates in words.
 
 use super::groups::Survey;
-use crate::analysis::Sources;
+
 use crate::ir::{Inst, Value, printable};
 use crate::outline::findings::{Fate, Finding, Member};
 use crate::outline::input::Exclusion;
@@ -33,7 +33,7 @@ impl Survey {
             let data = &function[inst];
             let line = data.origin.span().map(|span| {
                 let line = self.document.line_of(span.start);
-                match Sources::new(&self.document).own_place(function, [inst].into_iter()) {
+                match self.with_sources(|sources| sources.own_place(function, [inst].into_iter())) {
                     Some(source) => format!(" at {source} (IR line {line})"),
                     None => format!(" at line {line}"),
                 }

@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crate::analysis::{KnownSources, Sources};
 use crate::legality::{Legality, Summaries};
 use crate::outline::findings::{Fate, Finding, Member, Verdict};
 use crate::outline::input::{Cancelled, Context, ExcludedCode, GroupKey, MemberKey, Options, Policy, Progress};
 use crate::outline::{llvm, merge, size};
+use crate::parallel::PerThread;
 use crate::similar::{Candidate, LlvmTokens, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ pub struct Survey {
     pub(super) findings: Vec<Finding>,
     pub(super) excluded: ExcludedCode,
     summaries: Arc<Summaries>,
+    known_sources: PerThread<KnownSources>,
     /// By start: the end of each outlined candidate, and the index of its finding.
     outlined: BTreeMap<u32, (u32, usize)>,
 }
@@ -54,6 +57,7 @@ impl Survey {
             findings,
             excluded,
             summaries: rules.summaries(),
+            known_sources: PerThread::for_all_threads(),
             outlined: BTreeMap::new(),
         };
         survey.rank();
@@ -66,7 +70,16 @@ impl Survey {
         let sequence = Sequence::new(document, &*options.tokens_under(document, || rules.clone()));
         let (document, options, (findings, excluded, outlined)) =
             (document.clone(), options.clone(), Default::default());
-        Self { document, options, sequence, findings, excluded, summaries: rules.summaries(), outlined }
+        Self {
+            document,
+            options,
+            sequence,
+            findings,
+            excluded,
+            summaries: rules.summaries(),
+            known_sources: PerThread::for_all_threads(),
+            outlined,
+        }
     }
 
     /// The items behind the `size` policy's estimates, for calibrating them.
@@ -90,7 +103,12 @@ impl Survey {
     pub(super) fn rank(&mut self) {
         self.findings.sort_by_cached_key(|finding| {
             let covered = finding.length() as usize * finding.members.len();
-            (finding.turn.unwrap_or(usize::MAX), Reverse((finding.gain(), covered)), finding.members[0].candidate)
+            let is_excluded = finding.verdict() == Verdict::Excluded;
+            (
+                finding.turn.unwrap_or(usize::MAX),
+                Reverse((is_excluded, finding.gain(), covered)),
+                finding.members[0].candidate,
+            )
         });
         let winners = self.findings.iter().enumerate().take_while(|(_, finding)| finding.turn.is_some());
         self.outlined = winners
@@ -118,7 +136,7 @@ impl Survey {
         &self.sequence
     }
 
-    /// The groups: those that are outlined, in their turn, and then the others by gain.
+    /// The groups: those that are outlined, in their turn, then the excluded ones, and then the others by gain.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
@@ -172,7 +190,12 @@ impl Survey {
 
     /// Where a candidate lies.
     pub fn whereabouts(&self, candidate: Candidate) -> Whereabouts {
-        Whereabouts::of(&self.document, self.window(candidate))
+        self.with_sources(|sources| Whereabouts::of(&self.document, self.window(candidate), sources))
+    }
+
+    /// Lends `read` this thread's reader of the debug info.
+    pub(crate) fn with_sources<T>(&self, read: impl FnOnce(&mut Sources) -> T) -> T {
+        Sources::resuming(&self.document, &mut self.known_sources.get(), read)
     }
 
     /// What `Choices` know a group by.

@@ -156,7 +156,7 @@ impl Screen for Candidates {
         cx.send(move |this: &mut Self, cx| {
             this.with_results(cx, move |this, cx, results| {
                 let Some(group) = results.survey.with_key(key) else { return };
-                this.choose(group, 0);
+                this.relist(Some(group));
                 if phase.is_some() && cx.shows::<Self>() {
                     this.step_through_group(cx, phase);
                 }
@@ -272,8 +272,10 @@ impl Candidates {
             },
         );
         let twice = heads.filter(|it| it.verdict() != Verdict::Unsound && has_verdict(it, Verdict::Unsound)).count();
-        let note =
-            format!("LLVM would get {} wrong that we do not, which count as unsound too.", counted(twice, "group"));
+        let note = format!(
+            "Unsound also counts {} with another fate, in which LLVM would make a mistake.",
+            counted(twice, "group")
+        );
         cx.open(if twice > 0 { menu.saying(note) } else { menu });
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::origins::{OriginFinder, SourceOrigin, SourceTexts};
+use crate::origins::{SourceOrigin, SourceTexts, origin_of};
 use crate::outline::{Finding, MemberKey, Survey, Verdict};
 use crate::similar::Body;
 use crate::syntax::abbreviate;
@@ -83,10 +83,8 @@ impl Results {
 
     /// Works out where these groups come from.
     pub fn find_origins(&self, groups: &[usize]) {
-        let find = |finder: &mut OriginFinder, &group: &usize| {
-            self.origins[group].get_or_init(|| finder.origin(&self.survey.findings()[group]));
-        };
-        groups.par_iter().for_each_init(|| OriginFinder::new(&self.survey, &self.texts), find);
+        let find = |group: usize| origin_of(&self.survey, &self.survey.findings()[group], &self.texts);
+        groups.par_iter().for_each(|&group| _ = self.origins[group].get_or_init(|| find(group)));
     }
 
     /// Takes over what was measured in `old`, for the outlined groups whose regions are the same.

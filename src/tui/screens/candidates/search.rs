@@ -49,7 +49,7 @@ impl Candidates {
             let mut results = Results::of(revision, Arc::new(survey), texts);
             old.iter().for_each(|old| results.keep_measurements(old));
             let comparable = old.as_ref().filter(|old| old.survey.options().policy == options.policy);
-            let same = old.as_ref().zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
+            let same = comparable.zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
             let changes = comparable.map(|old| results.changes(old, group.zip(same))).unwrap_or_default();
             Ok((Arc::new(results), same, changes))
         };

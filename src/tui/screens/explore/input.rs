@@ -143,7 +143,7 @@ impl Screen for Explore {
                 vec![Mark, NextPhase, Accept, ClearMarks, Why, Measure, Compare, Export]
             }
             (_, Some(_)) => vec![Mark, Mend, ClearMarks, Why, NextPane],
-            _ if self.focus().is_some() => vec![Back, Cases, Neighbours, Source, NextPane, NextBlock, Mark, Why],
+            _ if self.focus().is_some() => vec![Back, Cases, Neighbours, Source, NextPane, Mark, Why],
             _ if self.remarks.shown().is_some() => {
                 vec![NextRemark, Remarks, Source, Function, NextPane, Mark, Follow, Search, Why, Edit]
             }
