@@ -85,7 +85,7 @@ impl Departure {
             Self::Dangling(alloca) => sinks(alloca, "and a pointer to it dangles after the call"),
             Self::VariableSize(alloca) => sinks(alloca, "without its size, and writes invalid IR"),
             Self::LiveOnEntry(alloca) => format!(
-                "LLVM 22 restarts the life of {} before the call, and wipes what it may hold. Here it loses its markers.",
+                "LLVM 22 restarts the lifetime of {} before the call, and wipes what it may hold. Here it loses its markers.",
                 printer.value(alloca)
             ),
             Self::EndsEarly(block) => format!(
@@ -97,7 +97,7 @@ impl Departure {
             }
             Self::StrictFp => "LLVM 22 leaves `strictfp` off the call. Here it has it.".into(),
             Self::PartedScopes => {
-                "LLVM 22 parts alias scopes from their declaration, so that they seem to hold across the trips of a loop. Here they are dropped.".into()
+                "LLVM 22 separates alias scopes from their declaration, so that they seem to hold across a loop's iterations. Here they are dropped.".into()
             }
             Self::Comdat => {
                 "LLVM 22 leaves the new function outside the comdat whose local symbols it names. Here it joins that.".into()

@@ -7,10 +7,13 @@ use rustc_hash::FxHashMap;
 
 type Reader = dyn Fn(&Path) -> Option<Vec<String>> + Send + Sync;
 
+/// Filled by the first thread that needs the file. Others that need it wait, and those that need another file do not.
+type Slot = OnceLock<Option<Arc<SourceText>>>;
+
 /// Source files, for all threads. Debug info does not say which code is a macro's, and these do.
 pub struct SourceTexts {
     read: Box<Reader>,
-    known: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Option<Arc<SourceText>>>>>>,
+    known: Mutex<FxHashMap<PathBuf, Arc<Slot>>>,
 }
 
 /// One file, with its preprocessor's lines.

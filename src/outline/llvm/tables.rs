@@ -154,8 +154,8 @@ fn why_unextractable(document: &Document, data: &InstData, harmless: &mut FxHash
         return Some("which leads to the address of a block");
     }
     match Intrinsic::of(&document.pool, data)? {
-        Intrinsic::VaStart => Some("which starts on this function's variable arguments"),
-        Intrinsic::TypeId => Some("whose result is numbered for each function"),
+        Intrinsic::VaStart => Some("which reads this function's variable arguments"),
+        Intrinsic::TypeId => Some("whose result depends on the function that it is in"),
         _ => None,
     }
 }

@@ -49,17 +49,7 @@ impl Survey {
             Policy::Size => size::decide(context)?,
             Policy::Llvm => llvm::decide(context)?,
         };
-        let (document, options) = (document.clone(), options.clone());
-        let mut survey = Self {
-            document,
-            options,
-            sequence,
-            findings,
-            excluded,
-            summaries: rules.summaries(),
-            known_sources: PerThread::for_all_threads(),
-            outlined: BTreeMap::new(),
-        };
+        let mut survey = Self { findings, excluded, ..Self::empty(document, options, sequence, &rules) };
         survey.rank();
         Ok(survey)
     }
@@ -68,18 +58,14 @@ impl Survey {
     pub(crate) fn without_groups(document: &Document, options: &Options) -> Self {
         let rules = Arc::new(Legality::for_outlining(document));
         let sequence = Sequence::new(document, &*options.tokens_under(document, || rules.clone()));
+        Self::empty(document, options, sequence, &rules)
+    }
+
+    fn empty(document: &Document, options: &Options, sequence: Sequence, rules: &Legality) -> Self {
         let (document, options, (findings, excluded, outlined)) =
             (document.clone(), options.clone(), Default::default());
-        Self {
-            document,
-            options,
-            sequence,
-            findings,
-            excluded,
-            summaries: rules.summaries(),
-            known_sources: PerThread::for_all_threads(),
-            outlined,
-        }
+        let (summaries, known_sources) = (rules.summaries(), PerThread::for_all_threads());
+        Self { document, options, sequence, findings, excluded, summaries, known_sources, outlined }
     }
 
     /// The items behind the `size` policy's estimates, for calibrating them.

@@ -40,7 +40,7 @@ pub(super) fn explain(same: &Comparer, product: &Product) -> Discrepancy {
             return at(
                 found,
                 Cause::Behaviour,
-                format!("control comes here on a path that went to another `{expected}`"),
+                format!("this is reached on a path that earlier went to another `{expected}`"),
             );
         }
         let has_moved_code = new.frames.len() > 1;

@@ -145,7 +145,7 @@ impl Frames<'_> {
         let must_stay = points.old.frame == FrameId::OUTERMOST && self.host.must_stay_tail_call(points.old.inst);
         let mut later_calls = new.calls_above(points.new.frame).chain([points.new]);
         if must_stay && !later_calls.all(|call| is_tail_call(new.function(call.frame), call.inst)) {
-            return illegal("this tail call may lead back to its function, and now takes stack on each trip");
+            return illegal("this tail call may lead back to its function, and now uses more stack each time");
         }
         Ok(())
     }

@@ -56,7 +56,7 @@ pub(super) fn check(product: &Product, locals: &FxHashMap<Point, Point>) -> Resu
     }
     differing.sort_unstable_by_key(|local| local.old);
     if let Some(local) = differing.iter().find(|&&local| has_moved_on_stack(product, local)) {
-        let message = "this `alloca` takes its memory at other times than before";
+        let message = "this `alloca` is executed at other times than before";
         return Err(product.place(Discrepancy::new(Cause::Unmatched, message), *local));
     }
     // A local without markers that is allocated at the start lives as long as its function.

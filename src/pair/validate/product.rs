@@ -229,7 +229,7 @@ impl<'a> Product<'a> {
             return match (old_point, new_point) {
                 (Some(_), Some(_)) => Ok(Some(next)),
                 (None, None) => Ok(None),
-                _ => Err(Discrepancy::new(Cause::Unmatched, "only one of the two loops without end from here")
+                _ => Err(Discrepancy::new(Cause::Unmatched, "from here, only one of the two versions loops forever")
                     .at(old.location(next.old), new.location(next.new))),
             };
         }

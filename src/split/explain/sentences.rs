@@ -108,7 +108,7 @@ impl Explainer<'_> {
             }
             NearMiss::SwitchEdge(weights) => unread(weights, "only the weights of a `br` are read"),
             NearMiss::UnreadEdge(weights) => unread(weights, "the search passed over that block and its weights"),
-            NearMiss::BackEdge(weights) => unread(weights, "it leads back to a block that has had its turn"),
+            NearMiss::BackEdge(weights) => unread(weights, "it leads back to a block that the search has visited"),
             NearMiss::EdgeUnderProfile(weights) => unread(weights, "with a profile summary only counts matter"),
             NearMiss::Count { count, limit } => format!("its count is {count}, and only up to {limit} is cold"),
             NearMiss::NoEntryCount => "the module has a profile, but this function has no entry count".into(),

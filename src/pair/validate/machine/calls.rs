@@ -76,7 +76,7 @@ impl<'a> Machine<'a> {
         match whole.constant().map(|constant| &function.pool()[constant].kind) {
             Some(ConstKind::Poison) => Ok(Term::Undefined),
             Some(ConstKind::Aggregate(fields)) => Ok(Term::Const(fields[field as usize])),
-            _ => stuck(Cause::Unmatched, "this returns a struct whose fields cannot be told", ret),
+            _ => stuck(Cause::Unmatched, "this returns a struct whose fields are not known", ret),
         }
     }
 }

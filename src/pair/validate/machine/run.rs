@@ -39,7 +39,11 @@ impl Machine<'_> {
                         }
                         Some((seen, state)) if *seen == next && *state == self.effects.assigned => return Ok(None),
                         Some(_) if self.jumps > 8 * self.blocks => {
-                            return stuck(Cause::Unmatched, "this loop without operations takes too long", point);
+                            return stuck(
+                                Cause::Unmatched,
+                                "this loop has no effects, and is too long to follow",
+                                point,
+                            );
                         }
                         _ => {}
                     }

@@ -147,7 +147,7 @@ impl AssemblyScreen {
         let lights = Lights { focused, names: &[], search: &cx.viewing.search };
         self.ir.draw(canvas, inside, &ir.sheet.listing, lights, gutter);
         if !ir.links.has_locations() {
-            canvas.footnote(inside, Rich::default().dim("no -g: only named blocks follow"));
+            canvas.footnote(inside, Rich::default().dim("without -g, only named blocks are linked"));
         }
     }
 

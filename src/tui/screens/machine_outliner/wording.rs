@@ -82,5 +82,5 @@ pub fn reason(group: &MachineGroup) -> Vec<Rich> {
 
 /// Why a group has no instructions.
 pub fn why_no_instructions(run: &OutlinerRun, untold: Untold) -> String {
-    format!("The instructions cannot be told: {}", run.not_located.clone().unwrap_or_else(|| format!("{untold}.")))
+    format!("The instructions are not known: {}", run.not_located.clone().unwrap_or_else(|| format!("{untold}.")))
 }
