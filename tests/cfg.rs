@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use irx_tui::extract::{Passing, Plan, Selection};
 use irx_tui::graph::{Drawing, Options};
-use irx_tui::internals::graph::{Direction, Highlights, Rect, Role, Size};
+use irx_tui::internals::graph::{Highlights, Rect, Role, Size};
 use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 

@@ -71,7 +71,7 @@ fn symbols_are_demangled_and_named_blocks_follow_without_debug_info() {
         .keys("ga/bl <enter>")
         .is_at("bl      ring::clamp")
         .is_at("%column = phi")
-        .shows("only named blocks follow");
+        .shows("only named blocks are linked");
     explorer.keys("i").is_at("bl      _ZN4ring5clampEii");
 }
 

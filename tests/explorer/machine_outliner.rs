@@ -41,6 +41,6 @@ fn instructions_are_not_guessed_when_llc_cannot_resume() {
         format!("case \"$*\" in *'-x mir'*) echo 'cannot parse' >&2; exit 1;; esac; exec '{}' \"$@\"", llc.0.display());
     crate::common::script(&folder.path().join("llc"), &refusing);
     let mut explorer = Driver::with(packet_for(AARCH64), config, |_| {});
-    explorer.keys("gm").shows("OUTLINED_FUNCTION_0").keys("G").shows("cannot be told").shows("cannot parse");
+    explorer.keys("gm").shows("OUTLINED_FUNCTION_0").keys("G").shows("are not known").shows("cannot parse");
     explorer.shows("function unknown");
 }

@@ -81,23 +81,23 @@ impl Survey {
             let within = |side: Candidate| finding.with_fate(Fate::Outlined).filter(move |it| it.overlaps(side));
             within(comparison.sides[0]).any(|left| within(comparison.sides[1]).any(|right| left != right))
         };
-        let together: Vec<_> = shared().filter(in_both).collect();
-        let length: u32 = together.iter().map(|finding| finding.length()).sum();
-        let names = listed(together.iter().filter_map(|finding| self.outlined_as(finding)));
-        let (Some(best), true) = (shared().next(), together.is_empty()) else {
-            return match comparison.sides.iter().all(|side| side.len <= length) {
-                _ if together.is_empty() => "They are not outlined together.".into(),
-                true => format!("They are outlined together, as {names}."),
-                false => format!(
-                    "They are outlined together in part: {} of each, as {names}.",
-                    counted(length as usize, "instruction")
-                ),
-            };
-        };
+        let length: u32 = shared().filter(in_both).map(Finding::length).sum();
+        let names = listed(shared().filter(in_both).filter_map(|finding| self.outlined_as(finding)));
+        if comparison.sides.iter().all(|side| side.len <= length) {
+            return format!("They are outlined together, as {names}.");
+        } else if length > 0 {
+            return format!(
+                "They are outlined together in part: {} of each, as {names}.",
+                counted(length as usize, "instruction")
+            );
+        }
+        // Where they differ, that is the reason, and not the fate of some small part that matches.
+        let are_alike = comparison.mismatch.as_ref().is_none_or(|it| matches!(it.difference, Difference::Cut(_)));
         let is_asked = |member: &&Member| comparison.sides.iter().any(|side| side.overlaps(member.candidate));
-        let stays = best.members.iter().filter(is_asked).find(|member| member.fate != Fate::Outlined);
-        let why =
-            stays.map(|&member| format!(" At {}, {}.", self.whereabouts(member.candidate), self.explain(best, member)));
+        let why = shared().next().filter(|_| are_alike).and_then(|best| {
+            let &member = best.members.iter().filter(is_asked).find(|member| member.fate != Fate::Outlined)?;
+            Some(format!(" At {}, {}.", self.whereabouts(member.candidate), self.explain(best, member)))
+        });
         format!("They are not outlined together.{}", why.unwrap_or_default())
     }
 
