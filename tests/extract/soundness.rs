@@ -288,7 +288,7 @@ fn a_scope_tells_no_accesses_apart_without_its_declaration() {
         [keeps(store, "r"), keeps(store, "top"), keeps(store, "top,r"), keeps(load, "r")],
         [false, false, true, true]
     );
-    assert!(extract(&text(store), "r").llvm_errs().contains("across the trips"));
+    assert!(extract(&text(store), "r").llvm_errs().contains("across a loop's iterations"));
 }
 
 #[test]
