@@ -94,7 +94,7 @@ end:
 }
 ",
     ) + UNLIKELY;
-    why_says(&text, "@f:loop", &["is not cold", "has had its turn"]);
+    why_says(&text, "@f:loop", &["is not cold", "the search has visited"]);
     why_says(&text, "@f:passed", &["is passed over", "exactly when the cold block %small does"]);
     let text = text.replace("label %done, !prof !0", "label %done");
     check(

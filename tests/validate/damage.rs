@@ -127,7 +127,7 @@ fn phis_and_loops() {
 
 #[test]
 fn destinations() {
-    let astray = "control comes here on a path that went to";
+    let astray = "this is reached on a path that earlier went to";
     assert_different(&[
         ("ret i1 true", "ret i1 false", astray),
         ("label %left, label %right", "label %right, label %left", astray),
@@ -230,5 +230,9 @@ fn a_loop_without_operations_is_endless_only_if_its_state_comes_back() {
     };
     assert_result(&spinning("true"), "define void @f() {\n br label %1\n1:\n br label %1\n}", "@f equivalent");
     assert_result(&spinning("false"), "define void @f() {\n ret void\n}", "@f equivalent");
-    assert_result(&spinning("false"), &spinning("true"), "@f unknown: only one of the two loops without end");
+    assert_result(
+        &spinning("false"),
+        &spinning("true"),
+        "@f unknown: from here, only one of the two versions loops forever",
+    );
 }

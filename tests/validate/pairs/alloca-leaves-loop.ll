@@ -1,5 +1,5 @@
 ; Each trip had memory of its own, and a phi keeps the address of the last.
-; EXPECT: unknown: this `alloca` takes its memory at other times
+; EXPECT: unknown: this `alloca` is executed at other times than before
 target triple = "x86_64-unknown-linux-gnu"
 define i32 @main() {
 e:

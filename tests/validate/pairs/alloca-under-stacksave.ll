@@ -1,5 +1,5 @@
 ; The `stackrestore` now frees the local.
-; EXPECT: unknown: this `alloca` takes its memory at other times
+; EXPECT: unknown: this `alloca` is executed at other times than before
 target triple = "x86_64-unknown-linux-gnu"
 define void @clobber() noinline {
   %b = alloca [64 x i32]
