@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Function, Inst, Md, Node, printable, unescape};
+use crate::ir::{Function, Inst, Md, Node, printable, unescaped_text};
 use crate::syntax::{Document, demangle};
 
 /// Broken debug info may have cycles, so chains of scopes and of inlined calls are followed no further than this.
@@ -187,8 +187,7 @@ impl<'a> Sources<'a> {
     fn file(&mut self, md: Md) -> Option<Arc<Path>> {
         let read = || {
             let file = self.document.node(md)?;
-            let text = |label| unescape(file.string(label).unwrap_or("").as_bytes());
-            let part = |label| PathBuf::from(&*String::from_utf8_lossy(&text(label)));
+            let part = |label| PathBuf::from(unescaped_text(file.string(label).unwrap_or("")));
             Some(part("directory").join(part("filename")).components().collect::<PathBuf>().into())
         };
         self.known.files.entry(md).or_insert_with(read).clone()

@@ -39,7 +39,7 @@ pub use instruction::Span;
 pub(crate) use instruction::{InstData, Operands, Origin};
 pub(crate) use metadata::{Attachment, Field, Md, Node};
 pub(crate) use module::{Dialect, Markers, Module, Newline, Pointers};
-pub(crate) use name::{Name, escape, printable, unescape};
+pub(crate) use name::{Name, escape, printable, unescape, unescaped_text};
 pub(crate) use op::{
     Access, BinaryOp, Bundle, CallData, CastOp, DebugKind, DebugRecord, Flags, Op, Ordering, Predicate, RmwOp, Tail,
 };

@@ -77,6 +77,11 @@ pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
     bytes.into()
 }
 
+/// The same as text, for names of files and sections.
+pub fn unescaped_text(escaped: impl AsRef<[u8]>) -> String {
+    String::from_utf8_lossy(&unescape(escaped.as_ref())).into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 use super::majority::{commonest, most_members, sample};
 use super::origin::{Occurrence, OriginKind, SourceOrigin};
 use crate::similar::Window;
-use crate::syntax::{Document, demangle, without_arguments};
+use crate::syntax::{Document, bare_name, demangle, without_arguments};
 
 /// How many members are looked at.
 const MOST_MEMBERS: usize = 16;
@@ -14,12 +14,12 @@ pub fn origin(document: &Document, members: &[Window]) -> Option<SourceOrigin> {
 
 /// Members in functions whose names differ only in their template arguments, or in Rust's hash.
 fn instances(document: &Document, members: &[Window]) -> Option<SourceOrigin> {
-    let name = |member: &Window| without_arguments(&demangle(&document.pool.spelling(member.function().header.name)));
+    let name = |member: &Window| demangle(&document.pool.spelling(member.function().header.name));
     // One of Rust's two manglings leaves the arguments out.
-    let stem = |member: &Window| name(member).replace("<…>", "");
+    let stem = |member: &Window| bare_name(&name(member));
     let stems: Vec<_> = sample(members, MOST_MEMBERS).map(stem).collect();
     let (common, _) = commonest(&stems, most_members(stems.len()))?;
-    let general = name(members.iter().find(|member| stem(member) == *common)?);
+    let general = without_arguments(&name(members.iter().find(|member| stem(member) == *common)?));
     let hosts = members.chunk_by(|one, next| one.body.global == next.body.global).map(|same| &same[0]);
     let instance = |member: &Window| Occurrence::Function { host: member.body.global, call: None };
     let occurrences = hosts.filter(|member| stem(member) == *common).map(instance).collect();

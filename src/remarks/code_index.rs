@@ -8,11 +8,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::remark::{DebugLoc, Remark, unescaped};
+use super::remark::{DebugLoc, Remark};
 use super::symbols::unqualified_name;
 use crate::analysis::Sources;
 use crate::analysis::sources::LONGEST_CHAIN;
-use crate::ir::{Inst, Md, Name};
+use crate::ir::{Inst, Md, Name, unescaped_text};
 use crate::syntax::{Document, Global};
 
 /// Whose code is looked for.
@@ -161,8 +161,8 @@ impl<'a> Indexer<'a> {
         let (document, subprogram) = (self.document, self.sources.subprogram(location)?);
         let read = || {
             let node = document.node(subprogram)?;
-            let name = || Some(unqualified_name(&unescaped(node.string("name")?)));
-            Some(node.string("linkageName").map(unescaped).or_else(name)?.into())
+            let name = || Some(unqualified_name(&unescaped_text(node.string("name")?)));
+            Some(node.string("linkageName").map(unescaped_text).or_else(name)?.into())
         };
         self.symbols.entry(subprogram).or_insert_with(read).clone()
     }

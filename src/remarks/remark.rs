@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use std::sync::Arc;
 
 use super::symbols::with_short_names;
-use crate::ir::{Md, Name, unescape};
+use crate::ir::{Md, Name, unescaped_text};
 use crate::syntax::Document;
 
 /// What a pass says about one place. All its text is as the file has it: not safe to show as it is.
@@ -103,7 +103,7 @@ impl Remark {
     pub fn symbol(document: &Document, name: Name) -> String {
         match name {
             Name::Number(number) => number.to_string(),
-            name => unescaped(document.pool.stem(name)),
+            name => unescaped_text(document.pool.stem(name)),
         }
     }
 }
@@ -126,7 +126,7 @@ impl DebugLoc {
         let node = document.node(dbg)?;
         let file = node.md("file").or_else(|| document.node(node.md("scope")?)?.md("file"))?;
         let number = |label| node.int(label).and_then(|number| u32::try_from(number).ok()).unwrap_or(0);
-        let file = unescaped(document.node(file)?.string("filename")?).into();
+        let file = unescaped_text(document.node(file)?.string("filename")?).into();
         Some(Self { file, line: number("line"), column: number("column") })
     }
 
@@ -150,8 +150,4 @@ impl fmt::Display for DebugLoc {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}:{}", self.file, self.line, self.column)
     }
-}
-
-pub(super) fn unescaped(text: &str) -> String {
-    String::from_utf8_lossy(&unescape(text.as_bytes())).into_owned()
 }

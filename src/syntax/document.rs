@@ -269,7 +269,7 @@ impl Document {
     pub(crate) fn source_file_name(&self) -> Option<String> {
         let mut settings = self.source.index.items(ItemKind::Setting).map(|span| &self.text()[span.range()]);
         let name = settings.find(|text| text.starts_with(b"source_filename"))?.split(|&byte| byte == b'"').nth(1)?;
-        Some(String::from_utf8_lossy(&crate::ir::unescape(name)).into())
+        Some(crate::ir::unescaped_text(name))
     }
 
     /// The blocks of a function that some `blockaddress` names, by their names in the file.

@@ -42,4 +42,4 @@ pub(crate) use lookup::NotFound;
 pub(crate) use parser::DEEPEST_NESTING;
 pub(crate) use printer::{Detail, Numbering, Printer};
 pub(crate) use scoping::ScopingKind;
-pub(crate) use source_name::{abbreviate, outermost_scope, unqualified, without_arguments};
+pub(crate) use source_name::{abbreviate, bare_name, outermost_scope, unqualified, without_arguments};

@@ -44,10 +44,14 @@ pub fn without_arguments(name: &str) -> String {
     Style { scopes: true, depth: 0, leaves: false, traits: true }.path(&parts)
 }
 
+/// The name with no trace of template arguments, as a user would type it: `std::map::find`.
+pub fn bare_name(name: &str) -> String {
+    without_arguments(name).replace("<…>", "")
+}
+
 /// The name without its scopes and arguments: `push` for `ring<int>::push<bool>`.
 pub fn unqualified(name: &str) -> String {
-    let general = without_arguments(name).replace("<…>", "");
-    general.rsplit("::").next().unwrap_or_default().trim_end().into()
+    bare_name(name).rsplit("::").next().unwrap_or_default().trim_end().into()
 }
 
 /// The crate, or the outermost namespace or class, that a name is in. A trait's method goes by its type if it can.

@@ -1,6 +1,6 @@
 //! Command lines as data, before they have a file and are quoted for a shell.
 
-use crate::ir::{Name, unescape};
+use crate::ir::{Name, unescaped_text};
 use crate::syntax::Document;
 
 /// A command that reads a transformation's input.
@@ -30,5 +30,5 @@ pub enum Program {
 /// A name as LLVM's tools take it, with no escapes. They cannot be told a number.
 pub(super) fn raw_name(document: &Document, name: Name) -> Option<String> {
     let Name::Text(symbol) = name else { return None };
-    Some(String::from_utf8_lossy(&unescape(document.pool[symbol].as_bytes())).into_owned())
+    Some(unescaped_text(&document.pool[symbol]))
 }

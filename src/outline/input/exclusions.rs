@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
 use crate::analysis::{Frame, Sources};
-use crate::ir::{Inst, unescape};
+use crate::ir::{Inst, unescaped_text};
 use crate::similar::{Body, Candidate, Sequence};
-use crate::syntax::{Document, demangle, without_arguments};
+use crate::syntax::{Document, bare_name, demangle};
 
 /// What an [`Exclusion`] names.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
@@ -48,7 +48,7 @@ impl ExcludedCode {
         let module_file = document.source_file_name();
         let of_body = |body: &Body| {
             let (header, mut sources) = (&body.function.header, Sources::new(document));
-            let section = header.section.map(|section| text(&document.pool[section]));
+            let section = header.section.map(|section| unescaped_text(&document.pool[section]));
             let whole = patterns
                 .function(&document.pool.spelling(header.name))
                 .or_else(|| patterns.find(ExclusionKind::Section, section.as_ref()?))
@@ -78,10 +78,6 @@ impl ExcludedCode {
     }
 }
 
-fn text(escaped: &str) -> String {
-    String::from_utf8_lossy(&unescape(escaped.as_bytes())).into()
-}
-
 struct Patterns(Vec<(ExclusionKind, WildMatch)>);
 
 impl Patterns {
@@ -95,7 +91,7 @@ impl Patterns {
 
     fn function(&self, symbol: &str) -> Option<usize> {
         let name = demangle(symbol);
-        let general = without_arguments(&name).replace("<…>", "");
+        let general = bare_name(&name);
         [symbol, &name, &general].into_iter().find_map(|name| self.find(ExclusionKind::Function, name))
     }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::state::{Candidates, Pane};
 use crate::analysis::{Sources, file_name};
+use crate::ir::unescaped_text;
 use crate::outline::{Choice, Choices, Exclusion, ExclusionKind, GroupChoice};
 use crate::syntax::{abbreviate, demangle};
 use crate::toolchain::ChoicesFile;
@@ -65,7 +66,7 @@ impl Candidates {
         let patterns = [
             ('f', ExclusionKind::Function, Some(demangle(&document.pool.spelling(header.name)))),
             ('s', ExclusionKind::File, file.map(|file| file_name(&file))),
-            ('e', ExclusionKind::Section, header.section.map(|section| document.pool[section].to_owned())),
+            ('e', ExclusionKind::Section, header.section.map(|section| unescaped_text(&document.pool[section]))),
         ];
         let offer = |menu: Menu, (key, kind, pattern): (char, ExclusionKind, Option<String>)| {
             let Some(pattern) = pattern else { return menu };
