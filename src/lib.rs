@@ -18,6 +18,8 @@ pub mod graph;
 pub mod internals;
 pub mod ir;
 mod legality;
+#[cfg(feature = "cli")]
+mod linking;
 mod machine;
 mod origins;
 pub mod outline;

@@ -53,7 +53,7 @@ fn an_excluded_group_does_not_come_back_shorter() {
     let outcome = project.outline(&[]);
     has_in_order(&outcome.said, &["note: following ", "irx.toml: 1 excluded group", "nothing was outlined"]);
     assert_eq!(outcome.module, PACKET);
-    assert!(project.outline(&["--no-choices"]).module.contains("@outlined_ir_func_0"));
+    assert!(project.outline(&["--no-choices"]).module.contains("@outlined_ir_func_"));
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_choice_outlasts_new_names_but_not_another_constant() {
     let renamed = PACKET.replace("@put_size", "@put_length").replace("%shr", "%part");
     assert_eq!(Project::with(&renamed, VERSION_1).outline(&[]).module, renamed);
     let other = PACKET.replace(", 24,", ", 23,");
-    assert!(other != PACKET && Project::with(&other, VERSION_1).outline(&[]).module.contains("@outlined_ir_func_0"));
+    assert!(other != PACKET && Project::with(&other, VERSION_1).outline(&[]).module.contains("@outlined_ir_func_"));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_function_a_file_or_a_section_gives_up_no_code_under_either_policy() {
             );
         }
         let project = Project::with(&module, "version = 1\nexclude.files = [\"acket.c\"]");
-        assert!(project.outline(&[policy]).module.contains("@outlined_ir_func_0"));
+        assert!(project.outline(&[policy]).module.contains("@outlined_ir_func_"));
         assert_eq!(project.outline(&[policy, "--exclude-function", "put_size"]).module, module);
     }
 }

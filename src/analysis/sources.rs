@@ -57,6 +57,8 @@ pub(crate) struct SourceFunction {
 pub(crate) struct Frame {
     pub place: SourcePlace,
     pub function: Arc<SourceFunction>,
+    /// The `DILocation` that says so.
+    pub location: Md,
     /// The location of the call that it was inlined at, which tells this copy of the function from the others.
     pub call: Option<Md>,
 }
@@ -150,7 +152,7 @@ impl<'a> Sources<'a> {
             let Scope { file, function, .. } = self.scope_of(location, &node)?;
             let (line, column) = (number(&node, "line"), number(&node, "column"));
             let place = SourcePlace { file, line, column, function: function.name.clone() };
-            Some(Arc::new(Frame { place, function, call: node.md("inlinedAt") }))
+            Some(Arc::new(Frame { place, function, location, call: node.md("inlinedAt") }))
         });
         self.known.frames.insert(location, frame.clone());
         frame
@@ -195,6 +197,13 @@ impl<'a> Sources<'a> {
 }
 
 impl SourceFunction {
+    /// Whether both are one function in the source, or instances of one template.
+    pub fn is_same_definition(&self, other: &Self) -> bool {
+        // One macro may define several functions on one line.
+        let stem = |function: &Self| function.name.find('<').unwrap_or(function.name.len());
+        self.line == other.line && self.name[..stem(self)] == other.name[..stem(other)] && self.file == other.file
+    }
+
     /// Its name with its scopes, as far as they are known.
     pub fn full_name(&self) -> String {
         Some(demangle(&self.symbol)).filter(|name| *name != self.symbol).unwrap_or_else(|| self.name.to_string())

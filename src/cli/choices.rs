@@ -8,7 +8,7 @@ use super::files::say;
 use crate::outline::{Choices, Exclusion, ExclusionKind};
 use crate::toolchain::{ChoicesFile, Content, FileUse};
 
-#[derive(clap::Args, PartialEq, Default)]
+#[derive(Clone, clap::Args, PartialEq, Default, serde::Serialize, serde::Deserialize)]
 #[command(next_help_heading = "Choices")]
 pub struct ChoicesArgs {
     /// Read what is forced or excluded from this file [default: the nearest irx.toml]
@@ -29,11 +29,21 @@ pub struct ChoicesArgs {
 }
 
 impl ChoicesArgs {
+    /// The file of the choices for `module`, which need not exist.
+    pub fn file(&self, module: &Path) -> ChoicesFile {
+        self.choices.clone().map_or_else(|| ChoicesFile::near(module), |path| ChoicesFile { path })
+    }
+
+    /// The same arguments, for a process that runs in another folder and is to read `file`, if any.
+    pub fn pinned_to(&self, file: Option<&Path>) -> std::io::Result<Self> {
+        Ok(Self { choices: file.map(std::path::absolute).transpose()?, no_choices: file.is_none(), ..self.clone() })
+    }
+
     /// The choices for `module`. It says which were read from a file.
     pub fn read(&self, module: &Path) -> anyhow::Result<Choices> {
         let mut choices = Choices::default();
         if !self.no_choices {
-            let file = self.choices.clone().map_or_else(|| ChoicesFile::near(module), |path| ChoicesFile { path });
+            let file = self.file(module);
             choices = file.read()?;
             ensure!(choices.file.is_some() || self.choices.is_none(), "there is no file {}", file.name());
             if choices.count() > 0 {

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod build;
 mod cfg;
 mod check;
 mod choices;
@@ -30,6 +31,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::files::{Reported, Usage, say};
 use crate::ir::printable;
+use crate::linking::BuildFailed;
 use crate::syntax::likely_meant;
 use crate::toolchain::{self, SaveError};
 
@@ -55,6 +57,10 @@ enum Command {
     Similar(similar::Args),
     /// Replace repeated code by calls of shared functions
     Outline(outline::Args),
+    /// Run a link command of clang's, and outline the whole program in it
+    Link(build::link::Args),
+    /// Run cargo, and outline the binaries that it builds
+    Cargo(build::cargo::Args),
     /// Move cold code into functions of its own, as LLVM's hot/cold splitting does
     Split(split::Args),
     /// Explain what the outliner or the splitter makes of one place, or why two places do not match
@@ -117,6 +123,9 @@ fn surplus_word(error: &clap::Error) -> Option<String> {
 /// Runs the command that the process's arguments name, and ends the process.
 pub fn main() -> ! {
     toolchain::use_small_pages();
+    if let Some(result) = build::cargo::wrap_rustc() {
+        exit(result, 0, 1);
+    }
     let cli = parse();
     // As with diff(1), 1 says that the modules differ, so trouble is 2.
     let (mut success, failure) = (0, if matches!(cli.command, Some(Command::Diff(_))) { 2 } else { 1 });
@@ -126,6 +135,8 @@ pub fn main() -> ! {
         Some(Command::Extract(args)) => extract::run(args),
         Some(Command::Similar(args)) => similar::run(args),
         Some(Command::Outline(args)) => outline::run(args),
+        Some(Command::Link(args)) => build::link::run(args),
+        Some(Command::Cargo(args)) => build::cargo::run(args),
         Some(Command::Split(args)) => split::run(args),
         Some(Command::Why(args)) => why::run(args),
         Some(Command::Diff(args)) => diff::run(args).map(|differ| success = differ.into()),
@@ -144,10 +155,16 @@ pub fn main() -> ! {
         #[cfg(not(feature = "explorer"))]
         None => Err(anyhow::anyhow!("this build has no explorer; --help lists its commands")),
     };
+    exit(result, success, failure)
+}
+
+/// Ends the process with one of these two statuses, unless the error calls for another.
+fn exit(result: anyhow::Result<()>, success: i32, failure: i32) -> ! {
     let status = match result {
         Ok(()) => success,
         Err(error) if error.downcast_ref().is_some_and(SaveError::is_closed_pipe) => 0,
         Err(error) if error.is::<Reported>() => failure,
+        Err(ref error) if let Some(BuildFailed(status)) = error.downcast_ref() => status.code().unwrap_or(failure),
         Err(error) => {
             say(format_args!("error: {error:#}"));
             if error.is::<Usage>() { 2 } else { failure }

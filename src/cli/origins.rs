@@ -45,7 +45,7 @@ pub struct TotalsReport<'a> {
 }
 
 #[derive(Serialize)]
-struct OriginReport<'a> {
+pub struct OriginReport<'a> {
     kind: OriginKind,
     name: &'a str,
     file: Option<String>,

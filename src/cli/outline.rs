@@ -12,7 +12,9 @@ use super::matching::MatchingArgs;
 use super::progress::{PATIENCE, with_progress};
 use super::split::{self, SplittingArgs};
 use super::stepping::{Remarks, Stepping};
-use crate::outline::{Costs, Explained, Fate, Finding, Measure, Options, Policy, Progress, Survey, Tally};
+use crate::outline::{
+    Costs, Explained, Finding, Measure, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally,
+};
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{self, Content, FileUse, Llc};
@@ -56,6 +58,8 @@ pub struct DecidingArgs {
     /// Outline all that can be, whether or not it pays
     #[arg(long)]
     no_cost: bool,
+    #[command(flatten)]
+    speed: SpeedArgs,
     /// Also take code from linkonce_odr functions
     #[arg(long)]
     linkonce_odr: bool,
@@ -63,6 +67,20 @@ pub struct DecidingArgs {
     choices: ChoicesArgs,
     #[command(flatten)]
     pub splitting: SplittingArgs,
+}
+
+#[derive(Clone, clap::Args, serde::Serialize, serde::Deserialize)]
+pub struct SpeedArgs {
+    /// How much slower a loop may get for the sake of bytes, in code that is not compiled for size; 100 sets no limit
+    #[arg(long, value_name = "PERCENT", default_value_t = Slowdown::default().0)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
+    slowdown: u8,
+}
+
+impl SpeedArgs {
+    pub fn slowdown(&self) -> Slowdown {
+        Slowdown(self.slowdown)
+    }
 }
 
 /// The outliner's policies, and splitting.
@@ -82,11 +100,12 @@ impl DecidingArgs {
     pub fn is_splitting(&self) -> anyhow::Result<bool> {
         let mistake = match self.policy {
             AnyPolicy::Split if self.options(Explained::default()) != Options::default() => {
-                "--no-cost, --linkonce-odr and the options for matching do not go with --policy split"
+                "--no-cost, --slowdown, --linkonce-odr and the options for matching do not go with --policy split"
             }
             AnyPolicy::Split if self.choices != ChoicesArgs::default() => {
                 "choices and exclusions do not go with --policy split"
             }
+            AnyPolicy::Llvm if self.speed.slowdown() != Slowdown::default() => "--slowdown needs --policy size",
             AnyPolicy::Size | AnyPolicy::Llvm if self.splitting.options() != Default::default() => {
                 "the options for hot/cold splitting need --policy split"
             }
@@ -98,7 +117,13 @@ impl DecidingArgs {
     fn options(&self, explained: Explained) -> Options {
         let policy = if self.policy == AnyPolicy::Llvm { Policy::Llvm } else { Policy::Size };
         let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
-        Options { costs, explained, linkonce_odr: self.linkonce_odr, ..self.matching.options(policy) }
+        Options {
+            costs,
+            explained,
+            slowdown: self.speed.slowdown(),
+            linkonce_odr: self.linkonce_odr,
+            ..self.matching.options(policy)
+        }
     }
 
     /// Reads the module and the choices for it, and surveys it. Like the module, the result is never freed.
@@ -224,15 +249,14 @@ fn is_all_optnone(document: &Document) -> bool {
 }
 
 fn summarize(survey: &Survey, measured: Option<u64>) {
-    let (winners, options) = (survey.winners(), survey.options());
-    let regions = winners.iter().map(|finding| finding.with_fate(Fate::Outlined).count()).sum();
-    let gain = options.policy.amount(winners.iter().filter_map(Finding::gain).sum());
+    let (OutlinedTotals { functions, regions, gain }, options) = (survey.totals(), survey.options());
+    let gain = options.policy.amount(gain);
     let gain = match (measured, options.costs) {
         (Some(bytes), _) => format!(", saving a measured {}", counted(bytes as usize, "byte")),
         (None, Costs::Counted) => format!(", saving an estimated {gain}"),
         (None, Costs::Ignored) => String::new(),
     };
-    match winners.len() {
+    match functions {
         0 if is_all_optnone(survey.document()) => {
             say(
                 "nothing was outlined, as every function is `optnone`; compile with -O1 or -Xclang -disable-O0-optnone",

@@ -33,6 +33,8 @@ pub(crate) struct Settings {
     pub keeps_section: bool,
     /// Whether the child gets its share of the parent's profile.
     pub keeps_profile: bool,
+    /// Whether an exit's phi stays whole if it takes one value on all edges from the region. LLVM severs it all the same.
+    pub spares_uniform_phis: bool,
     /// What differs if the region is cold code.
     pub cold: Option<Cold>,
 }

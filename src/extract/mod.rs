@@ -49,7 +49,7 @@ pub use extraction::Passing;
 pub(crate) use extraction::{CallSite, Extraction, Settings, Slots};
 pub use interface::Interface;
 pub(crate) use narration::PHASES;
-pub(crate) use phases::line_zero;
+
 pub use plan::{Extracted, Plan, Selection};
 pub use refusal::Refusal;
 pub(crate) use region::Region;

@@ -118,6 +118,7 @@ impl Plan {
             may_part_scopes: facts.may_declare_scopes,
             keeps_section: host.binds_section(),
             keeps_profile: true,
+            spares_uniform_phis: false,
             cold: None,
         };
         let plan = Self { function, selection, implied, settings };

@@ -141,6 +141,12 @@ impl InstData {
         self.operands.chunks_exact(2).filter_map(|edge| Some((edge[0], edge[1].block()?)))
     }
 
+    /// The one value that a phi takes on all edges from `chosen` blocks, if there is one.
+    pub(crate) fn uniform_incoming(&self, chosen: impl Fn(Block) -> bool) -> Option<Value> {
+        let mut values = self.incoming().filter(|&(_, from)| chosen(from)).map(|(value, _)| value);
+        values.next().filter(|&first| values.all(|value| value == first))
+    }
+
     /// What a `call`, `invoke` or `callbr` calls.
     pub fn callee(&self) -> Option<Value> {
         self.op.call().and(self.operands.last().copied())

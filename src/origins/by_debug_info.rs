@@ -38,10 +38,7 @@ struct Definition<'a>(&'a SourceFunction);
 
 impl PartialEq for Definition<'_> {
     fn eq(&self, other: &Self) -> bool {
-        // One macro may define several functions on one line.
-        let stem = |function: &SourceFunction| function.name.find('<').unwrap_or(function.name.len());
-        let (ours, theirs) = (self.0, other.0);
-        ours.line == theirs.line && ours.name[..stem(ours)] == theirs.name[..stem(theirs)] && ours.file == theirs.file
+        self.0.is_same_definition(other.0)
     }
 }
 

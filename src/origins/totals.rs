@@ -9,13 +9,13 @@ use super::finder::origin_of;
 use super::origin::SourceOrigin;
 use super::source_texts::SourceTexts;
 use crate::ir::printable;
-use crate::outline::{Cancelled, Explained, Finding, Options, Progress, Survey};
+use crate::outline::{Cancelled, Explained, Finding, Options, Progress, Slowdown, Survey};
 use crate::similar::{Candidate, Matching};
 use crate::syntax::{Document, demangle, outermost_scope};
 
 /// What repeats in a module. Only the groups that are worth sharing count, and no instruction counts twice.
 pub struct Totals {
-    /// The groups, as the `size` policy chooses them if nothing is ruled out.
+    /// The groups. Unless it was given, they are those that the `size` policy chooses if nothing is ruled out.
     pub survey: Survey,
     /// Each list has the most bytes first.
     pub origins: Vec<OriginTotal>,
@@ -65,16 +65,22 @@ impl Totals {
         texts: &SourceTexts,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        // Templates are `linkonce_odr`, and their bytes count whether or not we may move them.
-        let options = Options { matching, linkonce_odr: true, explained: Explained::Winners, ..Options::default() };
+        // The bytes of hot code and of templates, which are `linkonce_odr`, count whether or not we may move them.
+        let (slowdown, explained) = (Slowdown::ANY, Explained::Winners);
+        let options = Options { matching, linkonce_odr: true, slowdown, explained, ..Options::default() };
         let survey = Survey::new(document, &options, progress)?;
         progress.begin("tracing repeats to the source", 0)?;
+        Ok(Self::of_winners(survey, texts))
+    }
+
+    /// The totals of just the groups that `survey` outlines.
+    pub fn of_winners(survey: Survey, texts: &SourceTexts) -> Self {
         let attribute = |(group, finding)| Attributed::of(&survey, texts, group, finding);
         let groups: Vec<_> = survey.winners().par_iter().enumerate().map(attribute).collect();
         let origins = by_origin(&survey, &groups);
         let files = shares(&survey, &groups, &origins, |home| &home.file);
         let crates = shares(&survey, &groups, &origins, |home| &home.scope);
-        Ok(Self { survey, origins, files, crates })
+        Self { survey, origins, files, crates }
     }
 
     /// The bytes that repeat in all.

@@ -6,11 +6,16 @@ use crate::ir::{Function, Inst, Op, Value};
 use crate::similar::Alignment;
 use crate::syntax::Global;
 
+/// What the name of each shared function starts with.
+pub const NAME_PREFIX: &str = "outlined_ir_func_";
+
 /// Regions that will share one function. Regions of all merges of a run are disjoint.
 ///
 /// Outputs and exits are not planned: the extractor finds them, since an earlier merge may have moved a phi.
 #[derive(Clone, Debug)]
 pub struct Merge {
+    /// The shared function's name. Without one it is numbered by its turn, as in LLVM.
+    pub name: Option<String>,
     /// In module order. The first gives the body and its names.
     pub members: Vec<Occurrence>,
     /// For each parameter, the operands that it stands for. Each register from outside must be among them.
@@ -61,6 +66,13 @@ pub enum Saves {
     Caller,
     /// The shared function, once for all: `preserve_mostcc`.
     Callee,
+}
+
+impl Merge {
+    /// The name that its function gets after `turn` other merges, unless the module has that name already.
+    pub fn name_at(&self, turn: usize) -> String {
+        self.name.clone().unwrap_or_else(|| format!("{NAME_PREFIX}{turn}"))
+    }
 }
 
 impl Occurrence {

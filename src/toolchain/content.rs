@@ -56,7 +56,7 @@ const OPENINGS: [(Option<Foreign>, &[&str]); 8] = [
 ];
 
 /// Whether `bytes` are bitcode, bare or in Apple's wrapper.
-pub(super) fn is_bitcode(bytes: &[u8]) -> bool {
+pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b")
 }
 

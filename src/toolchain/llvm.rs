@@ -34,3 +34,35 @@ impl Llvm {
         self.find(Tool::LlvmDis)?.output(bitcode, cancel)
     }
 }
+
+/// The LLVM that a compiler was built with. Only its own tools are sure to read and write the compiler's bitcode.
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub number: u32,
+    /// Where the compiler's own tools are, if it has any.
+    pub folder: PathBuf,
+    /// The command that installs them there, if there is one.
+    pub installer: Option<&'static str>,
+}
+
+impl Release {
+    /// The major version that follows `label` in what a tool says of itself.
+    pub fn number_after(label: &str, version: &[u8]) -> Option<u32> {
+        String::from_utf8_lossy(version).split_once(label)?.1.split_once('.')?.0.trim().parse().ok()
+    }
+
+    /// The tool in the compiler's folder, or else one of the same release on `PATH`.
+    pub fn find(&self, tool: Tool) -> Result<Invocation, RunError> {
+        let (release, found) = (self.number, |name: PathBuf| which::which(name).ok().map(Invocation::new));
+        let is_same_release = |plain: &Invocation| {
+            let version = plain.clone().with(["--version"]).output(&[], &Cancel::default());
+            version.is_ok_and(|version| Self::number_after("LLVM version", &version) == Some(release))
+        };
+        let installer = self.installer.map(|command| format!("`{command}`, ")).unwrap_or_default();
+        let advice = format!("{installer}`apt install llvm-{release}` or `brew install llvm@{release}`");
+        found(self.folder.join(tool.to_string()))
+            .or_else(|| found(format!("{tool}-{release}").into()))
+            .or_else(|| found(tool.to_string().into()).filter(is_same_release))
+            .ok_or(RunError::MissingRelease { tool, release, advice })
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -21,8 +22,10 @@ use crate::remarks::ReadError;
 pub enum Tool {
     Llc,
     Opt,
+    LlvmAs,
     LlvmDis,
     LlvmExtract,
+    LlvmLink,
 }
 
 /// How often a running program is looked at.
@@ -49,6 +52,7 @@ impl Cancel {
 pub struct Invocation {
     program: OsString,
     arguments: Vec<OsString>,
+    variables: Vec<(OsString, OsString)>,
 }
 
 /// What a program left behind.
@@ -66,6 +70,7 @@ pub struct Finished {
 enum Stdout {
     Result,
     Messages,
+    File(File),
 }
 
 /// Why a program gave no result.
@@ -76,6 +81,8 @@ pub enum RunError {
         "{0} was not found; install LLVM (`apt install llvm`, `brew install llvm`) and put its `bin` folder on PATH"
     )]
     MissingTool(Tool),
+    #[error("{tool} of LLVM {release}, the compiler's release, was not found; install it with {advice}")]
+    MissingRelease { tool: Tool, release: u32, advice: String },
     #[error("{tool} is not in {folder}, the folder that is configured for LLVM")]
     NotInFolder { tool: Tool, folder: String },
     #[error("`{command}` has no pass `{pass}`; install LLVM 22 (`apt install llvm-22`), which has it")]
@@ -95,7 +102,7 @@ pub enum RunError {
 impl Invocation {
     /// A program without arguments.
     pub fn new(program: impl Into<OsString>) -> Self {
-        Self { program: program.into(), arguments: Vec::new() }
+        Self { program: program.into(), arguments: Vec::new(), variables: Vec::new() }
     }
 
     /// A command line that the user wrote, for the system's shell to read.
@@ -109,6 +116,12 @@ impl Invocation {
         self
     }
 
+    /// The same with one more variable in its environment.
+    pub fn with_variable(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
     /// Runs it with `input` on standard input, to its end or until it is cancelled.
     pub fn run(&self, input: &[u8], cancel: &Cancel) -> Result<Finished, RunError> {
         self.run_with(input, Stdout::Result, cancel)
@@ -119,26 +132,43 @@ impl Invocation {
         self.run_with(&[], Stdout::Messages, cancel)
     }
 
+    /// Like [`run`](Self::run), with its standard output in a file, which can be read while it runs.
+    pub fn run_into(&self, path: &Path, cancel: &Cancel) -> Result<Finished, RunError> {
+        self.run_with(&[], Stdout::File(File::create(path).map_err(|error| self.could_not_run(error))?), cancel)
+    }
+
+    /// Runs it with all that it prints in a file, unabridged.
+    pub fn run_for_all_output(&self, path: &Path) -> Result<ExitStatus, RunError> {
+        let run = |file: File| self.command().stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).status();
+        File::create(path).and_then(run).map_err(|error| self.could_not_run(error))
+    }
+
+    /// Runs it with our own standard streams, as if the user had.
+    pub fn run_in_place(&self) -> Result<ExitStatus, RunError> {
+        self.command().status().map_err(|error| self.could_not_run(error))
+    }
+
     /// Like [`run`](Self::run), for a program that must succeed. Gives its standard output.
     pub fn output(&self, input: &[u8], cancel: &Cancel) -> Result<Vec<u8>, RunError> {
         Ok(self.succeed(input, cancel)?.output)
     }
 
     /// The same, with its messages.
-    pub(super) fn succeed(&self, input: &[u8], cancel: &Cancel) -> Result<Finished, RunError> {
+    pub fn succeed(&self, input: &[u8], cancel: &Cancel) -> Result<Finished, RunError> {
         match self.run(input, cancel)? {
             finished if finished.status.success() => Ok(finished),
             Finished { status, messages, .. } => Err(RunError::Failed { command: self.to_string(), status, messages }),
         }
     }
 
-    pub(super) fn could_not_run(&self, error: io::Error) -> RunError {
+    /// The error for a failure to start it.
+    pub fn could_not_run(&self, error: io::Error) -> RunError {
         RunError::Io { command: self.to_string(), error }
     }
 
     pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments);
+        command.args(&self.arguments).envs(self.variables.iter().cloned());
         command
     }
 
@@ -152,6 +182,7 @@ impl Invocation {
         let stdout = match stdout {
             Stdout::Result => Stdio::piped(),
             Stdout::Messages => stderr.try_clone()?.into(),
+            Stdout::File(file) => file.into(),
         };
         let mut child = command.stdin(Stdio::piped()).stdout(stdout).stderr(stderr).spawn()?;
         // It holds the writing end of the pipe, which must close for the reading to end.
@@ -193,7 +224,7 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
 }
 
 /// Does two things that each wait for a program. Not on rayon's threads, which would sit idle while others wait for them.
-pub(super) fn concurrently<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+pub fn concurrently<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
     thread::scope(|scope| {
         let (one, other) = (scope.spawn(one), other());
         (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)

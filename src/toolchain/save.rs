@@ -103,7 +103,8 @@ pub(super) fn regular_file(path: &Path) -> Option<PathBuf> {
     link_chain(path).last().filter(|last| !is_stream && !last.is_symlink())
 }
 
-pub(super) fn folder_of(file: &Path) -> &Path {
+/// The folder that `file` is in.
+pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

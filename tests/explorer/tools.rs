@@ -78,7 +78,7 @@ fn a_group_is_compared_and_exported() {
     driver.keys("c").shows("-passes=iroutliner").shows("we make 1 function").keys("<esc>");
     let test = driver.keys("xry").copied();
     assert!(
-        test.starts_with("; RUN: irx-tui outline %s --policy=size |") && test.contains("@outlined_ir_func_0"),
+        test.starts_with("; RUN: irx-tui outline %s --policy=size |") && test.contains("@outlined_ir_func_"),
         "{test}"
     );
 }

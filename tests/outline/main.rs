@@ -5,12 +5,16 @@ mod cases;
 mod command;
 #[path = "../common/mod.rs"]
 mod common;
+mod debugging;
 mod fates;
+mod hotness;
 mod legality;
+mod names;
 mod native;
 mod phis;
 mod random;
 mod size;
+mod stack;
 
 use irx_tui::outline::{Costs, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;
@@ -31,7 +35,16 @@ fn survey(text: &str, policy: Policy) -> Survey {
 #[track_caller]
 fn outlined(text: &str, policy: Policy) -> String {
     let result = survey(text, policy).outline(&mut Trace::off()).unwrap_or_else(|wrong| panic!("{wrong}\n{text}"));
-    String::from_utf8(result.to_bytes()).unwrap()
+    numbered(&result)
+}
+
+/// The text of a result, with its shared functions numbered from 0 whatever the policy has called them.
+fn numbered(result: &Document) -> String {
+    let names = result.definitions().filter(|&global| result.is_added(global)).map(|global| result.name(global));
+    let rename = |text: String, (number, name)| {
+        text.replace(&format!("@{}(", result.pool.stem(name)), &format!("@outlined_ir_func_{number}("))
+    };
+    names.enumerate().fold(String::from_utf8(result.to_bytes()).unwrap(), rename)
 }
 
 /// The definition of `@name`.

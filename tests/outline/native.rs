@@ -183,7 +183,7 @@ fn costed_results_run_as_their_inputs_do() {
         };
         let [size, llvm] = [Policy::Size, Policy::Llvm].map(outlined);
         for (result, flags) in [(&size, &back_end_alone[..]), (&size, &optimised), (&llvm, &back_end_alone)] {
-            assert!(result.contains("@outlined_ir_func_0"), "nothing was outlined:\n{program}");
+            assert!(result.contains("@outlined_ir_func_"), "nothing was outlined:\n{program}");
             assert_eq!(run(&clang, flags, result), expected, "with {flags:?}:\n{result}");
         }
         results += &size;

@@ -6,7 +6,7 @@ use irx_tui::syntax::Document;
 use irx_tui::trace::Trace;
 
 use crate::command::assert_has;
-use crate::{common, function, outlined, shared, survey_with};
+use crate::{common, function, numbered, outlined, shared, survey_with};
 
 const PRELUDE: &str = r#"target triple = "x86_64-unknown-linux-gnu"
 @a = external global i8
@@ -29,7 +29,7 @@ fn reports(count: usize) -> String {
 }
 
 fn result(survey: &Survey) -> String {
-    String::from_utf8(survey.outline(&mut Trace::off()).unwrap().to_bytes()).unwrap()
+    numbered(&survey.outline(&mut Trace::off()).unwrap())
 }
 
 fn costed(text: &str) -> String {

@@ -36,8 +36,13 @@ impl Frequencies {
         let cfg = Cfg::of(function);
         let dominators = Dominators::of(&cfg);
         let loops = Loops::of(&cfg, &dominators);
-        let chances = probability::with_heuristics(document, function, &cfg, &dominators, &loops);
-        Self { runs: propagation::runs(&cfg, &loops, &chances, LLVM_ENDLESS_TRIPS), chances }
+        Self::given(document, function, &cfg, &dominators, &loops)
+    }
+
+    /// The same for a caller that has the other analyses already.
+    pub fn given(document: &Document, function: &Function, cfg: &Cfg, dominators: &Dominators, loops: &Loops) -> Self {
+        let chances = probability::with_heuristics(document, function, cfg, dominators, loops);
+        Self { runs: propagation::runs(cfg, loops, &chances, LLVM_ENDLESS_TRIPS), chances }
     }
 
     /// The frequencies with no guesses: edges without weights are equally likely.

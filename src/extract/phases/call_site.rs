@@ -5,7 +5,7 @@ use crate::analysis::{Funclet, Funclets, Marker};
 use crate::extract::done::Done;
 use crate::extract::extraction::{CallSite, Extraction, Slots};
 use crate::extract::glue;
-use crate::ir::{Block, Bundle, CallData, Field, InstData, Md, Node, Op, Position, Type, Value};
+use crate::ir::{Block, Bundle, CallData, Field, Function, InstData, Md, Node, Op, Position, Type, Value};
 use crate::syntax::Document;
 
 pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
@@ -100,19 +100,37 @@ fn call(extraction: &Extraction, document: &Document, block: Block, arguments: &
 }
 
 /// The location of code that belongs to no line.
-pub(crate) fn line_zero(document: &Document, scope: Md) -> Md {
+fn line_zero(document: &Document, scope: Md) -> Md {
     let fields = vec![("line", Field::Int(0)), ("scope", Field::Md(scope))];
     document.inline_node(&Node { distinct: false, kind: "DILocation", fields })
 }
 
 pub(super) fn rewire(extraction: &mut Extraction, _: &Document) -> Done {
     let CallSite { block, reloads, .. } = extraction.site().clone();
-    let Extraction { parent, region, outputs, .. } = extraction;
+    let Extraction { parent, region, outputs, exits, settings, .. } = extraction;
     for &old in &region.blocks {
         parent.rename_incoming(old, block);
+    }
+    if settings.spares_uniform_phis {
+        exits.iter().for_each(|&exit| keep_one_edge(parent, block, exit));
     }
     for (&output, &reload) in outputs.iter().zip(&reloads) {
         parent.replace_uses(output, reload, |_, _| true);
     }
     Done::Rewired
+}
+
+/// Leaves each phi of `to` with only the first of its edges from `from`.
+fn keep_one_edge(function: &mut Function, from: Block, to: Block) {
+    for phi in function.phis(to).collect::<Vec<_>>() {
+        let mut count = 0;
+        let is_kept = |&(_, block): &(Value, Block)| {
+            count += usize::from(block == from);
+            block != from || count == 1
+        };
+        let edges: Vec<_> = function[phi].incoming().filter(is_kept).collect();
+        if count > 1 {
+            function.edit(phi, |data| data.operands = InstData::phi(data.ty, edges).operands);
+        }
+    }
 }

@@ -13,7 +13,6 @@ mod sinking;
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::call_site::line_zero;
 pub(super) use self::scopes::declares_scopes;
 pub(super) use self::sinking::Allocas;
 use super::done::Done;

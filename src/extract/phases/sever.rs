@@ -51,7 +51,7 @@ pub(super) fn number_exits(extraction: &mut Extraction, _: &Document) -> Done {
 
 /// Takes the choice between several ways to one exit into the region.
 pub(super) fn sever_exits(extraction: &mut Extraction, _: &Document) -> Done {
-    let Extraction { parent, region, exits, .. } = extraction;
+    let Extraction { parent, region, exits, settings, .. } = extraction;
     let mut made = Vec::new();
     let mut edges = FxHashMap::<Block, usize>::default();
     region.blocks.iter().flat_map(|&block| parent.successors(block)).for_each(|to| *edges.entry(to).or_default() += 1);
@@ -59,17 +59,22 @@ pub(super) fn sever_exits(extraction: &mut Extraction, _: &Document) -> Done {
         let inner_edges = |parent: &Function, phi: Inst| -> Vec<_> {
             parent[phi].incoming().filter(|edge| region.contains(edge.1)).collect()
         };
+        let spared = |parent: &Function, phi: Inst| {
+            parent[phi].uniform_incoming(|from| region.contains(from)).filter(|_| settings.spares_uniform_phis)
+        };
         let phis: Vec<_> = parent.phis(exit).collect();
-        if phis.is_empty() {
+        if phis.iter().all(|&phi| spared(parent, phi).is_some()) {
             continue;
         }
         let origin = parent[exit].origin;
         let split = parent.add_block(parent.derived_name(exit, ".split"), origin.derived(), Some(exit));
         parent.redirect_edges(exit, split, |from| region.contains(from));
         for phi in phis {
-            let twin = parent.insert(Position::End(split), twin_of(parent, phi, inner_edges(parent, phi)));
+            let twin = spared(parent, phi).unwrap_or_else(|| {
+                parent.insert(Position::End(split), twin_of(parent, phi, inner_edges(parent, phi))).into()
+            });
             take_edges(parent, phi, |from| region.contains(from));
-            parent.edit(phi, |data| data.operands.extend([twin.into(), split.into()]));
+            parent.edit(phi, |data| data.operands.extend([twin, split.into()]));
         }
         parent.insert(Position::End(split), InstData::jump(exit).derived_from(origin));
         region.push(split);

@@ -30,6 +30,15 @@ impl Cost {
         }
     }
 
+    /// Roughly the estimate with only `kept` of the `all` regions that it was made for.
+    pub(crate) fn narrow(&mut self, all: usize, kept: usize) {
+        let (all, lost) = (all as i64, (all - kept) as i64);
+        let region = self.repeated / (all - 1).max(1);
+        let gain = -(self.gain() + region) * lost / all;
+        self.items.extend((lost > 0).then_some(CostItem { what: "the regions that stay after all", gain }));
+        self.repeated -= region * lost;
+    }
+
     /// What is saved in all. Outlining pays if this is positive.
     pub fn gain(&self) -> i64 {
         self.items.iter().map(|item| item.gain).sum()

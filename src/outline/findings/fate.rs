@@ -48,7 +48,7 @@ pub enum Fate {
         phi: Inst,
         value: Value,
     },
-    /// A profile marks this block of it as hot.
+    /// This block of it is hot, by a profile or by the loops around it.
     Hot(Block),
     /// A call in its place would save nothing.
     Costly,

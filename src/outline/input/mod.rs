@@ -12,5 +12,5 @@ pub(super) use self::context::Context;
 pub(super) use self::exclusions::ExcludedCode;
 pub use self::exclusions::{Exclusion, ExclusionKind};
 pub use self::keys::{GroupKey, MemberKey};
-pub use self::options::{Costs, Explained, Options, Policy};
+pub use self::options::{Costs, Explained, Options, Policy, Slowdown};
 pub use self::progress::{Cancelled, Progress};

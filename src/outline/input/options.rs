@@ -42,6 +42,26 @@ pub enum Costs {
     Ignored,
 }
 
+/// How much slower any one loop may become, in percent, in functions that did not ask to be small.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Slowdown(pub u8);
+
+impl Slowdown {
+    /// Hot code is outlined like any other.
+    pub const ANY: Self = Self(100);
+
+    /// As a fraction, unless it is no limit.
+    pub(crate) fn share(self) -> Option<f32> {
+        (self.0 < Self::ANY.0).then(|| f32::from(self.0) / 100.0)
+    }
+}
+
+impl Default for Slowdown {
+    fn default() -> Self {
+        Self(2)
+    }
+}
+
 /// Which groups a survey must hold. The decisions are the same either way.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Explained {
@@ -61,6 +81,8 @@ pub struct Options {
     pub matching: Matching,
     /// Whether a group has to pay.
     pub costs: Costs,
+    /// How much speed the `size` policy may give for bytes.
+    pub slowdown: Slowdown,
     /// Whether code is also taken from `linkonce_odr` functions.
     pub linkonce_odr: bool,
     /// What is forced or excluded.

@@ -34,7 +34,7 @@ impl Planner<'_> {
         };
         let parameters = in_llvm_order(leader, is_input).into_iter().map(|number| uses[number].0.clone()).collect();
         let convention = Convention::Memory { pointers: draft.pointers, selector: draft.has_selector() };
-        Merge { members, parameters, convention }
+        Merge { name: None, members, parameters, convention }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turning the first member's child into a body that is right for all members.
 
 use super::shared::{Argument, SharedFunction};
-use crate::extract::line_zero;
+
 use crate::ir::{Access, Attachment, Attrs, CallData, InstData, Module, Op, ParamData, Use, Value};
 use crate::syntax::Document;
 
@@ -12,14 +12,14 @@ const LOCAL_METADATA: &[&str] =
 /// Leaves each instruction only the poison flags, attributes and metadata that all members have.
 pub(super) fn build(shared: &mut SharedFunction, document: &Document) {
     let (pool, first) = (&document.pool, shared.parts[0]);
-    let nowhere = shared.function.header.subprogram.map(|subprogram| line_zero(document, subprogram));
     for (offset, inst) in first.insts.iter().enumerate().filter_map(|(offset, inst)| Some((offset, (*inst)?))) {
         let twins = shared.parts[1..].iter().filter_map(|part| Some(&part.child[part.insts[offset]?]));
         shared.function.edit(inst, |data| {
             twins.for_each(|twin| weaken(document, data, twin));
             let is_global = |attachment: &Attachment| !LOCAL_METADATA.contains(&&pool[attachment.kind]);
             data.attachments = pool.attachments_of(pool[data.attachments].iter().copied().filter(is_global));
-            data.location = nowhere.filter(|_| data.op.call().is_some());
+            data.location =
+                shared.locations.as_ref().and_then(|it| it.insts[offset].or(data.op.call().and(Some(it.anywhere))));
         });
     }
 }

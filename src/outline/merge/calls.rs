@@ -50,6 +50,7 @@ fn redirect(
         let arg_attrs = header.params.iter().map(|param| param.attrs).collect();
         data.op = Op::Call(pool.intern(&CallData { function_type, tail, convention, arg_attrs, ..pool[old].clone() }));
         data.ty = header.ret;
+        data.location = recipe.location.or(data.location);
     });
 }
 

@@ -2,9 +2,9 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::analysis::{Marker, marker, strip_casts};
-use crate::extract::{CallSite, Extraction, Region, Settings, Slots, glue};
-use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Value};
+use super::lifetimes::LifetimeEnd;
+use crate::extract::{CallSite, Extraction, Region, Settings, Slots};
+use crate::ir::{Block, Function, Header, Inst, Name, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
@@ -163,12 +163,14 @@ impl<'a> Host<'a> {
         let cut = &self.cuts[index];
         let (region, occurrence) = (self.region(cut), self.occurrence(cut));
         let (merge, member, own_blocks) = (cut.merge, cut.member, region.blocks.len());
-        let mut ends = set_hints_aside(&mut self.function, &region);
+        hoist_scope_declarations(&mut self.function, &region);
+        let mut ends = LifetimeEnd::all_in(&self.function, &region);
         let stand_in = Function::new(document.pool.clone(), Header::new(Name::None, self.function.header.ret));
         let parent = std::mem::replace(&mut self.function, stand_in);
 
         // The child is only material for the shared function, which takes nothing along from any one host.
-        let settings = Settings { slots: self.slots, ..Settings::default() };
+        let spares_uniform_phis = matches!(self.merges[merge].convention, Convention::Registers(_));
+        let settings = Settings { slots: self.slots, spares_uniform_phis, ..Settings::default() };
         let mut extraction = Extraction::new(self.global, parent, region, settings);
         extraction.prepare(document, trace);
         // The child is never written, so its name only has to be free.
@@ -185,17 +187,11 @@ impl<'a> Host<'a> {
         let blocks =
             extraction.region.blocks[..own_blocks].iter().map(|&block| extraction.moved_block(block)).collect();
         let outputs = extraction.outputs.iter().map(|&output| extraction.moved_inst(output)).collect();
-        ends.retain(|&(_, object)| !extraction.has_unmarked(object));
+        ends.retain(|end| !extraction.has_unmarked(end.local));
         let site = extraction.site().clone();
         let Extraction { parent, child, stubs, stores, declarations, .. } = extraction;
         self.function = parent;
-        for (mut end, object) in ends {
-            let branch = self.function.terminator(site.block).expect("the call's block is whole");
-            let index = end.operands.len() - 2;
-            let ty = self.function.type_of(end.operands[index]);
-            end.operands[index] = glue::cast(document, &mut self.function, Position::Before(branch), object, ty);
-            self.function.insert(Position::Before(branch), end);
-        }
+        ends.into_iter().for_each(|end| end.repeat(document, &mut self.function, site.block));
         if matches!(self.merges[merge].convention, Convention::Memory { .. }) {
             self.declarations.extend(declarations);
         }
@@ -231,30 +227,11 @@ fn follow_phis(function: &mut Function, region: &Region, start: Block, header: B
     }
 }
 
-/// Moves scope declarations above the region, and gives the ends of lives that can be repeated after its call,
-/// each with its object. The extractor deals with the other hints.
-fn set_hints_aside(function: &mut Function, region: &Region) -> Vec<(InstData, Value)> {
-    let pool = function.pool().clone();
-    let (mut ends, mut declarations) = (Vec::<(InstData, Value)>::new(), Vec::new());
-    for inst in region.insts(function) {
-        let data = &function[inst];
-        match marker(&pool, data).map(|(kind, pointer)| (kind, strip_casts(function, pointer))) {
-            Some((Marker::Start, object)) => ends.retain(|end| end.1 != object),
-            // Only the header is sure to run.
-            Some((Marker::End, object)) if function.block_of(inst) == region.header => {
-                ends.push((InstData { origin: Origin::derived(data.origin), ..data.clone() }, object));
-            }
-            _ if data.intrinsic(&pool) == Some("experimental.noalias.scope.decl") => declarations.push(inst),
-            _ => {}
-        }
-    }
+/// Moves the declarations of alias scopes above the region. The extractor deals with the other hints.
+fn hoist_scope_declarations(function: &mut Function, region: &Region) {
+    let declares = |&inst: &Inst| function[inst].intrinsic(function.pool()) == Some("experimental.noalias.scope.decl");
     let above = function.previous_block(region.header).and_then(|above| function.terminator(above));
-    for inst in declarations {
+    for inst in region.insts(function).filter(declares).collect::<Vec<_>>() {
         function.move_to(inst, Position::Before(above.expect("the region was split from the piece above it")));
     }
-    let is_own_alloca =
-        |object: Value| object.inst().is_some_and(|inst| matches!(function[inst].op, Op::Alloca { .. }));
-    let loops = function.predecessors(region.header).any(|from| region.contains(from));
-    ends.retain(|end| is_own_alloca(end.1) && !loops);
-    ends
 }

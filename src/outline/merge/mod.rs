@@ -2,7 +2,9 @@
 
 mod body;
 mod calls;
+mod debug;
 mod host;
+mod lifetimes;
 mod memory;
 mod narration;
 mod registers;
@@ -11,10 +13,12 @@ mod shared;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use self::debug::SharedFrames;
 use self::host::{ExtractedRegion, Host};
 pub use self::narration::PHASES;
 use self::narration::{Scene, Stage};
-pub use self::shared::NAME;
+use crate::analysis::Sources;
+
 use self::shared::SharedFunction;
 use super::plan::{Convention, Merge};
 use crate::extract::glue;
@@ -50,7 +54,9 @@ pub fn rewrite(document: &mut Document, rules: &Legality, merges: &[Merge], trac
     let mut parts: Vec<Vec<&ExtractedRegion>> =
         merges.iter().map(|merge| Vec::with_capacity(merge.members.len())).collect();
     hosts.iter().flat_map(|host| &host.parts).for_each(|part| parts[part.merge].push(part));
-    let begin = |(index, (merge, parts))| SharedFunction::new(document, rules, index, merge, parts);
+    let frames_of = |sources: &mut Sources, merge| SharedFrames::of(rules.document, merge, sources);
+    let frames: Vec<_> = merges.par_iter().map_init(|| Sources::new(rules.document), frames_of).collect();
+    let begin = |(index, (merge, parts))| SharedFunction::new(document, rules, index, merge, parts, &frames[index]);
     let mut shared: Vec<_> = merges.iter().zip(parts).enumerate().map(begin).collect();
     let phases: [(PhaseFn, _); _] = [
         (body::build, Stage::Build),

@@ -3,15 +3,12 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
+use super::debug::{Locations, SharedFrames};
 use super::host::ExtractedRegion;
-use crate::extract::new_subprogram;
-use crate::ir::{Block, Const, Field, Function, Header, Inst, InstData, Origin, Param, ParamData, Position, Value};
+use crate::ir::{Block, Const, Function, Header, Inst, InstData, Md, Origin, Param, ParamData, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Saves};
 use crate::syntax::Document;
-
-/// The name of each shared function, before its number.
-pub const NAME: &str = "outlined_ir_func_";
 
 pub(super) struct SharedFunction<'a> {
     pub merge: &'a Merge,
@@ -24,6 +21,8 @@ pub(super) struct SharedFunction<'a> {
     pub results: Vec<Vec<Inst>>,
     /// By exit: the block whose phis choose between the ways to it.
     pub phi_blocks: Vec<Option<Block>>,
+    /// None if no member has debug info.
+    pub locations: Option<Locations>,
 }
 
 /// How one member calls the shared function.
@@ -32,6 +31,8 @@ pub(super) struct Recipe {
     pub arguments: Vec<Argument>,
     /// Where outputs are returned: the field of each, or none if it is the whole result.
     pub fields: Option<Vec<Option<u32>>>,
+    /// The call's debug location, if one of the region's has a line.
+    pub location: Option<Md>,
 }
 
 /// What a member passes for one parameter.
@@ -61,12 +62,17 @@ impl<'a> SharedFunction<'a> {
         index: usize,
         merge: &'a Merge,
         parts: Vec<&'a ExtractedRegion>,
+        frames: &SharedFrames,
     ) -> Self {
         let mut function = parts[0].child.clone();
-        function.header.name = document.unique_name(&format!("{NAME}{index}"));
-        settle_header(&mut function.header, document, rules, merge, &parts);
-        let (recipes, phi_blocks) = (vec![Recipe::default(); parts.len()], vec![None; parts[0].stubs.len()]);
-        Self { merge, parts, function, recipes, results: Vec::new(), phi_blocks }
+        function.header.name = document.unique_name(&merge.name_at(index));
+        settle_header(&mut function.header, rules, merge, &parts);
+        let host = parts.iter().find_map(|part| rules.document.header(part.host)?.subprogram);
+        let locations = host.map(|host| Locations::add(document, function.header.name, host, frames));
+        function.header.subprogram = locations.as_ref().map(|it| it.subprogram);
+        let recipe = |member| Recipe { location: frames.calls.get(member).copied().flatten(), ..Recipe::default() };
+        let (recipes, phi_blocks) = ((0..parts.len()).map(recipe).collect(), vec![None; parts[0].stubs.len()]);
+        Self { merge, parts, function, recipes, results: Vec::new(), phi_blocks, locations }
     }
 
     /// Adds a parameter, for which all members pass `usual` until they are told otherwise.
@@ -80,21 +86,18 @@ impl<'a> SharedFunction<'a> {
     }
 }
 
-/// All of the header but the name and the signature.
-fn settle_header(
-    header: &mut Header,
-    document: &mut Document,
-    rules: &Legality,
-    merge: &Merge,
-    parts: &[&ExtractedRegion],
-) {
+/// All of the header but the name, the signature and the debug info.
+fn settle_header(header: &mut Header, rules: &Legality, merge: &Merge, parts: &[&ExtractedRegion]) {
     let pool = &rules.document.pool;
     let hosts: Vec<_> = parts.iter().filter_map(|part| Some(&**rules.document.function(part.host).ok()?)).collect();
     // As in LLVM, the child's own `noreturn` is kept. It holds for all members, since they have the same exits.
     let never_returns =
         pool.has_attr(header.attrs, "noreturn") && matches!(merge.convention, Convention::Memory { .. });
     let mut attrs = pool[rules.shared_attributes(&hosts, &merge.members[0].insts)].to_vec();
-    attrs.splice(0..0, never_returns.then(|| pool.keyword_attr("noreturn")));
+    // A later run of the optimiser would otherwise inline the function again.
+    let stays_shared = matches!(merge.convention, Convention::Registers(_));
+    let own = [(never_returns, "noreturn"), (stays_shared, "noinline")];
+    attrs.splice(0..0, own.into_iter().filter(|it| it.0).map(|(_, keyword)| pool.keyword_attr(keyword)));
     header.attrs = pool.attrs_of(attrs);
     (header.section, header.personality) = (hosts[0].header.section, None);
     // Between hosts of different comdats, what is local to one is passed as an argument.
@@ -104,11 +107,6 @@ fn settle_header(
         Convention::Registers(Saves::Caller) => Some(pool.intern("fastcc")),
         Convention::Registers(Saves::Callee) => Some(pool.intern("preserve_mostcc")),
     };
-    header.subprogram = hosts.iter().find_map(|host| host.header.subprogram).map(|old| {
-        let mut node = new_subprogram(document, pool, old, header.name);
-        node.set("flags", Field::Words("DIFlagArtificial".into()));
-        document.add_node(&node)
-    });
 }
 
 /// The edges of a phi that a member needs. For LLVM's convention, their order counts.

@@ -82,6 +82,7 @@ pub struct Prefix {
     /// Whether it holds the calls that make its function save most registers, or all its calls.
     pub frees_registers: bool,
     pub is_pinned: bool,
+    pub is_hot: bool,
     pub has_tail_call: bool,
 }
 
@@ -168,6 +169,7 @@ impl Model<'_> {
         let element = &self.encoding[member.start + offset];
         member.size += element.size;
         member.is_pinned |= element.is(Tags::PINNED);
+        member.is_hot |= element.is(Tags::HOT);
         member.has_tail_call |= element.is(Tags::TAIL_CALL);
         if element.is(Tags::REGISTER) {
             member.most_live = member.most_live.max(small(member.live));

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::encoding::{Element, Encoding, FAR, Kind, Tags};
+use super::hotness::hot_blocks;
 use super::liveness::Pressure;
 use super::lowering::Lowering;
-use super::profile::{hot_blocks, hot_threshold};
 use super::target::TargetCosts;
 use super::tokens::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, is_valid};
@@ -24,7 +24,7 @@ use crate::similar::{Body, Candidate, Window};
 const RECENT: usize = 8;
 
 pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
-    let (bodies, hot_threshold) = (context.sequence.bodies(), hot_threshold(context.document));
+    let (bodies, hot_blocks) = (context.sequence.bodies(), hot_blocks(context));
     let most_elements = |body: &Body| {
         let operands: usize = body.insts().iter().map(|&inst| body.function[inst].operands.len()).sum();
         body.insts().len() + operands + body.function.block_capacity() + 1
@@ -35,7 +35,6 @@ pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
         elements: rayon::iter::repeat_n(Element::BARRIER, len).collect(),
         instructions: vec![0; len],
         pressures: vec![Pressure::default(); context.sequence.tokens().len()],
-        hot_threshold,
     };
     let mut rest = Slices {
         elements: &mut encoding.elements,
@@ -50,25 +49,22 @@ pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
         })
     };
     let slices: Vec<_> = bodies.iter().zip(lens).filter_map(split_off).collect();
-    largest_first(bodies.iter().zip(slices), |(body, _)| body.insts().len())
+    largest_first(bodies.iter().zip(slices.into_iter().zip(hot_blocks)), |(body, _)| body.insts().len())
         // Nothing here could trust a function that is broken.
         .filter(|(body, _)| is_valid(context.document, body.global))
-        .for_each(|(body, out)| Encoder::new(context, costs, body, out).function(hot_threshold));
+        .for_each(|(body, (out, hot))| Encoder::new(context, costs, body, out).function(&hot));
     encoding
 }
 
 /// Why a region with a [`Tags::PINNED`] instruction stays where it is.
-pub fn why_pinned(context: Context, encoding: &Encoding, window: Window) -> Fate {
+pub fn why_pinned(context: Context, window: Window) -> Fate {
     if context.excluded.within(window.into()).is_some() {
         return Fate::Excluded;
     }
     let host = context.rules.host(window.function());
     let tail_call = || window.insts().iter().find(|&&inst| host.tail_role(inst) == Some(TailRole::Pinned));
     let barrier = host_barrier(context, window.body).map(Fate::Host);
-    barrier.or_else(|| Some(Fate::Illegal(*tail_call()?, Reason::TailCall))).unwrap_or_else(|| {
-        let hot = hot_blocks(context.document, window.function(), encoding.hot_threshold);
-        window.blocks().find(|block| hot.contains(block)).map_or(Fate::BrokenHost, Fate::Hot)
-    })
+    barrier.or_else(|| Some(Fate::Illegal(*tail_call()?, Reason::TailCall))).unwrap_or(Fate::BrokenHost)
 }
 
 /// Why a function gives up no code.
@@ -133,7 +129,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn function(mut self, hot_threshold: Option<u64>) {
+    fn function(mut self, hot_blocks: &[Block]) {
         let (document, function) = (self.context.document, &*self.body.function);
         self.out.pressures.copy_from_slice(&self.lowering.liveness.pressures());
 
@@ -142,8 +138,8 @@ impl<'a> Encoder<'a> {
         let usual = if host_barrier(self.context, self.body).is_some() { Tags::PINNED } else { Tags::empty() };
         let (cfg, funclets) = (Cfg::of(function), Funclets::of(function));
         cfg.walk(|block, _| tags[block.index()] = (funclets.at(block) != Funclet::Several).then_some(usual), |_| {});
-        for block in hot_blocks(document, function, hot_threshold) {
-            tags[block.index()] = tags[block.index()].and(Some(Tags::PINNED));
+        for block in hot_blocks {
+            tags[block.index()] = tags[block.index()].map(|tags| tags | Tags::HOT);
         }
 
         let address_taken: FxHashSet<_> = document.address_taken(self.body.global).iter().collect();

@@ -82,6 +82,8 @@ bitflags::bitflags! {
         const SWAPPED = 1 << 12;
         /// It may not leave its function, for a reason that does not keep it from matching.
         const PINNED = 1 << 13;
+/// It runs too often for a call.
+const HOT = 1 << 14;
     }
 }
 
@@ -134,8 +136,6 @@ pub struct Encoding {
     pub instructions: Vec<u32>,
     /// For each instruction of the `Sequence`, the registers just before it.
     pub pressures: Vec<Pressure>,
-    /// The least count that the module's profile calls hot.
-    pub hot_threshold: Option<u64>,
 }
 
 impl Encoding {

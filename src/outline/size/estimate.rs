@@ -53,6 +53,8 @@ pub enum Obstacle {
     TooManyOutputs,
     /// The user ruled it out.
     Excluded,
+    /// It has a [`Tags::HOT`] instruction, and no other obstacle. Forcing its group overrides this.
+    Hot,
 }
 
 /// What the size of a shared function depends on. Where members differ, it has the mean size and the greatest needs.
@@ -110,6 +112,7 @@ impl Model<'_> {
                 _ if usize::from(prefix.outputs) > most_outputs && !shape.has_joining_edges => {
                     Some(Obstacle::TooManyOutputs)
                 }
+                Prefix { is_hot: true, .. } => Some(Obstacle::Hot),
                 _ => None,
             };
             let Prefix { start, has_tail_call, .. } = *prefix;

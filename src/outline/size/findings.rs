@@ -19,8 +19,8 @@ use crate::similar::Alignment;
 
 impl GroupSelection<'_> {
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings: Vec<_> =
-            self.winners.par_iter().enumerate().map(|(turn, it)| self.winner(it, turn)).collect();
+        let winners = self.winners.par_iter().zip(self.names()).enumerate();
+        let mut findings: Vec<_> = winners.map(|(turn, (it, name))| self.winner(it, turn, name)).collect();
         if self.model.context.options.explained == Explained::All {
             let has_won: FxHashSet<_> = self.winners.iter().map(|winner| winner.group).collect();
             let losers = (0..self.groups.len()).into_par_iter().filter(|group| !has_won.contains(group));
@@ -39,21 +39,24 @@ impl GroupSelection<'_> {
     fn unavailable(&self, group: usize, member: &CostedMember) -> Option<Fate> {
         let (Model { context, encoding, .. }, region) = (self.model, self.region(group, member));
         let window = || context.sequence.window(region);
+        let first_with = |tags: Tags| {
+            let mut elements = encoding.instructions_in(member.start, self.groups[group].shape.len);
+            Some(self.model.inst(window(), member.start + elements.find(|(_, element)| element.is(tags))?.0))
+        };
         match member.obstacle {
             Some(Obstacle::Excluded) => Some(Fate::Excluded),
-            Some(Obstacle::Pinned) => Some(why_pinned(context, encoding, window())),
+            Some(Obstacle::Pinned) => Some(why_pinned(context, window())),
+            Some(Obstacle::Hot) => Some(Fate::Hot(window().function().block_of(first_with(Tags::HOT)?))),
             obstacle => self.illegal.get(&region).copied().or_else(|| self.taken(group, region)).or_else(|| {
                 if obstacle? == Obstacle::TooManyOutputs {
                     return Some(Fate::OtherOutputs);
                 }
-                let mut elements = encoding.region(member.start, self.groups[group].shape.len);
-                let (call, _) = elements.find(|(_, element)| element.is(Tags::TAIL_CALL))?;
-                Some(Fate::Illegal(self.model.inst(window(), member.start + call), Reason::TailCall))
+                Some(Fate::Illegal(first_with(Tags::TAIL_CALL)?, Reason::TailCall))
             }),
         }
     }
 
-    fn winner(&self, proposal @ &Proposal { group, ref members, .. }: &Proposal, turn: usize) -> Finding {
+    fn winner(&self, proposal @ &Proposal { group, ref members, .. }: &Proposal, turn: usize, name: String) -> Finding {
         let fate = |member: &CostedMember| match members.binary_search(member) {
             Ok(_) => Fate::Outlined,
             Err(_) if let Some(fate) = self.unavailable(group, member) => fate,
@@ -61,7 +64,7 @@ impl GroupSelection<'_> {
             Err(_) if self.is_served_beside(proposal, member) => Fate::Outranked,
             Err(_) => Fate::OtherOutputs,
         };
-        let (cost, merge) = (self.model.cost(&self.groups[group], members), self.merge(proposal));
+        let (cost, merge) = (self.model.cost(&self.groups[group], members), self.merge(proposal, name));
         Finding { cost: Some(cost), turn: Some(turn), merge: Some(merge.into()), ..self.finding(group, fate) }
     }
 
@@ -97,7 +100,7 @@ impl GroupSelection<'_> {
         Finding { cost, ..self.finding(index, |member| fates.get(&member.start).copied().unwrap_or(otherwise)) }
     }
 
-    fn merge(&self, winner: &Proposal) -> Merge {
+    fn merge(&self, winner: &Proposal, name: String) -> Merge {
         let (model, group) = (self.model, &self.groups[winner.group]);
         let occurrence = |member: &CostedMember| {
             let (window, instructions) = (
@@ -112,6 +115,6 @@ impl GroupSelection<'_> {
         let members: Vec<_> = winner.members.iter().map(occurrence).collect();
         let parameters = fewest_parameters(&members.iter().map(|(host, member)| (*host, member)).collect::<Vec<_>>());
         let members = members.into_iter().map(|(_, member)| member).collect();
-        Merge { members, parameters, convention: Convention::Registers(group.function.saves) }
+        Merge { name: Some(name), members, parameters, convention: Convention::Registers(group.function.saves) }
     }
 }

@@ -21,7 +21,7 @@
 //! the first group, and the other four to the second if they pay for a function of their own.
 //!
 //! All amounts come from one cost model, [`estimate`]. It [`counts`] *items* of machine code, which [`lowering`]
-//! guesses for each instruction with the help of [`liveness`], and whose sizes are data in [`target`].
+//! guesses for each instruction with the help of [`liveness`], and whose sizes are data in [`target`]. Time has no price: what [`hotness`] finds stays where it is.
 //!
 //! On request, growth and selection record the [`history`] of one group, which the steps show.
 //!
@@ -37,11 +37,12 @@ mod estimate;
 mod findings;
 mod growth;
 pub mod history;
+mod hotness;
 mod liveness;
 mod lowering;
 mod model;
+mod names;
 mod outputs;
-mod profile;
 mod selection;
 mod tally;
 mod target;

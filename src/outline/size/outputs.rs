@@ -15,7 +15,7 @@ use super::encoding::{Kind, Position, Tags};
 use super::estimate::CostedMember;
 use super::model::Model;
 use crate::facts::targets::Registers;
-use crate::ir::{Inst, Value};
+use crate::ir::{Const, Inst, Value};
 use crate::legality::names_symbol;
 
 /// One thing that a caller needs back.
@@ -33,6 +33,25 @@ enum Returned {
     Result(u32),
     /// A phi of an exit, by the hash of its edges from the region.
     Phi(u64),
+}
+
+/// What an exit phi takes on one edge, in terms that are equal where members can share the phi.
+#[derive(Clone, Copy, Hash)]
+enum Incoming {
+    Constant(Const),
+    /// The result of the instruction with this index.
+    Result(usize),
+    /// A value from outside, which this operand of the instruction with this index is the first to use.
+    Input {
+        inst: usize,
+        operand: usize,
+    },
+    /// One that only phis use. It is passed for the first edge that takes it, of this phi out of so many.
+    Extra {
+        from: usize,
+        phi: usize,
+        phis: usize,
+    },
 }
 
 type Outputs = SmallVec<[Output; 4]>;
@@ -96,7 +115,7 @@ fn joining_edges(model: Model, start: Position, len: u32) -> Vec<u32> {
     firsts
 }
 
-/// What the function of `member` needs back. Where several edges join in one exit, its phis move into the shared
+/// What the function of `member` needs back. Where several edges join in one exit, the phis that choose between them move into the shared
 /// function, and are outputs in place of the values that they take.
 fn outputs(model: Model, shape: &GroupShape, member: &CostedMember, joins: &[u32]) -> Outputs {
     if !member.has_outputs && joins.is_empty() {
@@ -123,19 +142,36 @@ fn outputs(model: Model, shape: &GroupShape, member: &CostedMember, joins: &[u32
             let nth = (branch..edge).filter(is_successor).count();
             function[model.inst(window, start + branch)].operands.iter().filter_map(|it| it.block()).nth(nth)
         };
-        let exit_phis = joins
-            .iter()
-            .flat_map(|edge| exit(edge).into_iter().flat_map(|it| function.phis(it)).map(move |phi| (edge, phi)));
+        let phis_of = |edge| {
+            let is_inside = |from| function.terminator(from).is_some_and(|it| window.offset_of(it).is_some());
+            let chooses = |&phi: &Inst| function[phi].uniform_incoming(is_inside).is_none();
+            let all: SmallVec<[Inst; 4]> =
+                exit(edge).into_iter().flat_map(|it| function.phis(it)).filter(chooses).collect();
+            (0..all.len()).map(move |nth| (edge, all[nth], nth, all.len()))
+        };
+        let first_use = |value: Value| {
+            let uses = |&inst: &Inst| Some((inst, function[inst].operands.iter().position(|&it| it == value)?));
+            let input = |(inst, operand)| Some(Incoming::Input { inst: offset_of(inst)?, operand });
+            window.insts().iter().filter_map(uses).find_map(input)
+        };
+        let mut outer = rustc_hash::FxHashMap::<Value, Incoming>::default();
         // Any more than these could not be returned anyway.
-        for (edge, phi) in exit_phis.take(model.costs.most_results + 1) {
+        for (edge, phi, nth, count) in joins.iter().flat_map(phis_of).take(model.costs.most_results + 1) {
             let inner = |(value, from): (Value, _)| {
-                Some((offset_of(function.terminator(from)?)?, value.inst().and_then(offset_of), value.constant()))
+                let from = offset_of(function.terminator(from)?)?;
+                let extra = Incoming::Extra { from, phi: nth, phis: count };
+                let own =
+                    value.constant().map(Incoming::Constant).or_else(|| offset_of(value.inst()?).map(Incoming::Result));
+                Some((
+                    from,
+                    own.unwrap_or_else(|| *outer.entry(value).or_insert_with(|| first_use(value).unwrap_or(extra))),
+                ))
             };
             // A sum of the edges' hashes would collide for some ids of constants, which race between threads.
             let mut incoming: SmallVec<[_; 8]> = function[phi].incoming().filter_map(inner).collect();
             incoming.sort_unstable_by_key(|&(from, ..)| from);
-            let mut constants = incoming.iter().filter_map(|&(.., constant)| constant);
-            let names_symbol = constants.any(|constant| names_symbol(function.pool(), constant));
+            let names_symbol =
+                incoming.iter().any(|it| matches!(it.1, Incoming::Constant(it) if names_symbol(function.pool(), it)));
             let value = Returned::Phi(FxBuildHasher.hash_one((edge, function[phi].ty, incoming)));
             phis.push(Output { value, registers: registers(phi), names_symbol });
             moved.push(phi);

@@ -140,6 +140,8 @@ impl<'a> GroupSelection<'a> {
         });
         for ((group, overrides), is_forced) in self.groups.iter_mut().zip(overrides).zip(&mut self.is_forced) {
             *is_forced = overrides.is_forced();
+            let is_overridden = |member: &&mut CostedMember| *is_forced && member.obstacle == Some(Obstacle::Hot);
+            group.members.iter_mut().filter(is_overridden).for_each(|member| member.obstacle = None);
             let is_excluded =
                 |member: &&mut CostedMember| overrides.excludes(encoding.candidate(member.start, group.shape.len));
             group.members.iter_mut().filter(is_excluded).for_each(|member| member.obstacle = Some(Obstacle::Excluded));

@@ -7,7 +7,7 @@ use super::model::Model;
 use super::selection::GroupSelection;
 use super::target::Item;
 use super::tokens::is_hint;
-use crate::outline::merge::NAME;
+
 use crate::similar::Window;
 
 /// How often each item occurs, by its name.
@@ -45,12 +45,12 @@ impl GroupSelection<'_> {
             let (frame, saved) = (across.is_some(), across.unwrap_or(0).min(costs.callee_saved_registers));
             add(counts, [(Item::Function, 1), (Item::Frame, frame.into()), (Item::SharedCalleeSaved, saved.into())]);
         }
-        for (turn, winner) in self.winners.iter().enumerate() {
+        for (winner, shared_name) in self.winners.iter().zip(self.names()) {
             let group = &self.groups[winner.group];
             let code = |member, count| {
                 items[self.region(winner.group, member).range()].iter().flatten().map(move |&item| (item, count))
             };
-            let shared = tally.changes.entry(format!("{NAME}{turn}")).or_default();
+            let shared = tally.changes.entry(shared_name).or_default();
             add(shared, code(&winner.members[0], 1).chain(self.model.function_items(&group.shape, &group.function)));
             for member in &winner.members {
                 let host = tally.changes.entry(name(self.model.window(member.start, group.shape.len))).or_default();

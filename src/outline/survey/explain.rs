@@ -82,7 +82,10 @@ impl Survey {
             Fate::ExitPhi { phi, value } => {
                 format!("after it, {} takes {}, a value that the region itself never uses", at(phi), name(value))
             }
-            Fate::Hot(block) => format!("its block {} is hot, where a call costs too much time", name(block.into())),
+            Fate::Hot(block) => format!(
+                "its block {} is likely to be hot, where a call costs too much time (see --slowdown)",
+                name(block.into())
+            ),
             Fate::Costly => "a call in its place, with its arguments and results, would be about as large".into(),
             Fate::OtherOutputs => {
                 "its results, with those of the other members, do not fit into the return registers".into()

@@ -7,7 +7,7 @@ use crate::analysis::{KnownSources, Sources};
 use crate::legality::{Legality, Summaries};
 use crate::outline::findings::{Fate, Finding, Member, Verdict};
 use crate::outline::input::{Cancelled, Context, ExcludedCode, GroupKey, MemberKey, Options, Policy, Progress};
-use crate::outline::{llvm, merge, size};
+use crate::outline::{llvm, size};
 use crate::parallel::PerThread;
 use crate::similar::{Candidate, LlvmTokens, Sequence, Tokens, Whereabouts, Window};
 use crate::syntax::Document;
@@ -216,7 +216,7 @@ impl Survey {
 
     /// The name that a group's function gets, unless the module has that name already.
     pub fn outlined_as(&self, finding: &Finding) -> Option<String> {
-        finding.turn.map(|turn| format!("@{}{turn}", merge::NAME))
+        Some(format!("@{}", finding.merge.as_ref()?.name_at(finding.turn?)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Compiling a survey's winners, and keeping what really saves bytes.
 
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 use super::groups::Survey;
 use crate::outline::findings::{Fate, Finding};
@@ -76,8 +77,21 @@ impl Survey {
                 break;
             }
         }
-        self.keep(&best.1);
+        self.keep(&best.1, Fate::Measured);
         Ok(best.0)
+    }
+
+    /// Takes no code from these functions after all. The other choices stay, unless their group no longer pays.
+    pub(crate) fn spare(&mut self, functions: &BTreeSet<Global>) {
+        let kept = |finding: &mut Finding| {
+            let (members, cost) = (&finding.merge.as_ref()?.members, finding.cost.as_mut()?);
+            let kept: Vec<_> = (0..members.len()).filter(|&index| !functions.contains(&members[index].host)).collect();
+            cost.narrow(members.len(), kept.len());
+            (kept.len() == members.len() || kept.len() > 1 && cost.gain() > 0).then_some(kept)
+        };
+        let winners = self.winners().len();
+        let choice = self.findings[..winners].iter_mut().map(kept).map(Option::unwrap_or_default).collect();
+        self.keep(&choice, Fate::Excluded);
     }
 
     /// The merge of a winner with only these members, if it has any.
@@ -89,7 +103,7 @@ impl Survey {
             Convention::Registers(_) => fewest_parameters(&hosted.collect::<Vec<_>>()),
             Convention::Memory { .. } => whole.parameters.clone(),
         };
-        Some(Merge { members, parameters, convention: whole.convention })
+        Some(Merge { name: whole.name.clone(), members, parameters, convention: whole.convention })
     }
 
     /// The choice without the members and the groups that lose bytes, given what each host `saved` and what each
@@ -129,15 +143,14 @@ impl Survey {
         choice.iter().enumerate().map(prune).collect()
     }
 
-    fn keep(&mut self, choice: &KeptMembers) {
+    /// The other members of the winners get this `fate`.
+    fn keep(&mut self, choice: &KeptMembers, fate: Fate) {
         let mut turns = 0..;
         for (winner, kept) in choice.iter().enumerate() {
             let merge = self.narrowed(winner, kept);
             let finding = &mut self.findings[winner];
             let outlined = finding.members.iter_mut().filter(|member| member.fate == Fate::Outlined).enumerate();
-            outlined
-                .filter(|(index, _)| kept.binary_search(index).is_err())
-                .for_each(|(_, member)| member.fate = Fate::Measured);
+            outlined.filter(|(index, _)| kept.binary_search(index).is_err()).for_each(|(_, member)| member.fate = fate);
             (finding.turn, finding.merge) = (merge.as_ref().and_then(|_| turns.next()), merge.map(Box::new));
         }
         self.rank();

@@ -14,3 +14,4 @@ pub use self::groups::Survey;
 pub use self::measuring::{CompiledSize, Measure};
 pub use self::narration::phases;
 pub use self::why::Comparison;
+pub(crate) use report::OutlinedTotals;

@@ -133,10 +133,12 @@ impl Narrator<'_> {
         };
         let (length, places) = (counted(self.finding.length() as usize, "instruction"), self.finding.members.len());
         let mut note = format!("The same sequence of {length} occurs in {places} places.");
-        if let Some(name) = self.survey.outlined_as(self.finding).filter(|_| self.finding.turn != Some(0)) {
+        let alone = self.finding.merge.as_ref().map(|merge| format!("@{}", merge.name_at(0)));
+        if let Some((alone, name)) =
+            alone.zip(self.survey.outlined_as(self.finding)).filter(|(alone, name)| alone != name)
+        {
             note += &format!(
-                " These steps outline only this group, so they call its function @{}0. With all groups, it is {name}.",
-                merge::NAME
+                " These steps outline only this group, so they call its function {alone}. With all groups, it is {name}."
             );
         }
         self.step(Phase::BEFORE, note, self.regions().map(place).collect())

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::groups::Survey;
-use crate::outline::findings::{CostItem, Finding, Member};
+use crate::outline::findings::{CostItem, Fate, Finding, Member};
 use crate::outline::input::Policy;
 use crate::similar::Whereabouts;
 
@@ -11,7 +11,17 @@ use crate::similar::Whereabouts;
 struct Report<'a> {
     policy: Policy,
     unit: &'static str,
+    totals: OutlinedTotals,
     groups: Vec<GroupReport<'a>>,
+}
+
+/// What all winners come to.
+#[derive(Clone, Copy, Default, Serialize, serde::Deserialize)]
+pub(crate) struct OutlinedTotals {
+    pub functions: usize,
+    pub regions: usize,
+    /// By the estimates.
+    pub gain: i64,
 }
 
 #[derive(Serialize)]
@@ -41,7 +51,17 @@ impl Survey {
     /// Every group with its cost, and every member with its fate.
     pub fn report(&self) -> impl Serialize + '_ {
         let policy = self.options.policy;
-        Report { policy, unit: policy.unit(), groups: self.findings.iter().map(|it| self.group_report(it)).collect() }
+        let groups = self.findings.iter().map(|it| self.group_report(it)).collect();
+        Report { policy, unit: policy.unit(), totals: self.totals(), groups }
+    }
+
+    pub(crate) fn totals(&self) -> OutlinedTotals {
+        let winners = self.winners();
+        OutlinedTotals {
+            functions: winners.len(),
+            regions: winners.iter().map(|finding| finding.with_fate(Fate::Outlined).count()).sum(),
+            gain: winners.iter().filter_map(Finding::gain).sum(),
+        }
     }
 
     fn group_report<'a>(&self, finding: &'a Finding) -> GroupReport<'a> {

@@ -1,6 +1,6 @@
 //! The outliner's options as flags, for our command line and for `opt`.
 
-use crate::outline::{Costs, Options};
+use crate::outline::{Costs, Options, Slowdown};
 
 /// For each option that is set, our flag and that of `opt`.
 fn flags(options: &Options) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -20,6 +20,7 @@ pub(super) fn our_flags(options: &Options) -> impl Iterator<Item = String> {
     [format!("--policy={}", options.policy)]
         .into_iter()
         .chain(flags(options).map(|(ours, _)| ours.into()))
+        .chain((options.slowdown != Slowdown::default()).then(|| format!("--slowdown={}", options.slowdown.0)))
         .chain(choices)
 }
 

@@ -110,8 +110,11 @@ impl List {
         let named: Vec<_> = results.host_names.iter().map(|names| names.contains(&text)).collect();
         let is_match = |&row: &usize| {
             let (group, findings) = (self.rows[row].group, survey.findings());
-            let is_its_function =
-                |name: String| text.ends_with(|it: char| it.is_ascii_digit()) && name.ends_with(&text);
+            let is_its_function = |name: String| {
+                let name = name.to_lowercase();
+                text.contains(|it: char| it.is_ascii_digit())
+                    && (name.ends_with(&text) || name.contains(&format!("{text}_")))
+            };
             findings[group].candidates().any(|it| named[survey.sequence().owner(it.start)])
                 || results.origins[group].get().is_some_and(|origin| origin.name.to_lowercase().contains(&text))
                 || survey.outlined_as(&findings[group]).is_some_and(is_its_function)
