@@ -24,6 +24,15 @@ fn recursion_guard(pool: &Pool, function: &Header) -> Option<Attr> {
     Some(Attr::String(pool.intern(format!("no-builtin-{name}").as_str()), None))
 }
 
+/// What a shared function is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Goal {
+    /// Size, where that is safe.
+    Size,
+    /// Whatever its hosts are compiled for.
+    Speed,
+}
+
 impl Legality<'_> {
     /// Whether these instructions may be compiled for size where their function is not.
     pub fn may_shrink(&self, host: &Function, insts: &[Inst]) -> bool {
@@ -32,13 +41,14 @@ impl Legality<'_> {
     }
 
     /// The attributes of a function that stands for code of `hosts`, which are of one class. `insts` are the first one's.
-    pub fn shared_attributes(&self, hosts: &[&Function], insts: &[Inst]) -> Attrs {
+    pub fn shared_attributes(&self, hosts: &[&Function], insts: &[Inst], goal: Goal) -> Attrs {
         let pool = &self.document.pool;
         let mut lists: Vec<Attrs> = Vec::new();
         for host in hosts {
             lists.extend(Some(host.header.attrs).filter(|attrs| !lists.contains(attrs)));
         }
-        let small = ["minsize", "optsize"].into_iter().filter(|_| self.may_shrink(hosts[0], insts));
+        let small =
+            ["minsize", "optsize"].into_iter().filter(|_| goal == Goal::Size && self.may_shrink(hosts[0], insts));
         let stated = lists.iter().flat_map(|&list| &pool[list]).filter(|&&attr| is_inherited(pool, attr));
         let merged = stated.filter_map(|&attr| merge(pool, &lists, attr));
         let guards = hosts.iter().filter_map(|host| recursion_guard(pool, &host.header));

@@ -36,6 +36,7 @@ mod tail_position;
 mod ties;
 mod types;
 
+pub use self::attributes::Goal;
 pub(crate) use self::attributes::of_child as child_attributes;
 pub(crate) use self::code::{Code, Transfer, is_swift_error};
 pub(crate) use self::constants::{holds_block_address, names_local_symbol, names_symbol};

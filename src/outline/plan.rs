@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Function, Inst, Op, Value};
+use crate::legality::Goal;
 use crate::similar::Alignment;
 use crate::syntax::Global;
 
@@ -22,6 +23,8 @@ pub struct Merge {
     pub parameters: Vec<Vec<Slot>>,
     /// How results get back to the callers.
     pub convention: Convention,
+    /// What the shared function is compiled for.
+    pub goal: Goal,
 }
 
 /// One region: consecutive instructions with one way in. It starts at no phi but a block's first, and then at most one

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use irx_tui::outline::{Fate, Options, Slowdown};
 
 use crate::{common, survey_with};
+use irx_tui::trace::Trace;
+use irx_tui::transform::{self, Outline};
 
 const REPEAT: &str = "call void @report(ptr %p, i64 1000, i64 2000, i64 3000)";
 
@@ -81,6 +83,30 @@ fn a_call_through_a_pointer_heats_the_functions_of_its_type_in_tables() {
 fn the_way_to_an_abort_in_a_loop_is_not_hot() {
     let body = "%bad = call i1 @more()\n br i1 %bad, label %fail, label %fine\n fail: REPEAT\n unreachable\n fine:";
     assert_hot(&looping("", body), &[]);
+}
+
+#[test]
+fn a_hot_loop_is_shared_whole_and_stays_compiled_for_speed() {
+    let define = |(name, ordering)| {
+        format!(
+            "define void @{name}(ptr %p, i32 %n) {{\n entry: fence {ordering}\n br label %loop
+             loop: %i = phi i32 [ %n, %entry ], [ %next, %loop ]\n {} %next = udiv i32 %i, 7
+             %more = icmp ne i32 %next, 0\n br i1 %more, label %loop, label %done
+             done: fence {ordering}\n ret void\n}}\n",
+            stores(30)
+        )
+    };
+    let text = "target triple = \"x86_64-linux-gnu\"\n".to_owned()
+        + &[("f", "acquire"), ("g", "release")].map(define).concat();
+    let result = |text: &str| {
+        let survey = survey_with(text, &Options::default());
+        let applied = transform::run(&Outline::winners(&survey), &Default::default(), &mut Trace::off()).unwrap();
+        String::from_utf8(applied.document.to_bytes()).unwrap()
+    };
+    let shared = result(&text);
+    assert!(shared.matches("udiv").count() == 1 && !shared.contains("optsize"), "{shared}");
+    // A divisor as a parameter would slow each trip.
+    assert_eq!(result(&text.replacen("%i, 7", "%i, 9", 1)).matches("udiv").count(), 2);
 }
 
 const INTERPRETER: &str = "volatile unsigned s[8];

@@ -50,3 +50,15 @@ fn a_value_that_only_passes_by_is_not_passed_in_and_returned() {
     let result = outlined(&twice("ptr %p, i64 %n, i1 %skip", body), Policy::Size);
     assert!(shared(&result).starts_with("internal fastcc void @outlined_ir_func_0(ptr %0)"), "{result}");
 }
+
+#[test]
+fn a_function_with_locals_in_the_red_zone_gets_no_call() {
+    let stores = (0..40).map(|number| format!("store volatile i32 {number}, ptr %a\n")).collect::<String>();
+    let is_outlined = |bytes: u32, call: &str| {
+        let body = format!("%a = alloca [{bytes} x i8]\n {call}\n FENCE\n {stores} FENCE\n ret i64 0");
+        let survey = crate::survey_with(&twice("", &body), &Default::default());
+        !survey.winners().is_empty()
+    };
+    assert_eq!([8, 100, 4000].map(|bytes| is_outlined(bytes, "")), [true, false, true]);
+    assert!(is_outlined(100, "call void @use(ptr %a)"));
+}

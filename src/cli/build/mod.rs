@@ -14,6 +14,7 @@ use super::outline::SpeedArgs;
 use crate::linking::Outcome;
 use crate::outline::{Explained, Options};
 use crate::toolchain::{self, Invocation, display_name};
+use crate::wording::counted;
 
 /// The options for each binary.
 #[derive(Clone, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -50,7 +51,11 @@ impl BinaryArgs {
     fn enforce_budget(&self, binary: &Path, report: &BinaryReport) -> anyhow::Result<()> {
         let Some(budget) = self.budget.filter(|&budget| report.after > budget) else { return Ok(()) };
         std::fs::remove_file(binary)?;
-        anyhow::bail!("{} is {} bytes over its budget of {budget}", report.shown_name(), report.after - budget)
+        anyhow::bail!(
+            "{} is {} over its budget of {budget}",
+            report.shown_name(),
+            counted((report.after - budget) as usize, "byte")
+        )
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::draft::{Draft, is_passed};
 use super::planner::Planner;
+use crate::legality::Goal;
 use crate::outline::plan::{Convention, Merge, Occurrence, Slot};
 use crate::similar::{Matcher, Numbers, Window};
 
@@ -34,7 +35,7 @@ impl Planner<'_> {
         };
         let parameters = in_llvm_order(leader, is_input).into_iter().map(|number| uses[number].0.clone()).collect();
         let convention = Convention::Memory { pointers: draft.pointers, selector: draft.has_selector() };
-        Merge { name: None, members, parameters, convention }
+        Merge { name: None, members, parameters, convention, goal: Goal::Size }
     }
 }
 

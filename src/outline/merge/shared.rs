@@ -93,7 +93,7 @@ fn settle_header(header: &mut Header, rules: &Legality, merge: &Merge, parts: &[
     // As in LLVM, the child's own `noreturn` is kept. It holds for all members, since they have the same exits.
     let never_returns =
         pool.has_attr(header.attrs, "noreturn") && matches!(merge.convention, Convention::Memory { .. });
-    let mut attrs = pool[rules.shared_attributes(&hosts, &merge.members[0].insts)].to_vec();
+    let mut attrs = pool[rules.shared_attributes(&hosts, &merge.members[0].insts, merge.goal)].to_vec();
     // A later run of the optimiser would otherwise inline the function again.
     let stays_shared = matches!(merge.convention, Convention::Registers(_));
     let own = [(never_returns, "noreturn"), (stays_shared, "noinline")];

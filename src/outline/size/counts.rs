@@ -82,6 +82,7 @@ pub struct Prefix {
     /// Whether it holds the calls that make its function save most registers, or all its calls.
     pub frees_registers: bool,
     pub is_pinned: bool,
+    /// Whether outlining it would slow hot code down.
     pub is_hot: bool,
     pub has_tail_call: bool,
 }
@@ -110,6 +111,13 @@ impl Model<'_> {
         };
         let common = &encoding[leader + offset];
         let is_new = common.previous > offset;
+        if offset == 0 || lifts {
+            let at = if lifts { shape.last_instruction } else { 0 };
+            let is_constant = |member: &Prefix| !lifts || encoding[member.start + offset].key != 0;
+            members
+                .iter_mut()
+                .for_each(|it| it.is_hot |= encoding[it.start + at].is(Tags::LIKELY_HOT) && is_constant(it));
+        }
         match common.kind {
             Kind::Instruction => {
                 // A phi above took this result for a parameter.

@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::encoding::{Element, Encoding, FAR, Kind, Tags};
-use super::hotness::hot_blocks;
+use super::hotness::{HotBlocks, hot_blocks};
 use super::liveness::Pressure;
 use super::lowering::Lowering;
+use super::red_zone::relies_on_red_zone;
 use super::target::TargetCosts;
 use super::tokens::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, is_valid};
@@ -64,7 +65,7 @@ pub fn why_pinned(context: Context, window: Window) -> Fate {
     let host = context.rules.host(window.function());
     let tail_call = || window.insts().iter().find(|&&inst| host.tail_role(inst) == Some(TailRole::Pinned));
     let barrier = host_barrier(context, window.body).map(Fate::Host);
-    barrier.or_else(|| Some(Fate::Illegal(*tail_call()?, Reason::TailCall))).unwrap_or(Fate::BrokenHost)
+    barrier.or_else(|| Some(Fate::Illegal(*tail_call()?, Reason::TailCall))).unwrap_or(Fate::Host(Barrier::RedZone))
 }
 
 /// Why a function gives up no code.
@@ -129,23 +130,25 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn function(mut self, hot_blocks: &[Block]) {
+    fn function(mut self, hot: &HotBlocks) {
         let (document, function) = (self.context.document, &*self.body.function);
         self.out.pressures.copy_from_slice(&self.lowering.liveness.pressures());
 
         // For each block that can be reached and in which a call may stand: the tags of all its instructions.
         let mut tags = vec![None; function.block_capacity()];
-        let usual = if host_barrier(self.context, self.body).is_some() { Tags::PINNED } else { Tags::empty() };
+        let is_pinned = host_barrier(self.context, self.body).is_some()
+            || relies_on_red_zone(document, self.costs, self.body, self.out.pressures);
+        let usual = if is_pinned { Tags::PINNED } else { Tags::empty() };
         let (cfg, funclets) = (Cfg::of(function), Funclets::of(function));
         cfg.walk(|block, _| tags[block.index()] = (funclets.at(block) != Funclet::Several).then_some(usual), |_| {});
-        for block in hot_blocks {
-            tags[block.index()] = tags[block.index()].map(|tags| tags | Tags::HOT);
+        for (blocks, tag) in [(&hot.profiled, Tags::HOT), (&hot.estimated, Tags::LIKELY_HOT)] {
+            blocks.iter().for_each(|block| tags[block.index()] = tags[block.index()].map(|tags| tags | tag));
         }
 
         let address_taken: FxHashSet<_> = document.address_taken(self.body.global).iter().collect();
         for block in function.blocks() {
             let is_pad = function.pad(block).is_some();
-            self.label(block, &cfg, is_pad || address_taken.contains(&function[block].name));
+            self.label(block, &cfg, &tags, is_pad || address_taken.contains(&function[block].name));
             for inst in function.insts(block) {
                 // No call can stand between a pad and the phis above it.
                 self.instruction(inst, tags[block.index()].filter(|_| !(is_pad && function[inst].op.is_phi())));
@@ -185,14 +188,19 @@ impl<'a> Encoder<'a> {
 
     /// A region starts at a label only to take its phis along, and then one edge may come from above. A label that
     /// `is_fixed` in its function counts as mentioned from afar, so that no region takes it in.
-    fn label(&mut self, block: Block, cfg: &Cfg, is_fixed: bool) {
+    fn label(&mut self, block: Block, cfg: &Cfg, block_tags: &[Option<Tags>], is_fixed: bool) {
         let is_above = |from: &&Block| {
             let index = self.body.function.terminator(**from).and_then(|terminator| self.body.index_of(terminator));
             index.is_some_and(|index| self.body.start + (index as u32) < self.instruction)
         };
         let has_phis = self.body.function.phis(block).next().is_some();
-        let may_start = !is_fixed && has_phis && cfg.predecessors(block).iter().filter(is_above).count() == 1;
-        let tags = if may_start { Tags::MAY_START } else { Tags::empty() };
+        let mut above = cfg.predecessors(block).iter().filter(is_above);
+        let tags = match (!is_fixed && has_phis).then(|| (above.next(), above.next())) {
+            Some((Some(from), None)) => {
+                Tags::MAY_START | block_tags[from.index()].unwrap_or(Tags::empty()) & Tags::LIKELY_HOT
+            }
+            _ => Tags::empty(),
+        };
         let first = if is_fixed { FAR } else { 0 };
         self.push(Element { kind: Kind::Label, tags, first, ..Element::BARRIER }, Some(block.into()));
     }

@@ -82,8 +82,11 @@ bitflags::bitflags! {
         const SWAPPED = 1 << 12;
         /// It may not leave its function, for a reason that does not keep it from matching.
         const PINNED = 1 << 13;
-/// It runs too often for a call.
-const HOT = 1 << 14;
+/// A profile marks it as hot.
+        const HOT = 1 << 14;
+        /// It is estimated to run too often for a call, so a region may hold it but not start there. Of a label, this is
+        /// said of the edge from above.
+        const LIKELY_HOT = 1 << 15;
     }
 }
 

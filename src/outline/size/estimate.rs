@@ -53,7 +53,7 @@ pub enum Obstacle {
     TooManyOutputs,
     /// The user ruled it out.
     Excluded,
-    /// It has a [`Tags::HOT`] instruction, and no other obstacle. Forcing its group overrides this.
+    /// It would slow hot code down, and has no other obstacle. Forcing its group overrides this.
     Hot,
 }
 

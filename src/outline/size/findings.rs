@@ -11,6 +11,7 @@ use super::encoding::Tags;
 use super::estimate::{CostedMember, Obstacle};
 use super::model::Model;
 use super::selection::{GroupSelection, Proposal};
+use crate::legality::Goal;
 use crate::legality::Reason;
 use crate::outline::findings::{self, Fate, Finding};
 use crate::outline::input::Explained;
@@ -46,7 +47,10 @@ impl GroupSelection<'_> {
         match member.obstacle {
             Some(Obstacle::Excluded) => Some(Fate::Excluded),
             Some(Obstacle::Pinned) => Some(why_pinned(context, window())),
-            Some(Obstacle::Hot) => Some(Fate::Hot(window().function().block_of(first_with(Tags::HOT)?))),
+            Some(Obstacle::Hot) => {
+                let inst = first_with(Tags::HOT).or_else(|| first_with(Tags::LIKELY_HOT));
+                Some(Fate::Hot(window().function().block_of(inst.unwrap_or(window().first()))))
+            }
             obstacle => self.illegal.get(&region).copied().or_else(|| self.taken(group, region)).or_else(|| {
                 if obstacle? == Obstacle::TooManyOutputs {
                     return Some(Fate::OtherOutputs);
@@ -115,6 +119,10 @@ impl GroupSelection<'_> {
         let members: Vec<_> = winner.members.iter().map(occurrence).collect();
         let parameters = fewest_parameters(&members.iter().map(|(host, member)| (*host, member)).collect::<Vec<_>>());
         let members = members.into_iter().map(|(_, member)| member).collect();
-        Merge { name: Some(name), members, parameters, convention: Convention::Registers(group.function.saves) }
+        let is_hot = |member: &CostedMember| {
+            model.encoding.instructions_in(member.start, group.shape.len).any(|(_, it)| it.is(Tags::LIKELY_HOT))
+        };
+        let goal = if winner.members.iter().any(is_hot) { Goal::Speed } else { Goal::Size };
+        Merge { name: Some(name), members, parameters, convention: Convention::Registers(group.function.saves), goal }
     }
 }

@@ -43,6 +43,7 @@ mod lowering;
 mod model;
 mod names;
 mod outputs;
+mod red_zone;
 mod selection;
 mod tally;
 mod target;

@@ -24,6 +24,8 @@ pub struct TargetCosts {
     pub callee_saved_registers: u8,
     /// About how many registers a call destroys.
     pub caller_saved_registers: u8,
+    /// How many bytes below the stack pointer a function that calls nothing may use.
+    pub red_zone: u64,
     /// The numbers that an instruction holds in its short form, and in its long one.
     pub short_immediates: Range<i128>,
     pub long_immediates: Range<i128>,
@@ -50,6 +52,7 @@ const X86_64: TargetCosts = TargetCosts {
     most_results: 3,
     callee_saved_registers: 6,
     caller_saved_registers: 9,
+    red_zone: 128,
     short_immediates: -128..128,
     long_immediates: -0x8000_0000..0x1_0000_0000,
     near_offsets: -128..128,
@@ -62,8 +65,14 @@ const X86_64: TargetCosts = TargetCosts {
 };
 
 /// Its column was fitted with x86's ranges of immediates and offsets, so it keeps those.
-const AARCH64: TargetCosts =
-    TargetCosts { items: column(1), argument_registers: 8, most_results: 4, callee_saved_registers: 10, ..X86_64 };
+const AARCH64: TargetCosts = TargetCosts {
+    items: column(1),
+    argument_registers: 8,
+    most_results: 4,
+    callee_saved_registers: 10,
+    red_zone: 0,
+    ..X86_64
+};
 
 impl TargetCosts {
     pub fn of(arch: Arch) -> Self {
@@ -84,6 +93,7 @@ impl TargetCosts {
             items: std::array::from_fn(|index| size(Item::VARIANTS[index])),
             argument_registers: 4,
             most_results: 2,
+            red_zone: 0,
             call_margin: Bytes::new(6.0),
             group_margin: Bytes::new(32.0),
             ..X86_64
@@ -102,6 +112,7 @@ impl TargetCosts {
             per_instruction: Bytes::new(1.0),
             argument_registers: 16,
             most_results: 8,
+            red_zone: 0,
             call_margin: Bytes::ZERO,
             group_margin: Bytes::ZERO,
             ..self

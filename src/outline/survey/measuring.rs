@@ -103,7 +103,7 @@ impl Survey {
             Convention::Registers(_) => fewest_parameters(&hosted.collect::<Vec<_>>()),
             Convention::Memory { .. } => whole.parameters.clone(),
         };
-        Some(Merge { name: whole.name.clone(), members, parameters, convention: whole.convention })
+        Some(Merge { name: whole.name.clone(), members, parameters, convention: whole.convention, goal: whole.goal })
     }
 
     /// The choice without the members and the groups that lose bytes, given what each host `saved` and what each

@@ -13,6 +13,9 @@
 //! void b() { … c(); }              60 more, in about every other trip interval  88
 //! void c() { … }                   400 more                           interval 488: not hot
 //! ```
+//!
+//! A call runs as often as its region is entered. So a loop that is estimated to be hot may still be shared whole, with its
+//! constants in place and compiled for speed. What a profile marks stays, since a shared function has no profile.
 
 mod calls;
 mod loops;
@@ -29,10 +32,17 @@ use crate::parallel::largest_first;
 /// How many instructions a call adds, with its return and the moves of its arguments and results.
 const INSTRUCTIONS_PER_CALL: f32 = 5.0;
 
-/// For each body of the sequence, its hot blocks.
-pub fn hot_blocks(context: Context) -> Vec<Vec<Block>> {
+/// The hot blocks of one function.
+#[derive(Clone, Default)]
+pub struct HotBlocks {
+    pub profiled: Vec<Block>,
+    pub estimated: Vec<Block>,
+}
+
+/// For each body of the sequence.
+pub fn hot_blocks(context: Context) -> Vec<HotBlocks> {
     let (document, bodies, slowdown) = (context.document, context.sequence.bodies(), context.options.slowdown);
-    let Some(share) = slowdown.share() else { return vec![Vec::new(); bodies.len()] };
+    let Some(share) = slowdown.share() else { return vec![HotBlocks::default(); bodies.len()] };
     let least_count = profile::least_hot_count(document, share);
     let profiled: Vec<_> =
         bodies.par_iter().map(|it| profile::hot_blocks(document, &it.function, least_count)).collect();
@@ -56,7 +66,11 @@ pub fn hot_blocks(context: Context) -> Vec<Vec<Block>> {
             guessed[index].extend(bodies[index].function.blocks().filter(is_hot));
         }
     }
-    profiled.into_iter().zip(guessed).map(|(profiled, guessed)| [profiled.blocks, guessed].concat()).collect()
+    profiled
+        .into_iter()
+        .zip(guessed)
+        .map(|(profiled, estimated)| HotBlocks { profiled: profiled.blocks, estimated })
+        .collect()
 }
 
 fn wants_speed(function: &Function) -> bool {
