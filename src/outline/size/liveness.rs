@@ -125,11 +125,35 @@ impl<'a> Liveness<'a> {
             }
         }
         this.calls.push(calls);
+        this.keep_floats_through_loops();
         (0..insts.len()).rev().for_each(|index| this.classify(index));
         for param in &mut this.usages[insts.len()..] {
             (param.crosses_call, param.takes_register) = (this.calls[param.last as usize] > 0, true);
         }
         this
+    }
+
+    /// A value from before a loop that is used in it lives to the loop's end. Only floats and vectors are followed so far,
+    /// since each of them that lives across a new call goes to the stack.
+    fn keep_floats_through_loops(&mut self) {
+        let (body, function, insts) = (self.body, &*self.body.function, self.body.insts());
+        let floats = Vec::from_iter((0..self.usages.len()).filter(|&index| self.is_float(index)));
+        for (end, &inst) in insts.iter().enumerate().filter(|(_, it)| !floats.is_empty() && function[**it].op == Op::Br) {
+            let starts = function[inst].targets().filter_map(|target| function.insts(target).find_map(|it| body.index_of(it)));
+            for start in starts.filter(|&start| start <= end) {
+                for &index in floats.iter().filter(|&&index| index < start || index >= insts.len()) {
+                    let last = &mut self.usages[index].last;
+                    *last = if *last as usize >= start { (end as u32).max(*last) } else { *last };
+                }
+            }
+        }
+    }
+
+    fn is_float(&self, index: usize) -> bool {
+        let (function, insts) = (&*self.body.function, self.body.insts());
+        let ty = insts.get(index).map_or_else(|| function.header.params[index - insts.len()].ty, |&it| function[it].ty);
+        !matches!(ty, Type::VOID | Type::PTR | Type::I1 | Type::I8 | Type::I32 | Type::I64)
+            && matches!(function.pool()[ty], TypeKind::Float(_) | TypeKind::Vector { .. })
     }
 
     /// Sums up how the instruction at `index` is used. All below it have had their turn.
@@ -178,15 +202,8 @@ impl<'a> Liveness<'a> {
         for (index, usage) in self.usages.iter().enumerate() {
             let (born, last) = (if index < insts.len() { index + 1 } else { 0 }, usage.last as usize);
             if usage.count > 0 && last >= born && usage.takes_register {
-                let is_float = || {
-                    let ty = insts
-                        .get(index)
-                        .map_or_else(|| function.header.params[index - insts.len()].ty, |&it| function[it].ty);
-                    !matches!(ty, Type::PTR | Type::I32 | Type::I64)
-                        && matches!(function.pool()[ty], TypeKind::Float(_) | TypeKind::Vector { .. })
-                };
                 for (kind, counts) in
-                    [true, !usage.crosses_call, !usage.crosses_call && is_float()].into_iter().enumerate()
+                    [true, !usage.crosses_call, !usage.crosses_call && self.is_float(index)].into_iter().enumerate()
                 {
                     changes[born][kind] += i32::from(counts);
                     changes[last + 1][kind] -= i32::from(counts);

@@ -18,10 +18,12 @@ const REGISTER_SAVE_AREA: u64 = 176;
 const SPILL: u64 = 8;
 
 pub fn relies_on_red_zone(module: &Module, costs: &TargetCosts, body: &Body, pressures: &[Pressure]) -> bool {
-    if costs.red_zone == 0 || pressures[0].across_calls_below.is_some() {
+    let function = &*body.function;
+    // A copy of a known length may well be done in line.
+    let is_call = |&inst: &Inst| function[inst].op.call().is_some() && function[inst].intrinsic(&module.pool).is_none();
+    if costs.red_zone == 0 || body.insts().iter().any(is_call) {
         return false;
     }
-    let function = &*body.function;
     let local = |&inst: &Inst| match function[inst].op {
         Op::Alloca { allocated, .. } => module.size_of(allocated),
         _ => 0,
