@@ -42,6 +42,24 @@ fn a_lifetime_ends_only_on_the_exits_where_it_did() {
 }
 
 #[test]
+fn a_lifetime_ends_on_a_common_exit_unless_another_edge_brings_it_alive() {
+    let ends_at_exit = |[above, below]: [&str; 2]| {
+        let body = format!(
+            "entry: %a = alloca [64 x i8]\n {above}\n br i1 %skip, label %common, label %start
+             start: {below}\n FENCE\n %p = load ptr, ptr %a\n %own = icmp eq ptr %p, %a\n br i1 %own, label %alive, label %heap
+             heap: call void @llvm.lifetime.end.p0(ptr %a)\n call void @free(ptr %p)\n br label %common
+             common: FENCE\n ret i64 0
+             alive: FENCE\n %n = load i64, ptr %a\n ret i64 %n"
+        );
+        let result = outlined(&twice("i1 %skip", &body), Policy::Size);
+        assert!(shared(&result).contains("@free"), "{result}");
+        function(&result, "f").contains("lifetime.end")
+    };
+    let start = "call void @llvm.lifetime.start.p0(ptr %a)";
+    assert_eq!([["", start], [start, ""]].map(ends_at_exit), [true, false]);
+}
+
+#[test]
 fn a_value_that_only_passes_by_is_not_passed_in_and_returned() {
     let body = "entry: FENCE\n br i1 %skip, label %done, label %start
         start: FENCE\n %own = icmp eq ptr %p, null\n br i1 %own, label %done, label %heap
@@ -61,4 +79,22 @@ fn a_function_with_locals_in_the_red_zone_gets_no_call() {
     };
     assert_eq!([8, 100, 4000].map(|bytes| is_outlined(bytes, "")), [true, false, true]);
     assert!(is_outlined(100, "call void @use(ptr %a)"));
+}
+
+#[test]
+fn vectors_that_a_loop_needs_again_keep_calls_out_of_it() {
+    let is_outlined = |back: &str| {
+        let lines = |line: &dyn Fn(u32) -> String| (0..12).map(line).collect::<String>();
+        let loads = lines(&|number| format!("%v{number} = load volatile <4 x i32>, ptr %p\n ORDER\n"));
+        let uses = lines(&|number| format!("store volatile <4 x i32> %v{number}, ptr %p\n ORDER\n"));
+        let work =
+            lines(&|number| format!("store volatile i32 {number}, ptr %p\n store volatile i16 {number}, ptr %p\n"));
+        let body = format!(
+            "entry: {loads} br label %loop\n loop: {uses} {work} ORDER\n br i1 %more, label %{back}, label %done
+                            done: ret i64 0"
+        );
+        let text = twice("ptr %p, i1 %more", &body.replace("ORDER", "FENCE")).replace(") {", ") minsize optsize {");
+        !crate::survey_with(&text, &Default::default()).winners().is_empty()
+    };
+    assert_eq!(["done", "loop"].map(is_outlined), [true, false]);
 }

@@ -31,12 +31,18 @@ impl LifetimeEnd {
         region.insts(function).filter_map(end).collect()
     }
 
-    /// Repeats the marker after the call in `block`, or else in those of its exits that nothing else leads to.
+    /// Repeats the marker after the call in `block`, or else in those of its exits where no other edge brings it alive.
     pub fn repeat(self, document: &Document, function: &mut Function, block: Block) {
-        let is_own = |exit: &Block| function.predecessors(*exit).all(|from| from == block);
         let places: Vec<_> = match self.only_at {
             None => function.terminator(block).into_iter().collect(),
-            Some(exits) => exits.into_iter().filter(is_own).filter_map(|exit| function.first_non_phi(exit)).collect(),
+            Some(mut exits) => {
+                let is_own = |exit: &Block| function.predecessors(*exit).all(|from| from == block);
+                if !exits.iter().all(is_own) {
+                    let alive_at = entered_alive(function, self.local, |from, to| from == block && exits.contains(&to));
+                    exits.retain(|exit| is_own(exit) || alive_at.as_ref().is_some_and(|it| !it.contains(exit)));
+                }
+                exits.into_iter().filter_map(|exit| function.first_non_phi(exit)).collect()
+            }
         };
         for place in places.into_iter().map(Position::Before) {
             let (mut marker, index) = (self.marker.clone(), self.marker.operands.len() - 2);
@@ -52,12 +58,37 @@ fn event(function: &Function, inst: Inst) -> Option<(Marker, Value)> {
     marker(function.pool(), &function[inst]).map(|(kind, pointer)| (kind, strip_casts(function, pointer)))
 }
 
+fn last_event(function: &Function, block: Block, local: Value) -> Option<Marker> {
+    let events = function.insts(block).filter_map(|inst| event(function, inst));
+    events.filter(|&(_, object)| object == local).last().map(|(kind, _)| kind)
+}
+
+/// The blocks that a start of `local` leads to without passing an end, or an edge on which it `has_ended`. None unless all its
+/// starts are known.
+fn entered_alive(
+    function: &Function,
+    local: Value,
+    has_ended: impl Fn(Block, Block) -> bool,
+) -> Option<FxHashSet<Block>> {
+    let is_start = |inst: &Inst| event(function, *inst) == Some((Marker::Start, local));
+    let is_alias =
+        |inst: Inst| strip_casts(function, inst.into()) == local && function.users(inst).any(|it| is_start(&it));
+    let mut open: Vec<_> = function.users(local).filter(is_start).map(|inst| function.block_of(inst)).collect();
+    if open.is_empty() || function.users(local).any(is_alias) {
+        return None;
+    }
+    let mut reached = FxHashSet::default();
+    while let Some(block) = open.pop() {
+        if last_event(function, block, local) != Some(Marker::End) {
+            open.extend(function.successors(block).filter(|&next| !has_ended(block, next) && reached.insert(next)));
+        }
+    }
+    Some(reached)
+}
+
 /// The exits that the header or a start of `local` leads to without passing an end.
 fn exits_while_alive(function: &Function, region: &Region, local: Value) -> FxHashSet<Block> {
-    let last_event = |block: Block| {
-        let events = function.insts(block).filter_map(|inst| event(function, inst));
-        events.filter(|&(_, object)| object == local).last().map(|(kind, _)| kind)
-    };
+    let last_event = |block| last_event(function, block, local);
     let starting = region.blocks.iter().copied().filter(|&block| last_event(block) == Some(Marker::Start));
     let mut open: Vec<_> = starting.chain([region.header]).collect();
     let mut reached = FxHashSet::default();

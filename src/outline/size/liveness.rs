@@ -138,8 +138,10 @@ impl<'a> Liveness<'a> {
     fn keep_floats_through_loops(&mut self) {
         let (body, function, insts) = (self.body, &*self.body.function, self.body.insts());
         let floats = Vec::from_iter((0..self.usages.len()).filter(|&index| self.is_float(index)));
-        for (end, &inst) in insts.iter().enumerate().filter(|(_, it)| !floats.is_empty() && function[**it].op == Op::Br) {
-            let starts = function[inst].targets().filter_map(|target| function.insts(target).find_map(|it| body.index_of(it)));
+        for (end, &inst) in insts.iter().enumerate().filter(|(_, it)| !floats.is_empty() && function[**it].op == Op::Br)
+        {
+            let starts =
+                function[inst].targets().filter_map(|target| function.insts(target).find_map(|it| body.index_of(it)));
             for start in starts.filter(|&start| start <= end) {
                 for &index in floats.iter().filter(|&&index| index < start || index >= insts.len()) {
                     let last = &mut self.usages[index].last;
