@@ -195,7 +195,7 @@ impl<'a> Lld<'a> {
     }
 
     /// The symbols that one link has taken from archives for the program's bitcode.
-    fn from_archives(&self, side: Side) -> BTreeMap<String, SymbolKind> {
+    fn taken_from_archives(&self, side: Side) -> BTreeMap<String, SymbolKind> {
         self.printed(side).extracted.definitions(&self.resolution())
     }
 
@@ -249,7 +249,7 @@ impl<'a> Lld<'a> {
 
 impl Relink for Lld<'_> {
     fn relink(&self, document: &Document) -> Result<Linked, WhyPlain> {
-        let from_archives = self.from_archives(Side::Plain);
+        let from_archives = self.taken_from_archives(Side::Plain);
         let prefix = if self.command.flavor == Some(Flavor::MachO) { "_" } else { "" };
         let is_declared = |symbol: &str| {
             let names = [symbol.strip_prefix(prefix).unwrap_or(symbol).into(), format!("\u{1}{symbol}")];
@@ -266,7 +266,9 @@ impl Relink for Lld<'_> {
             let messages = self.restored(Side::Outlined, finished.messages.trim_end(), str::to_owned);
             return Err(anyhow!("linking the outlined program failed ({})\n{messages}", finished.status).into());
         }
-        if let Some(symbol) = self.from_archives(Side::Outlined).keys().find(|it| !from_archives.contains_key(*it)) {
+        if let Some(symbol) =
+            self.taken_from_archives(Side::Outlined).keys().find(|it| !from_archives.contains_key(*it))
+        {
             return Err(WhyPlain::Changed(format!("which file defines {}", printable(symbol.as_bytes()))));
         }
         let linked = self.linked(Side::Outlined)?;

@@ -107,7 +107,10 @@ fn outline(
     };
     let module = match read() {
         Ok(module) => module,
-        Err(why) => return Ok(outcome.result = Err(why)),
+        Err(why) => {
+            outcome.result = Err(why);
+            return Ok(());
+        }
     };
     let build = relinker.with_code_generator(llc::command(&tools.llc, compilation, &module));
     let (frames, program) =
