@@ -28,6 +28,10 @@ impl<T: Default> PerThread<T> {
         Self(vec![Mutex::default()])
     }
 
+    pub fn as_many_as<U>(other: &PerThread<U>) -> Self {
+        Self(other.0.iter().map(|_| Mutex::default()).collect())
+    }
+
     pub fn for_all_threads() -> Self {
         Self((0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect())
     }

@@ -150,7 +150,7 @@ impl std::fmt::Debug for Pool {
 }
 
 const SHARDS: usize = 16;
-const RECENT: usize = 4096;
+const RECENT: usize = 16384;
 
 struct Interner<T: ToOwned + ?Sized> {
     items: boxcar::Vec<T::Owned>,

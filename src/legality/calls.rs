@@ -20,6 +20,14 @@ impl Legality<'_> {
         data.op.call().map(|call| self.known_call(call, data))
     }
 
+    /// Those of all attributes in a list.
+    pub(crate) fn effects(&self, attrs: Attrs) -> Effects {
+        if attrs == Attrs::NONE {
+            return Effects::empty();
+        }
+        *self.known.effects.get().entry(attrs).or_insert_with(|| Effects::of(&self.document.pool, attrs))
+    }
+
     fn known_call(&self, call: Call, data: &InstData) -> CallFacts {
         let key = (call, data.callee().and_then(Value::constant));
         *self.known.calls.get().entry(key).or_insert_with(|| self.examine(&self.document.pool[call], data))
@@ -49,7 +57,7 @@ impl Legality<'_> {
             _ => known.map_or(Callee::Other, Callee::Declared),
         };
         let lists = call.arg_attrs.iter().copied().chain([call.fn_attrs]).chain(header.map(|header| header.attrs));
-        let mut effects = lists.map(|attrs| Effects::of(pool, attrs)).collect::<Effects>() - Effects::UNKNOWN;
+        let mut effects = lists.map(|attrs| self.effects(attrs)).collect::<Effects>() - Effects::UNKNOWN;
         effects.set(
             Effects::RETURNS_TWICE,
             effects.contains(Effects::RETURNS_TWICE) || known == Some(KnownName::ReturnsTwice),

@@ -31,9 +31,9 @@ impl Legality<'_> {
         let features = pool.string_attr(header.attrs, "target-features").unwrap_or_default();
         let processor = pool.string_attr(header.attrs, "target-cpu");
         let has_soft_floats = pool.string_attr(header.attrs, "use-soft-float") == Some("true");
-        let is_in_frame = |attrs| Effects::of(pool, attrs).intersects(Effects::COPIED | Effects::IN_FRAME);
+        let is_in_frame = |attrs| self.effects(attrs).intersects(Effects::COPIED | Effects::IN_FRAME);
         HostFacts {
-            effects: Effects::of(pool, header.attrs),
+            effects: self.effects(header.attrs),
             convention: CallingConvention::of(pool, header.convention),
             features: Features {
                 multiplies: target.multiplies.holds(features),

@@ -8,7 +8,7 @@ use crate::facts::attributes::Effects;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::KnownName;
-use crate::ir::{Call, Const, Inst, Name, Symbol, Type};
+use crate::ir::{Attrs, Call, Const, Inst, Name, Symbol, Type};
 use crate::parallel::PerThread;
 use crate::syntax::Global;
 
@@ -19,6 +19,7 @@ pub(crate) struct Summaries {
     /// Whether the module defines `memcpy` or its kin.
     pub(super) defines_c_library: OnceLock<bool>,
     pub(super) calls: PerThread<KnownCalls>,
+    pub(super) effects: PerThread<FxHashMap<Attrs, Effects>>,
     pub(super) callers: OnceLock<Callers>,
     /// The functions that may inline one that awaits constants.
     pub(super) awaiting_inliners: OnceLock<FxHashSet<Name>>,
@@ -29,8 +30,9 @@ pub(crate) struct Summaries {
 
 impl Summaries {
     pub(super) fn new(calls: PerThread<KnownCalls>) -> Self {
+        let effects = PerThread::as_many_as(&calls);
         let (has_plain_calls, defines_c_library, callers, awaiting_inliners, tail_callees, hosts) = Default::default();
-        Self { has_plain_calls, defines_c_library, calls, callers, awaiting_inliners, tail_callees, hosts }
+        Self { has_plain_calls, defines_c_library, calls, effects, callers, awaiting_inliners, tail_callees, hosts }
     }
 }
 

@@ -60,6 +60,17 @@ fn a_lifetime_ends_on_a_common_exit_unless_another_edge_brings_it_alive() {
 }
 
 #[test]
+fn a_lifetime_on_one_path_of_a_region_ends_after_the_call() {
+    let body = "entry: %a = alloca [64 x i8]\n FENCE\n %null = icmp eq ptr %p, null\n br i1 %null, label %done, label %work
+        work: call void @llvm.lifetime.start.p0(ptr %a)\n call void @use(ptr %a)\n call void @llvm.lifetime.end.p0(ptr %a)
+        br label %done
+        done: call void @free(ptr %p)\n FENCE\n ret i64 0";
+    let result = outlined(&twice("ptr %p", body), Policy::Size);
+    assert!(shared(&result).contains("@use") && shared(&result).contains("@free"), "{result}");
+    assert!(function(&result, "f").contains("lifetime.end.p0(ptr %a)"), "{result}");
+}
+
+#[test]
 fn a_value_that_only_passes_by_is_not_passed_in_and_returned() {
     let body = "entry: FENCE\n br i1 %skip, label %done, label %start
         start: FENCE\n %own = icmp eq ptr %p, null\n br i1 %own, label %done, label %heap

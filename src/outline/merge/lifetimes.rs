@@ -23,7 +23,13 @@ impl LifetimeEnd {
             let (_, local) =
                 event(function, inst).filter(|&(kind, local)| kind == Marker::End && seen.insert(local))?;
             local.inst().filter(|&it| matches!(function[it].op, Op::Alloca { .. }))?;
-            let alive_at = exits_while_alive(function, region, local);
+            let mut alive_at = exits_while_alive(function, region, local, true);
+            // Where it lives on some paths only, the others need no end.
+            if !alive_at.is_empty()
+                && entered_alive(function, local, |_, _| false).is_some_and(|it| !it.contains(&region.header))
+            {
+                alive_at = exits_while_alive(function, region, local, false);
+            }
             let others = || region.exits(function).into_iter().filter(|exit| !alive_at.contains(exit)).collect();
             let marker = InstData { origin: Origin::derived(function[inst].origin), ..function[inst].clone() };
             Some(Self { local, marker, only_at: (!alive_at.is_empty()).then(others) })
@@ -86,11 +92,11 @@ fn entered_alive(
     Some(reached)
 }
 
-/// The exits that the header or a start of `local` leads to without passing an end.
-fn exits_while_alive(function: &Function, region: &Region, local: Value) -> FxHashSet<Block> {
+/// The exits that a start of `local` leads to without passing an end, or the header if it `may_enter_alive`.
+fn exits_while_alive(function: &Function, region: &Region, local: Value, may_enter_alive: bool) -> FxHashSet<Block> {
     let last_event = |block| last_event(function, block, local);
     let starting = region.blocks.iter().copied().filter(|&block| last_event(block) == Some(Marker::Start));
-    let mut open: Vec<_> = starting.chain([region.header]).collect();
+    let mut open: Vec<_> = starting.chain(may_enter_alive.then_some(region.header)).collect();
     let mut reached = FxHashSet::default();
     while let Some(block) = open.pop() {
         if region.contains(block) && last_event(block) != Some(Marker::End) {

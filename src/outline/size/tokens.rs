@@ -31,6 +31,7 @@ pub struct SizeTokens<'a> {
     /// The number of each function's class.
     classes: FxHashMap<Name, u32>,
     calls: PerThread<KnownCalls>,
+    required: PerThread<FxHashMap<Attrs, Attrs>>,
 }
 
 /// Whether `data` only tells the optimiser something. A region may lose or move it, so it does not break a match.
@@ -56,7 +57,14 @@ impl<'a> SizeTokens<'a> {
             (header.name, class)
         };
         let classes = document.definitions().filter_map(|global| document.header(global)).map(classify).collect();
-        Self { document, rules, matching, classes, calls: PerThread::for_all_threads() }
+        Self {
+            document,
+            rules,
+            matching,
+            classes,
+            calls: PerThread::for_all_threads(),
+            required: PerThread::for_all_threads(),
+        }
     }
 
     #[inline]
@@ -69,7 +77,7 @@ impl<'a> SizeTokens<'a> {
     fn required(&self, attrs: Attrs) -> Attrs {
         let pool = &self.document.pool;
         // The alignment of a copy is part of the ABI.
-        let is_copied = Effects::of(pool, attrs).contains(Effects::COPIED);
+        let is_copied = self.rules.effects(attrs).contains(Effects::COPIED);
         let is_optional = |attr: &Attr| Attribute::of(pool, *attr).on_call == OnCall::Assertion && !is_copied;
         pool.attrs_of(pool[attrs].iter().copied().filter(|attr| !is_optional(attr)))
     }
@@ -95,7 +103,7 @@ impl<'a> SizeTokens<'a> {
         if intrinsic == Some(Intrinsic::Hint) {
             return Err(Illegal::Policy("it only states a fact about the code around it"));
         }
-        if call.arg_attrs.iter().any(|&attrs| Effects::of(pool, attrs).contains(Effects::SWIFT_ERROR)) {
+        if call.arg_attrs.iter().any(|&attrs| self.rules.effects(attrs).contains(Effects::SWIFT_ERROR)) {
             return Err(SWIFT_ERROR);
         }
         let is_indirect = data.callee().is_some_and(Value::is_register);
@@ -110,7 +118,7 @@ impl<'a> SizeTokens<'a> {
             if attrs == Attrs::NONE || needs_alignment && pool.has_attr(attrs, "align") {
                 attrs
             } else {
-                self.required(attrs)
+                *self.required.get().entry(attrs).or_insert_with(|| self.required(attrs))
             }
         };
         key.extend(lists.map(required).map(Feature::Attributes));
