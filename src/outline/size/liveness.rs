@@ -133,7 +133,7 @@ impl<'a> Liveness<'a> {
         this
     }
 
-    /// A value from before a loop that is used in it lives to the loop's end. Only floats and vectors are followed so far,
+    /// A value from before a loop that is used in it lives to the loop's end. Only floats and vectors are followed,
     /// since each of them that lives across a new call goes to the stack.
     fn keep_floats_through_loops(&mut self) {
         let (body, function, insts) = (self.body, &*self.body.function, self.body.insts());

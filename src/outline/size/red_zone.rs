@@ -19,7 +19,7 @@ const SPILL: u64 = 8;
 
 pub fn relies_on_red_zone(module: &Module, costs: &TargetCosts, body: &Body, pressures: &[Pressure]) -> bool {
     let function = &*body.function;
-    // A copy of a known length may well be done in line.
+    // An intrinsic counts as no call, since a copy of a known length may well be done in line.
     let is_call = |&inst: &Inst| function[inst].op.call().is_some() && function[inst].intrinsic(&module.pool).is_none();
     if costs.red_zone == 0 || body.insts().iter().any(is_call) {
         return false;
