@@ -111,12 +111,13 @@ impl Model<'_> {
         };
         let common = &encoding[leader + offset];
         let is_new = common.previous > offset;
-        if offset == 0 || lifts {
-            let at = if lifts { shape.last_instruction } else { 0 };
-            let is_constant = |member: &Prefix| !lifts || encoding[member.start + offset].key != 0;
-            members
-                .iter_mut()
-                .for_each(|it| it.is_hot |= encoding[it.start + at].is(Tags::LIKELY_HOT) && is_constant(it));
+        // Hot code may move, but must not gain a call or lose a constant.
+        let is_likely_hot = |member: &Prefix, offset: u32| encoding[member.start + offset].is(Tags::LIKELY_HOT);
+        if offset == 0 {
+            members.iter_mut().for_each(|member| member.is_hot |= is_likely_hot(member, 0));
+        } else if lifts {
+            let with_constant = members.iter_mut().filter(|member| encoding[member.start + offset].key != 0);
+            with_constant.for_each(|member| member.is_hot |= is_likely_hot(member, shape.last_instruction));
         }
         match common.kind {
             Kind::Instruction => {

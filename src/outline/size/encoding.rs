@@ -82,7 +82,7 @@ bitflags::bitflags! {
         const SWAPPED = 1 << 12;
         /// It may not leave its function, for a reason that does not keep it from matching.
         const PINNED = 1 << 13;
-/// A profile marks it as hot.
+        /// A profile marks it as hot.
         const HOT = 1 << 14;
         /// It is estimated to run too often for a call, so a region may hold it but not start there. Of a label, this is
         /// said of the edge from above.
