@@ -13,7 +13,7 @@ use super::progress::{PATIENCE, with_progress};
 use super::split::{self, SplittingArgs};
 use super::stepping::{Remarks, Stepping};
 use crate::outline::{
-    Costs, Explained, Finding, Measure, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally,
+    Costs, Explained, Finding, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally,
 };
 use crate::similar::Candidate;
 use crate::syntax::Document;
@@ -34,7 +34,7 @@ pub struct Args {
     /// Compile with llc, and keep only what really saves bytes
     #[arg(long, conflicts_with = "group")]
     measure: bool,
-    /// Write the items behind the estimates with the bytes that llc makes of them, for benches/calibrate
+    /// Write the items behind the estimates, for benches/calibrate
     #[arg(long, value_name = "FILE", hide = true)]
     tally: Option<PathBuf>,
     #[command(flatten)]
@@ -180,7 +180,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let winners = survey.winners().len();
         let result = outline_winners(survey, &source, &mut trace)?;
         write_reports(survey, &args)?;
-        args.tally.iter().try_for_each(|path| write_tally(survey, &result, path))?;
+        args.tally.iter().try_for_each(|path| write_tally(survey, path))?;
         args.stepping.write(trace, result, &args.output)?;
         // What was measured is the module with all of them.
         summarize(survey, measured.filter(|_| survey.winners().len() == winners));
@@ -228,10 +228,9 @@ fn write_reports(survey: &Survey, args: &Args) -> anyhow::Result<()> {
     args.remarks.write(|out| survey.write_remarks(out))
 }
 
-fn write_tally(survey: &Survey, result: &Document, path: &Path) -> anyhow::Result<()> {
-    let (llc, Tally { functions, changes }) = (toolchain::Llvm::default().llc()?, survey.tally()?);
-    let (before, after) = (llc.bytes(survey.document())?.functions, llc.bytes(result)?.functions);
-    let tally = serde_json::json!({ "functions": functions, "changes": changes, "before": before, "after": after });
+fn write_tally(survey: &Survey, path: &Path) -> anyhow::Result<()> {
+    let Tally { functions, changes } = survey.tally()?;
+    let tally = serde_json::json!({ "functions": functions, "changes": changes });
     Ok(toolchain::save(path, |out| Ok(serde_json::to_writer(out, &tally)?))?)
 }
 

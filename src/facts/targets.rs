@@ -7,8 +7,10 @@ use crate::ir::FloatKind::{self, *};
 pub struct Target {
     /// How its triples start.
     names: &'static [&'static str],
-    /// Whose costs apply.
+    /// Which of LLVM's cost models applies.
     pub arch: Arch,
+    /// Which of our own applies, if any was measured.
+    pub instruction_set: Option<InstructionSet>,
     /// The data layout that LLVM assumes, as far as it bears on sizes.
     pub layout: &'static str,
     /// Which calls it can make.
@@ -49,13 +51,26 @@ pub struct Target {
     pub has_preserve_most: bool,
 }
 
-/// The processor families that have costs of their own.
+/// The processor families whose costs in LLVM we follow.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[allow(missing_docs)]
 pub enum Arch {
     X86_64,
     AArch64,
     Other,
+}
+
+/// The instruction sets whose sizes were measured.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum InstructionSet {
+    X86_64,
+    AArch64,
+    Thumb1,
+    Thumb2,
+    /// With compressed instructions. Without them, sharing only saves more.
+    RiscV,
+    Wasm,
 }
 
 /// The calls that a target can make.
@@ -150,7 +165,8 @@ impl std::iter::Sum for Registers {
 /// What any target that compiles C can do.
 const UNKNOWN: Target = Target {
     names: &[],
-    arch: Arch::Other,
+ arch: Arch::Other,
+ instruction_set: None,
     layout: "",
     calls: Calls::Direct,
     has_call_registers: When::Always,
@@ -195,6 +211,7 @@ const HAS_SSE: When = When::Unless(&["-sse", "-sse2", "-x87", "+soft-float"]);
 const X86_64: Target = Target {
     names: &["x86_64", "amd64"],
     arch: Arch::X86_64,
+ instruction_set: Some(InstructionSet::X86_64),
     layout: "i64:64-i128:128-f80:128-n8:16:32:64",
     computes_floats: HAS_SSE,
     passes_floats: HAS_SSE,
@@ -225,6 +242,7 @@ const HAS_NEON: When = When::Unless(&["-fp-armv8", "-neon"]);
 const AARCH64: Target = Target {
     names: &["aarch64", "arm64"],
     arch: Arch::AArch64,
+    instruction_set: Some(InstructionSet::AArch64),
     layout: "i8:8:32-i16:16:32-i64:64-i128:128-n32:64",
     has_call_registers: When::Unless(&[
         "+reserve-x1", "+reserve-x2", "+reserve-x3", "+reserve-x4", "+reserve-x5", "+reserve-x6", "+reserve-x7",
@@ -243,8 +261,20 @@ const AARCH64: Target = Target {
 
 const APPLE_SILICON: Target = Target { layout: "i64:64-i128:128-n32:64", ..AARCH64 };
 
+const ARM: Target = Target {
+    names: &["arm"],
+    layout: "p:32:32-i64:64-v128:64:128-a:0:32-n32",
+    calls: Calls::Compiled,
+    shrinks_alone: true,
+    multiplies: When::Always,
+    results: Registers { general: 4, vector: 2 },
+    tail_call_arguments: Some(3),
+    ..GENERAL_PURPOSE
+};
+
 #[rustfmt::skip]
 const RISCV: Target = Target {
+    instruction_set: Some(InstructionSet::RiscV),
     has_call_registers: When::Unless(&[
         "+reserve-x1", "+reserve-x6", "+reserve-x7", "+reserve-x10", "+reserve-x11", "+reserve-x12", "+reserve-x13",
         "+reserve-x14", "+reserve-x15", "+reserve-x16", "+reserve-x17", "+reserve-x28", "+reserve-x29", "+reserve-x30",
@@ -258,7 +288,7 @@ const RISCV: Target = Target {
     ..GENERAL_PURPOSE
 };
 
-const WASM: Target = Target { makes_tail_calls: When::With(&["+tail-call"]), reference_spaces: &[10, 20], ..COMPLETE };
+const WASM: Target = Target { instruction_set: Some(InstructionSet::Wasm), makes_tail_calls: When::With(&["+tail-call"]), reference_spaces: &[10, 20], ..COMPLETE };
 
 const GPU: Target = Target { calls: Calls::Device, floats: &[Half, Float, Double], ..COMPLETE };
 
@@ -268,6 +298,7 @@ const WIDE: &str = "i64:64-i128:128-n32:64";
 /// usual two, and the types that only other targets have.
 const UNSTATED: Target = Target {
     arch: Arch::Other,
+ instruction_set: None,
     layout: "",
     floats: &[Half, Bfloat, Float, Double, X86Fp80, Fp128, PpcFp128],
     vectors: Vectors::AlsoScalable,
@@ -286,16 +317,9 @@ const TABLE: &[Target] = &[
     Target { names: &["arm64e"], calls: Calls::Direct, ..APPLE_SILICON },
     Target { names: &["aarch64-apple", "arm64-apple"], ..APPLE_SILICON },
     AARCH64,
-    Target {
-        names: &["arm", "thumb"],
-        layout: "p:32:32-i64:64-v128:64:128-a:0:32-n32",
-        calls: Calls::Compiled,
-        shrinks_alone: true,
-        multiplies: When::Always,
-        results: Registers { general: 4, vector: 2 },
-        tail_call_arguments: Some(3),
-        ..GENERAL_PURPOSE
-    },
+    Target { names: &["thumbv4", "thumbv5", "thumbv6-", "thumbv6k", "thumbv6m", "thumbv8m.base"], instruction_set: Some(InstructionSet::Thumb1), ..ARM },
+    Target { names: &["thumb"], instruction_set: Some(InstructionSet::Thumb2), ..ARM },
+    ARM,
     Target { names: &["riscv32"], layout: "p:32:32-i64:64-n32", ..RISCV },
     Target { names: &["riscv64"], layout: WIDE, word_bits: 64, ..RISCV },
     Target { names: &["wasm32"], layout: "p:32:32-i64:64-i128:128-n32:64", ..WASM },

@@ -232,6 +232,21 @@ impl Function {
         }
     }
 
+    /// Whether `inst` is a `getelementptr` that adds a constant to a pointer, as the address of a field is.
+    #[inline]
+    pub fn is_field_address(&self, inst: Inst) -> bool {
+        let data = &self[inst];
+        matches!(data.op, super::Op::GetElementPtr { .. })
+            && data.operands[1..].iter().all(|&index| self.int_of(index).is_some())
+            && (data.ty == Type::PTR || self.pool.address_space(data.ty).is_some())
+    }
+
+    /// The [field address](Self::is_field_address) that `access` loads from or stores to, if it has one.
+    #[inline]
+    pub fn accessed_field(&self, access: &InstData) -> Option<Inst> {
+        access.operands[access.address_index()?].inst().filter(|&address| self.is_field_address(address))
+    }
+
     /// The number that `value` is, if it is an integer constant.
     pub fn int_of(&self, value: Value) -> Option<i128> {
         if let ConstKind::Int(number) = self.pool[value.constant()?].kind { Some(number) } else { None }

@@ -136,6 +136,12 @@ impl InstData {
         matches!(self.op, Op::Alloca { .. }) && !self.operands.iter().any(|count| count.is_register())
     }
 
+    /// For a load or a store, the index of its address among the operands.
+    #[inline]
+    pub fn address_index(&self) -> Option<usize> {
+        matches!(self.op, Op::Load(_) | Op::Store(_)).then(|| self.operands.len() - 1)
+    }
+
     /// The edges of a phi.
     pub fn incoming(&self) -> impl DoubleEndedIterator<Item = (Value, Block)> + Clone + '_ {
         self.operands.chunks_exact(2).filter_map(|edge| Some((edge[0], edge[1].block()?)))

@@ -19,6 +19,9 @@ pub struct Merge {
     pub name: Option<String>,
     /// In module order. The first gives the body and its names.
     pub members: Vec<Occurrence>,
+    /// The offsets in [`Occurrence::insts`] of the field addresses that are computed again, each for the access after it.
+    /// Until the rewrite has copied them, they may lie anywhere above.
+    pub recomputed: Vec<u32>,
     /// For each parameter, the operands that it stands for. Each register from outside must be among them.
     pub parameters: Vec<Vec<Slot>>,
     /// How results get back to the callers.
@@ -92,13 +95,16 @@ impl Occurrence {
 
 /// The fewest parameters that serve these members, in the order of their first use: one for each set of operands that
 /// come from outside, are not one constant everywhere, and agree in every member.
-pub fn fewest_parameters(members: &[(&Function, &Occurrence)]) -> Vec<Vec<Slot>> {
+pub fn fewest_parameters(members: &[(&Function, &Occurrence)], recomputed: &[u32]) -> Vec<Vec<Slot>> {
     let (host, first) = members[0];
-    let inner: rustc_hash::FxHashSet<_> = first.insts.iter().copied().collect();
+    let is_recomputed = |offset: usize| recomputed.binary_search(&(offset as u32)).is_ok();
+    let in_place = first.insts.iter().enumerate().filter(|&(offset, _)| !is_recomputed(offset));
+    let inner: rustc_hash::FxHashSet<_> = in_place.map(|(_, &inst)| inst).collect();
     let (mut parameters, mut known) = (Vec::<Vec<Slot>>::new(), FxHashMap::<Vec<Value>, usize>::default());
     // A `ret` stays with its function.
     for (offset, &inst) in first.insts.iter().enumerate().filter(|(_, inst)| host[**inst].op != Op::Ret) {
-        for operand in 0..host[inst].operands.len() as u32 {
+        let has_own_address = offset > 0 && is_recomputed(offset - 1);
+        for operand in 0..host[inst].operands.len() as u32 - u32::from(has_own_address) {
             let slot = Slot { offset: offset as u32, operand };
             let mut values = members.iter().map(|(host, member)| member.value(host, slot));
             let is_passed = match first.value(host, slot) {

@@ -35,7 +35,7 @@ impl Planner<'_> {
         };
         let parameters = in_llvm_order(leader, is_input).into_iter().map(|number| uses[number].0.clone()).collect();
         let convention = Convention::Memory { pointers: draft.pointers, selector: draft.has_selector() };
-        Merge { name: None, members, parameters, convention, goal: Goal::Size }
+        Merge { name: None, members, recomputed: Vec::new(), parameters, convention, goal: Goal::Size }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A function that gives up regions: splitting its blocks, extracting, and joining the pieces again.
 
+use std::ops::Range;
+
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::lifetimes::LifetimeEnd;
@@ -8,6 +10,7 @@ use crate::ir::{Block, Function, Header, Inst, Name, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
+use super::addresses::{self, Recomputation};
 use crate::trace::Trace;
 
 /// The pieces of one block are named after each other. A longer name is not passed on, or names would grow without
@@ -34,12 +37,22 @@ pub(super) struct Cut {
     pub member: usize,
     /// Whether its call is marked `tail`.
     pub is_tail_call: bool,
-    first: Inst,
-    last: Inst,
+    /// The region, with the copies of the addresses that it computes again once it is split.
+    pub occurrence: Occurrence,
     /// The block that it starts in, before any split.
     start: Block,
-    /// The index of its first instruction in the layout.
-    place: usize,
+    /// The indices of its instructions in the layout, before any split.
+    places: Range<usize>,
+}
+
+impl Cut {
+    fn first(&self) -> Inst {
+        self.occurrence.insts[0]
+    }
+
+    fn last(&self) -> Inst {
+        self.occurrence.insts[self.occurrence.insts.len() - 1]
+    }
 }
 
 /// A region that was extracted.
@@ -68,39 +81,39 @@ impl<'a> Host<'a> {
         let mut places = SecondaryMap::with_capacity(function.inst_capacity());
         function.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
         let cut = |(merge, member): (usize, usize)| {
-            let insts = &merges[merge].members[member].insts;
-            let (first, last) = (insts[0], insts[insts.len() - 1]);
+            let occurrence = merges[merge].members[member].clone();
+            let insts = &occurrence.insts;
+            let (first, last) = (insts[usize::from(merges[merge].recomputed.first() == Some(&0))], insts[insts.len() - 1]);
             let is_tail_call = match merges[merge].convention {
                 // LLVM marks none of its calls, so only those are marked that must be.
                 Convention::Memory { .. } => insts.iter().any(|&inst| host.tail_role(inst).is_some()),
                 Convention::Registers(_) => !host.facts.exposes_frame,
             };
-            Cut { merge, member, is_tail_call, first, last, start: function.block_of(first), place: places[first] }
+            let (start, places) = (function.block_of(first), places[first]..places[last] + 1);
+            Cut { merge, member, is_tail_call, occurrence, start, places }
         };
         let (cuts, whole_blocks) = (regions.into_iter().map(cut).collect(), function.block_capacity());
         let (parts, declarations) = Default::default();
         Self { global, function, merges, cuts, parts, declarations, whole_blocks, slots: Slots::of(host.facts) }
     }
 
-    pub fn occurrence(&self, cut: &Cut) -> &'a Occurrence {
-        &self.merges[cut.merge].members[cut.member]
-    }
-
     /// The blocks of a cut, once it is split.
     pub fn region(&self, cut: &Cut) -> Region {
-        Region::between(&self.function, self.function.block_of(cut.first), self.function.block_of(cut.last))
+        Region::between(&self.function, self.function.block_of(cut.first()), self.function.block_of(cut.last()))
     }
 
     fn in_layout_order(&self) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.cuts.len()).collect();
-        order.sort_unstable_by_key(|&index| self.cuts[index].place);
+        order.sort_unstable_by_key(|&index| self.cuts[index].places.start);
         order
     }
 
     /// Gives each region blocks of its own. Going upwards, no instruction moves more than twice.
     pub fn split(&mut self) {
+        self.recompute_addresses();
         for index in self.in_layout_order().into_iter().rev() {
-            let Cut { first, last, start, .. } = self.cuts[index];
+            let cut = &self.cuts[index];
+            let (first, last, start) = (cut.first(), cut.last(), cut.start);
             if let Some(next) = self.function.next(last) {
                 self.function.split_block(next, Name::None);
             }
@@ -114,16 +127,27 @@ impl<'a> Host<'a> {
         self.name_pieces(0..self.cuts.partition_point(|cut| cut.merge == first_merge));
     }
 
+    fn recompute_addresses(&mut self) {
+        let (merges, layout) = (self.merges, Vec::from_iter(self.function.all_insts()));
+        let cuts = self.cuts.iter_mut().filter(|cut| matches!(merges[cut.merge].convention, Convention::Registers(_)));
+        let regions = cuts.map(|cut| Recomputation {
+            insts: &mut cut.occurrence.insts,
+            recomputed: &merges[cut.merge].recomputed,
+            span: &layout[cut.places.clone()],
+        });
+        addresses::recompute(&mut self.function, regions);
+    }
+
     /// The piece that follows a cut which ends inside a block.
     fn rest(&self, cut: &Cut) -> Option<Block> {
-        self.function[self.function.next_real(cut.last)?].targets().next()
+        self.function[self.function.next_real(cut.last())?].targets().next()
     }
 
     /// Names the pieces of one merge as LLVM does, which splits for one merge at a time.
-    fn name_pieces(&mut self, cuts: std::ops::Range<usize>) {
+    fn name_pieces(&mut self, cuts: Range<usize>) {
         for index in cuts {
             let (cut, function) = (&self.cuts[index], &self.function);
-            let (header, rest) = (function.block_of(cut.first), self.rest(cut));
+            let (header, rest) = (function.block_of(cut.first()), self.rest(cut));
             // The pieces of later merges have no names yet, and in LLVM they would not exist yet.
             let above = std::iter::successors(function.previous_block(header), |&it| function.previous_block(it));
             let is_known = |block: &Block| block.index() < self.whole_blocks || function[*block].name != Name::None;
@@ -161,7 +185,7 @@ impl<'a> Host<'a> {
 
     fn extract_one(&mut self, document: &Document, index: usize, trace: &mut Trace) -> ExtractedRegion {
         let cut = &self.cuts[index];
-        let (region, occurrence) = (self.region(cut), self.occurrence(cut));
+        let (region, occurrence) = (self.region(cut), &cut.occurrence);
         let (merge, member, own_blocks) = (cut.merge, cut.member, region.blocks.len());
         hoist_scope_declarations(&mut self.function, &region);
         let mut ends = LifetimeEnd::all_in(&self.function, &region);
@@ -202,7 +226,7 @@ impl<'a> Host<'a> {
     pub fn reattach(&mut self) {
         let function = &mut self.function;
         let mut order: Vec<_> = self.cuts.iter().zip(&self.parts).collect();
-        order.sort_unstable_by_key(|(cut, _)| cut.place);
+        order.sort_unstable_by_key(|(cut, _)| cut.places.start);
         for (_, part) in order {
             let above = function.previous_block(part.site.block).expect("a call's block has the piece above it");
             function.join_blocks(above, part.site.block);

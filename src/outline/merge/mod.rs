@@ -1,5 +1,6 @@
 //! The rewrite: each region is extracted, the first child becomes the shared function, and all calls go to that.
 
+mod addresses;
 mod body;
 mod calls;
 mod debug;

@@ -94,6 +94,12 @@ impl Scene<'_> {
         let parameters = counted(self.merge.parameters.len(), "parameter");
         let Some(shared) = self.shared else {
             return match stage {
+                Stage::Split if !self.merge.recomputed.is_empty() => (
+                    format!(
+                        "Each access to a field gets its own address, so that only the pointer to the struct is passed. Then the blocks are split at the start and the end of each of the {regions}, since only whole blocks can be extracted."
+                    ),
+                    false,
+                ),
                 Stage::Split => (
                     format!(
                         "Only whole blocks can be extracted, so the blocks are split at the start and the end of each of the {regions}."
@@ -154,7 +160,7 @@ impl Scene<'_> {
             let label = format!("region {number} in {}", self.document.name_text("@", function.header.name));
             rows.push(StateRow::new(label, region.blocks.iter().map(|&block| plain(block.into()))));
             if stage > Stage::Split {
-                let values = self.merge.parameters.iter().map(|slots| host.occurrence(cut).value(function, slots[0]));
+                let values = self.merge.parameters.iter().map(|slots| cut.occurrence.value(function, slots[0]));
                 let mapped = values
                     .enumerate()
                     .map(|(index, value)| entry(value, format!("{} = parameter {index}", printer.value(value))));

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::encoding::{Element, Encoding, FAR, Kind, Tags};
 use super::hotness::{HotBlocks, hot_blocks};
-use super::liveness::Pressure;
+use super::liveness::{Pressure, Uses};
 use super::lowering::Lowering;
 use super::red_zone::relies_on_red_zone;
-use super::target::TargetCosts;
+use super::target::{Item, TargetCosts};
 use super::tokens::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, is_valid};
 use crate::facts::targets::Registers;
@@ -27,7 +27,8 @@ const RECENT: usize = 8;
 pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
     let (bodies, hot_blocks) = (context.sequence.bodies(), hot_blocks(context));
     let most_elements = |body: &Body| {
-        let operands: usize = body.insts().iter().map(|&inst| body.function[inst].operands.len()).sum();
+        let operands = |data: &InstData| data.operands.len() + 2 * usize::from(data.address_index().is_some());
+        let operands: usize = body.insts().iter().map(|&inst| operands(&body.function[inst])).sum();
         body.insts().len() + operands + body.function.block_capacity() + 1
     };
     let lens: Vec<_> = bodies.par_iter().map(most_elements).collect();
@@ -91,6 +92,10 @@ struct Mentions {
     last: u32,
 }
 
+impl Mentions {
+    const NONE: Self = Self { first: NONE, last: NONE };
+}
+
 /// Stands for no value and for no element.
 const NONE: u32 = u32::MAX;
 
@@ -104,7 +109,7 @@ struct Encoder<'a> {
     out: Slices<'a>,
     /// For each element so far: the value that it mentions, as an index of `mentions`.
     values: Vec<u32>,
-    /// For each instruction, then each block, then each parameter.
+    /// For each instruction, then each block, then each parameter, then each address that is computed again.
     mentions: Vec<Mentions>,
     /// The index in the `Sequence` of the instruction that is being encoded.
     instruction: u32,
@@ -124,7 +129,7 @@ impl<'a> Encoder<'a> {
             lowering: Lowering::new(context.document, costs, body),
             values: Vec::with_capacity(out.elements.len()),
             out,
-            mentions: vec![Mentions { first: NONE, last: NONE }; values],
+            mentions: vec![Mentions::NONE; values],
             instruction: body.start,
             returned: Vec::new(),
         }
@@ -154,25 +159,31 @@ impl<'a> Encoder<'a> {
                 self.instruction(inst, tags[block.index()].filter(|_| !(is_pad && function[inst].op.is_phi())));
             }
         }
-        self.push(Element::BARRIER, None);
-        std::mem::take(&mut self.returned).into_iter().for_each(|value| self.push(Element::BARRIER, Some(value)));
+        self.push(Element::BARRIER, NONE);
+        std::mem::take(&mut self.returned).into_iter().for_each(|value| self.push(Element::BARRIER, self.id(value)));
 
         for (here, (element, &value)) in (0..).zip(self.out.elements.iter_mut().zip(&self.values)) {
             element.last = self.mentions.get(value as usize).map_or(0, |mentions| mentions.last - here);
         }
     }
 
-    /// Appends an element that mentions `value`, and links it to the earlier mentions.
-    fn push(&mut self, mut element: Element, value: Option<Value>) {
+    /// The index of `value` in `mentions`, or [`NONE`] for a constant.
+    #[inline]
+    fn id(&self, value: impl Into<Value>) -> u32 {
         let function = &self.body.function;
-        let value = value.and_then(|value| match value {
-            Value::Inst(inst) => Some(inst.index()),
-            Value::Block(block) => Some(function.inst_capacity() + block.index()),
-            Value::Param(param) => Some(function.inst_capacity() + function.block_capacity() + param.index()),
-            Value::Const(_) | Value::Md(_) => None,
-        });
+        (match value.into() {
+            Value::Inst(inst) => inst.index(),
+            Value::Block(block) => function.inst_capacity() + block.index(),
+            Value::Param(param) => function.inst_capacity() + function.block_capacity() + param.index(),
+            Value::Const(_) | Value::Md(_) => return NONE,
+        }) as u32
+    }
+
+    /// Appends an element that mentions the value with this [`id`](Self::id), and links it to the earlier mentions.
+    #[inline]
+    fn push(&mut self, mut element: Element, value: u32) {
         let here = self.values.len() as u32;
-        if let Some(Mentions { first, last }) = value.map(|value| &mut self.mentions[value]) {
+        if let Some(Mentions { first, last }) = self.mentions.get_mut(value as usize) {
             if *first == NONE {
                 *first = here;
             } else {
@@ -181,7 +192,7 @@ impl<'a> Encoder<'a> {
             element.first = element.first.max(here - *first);
             *last = here;
         }
-        self.values.push(value.map_or(NONE, |value| value as u32));
+        self.values.push(value);
         self.out.elements[here as usize] = element;
         self.out.instructions[here as usize] = self.instruction;
     }
@@ -202,21 +213,56 @@ impl<'a> Encoder<'a> {
             _ => Tags::empty(),
         };
         let first = if is_fixed { FAR } else { 0 };
-        self.push(Element { kind: Kind::Label, tags, first, ..Element::BARRIER }, Some(block.into()));
+        self.push(Element { kind: Kind::Label, tags, first, ..Element::BARRIER }, self.id(block));
     }
 
     fn instruction(&mut self, inst: Inst, block_tags: Option<Tags>) {
         let (Context { document, sequence, .. }, function) = (self.context, &*self.body.function);
         let data = &function[inst];
         match block_tags {
+            Some(_) if self.is_only_accessed(inst) => {}
             Some(tags) if sequence.is_legal(self.instruction) => self.matchable(inst, data, tags),
             Some(_) if is_hint(&document.pool, function, data) => {}
             _ => {
-                self.push(Element::BARRIER, Some(inst.into()));
-                data.operands.iter().for_each(|&it| self.push(Element::BARRIER, Some(self.mentioned(data, it))));
+                self.push(Element::BARRIER, self.id(inst));
+                let base = function.accessed_field(data).map(|address| function[address].operands[0]);
+                for &operand in data.operands.iter().chain(&base) {
+                    self.push(Element::BARRIER, self.id(self.mentioned(data, operand)));
+                }
             }
         }
         self.instruction += 1;
+    }
+
+    /// The index of `inst` in the `Sequence`, if it has a token that can match.
+    fn legal_index(&self, inst: Inst) -> Option<u32> {
+        Some(self.body.start + self.body.index_of(inst)? as u32).filter(|&index| self.context.sequence.is_legal(index))
+    }
+
+    /// Whether `inst` is a field address that has no elements where it stands, since each of its accesses has them.
+    #[inline]
+    fn is_only_accessed(&self, inst: Inst) -> bool {
+        let is_accessed = |usage: Uses| usage.count > 0 && !usage.has_other_use;
+        self.body.function.is_field_address(inst)
+            && is_accessed(self.lowering.liveness.usage(inst.into()))
+            && self.legal_index(inst).is_some()
+    }
+
+    /// Encodes the field address of an access as if it stood just above that, and gives the id of this copy.
+    fn recomputed_address(&mut self, access: &InstData, block_tags: Tags) -> Option<u32> {
+        let (function, here) = (&*self.body.function, self.instruction);
+        let address = function.accessed_field(access)?;
+        let (index, id) = (self.legal_index(address)?, self.mentions.len() as u32);
+        self.mentions.push(Mentions::NONE);
+        // Where it does stand there, a region that starts with it shows it.
+        self.instruction -= u32::from(index + 1 == here && self.is_only_accessed(address));
+        let (key, tags) = (self.context.sequence.tokens()[index as usize], Tags::MAY_START | Tags::RECOMPUTED);
+        let transfer = Item::ReturnFolded;
+        self.push(Element { kind: Kind::Instruction, tags: block_tags | tags, key, transfer, ..Element::BARRIER }, id);
+        self.operand(&function[address], function[address].operands[0], None);
+        self.out.elements[self.values.len() - 1].tags.insert(Tags::ENDS_INSTRUCTION);
+        self.instruction = here;
+        Some(id)
     }
 
     /// A phi names the terminators of its blocks, since a region may hold one without the start of its block.
@@ -227,11 +273,12 @@ impl<'a> Encoder<'a> {
 
     fn matchable(&mut self, inst: Inst, data: &InstData, block_tags: Tags) {
         let (function, tail_role) = (&*self.body.function, self.host.tail_role(inst));
+        let address = self.recomputed_address(data, block_tags);
         let mut size = self.costs.per_instruction;
         self.lowering.items_of(inst, &mut |item| size += self.costs[item]);
         let mut tags = block_tags | self.register_tags(inst.into());
         tags.set(Tags::MAY_START, !data.op.is_phi() && (!data.op.is_terminator() || data.operands.len() > 1));
-        tags.set(Tags::HAS_RESULT, data.ty != Type::VOID);
+        
         tags.set(Tags::WIDE, data.ty != Type::VOID && self.host.registers(data.ty) != Some(Registers::ONE));
         tags.set(Tags::INTERNAL, tags.contains(Tags::WIDE) && !self.host.returns(data.ty));
         tags.set(Tags::CALL, self.lowering.liveness.usage(inst.into()).is_call);
@@ -244,11 +291,11 @@ impl<'a> Encoder<'a> {
         let (key, transfer) =
             (self.context.sequence.tokens()[self.instruction as usize], self.lowering.returning(inst));
         let element = Element { kind: Kind::Instruction, tags, key, size, transfer, ..Element::BARRIER };
-        self.push(element, Some(inst.into()));
+        self.push(element, self.id(inst));
 
-        for_each_encoded_operand(self.host, data, tags, |operand| match data.op {
-            Op::Ret => self.returned.push(operand),
-            _ => self.operand(data, operand),
+        for_each_encoded_operand(self.host, data, tags, |index| match data.op {
+            Op::Ret => self.returned.push(data.operands[index]),
+            _ => self.operand(data, data.operands[index], address.filter(|_| index + 1 == data.operands.len())),
         });
         let is_before_phi = function.next_real(inst).is_some_and(|next| function[next].op.is_phi());
         let last = &mut self.out.elements[self.values.len() - 1].tags;
@@ -256,17 +303,19 @@ impl<'a> Encoder<'a> {
         last.set(Tags::MAY_END, !is_before_phi && !tags.contains(Tags::RETURN));
     }
 
-    fn operand(&mut self, data: &InstData, operand: Value) {
+    /// With the id of a `copy`, that is mentioned in the place of `operand`.
+    fn operand(&mut self, data: &InstData, operand: Value, copy: Option<u32>) {
         let kind = match operand {
             Value::Block(_) if data.op.is_phi() => Kind::Predecessor,
             Value::Block(_) => Kind::Successor,
             _ => Kind::Operand,
         };
         let (ty, mut tags) = (self.body.function.type_of(operand), self.register_tags(operand));
+        let id = copy.unwrap_or_else(|| self.id(self.mentioned(data, operand)));
         tags.set(Tags::WIDE, kind == Kind::Operand && self.host.registers(ty) != Some(Registers::ONE));
         tags.set(Tags::INTERNAL, tags.contains(Tags::WIDE) && !self.host.passes(ty));
         let (key, transfer) = (operand.constant().map_or(0, |it| it.number()), self.lowering.passing(operand));
-        self.push(Element { kind, tags, key, transfer, ..Element::BARRIER }, Some(self.mentioned(data, operand)));
+        self.push(Element { kind, tags, key, transfer, ..Element::BARRIER }, id);
     }
 
     fn register_tags(&self, value: Value) -> Tags {
@@ -295,10 +344,10 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// Visits the operands of an instruction with these `tags` that get elements, in the order of those. The others cannot
+/// Visits the index of each operand that gets an element, in the order that these `tags` give. The others cannot
 /// become parameters, and are part of the instruction's token.
 #[inline]
-pub fn for_each_encoded_operand(host: HostRules, data: &InstData, tags: Tags, mut visit: impl FnMut(Value)) {
+pub fn for_each_encoded_operand(host: HostRules, data: &InstData, tags: Tags, mut visit: impl FnMut(usize)) {
     let (is_address, mut fixed) = (matches!(data.op, Op::GetElementPtr { .. }), SmallVec::<[usize; 8]>::new());
     if !is_address {
         host.fixed_operands(data, |index| fixed.push(index));
@@ -306,10 +355,10 @@ pub fn for_each_encoded_operand(host: HostRules, data: &InstData, tags: Tags, mu
     // The callee comes first, since it tells most calls apart.
     let callee = data.op.call().map(|_| data.operands.len() - 1);
     for index in callee.into_iter().chain(0..callee.unwrap_or(data.operands.len())) {
-        let operand = data.operands[if tags.contains(Tags::SWAPPED) && index < 2 { 1 - index } else { index }];
-        let is_offset = is_address && index > 0 && !operand.is_register();
+        let actual = if tags.contains(Tags::SWAPPED) && index < 2 { 1 - index } else { index };
+        let is_offset = is_address && index > 0 && !data.operands[actual].is_register();
         if !is_offset && fixed.binary_search(&index).is_err() {
-            visit(operand);
+            visit(actual);
         }
     }
 }

@@ -11,6 +11,10 @@
 //!
 //! A distance that reaches before the start of a region means "from outside", however long it is. So two regions match
 //! if their elements have equal keys and equal distances within the region. Baker calls this parameterized matching.
+//!
+//! The address of a field costs nothing as part of a load or a store, and the optimiser computes it once for all of
+//! them, far above. So each access is encoded with a copy of its address before it, which a shared function computes
+//! again. That takes one parameter for a struct, and not one for each field.
 
 use std::ops::{Add, Index};
 
@@ -71,7 +75,8 @@ bitflags::bitflags! {
         const INTERNAL = 1 << 6;
 
         // Of an instruction.
-        const HAS_RESULT = 1 << 7;
+        /// It is the copy of a field address, for the access that follows.
+        const RECOMPUTED = 1 << 7;
         /// It becomes a call in machine code.
         const CALL = 1 << 8;
         /// It is a tail call that must remain one.
@@ -128,7 +133,8 @@ impl Element {
     /// Whether this instruction, at `offset` in a region of `len` elements, has a result that is used outside it.
     #[inline]
     pub fn is_output(&self, offset: u32, len: u32) -> bool {
-        self.is(Tags::HAS_RESULT) && (self.first > offset || offset + self.last >= len)
+        // Phis mention the terminators that their edges come from.
+        !self.is(Tags::TERMINATOR) && (self.first > offset || offset + self.last >= len)
     }
 }
 

@@ -21,6 +21,9 @@ use crate::outline::plan::Saves;
 /// More live floats than this make a call no dearer.
 const MOST_FLOATS: u8 = 16;
 
+/// Beyond 2 to the power of this, more places do not help the machine outliner.
+const MOST_DOUBLINGS: u32 = 4;
+
 /// A repeat at one length, with its estimate.
 #[derive(Clone)]
 pub struct CandidateGroup {
@@ -61,6 +64,8 @@ pub enum Obstacle {
 #[derive(Clone, Copy)]
 pub struct FunctionNeeds {
     pub saves: Saves,
+    /// The binary logarithm of the number of places that its code stands in.
+    doublings: u8,
     instructions: Bytes,
     outputs: u16,
     most_live: u8,
@@ -96,13 +101,15 @@ impl Model<'_> {
         let per_call = costs.total(self.call_items(shape)) + costs.call_margin;
         let most_outputs = costs.most_results - usize::from(shape.exits() > 1);
         let may_end = |it: &&Prefix| it.least_len <= shape.len && self.encoding[it.start + last].is(Tags::MAY_END);
+        let doublings = prefixes.len().ilog2().min(MOST_DOUBLINGS) as u8;
         let empty =
-            FunctionNeeds { saves, instructions: Bytes::ZERO, outputs: 0, most_live: 0, most_live_across_call: 0 };
+            FunctionNeeds { saves, doublings, instructions: Bytes::ZERO, outputs: 0, most_live: 0, most_live_across_call: 0 };
         let (mut function, mut savings, mut count, mut free_from) = (empty, Bytes::ZERO, 0, Position(0));
         members.clear();
         for prefix in prefixes.iter().filter(may_end) {
             let saving =
-                prefix.size - prefix.transfers - per_call - costs.total(self.register_items(shape, prefix, saves));
+                prefix.size - prefix.transfers - per_call - costs.total(self.register_items(shape, prefix, saves))
+                - costs.total([machine_outlined(prefix, doublings)]);
             let obstacle = match prefix {
                 Prefix { is_pinned: true, .. } => Some(Obstacle::Pinned),
                 Prefix { has_tail_call: true, start, .. } if !self.may_tail_call(shape, *start) => {
@@ -218,7 +225,8 @@ impl Model<'_> {
             self.extend(&mut shape, &mut member, group.shape.parameters.contains(&offset), &mut add);
         }
         let registers = self.register_items(&group.shape, &member[0], group.function.saves);
-        self.call_items(&group.shape).into_iter().chain(registers).for_each(|(item, count)| add(item, count));
+        let outlined = [machine_outlined(&member[0], group.function.doublings)];
+        self.call_items(&group.shape).into_iter().chain(registers).chain(outlined).for_each(|(item, count)| add(item, count));
         member[0].size
     }
 
@@ -235,6 +243,7 @@ impl Model<'_> {
             ("taking results", paid[Category::Results as usize]),
             ("branching to the exits", paid[Category::Exits as usize]),
             ("registers that the callers save", paid[Category::SavedRegisters as usize]),
+            ("what the machine outliner saves anyway", paid[Category::MachineOutliner as usize]),
             ("the shared instructions", -group.function.instructions),
             ("the new frame, return and unwind entry", paid[Category::SharedFunction as usize]),
             ("a margin for error", -(costs.call_margin * members.len() as i32 + costs.group_margin)),
@@ -250,6 +259,12 @@ impl Model<'_> {
             }),
         )
     }
+}
+
+/// The machine outliner shares code that got the same registers, which is the likelier the more places there are.
+#[inline]
+fn machine_outlined(member: &Prefix, doublings: u8) -> (Item, i32) {
+    (Item::MachineOutlined, (member.size * doublings.into()).count(Bytes::new(8.0)) as i32)
 }
 
 impl FunctionNeeds {

@@ -117,12 +117,17 @@ impl GroupSelection<'_> {
             (window.function(), Occurrence { host: window.body.global, insts, alignment })
         };
         let members: Vec<_> = winner.members.iter().map(occurrence).collect();
-        let parameters = fewest_parameters(&members.iter().map(|(host, member)| (*host, member)).collect::<Vec<_>>());
+        let instructions = model.encoding.instructions_in(winner.members[0].start, group.shape.len);
+        let addresses = (0..).zip(instructions).filter(|(_, (_, element))| element.is(Tags::RECOMPUTED));
+        let recomputed = Vec::from_iter(addresses.map(|(offset, _)| offset));
+        let hosted = Vec::from_iter(members.iter().map(|(host, member)| (*host, member)));
+        let parameters = fewest_parameters(&hosted, &recomputed);
         let members = members.into_iter().map(|(_, member)| member).collect();
         let is_hot = |member: &CostedMember| {
             model.encoding.instructions_in(member.start, group.shape.len).any(|(_, it)| it.is(Tags::LIKELY_HOT))
         };
         let goal = if winner.members.iter().any(is_hot) { Goal::Speed } else { Goal::Size };
-        Merge { name: Some(name), members, parameters, convention: Convention::Registers(group.function.saves), goal }
+        let convention = Convention::Registers(group.function.saves);
+        Merge { name: Some(name), members, recomputed, parameters, convention, goal }
     }
 }

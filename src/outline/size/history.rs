@@ -19,7 +19,7 @@ pub struct GroupHistory {
 }
 
 /// What an operand is to matching.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EncodedOperand {
     Constant,
     /// A register that the region has not mentioned before.

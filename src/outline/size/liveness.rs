@@ -39,6 +39,8 @@ pub struct Uses {
     pub last: u32,
     /// Whether it is used for anything but the address of an access.
     pub is_data: bool,
+    /// Whether anything but a load or a store names it, or one of those names it as the value to store.
+    pub has_other_use: bool,
     /// Whether it is used for anything but a branch or a select in its own block.
     pub is_materialised: bool,
     /// Whether it is live across a call.
@@ -104,6 +106,8 @@ impl<'a> Liveness<'a> {
             this.calls.push(calls);
             if data.op.call().is_some() {
                 if is_hint(pool, function, data) {
+                    let named = data.operands.iter().filter_map(|operand| body.index_of(operand.inst()?));
+                    named.for_each(|value| this.usages[value].has_other_use = true);
                     continue;
                 }
                 let returns = insts.get(index + 1).is_some_and(|&next| !matches!(function[next].op, Op::Unreachable));
@@ -119,6 +123,7 @@ impl<'a> Liveness<'a> {
                 let is_tested = matches!((data.op, place), (Op::Br | Op::Select, 0))
                     && operand.inst().is_some_and(|it| function.block_of(it) == function.block_of(inst));
                 let usage = &mut this.usages[value];
+                usage.has_other_use |= data.address_index() != Some(place);
                 (usage.count, usage.last) = (usage.count + 1, usage.last.max(edge.unwrap_or(index) as u32));
                 (usage.is_data, usage.is_materialised) =
                     (usage.is_data || !is_address, usage.is_materialised || !is_tested);

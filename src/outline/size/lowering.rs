@@ -1,6 +1,6 @@
 //! A guess at what each instruction becomes in machine code, as a list of items whose sizes the target knows.
 
-use super::liveness::{Liveness, ValueClass, is_inline_compare};
+use super::liveness::{Liveness, Uses, ValueClass, is_inline_compare};
 use super::target::{Item, TargetCosts};
 use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Type, TypeKind, Value};
 use crate::similar::Body;
@@ -79,6 +79,7 @@ impl<'a> Lowering<'a> {
         let (pool, function) = (&self.module.pool, self.function);
         let (data, usage) = (&function[inst], self.liveness.usage(inst.into()));
         let is_vector = |ty: Type| matches!(pool[ty], TypeKind::Vector { .. });
+        self.values(data, usage, add);
         match data.op {
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.call(inst, data, add),
             Op::Load(_) => self.access(Item::Load, data.operands[0], data.ty, add),
@@ -110,7 +111,7 @@ impl<'a> Lowering<'a> {
                 add(Item::Vector)
             }
             Op::ICmp(_) => {
-                add(Item::Compare);
+                add(if self.class(data.operands[1]) == ValueClass::Zero { Item::CompareWithZero } else { Item::Compare });
                 self.immediate(data.operands[1], add);
                 usage.is_materialised.then(|| add(Item::KeptCondition));
             }
@@ -139,6 +140,25 @@ impl<'a> Lowering<'a> {
             Op::FNeg | Op::FCmp(_) | Op::Cast(_) => add(Item::Float),
             _ => add(Item::Other),
         }
+    }
+
+    /// The items that go by an instruction's operands and its result, whatever it does.
+    #[inline]
+    fn values(&self, data: &InstData, usage: Uses, add: &mut impl FnMut(Item)) {
+        if usage.class == ValueClass::Folded || usage.class == ValueClass::Alloca {
+            return;
+        }
+        for &operand in data.operands.iter().filter(|operand| operand.is_register()) {
+            matches!(self.class(operand), ValueClass::Register | ValueClass::Folded | ValueClass::Alloca)
+                .then(|| add(Item::RegisterOperand));
+        }
+        (usage.count > 0 && usage.class == ValueClass::Register && !data.op.is_phi()).then(|| add(Item::KeptValue));
+        let is_double = |ty: Type| match ty {
+            Type::VOID | Type::PTR | Type::I1 | Type::I8 | Type::I32 => false,
+            _ => matches!(self.module.pool[ty], TypeKind::Int(bits) if bits > self.costs.word_bits),
+        };
+        let first = data.operands.first().filter(|_| matches!(data.op, Op::ICmp(_) | Op::Store(_)));
+        is_double(first.map_or(data.ty, |&it| self.function.type_of(it))).then(|| add(Item::DoubleWord));
     }
 
     fn call(&self, inst: Inst, data: &InstData, add: &mut impl FnMut(Item)) {
@@ -170,7 +190,8 @@ impl<'a> Lowering<'a> {
     fn access(&self, item: Item, address: Value, ty: Type, add: &mut impl FnMut(Item)) {
         add(item);
         match self.module.pool[ty] {
-            TypeKind::Pointer { .. } | TypeKind::Int(64 | 16) => add(Item::Prefix),
+            TypeKind::Pointer { .. } | TypeKind::Int(64) => add(Item::Prefix),
+            TypeKind::Int(..=16) => add(Item::NarrowAccess),
             TypeKind::Int(..=32) => {}
             _ => add(Item::WideAccess),
         }
@@ -189,7 +210,8 @@ impl<'a> Lowering<'a> {
             match self.offset(*source, &data.operands[1..]) {
                 0 => {}
                 offset if self.costs.near_offsets.contains(&offset) => add(Item::NearOffset),
-                _ => add(Item::FarOffset),
+                offset if self.costs.far_offsets.contains(&offset) => add(Item::FarOffset),
+                _ => [Item::FarOffset, Item::HugeOffset].into_iter().for_each(&mut *add),
             }
         }
         match self.class(base) {

@@ -86,7 +86,7 @@ pub fn history(context: Context, id: usize, regions: &[Candidate]) -> Result<Gro
 }
 
 fn run<T>(context: Context, watched: Option<usize>, read: impl FnOnce(GroupSelection) -> T) -> Result<T, Cancelled> {
-    let costs = TargetCosts::of(context.rules.target.arch);
+    let costs = TargetCosts::of(context.rules.target);
     let costs = if context.options.costs == Costs::Ignored { costs.sharing_all() } else { costs };
     let model = Model { context, encoding: &encoder::encode(context, &costs), costs: &costs };
     Ok(read(GroupSelection::run(model, growth::groups(model)?, watched)?))

@@ -22,9 +22,13 @@ impl<'a> Model<'a> {
         self.context.sequence.window(self.encoding.candidate(start, len))
     }
 
-    /// The instruction of `window` that an element belongs to.
+    /// The instruction that an element of the kind `Instruction` stands for. Only an address that is computed again may
+    /// lie outside `window`.
     pub fn inst(&self, window: Window, position: Position) -> Inst {
-        window.body.insts()[(self.encoding.instruction(position) - window.body.start) as usize]
+        let inst = window.body.insts()[(self.encoding.instruction(position) - window.body.start) as usize];
+        let function = window.function();
+        let address = self.encoding[position].is(Tags::RECOMPUTED).then(|| function.accessed_field(&function[inst]));
+        address.flatten().unwrap_or(inst)
     }
 
     /// The operands of a region, each with what its element says of it.
@@ -33,14 +37,14 @@ impl<'a> Model<'a> {
         let host = self.context.rules.host(window.function());
         for (mut offset, instruction) in self.encoding.instructions_in(start, len).filter(|it| !it.1.is(Tags::RETURN)) {
             let data = &window.function()[self.inst(window, start + offset)];
-            for_each_encoded_operand(host, data, instruction.tags, |value| {
+            for_each_encoded_operand(host, data, instruction.tags, |index| {
                 offset += 1;
                 let mention = match self.encoding[start + offset] {
                     element if element.key != 0 => EncodedOperand::Constant,
                     element if element.previous > offset => EncodedOperand::New,
                     element => EncodedOperand::Back(element.previous),
                 };
-                operands.push((value, mention));
+                operands.push((data.operands[index], mention));
             });
         }
         operands

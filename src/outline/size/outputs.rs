@@ -16,6 +16,7 @@ use super::estimate::CostedMember;
 use super::model::Model;
 use crate::facts::targets::Registers;
 use crate::ir::{Const, Inst, Value};
+use super::history::EncodedOperand;
 use crate::legality::names_symbol;
 
 /// One thing that a caller needs back.
@@ -41,11 +42,8 @@ enum Incoming {
     Constant(Const),
     /// The result of the instruction with this index.
     Result(usize),
-    /// A value from outside, which this operand of the instruction with this index is the first to use.
-    Input {
-        inst: usize,
-        operand: usize,
-    },
+    /// A value from outside, which the operand with this index in the region is the first to use.
+    Input(usize),
     /// One that only phis use. It is passed for the first edge that takes it, of this phi out of so many.
     Extra {
         from: usize,
@@ -134,7 +132,9 @@ fn outputs(model: Model, shape: &GroupShape, member: &CostedMember, joins: &[u32
         let offsets: Vec<_> = instructions.clone().map(|(offset, _)| offset).collect();
         let offset_of = |inst: Inst| {
             let index = window.body.start + window.body.index_of(inst)? as u32;
-            offsets.binary_search_by_key(&index, |&offset| model.encoding.instruction(start + offset)).ok()
+            // An address that is computed again has the index of its access, and comes before that.
+            let nth = offsets.partition_point(|&it| model.encoding.instruction(start + it) <= index).checked_sub(1)?;
+            (model.encoding.instruction(start + offsets[nth]) == index).then_some(nth)
         };
         let exit = |&edge: &u32| {
             let branch = offsets[offsets.partition_point(|&offset| offset < edge) - 1];
@@ -149,11 +149,8 @@ fn outputs(model: Model, shape: &GroupShape, member: &CostedMember, joins: &[u32
                 exit(edge).into_iter().flat_map(|it| function.phis(it)).filter(chooses).collect();
             (0..all.len()).map(move |nth| (edge, all[nth], nth, all.len()))
         };
-        let first_use = |value: Value| {
-            let uses = |&inst: &Inst| Some((inst, function[inst].operands.iter().position(|&it| it == value)?));
-            let input = |(inst, operand)| Some(Incoming::Input { inst: offset_of(inst)?, operand });
-            window.insts().iter().filter_map(uses).find_map(input)
-        };
+        let operands = std::cell::LazyCell::new(|| model.operands(start, shape.len));
+        let first_use = |value| operands.iter().position(|&it| it == (value, EncodedOperand::New)).map(Incoming::Input);
         let mut outer = rustc_hash::FxHashMap::<Value, Incoming>::default();
         // Any more than these could not be returned anyway.
         for (edge, phi, nth, count) in joins.iter().flat_map(phis_of).take(model.costs.most_results + 1) {
@@ -180,7 +177,9 @@ fn outputs(model: Model, shape: &GroupShape, member: &CostedMember, joins: &[u32
     let results = instructions.filter(|(offset, element)| element.is_output(*offset, shape.len)).filter_map(
         |(offset, element)| {
             let inst = model.inst(window, start + offset);
-            let stays_outside = |user: Inst| window.offset_of(user).is_none() && !moved.contains(&user);
+            let is_outside = |user: Inst| window.offset_of(user).is_none() && !moved.contains(&user);
+            let stays_outside =
+                |user: Inst| is_outside(user) || function.is_field_address(user) && function.users(user).any(is_outside);
             let registers = if element.is(Tags::WIDE) { registers(inst) } else { Registers::ONE };
             (moved.is_empty() || function.users(inst).any(stays_outside)).then_some(Output {
                 value: Returned::Result(offset),

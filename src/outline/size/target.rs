@@ -8,7 +8,7 @@ use std::ops::{Index, Range};
 use strum::{EnumCount, VariantArray};
 
 use super::bytes::Bytes;
-use crate::facts::targets::Arch;
+use crate::facts::targets::{InstructionSet, Target};
 
 /// The size of each [`Item`], and the limits of the instruction set and of the calling convention.
 #[derive(Clone)]
@@ -31,6 +31,10 @@ pub struct TargetCosts {
     pub long_immediates: Range<i128>,
     /// The offsets that an address holds in its short form.
     pub near_offsets: Range<i128>,
+    /// The same in its long form.
+    pub far_offsets: Range<i128>,
+    /// The width of a general register.
+    pub word_bits: u32,
     /// The strides by which an addressing mode can scale an index.
     pub scales: &'static [u64],
     /// The most bytes that one move copies.
@@ -56,6 +60,8 @@ const X86_64: TargetCosts = TargetCosts {
     short_immediates: -128..128,
     long_immediates: -0x8000_0000..0x1_0000_0000,
     near_offsets: -128..128,
+ far_offsets: -0x8000_0000..0x8000_0000,
+ word_bits: 64,
     scales: &[1, 2, 4, 8],
     widest_move: 16,
     longest_inline_copy: 64,
@@ -64,23 +70,94 @@ const X86_64: TargetCosts = TargetCosts {
     group_margin: Bytes::new(8.0),
 };
 
-/// Its column was fitted with x86's ranges of immediates and offsets, so it keeps those.
 const AARCH64: TargetCosts = TargetCosts {
     items: column(1),
     argument_registers: 8,
     most_results: 4,
     callee_saved_registers: 10,
     red_zone: 0,
+    short_immediates: -4095..4096,
+    near_offsets: -256..256,
+    far_offsets: -256..0x4000,
     ..X86_64
 };
 
+const THUMB_2: TargetCosts = TargetCosts {
+    items: column(3),
+    per_instruction: Bytes::ZERO,
+    argument_registers: 4,
+    most_results: 3,
+    callee_saved_registers: 8,
+    caller_saved_registers: 5,
+    red_zone: 0,
+    short_immediates: -1..256,
+    long_immediates: -256..0x1_0000,
+    near_offsets: 0..128,
+    far_offsets: -255..4096,
+    word_bits: 32,
+    scales: &[1, 2, 4, 8],
+    widest_move: 4,
+    longest_inline_copy: 16,
+    longest_inline_compare: 0,
+    call_margin: Bytes::new(1.0),
+    group_margin: Bytes::new(4.0),
+};
+
+const THUMB_1: TargetCosts =
+    TargetCosts { items: column(2), callee_saved_registers: 4, caller_saved_registers: 4, far_offsets: -255..256, ..THUMB_2 };
+
+const RISC_V: TargetCosts = TargetCosts {
+    items: column(4),
+    argument_registers: 8,
+    most_results: 2,
+    callee_saved_registers: 12,
+    caller_saved_registers: 15,
+    short_immediates: -32..32,
+    long_immediates: -2048..2048,
+    far_offsets: -2048..2048,
+    ..THUMB_2
+};
+
+/// A call leaves all locals alone, and a second result would go through memory.
+const WASM: TargetCosts = TargetCosts {
+    items: column(5),
+    argument_registers: 16,
+    most_results: 1,
+    callee_saved_registers: 0,
+    caller_saved_registers: 0,
+    short_immediates: -64..64,
+    long_immediates: -0x10_0000..0x10_0000,
+    far_offsets: 0..0x4000,
+    word_bits: 64,
+    widest_move: 8,
+    longest_inline_copy: 32,
+    ..THUMB_2
+};
+
 impl TargetCosts {
-    pub fn of(arch: Arch) -> Self {
-        match arch {
-            Arch::X86_64 => X86_64,
-            Arch::AArch64 => AARCH64,
-            Arch::Other => Self::cautious(),
+    pub fn of(target: &Target) -> Self {
+        let mut this = match target.instruction_set {
+            Some(InstructionSet::X86_64) => X86_64,
+            Some(InstructionSet::AArch64) => AARCH64,
+            Some(InstructionSet::Thumb1) => THUMB_1,
+            Some(InstructionSet::Thumb2) => THUMB_2,
+            Some(InstructionSet::RiscV) => TargetCosts { word_bits: target.word_bits, ..RISC_V },
+            Some(InstructionSet::Wasm) => WASM,
+            None => Self::cautious(),
+        };
+        //TEMP
+        for (name, value) in std::env::var("IRX_COSTS").unwrap_or_default().split(',').filter_map(|it| it.split_once('=')) {
+            let number: f32 = value.parse().unwrap();
+            match name {
+                "call_margin" => this.call_margin = Bytes::new(number),
+                "group_margin" => this.group_margin = Bytes::new(number),
+                "most_results" => this.most_results = number as usize,
+                "argument_registers" => this.argument_registers = number as usize,
+                _ => if let Some(item) = Item::VARIANTS.iter().position(|&it| <&str>::from(it) == name) { this.items[item] = Bytes::new(number) },
+            }
         }
+        //END
+        this
     }
 
     /// For a target that was not measured: instructions are as small as on any that was, and calls as large.
@@ -163,126 +240,141 @@ macro_rules! items {
     };
 }
 
-// Average bytes on x86-64 and on AArch64.
+// Average bytes on x86-64, AArch64, Thumb-1, Thumb-2, RISC-V and WebAssembly.
 items! {
     Instruction {
-        Call = 6.4, 2.6;
-        IndirectCall = 1.0, 2.6;
-        Variadic = 2.8, 0.0;
+        Call = 6.4, 2.6, 4.0, 4.0, 4.0, 6.0;
+        IndirectCall = 1.0, 2.6, 2.0, 2.0, 2.0, 11.0;
+        Variadic = 2.8, 0.0, 0.0, 0.0, 0.0, 6.0;
         /// A result that must be moved, to outlive a later call.
-        KeptResult = 3.3, 3.3;
-        ArgumentTemporary = 0.4, 0.3;
-        ArgumentRegister = 1.5, 1.5;
-        ArgumentAlloca = 3.5, 4.0;
-        ArgumentZero = 1.8, 2.5;
-        ArgumentSmall = 8.7, 4.1;
-        ArgumentWide = 6.4, 4.2;
-        ArgumentGlobal = 8.5, 7.6;
+        KeptResult = 3.3, 3.3, 2.0, 2.0, 2.0, 1.0;
+        ArgumentTemporary = 0.4, 0.3, 0.2, 0.2, 0.2, 0.0;
+        ArgumentRegister = 1.5, 1.5, 1.3, 1.2, 1.3, 0.0;
+        ArgumentAlloca = 3.5, 4.0, 2.0, 2.3, 2.2, 3.0;
+        ArgumentZero = 1.8, 2.5, 2.0, 1.8, 1.8, 2.0;
+        ArgumentSmall = 8.7, 4.1, 2.0, 2.0, 2.3, 2.0;
+        ArgumentWide = 6.4, 4.2, 4.0, 3.5, 4.0, 3.5;
+        ArgumentGlobal = 8.5, 7.6, 5.5, 5.5, 7.5, 6.0;
         /// An argument beyond those that go in registers.
-        ArgumentOnStack = 6.3, 1.8;
-        Intrinsic = 8.6, 6.0;
+        ArgumentOnStack = 6.3, 1.8, 2.5, 2.0, 2.0, 0.0;
+        Intrinsic = 8.6, 6.0, 7.0, 6.0, 8.0, 6.0;
         /// One move of a `memcpy` that is no call.
-        Copy = 9.1, 5.6;
+        Copy = 9.1, 5.6, 4.0, 4.5, 5.0, 10.0;
         /// The same for `memset`.
-        Fill = 4.3, 3.9;
-        Load = 1.6, 3.2;
-        Store = 2.2, 3.1;
-        Atomic = 3.2, 12.0;
-        /// An access of 16 or 64 bits.
-        Prefix = 0.5, 0.0;
-        WideAccess = 2.8, 0.1;
-        StoredZero = 1.4, 0.0;
-        StoredNumber = 2.4, 3.0;
-        StoredAddress = 3.5, 6.0;
-        Address = 2.6, 1.1;
-        Indexed = 2.8, 1.1;
+        Fill = 4.3, 3.9, 2.5, 3.0, 3.0, 7.0;
+        Load = 1.6, 3.2, 2.0, 2.2, 2.2, 3.0;
+        Store = 2.2, 3.1, 2.0, 2.2, 2.2, 3.0;
+        Atomic = 3.2, 12.0, 6.0, 10.0, 4.0, 4.0;
+        /// An access of 8 or 16 bits.
+        NarrowAccess = 0.1, 0.1, 0.5, 0.8, 1.8, 0.0;
+        /// An access of a pointer or of 64 bits.
+        Prefix = 0.5, 0.0, 0.0, 0.0, 0.0, 0.0;
+        WideAccess = 2.8, 0.1, 2.0, 2.0, 3.0, 0.0;
+        StoredZero = 1.4, 0.0, 1.3, 1.2, 0.5, 2.0;
+        StoredNumber = 2.4, 3.0, 2.5, 2.3, 2.7, 2.5;
+        StoredAddress = 3.5, 6.0, 5.0, 5.0, 6.0, 6.0;
+        Address = 2.6, 1.1, 2.0, 2.0, 2.0, 2.0;
+        Indexed = 2.8, 1.1, 2.0, 1.5, 3.0, 3.0;
         /// A multiplication for a stride that no addressing mode has.
-        Scaling = 4.0, 3.1;
-        NearOffset = 0.3, 0.1;
-        FarOffset = 3.9, 0.6;
-        InAlloca = 2.3, 0.1;
-        InGlobal = 3.7, 2.8;
-        Compare = 3.1, 2.2;
+        Scaling = 4.0, 3.1, 4.0, 3.0, 5.0, 2.0;
+        NearOffset = 0.3, 0.1, 0.2, 0.2, 0.2, 0.3;
+        FarOffset = 3.9, 0.6, 2.5, 1.6, 1.7, 1.3;
+        /// What comes on top of that, for an offset that no addressing mode holds.
+        HugeOffset = 0.0, 3.0, 3.0, 4.0, 4.0, 1.0;
+        InAlloca = 2.3, 0.1, 0.0, 0.1, 0.1, 0.0;
+        InGlobal = 3.7, 2.8, 4.0, 4.0, 5.0, 6.0;
+        Compare = 3.1, 2.2, 2.0, 2.0, 1.0, 1.0;
+        CompareWithZero = 3.1, 1.0, 1.8, 1.0, 0.2, 0.7;
         /// A condition that is needed as a value.
-        KeptCondition = 3.5, 2.9;
-        Arithmetic = 2.6, 2.9;
-        Shift = 6.5, 3.7;
-        Division = 8.2, 6.0;
-        Logic = 4.0, 3.0;
-        ShortImmediate = 1.0, 0.9;
-        LongImmediate = 3.0, 0.9;
-        HugeImmediate = 6.0, 8.0;
-        Select = 5.2, 3.7;
-        ChosenConstant = 4.0, 1.9;
-        Extension = 0.7, 1.6;
-        ExtendedLoad = 0.8, 0.0;
-        FreeCast = 0.4, 0.4;
-        Float = 4.2, 4.1;
-        Vector = 6.5, 5.1;
-        Other = 3.0, 4.0;
-        Branch = 5.4, 5.8;
-        Jump = 1.5, 2.0;
-        FallThrough = 1.3, 0.4;
-        Case = 3.6, 5.6;
-        PhiMove = 0.5, 0.3;
-        PhiConstant = 1.9, 2.9;
+        KeptCondition = 3.5, 2.9, 5.0, 6.0, 3.5, 0.0;
+        Arithmetic = 2.6, 2.9, 2.3, 2.7, 2.6, 1.0;
+        Shift = 6.5, 3.7, 2.5, 3.3, 4.0, 1.0;
+        Division = 8.2, 6.0, 7.0, 4.5, 4.5, 1.0;
+        Logic = 4.0, 3.0, 3.0, 3.0, 2.5, 1.0;
+        ShortImmediate = 1.0, 0.9, 0.2, 0.2, 0.6, 2.0;
+        LongImmediate = 3.0, 0.9, 3.5, 1.5, 2.0, 3.5;
+        HugeImmediate = 6.0, 8.0, 6.0, 6.0, 6.0, 6.0;
+        Select = 5.2, 3.7, 5.0, 4.0, 5.0, 1.0;
+        ChosenConstant = 4.0, 1.9, 1.5, 1.3, 1.5, 2.0;
+        Extension = 0.7, 1.6, 1.5, 1.5, 3.0, 2.5;
+        ExtendedLoad = 0.8, 0.0, 0.0, 0.0, 0.0, 0.0;
+        FreeCast = 0.4, 0.4, 0.2, 0.2, 0.2, 0.3;
+        /// An operation on an integer that takes two registers.
+        DoubleWord = 4.0, 3.0, 4.0, 3.5, 4.5, 0.0;
+        /// An operand that was not made just for this use. A stack machine must fetch it.
+        RegisterOperand = 0.0, 0.0, 0.3, 0.1, 0.1, 2.0;
+        /// A result that is not used up at once.
+        KeptValue = 0.0, 0.0, 0.5, 0.3, 0.2, 1.0;
+        Float = 4.2, 4.1, 8.0, 8.0, 8.0, 1.5;
+        Vector = 6.5, 5.1, 8.0, 8.0, 8.0, 3.0;
+        Other = 3.0, 4.0, 3.0, 3.0, 3.0, 2.0;
+        Branch = 5.4, 5.8, 2.6, 2.6, 3.3, 4.5;
+        Jump = 1.5, 2.0, 1.3, 1.3, 1.3, 2.0;
+        FallThrough = 1.3, 0.4, 0.3, 0.3, 0.3, 0.5;
+        Case = 3.6, 5.6, 3.5, 3.0, 5.0, 4.0;
+        PhiMove = 0.5, 0.3, 0.6, 0.4, 0.5, 0.8;
+        PhiConstant = 1.9, 2.9, 2.0, 1.8, 1.8, 3.5;
     }
     Call {
-        NewCall = 7.0, 5.8;
+        NewCall = 7.0, 5.8, 4.5, 4.5, 4.5, 6.0;
     }
     Arguments {
-        PassTemporary = 0.9, 0.5;
-        PassRegister = 1.8, 3.5;
-        PassCondition = 4.8, 4.0;
-        PassFolded = 7.9, 3.8;
-        PassAlloca = 4.7, 4.8;
-        PassZero = 1.6, 3.6;
-        PassSmall = 7.5, 3.4;
-        PassWide = 5.5, 4.2;
-        PassGlobal = 7.1, 7.6;
+        PassTemporary = 0.9, 0.5, 0.4, 0.4, 0.4, 0.2;
+        PassRegister = 1.8, 3.5, 1.7, 1.8, 1.8, 2.0;
+        PassCondition = 4.8, 4.0, 5.0, 6.0, 3.5, 0.5;
+        PassFolded = 7.9, 3.8, 3.0, 3.0, 3.5, 4.5;
+        PassAlloca = 4.7, 4.8, 2.0, 2.3, 2.3, 4.5;
+        PassZero = 1.6, 3.6, 2.0, 2.0, 2.0, 2.0;
+        PassSmall = 7.5, 3.4, 2.0, 2.0, 2.3, 2.0;
+        PassWide = 5.5, 4.2, 4.0, 3.5, 4.0, 3.5;
+        PassGlobal = 7.1, 7.6, 5.5, 5.5, 7.5, 6.0;
         /// An argument beyond those that go in registers.
-        PassOnStack = 5.0, 4.1;
+        PassOnStack = 5.0, 4.1, 3.0, 3.0, 3.0, 0.0;
     }
     Results {
-        ReturnValue = 1.2, 4.6;
+        ReturnValue = 1.2, 4.6, 1.5, 1.8, 1.8, 1.5;
         /// The result of a call, which is in the right register already.
-        ReturnResult = 0.2, 0.2;
-        ReturnFolded = 5.8, 3.3;
-        ReturnCondition = 1.8, 2.1;
+        ReturnResult = 0.2, 0.2, 0.2, 0.2, 0.2, 0.2;
+        ReturnFolded = 5.8, 3.3, 2.5, 2.5, 3.0, 3.0;
+        ReturnCondition = 1.8, 2.1, 2.0, 2.0, 1.0, 0.5;
     }
     Exits {
         /// The test for each exit after the first.
-        Dispatch = 9.6, 5.1;
+        Dispatch = 9.6, 5.1, 4.5, 4.0, 4.0, 5.0;
         /// The jump to an only exit.
-        ExitJump = 3.2, 3.8;
+        ExitJump = 3.2, 3.8, 1.5, 1.5, 1.5, 1.5;
+    }
+    MachineOutliner {
+        /// Of each 8 bytes of a repeat, what the machine outliner would have saved anyway, for each doubling of its places.
+        MachineOutlined = 0.0, 0.1, 0.1, 0.1, 0.1, 0.0;
     }
     SavedRegisters {
         /// A value in a caller-saved register that must now outlive a call.
-        LiveAcross = 2.9, 4.1;
+        LiveAcross = 2.9, 4.1, 2.0, 2.0, 2.3, 0.0;
         /// The same for a float or a vector, which goes to the stack.
-        FloatLiveAcross = 10.0, 5.0;
+        FloatLiveAcross = 10.0, 5.0, 2.0, 3.0, 3.0, 0.0;
         /// A live value beyond those that the callee-saved registers hold.
-        Spill = 1.5, 1.5;
+        Spill = 1.5, 1.5, 1.0, 1.3, 1.0, 0.0;
         /// The first call in a function that had none.
-        LostLeaf = 5.0, 12.0;
+        LostLeaf = 5.0, 12.0, 2.0, 3.0, 8.0, 0.0;
         /// One more callee-saved register that the function must save, with its unwind entries.
-        CalleeSaved = 7.8, 7.5;
+        CalleeSaved = 7.8, 7.5, 0.5, 0.5, 4.0, 0.0;
         /// A call where there was none, so that registers are disturbed which were left alone.
-        Clobber = 0.3, 1.0;
+        Clobber = 0.3, 1.0, 0.5, 0.7, 0.7, 0.0;
         /// `Clobber`, `Spill` and `LostLeaf` for the call of a `preserve_mostcc` function.
-        PreserveMostCall = 1.0, 0.9;
-        PreserveMostSpill = 0.3, 0.0;
-        PreserveMostLostLeaf = 5.0, 16.0;
+        PreserveMostCall = 1.0, 0.9, 0.0, 0.0, 0.0, 0.0;
+        PreserveMostSpill = 0.3, 0.0, 0.0, 0.0, 0.0, 0.0;
+        PreserveMostLostLeaf = 5.0, 16.0, 0.0, 0.0, 0.0, 0.0;
     }
     SharedFunction {
         /// Its return, its padding and its unwind entry.
-        Function = 15.9, 20.3;
+        Function = 15.9, 20.3, 3.0, 3.0, 2.5, 8.0;
         /// The frame that it needs if it goes on after a call.
-        Frame = 6.4, 22.0;
-        SharedCalleeSaved = 10.6, 8.9;
-        SharedResult = 2.7, 2.3;
-        SharedExit = 4.0, 6.6;
+        Frame = 6.4, 22.0, 2.5, 2.5, 8.0, 0.0;
+        SharedCalleeSaved = 10.6, 8.9, 2.0, 2.0, 6.0, 0.0;
+        SharedResult = 2.7, 2.3, 1.5, 1.5, 1.5, 0.5;
+        SharedExit = 4.0, 6.6, 4.0, 4.0, 4.0, 3.0;
         /// A register that it saves for its callers.
-        PreserveMostSaved = 9.0, 4.0;
+        PreserveMostSaved = 9.0, 4.0, 0.0, 0.0, 0.0, 0.0;
     }
 }

@@ -100,10 +100,10 @@ impl Survey {
         let members: Vec<_> = kept.iter().map(|&member| whole.members[member].clone()).collect();
         let hosted = members.iter().filter_map(|member| Some((&**self.document.function(member.host).ok()?, member)));
         let parameters = match whole.convention {
-            Convention::Registers(_) => fewest_parameters(&hosted.collect::<Vec<_>>()),
+            Convention::Registers(_) => fewest_parameters(&hosted.collect::<Vec<_>>(), &whole.recomputed),
             Convention::Memory { .. } => whole.parameters.clone(),
         };
-        Some(Merge { name: whole.name.clone(), members, parameters, convention: whole.convention, goal: whole.goal })
+        Some(Merge { name: whole.name.clone(), members, parameters, recomputed: whole.recomputed.clone(), ..*whole })
     }
 
     /// The choice without the members and the groups that lose bytes, given what each host `saved` and what each

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::outcome::{Cause, Discrepancy, Location};
 use crate::analysis::{is_valid, verify, verify_function};
 use crate::ir::{Function, Inst, InstData, Name, Origin, Span};
+use super::addresses;
 use crate::syntax::{Diagnostic, Document, Global};
 
 /// A valid function.
@@ -18,6 +19,8 @@ pub(super) struct Body {
     pub inserted: EntitySet<Inst>,
     /// The edited function whose text `function` was read from. It has other ids.
     edited: Option<Arc<Function>>,
+    used_as_data: OnceLock<EntitySet<Inst>>,
+    accessed_params: OnceLock<Vec<bool>>,
 }
 
 /// Why a function is not valid IR, and where.
@@ -111,7 +114,19 @@ impl<'a> Bodies<'a> {
 
 impl Body {
     fn new(global: Global, function: Arc<Function>) -> Self {
-        Self { global, function, inserted: EntitySet::new(), edited: None }
+        let (inserted, used_as_data, accessed_params) = Default::default();
+        Self { global, function, inserted, edited: None, used_as_data, accessed_params }
+    }
+
+    /// Whether `inst` is a field address that serves loads and stores alone.
+    #[inline]
+    pub fn is_only_accessed(&self, module: &Bodies, inst: Inst) -> bool {
+        self.function.is_field_address(inst)
+            && !self.used_as_data.get_or_init(|| addresses::used_as_data(module, self)).contains(inst)
+    }
+
+    pub fn accessed_params(&self) -> &[bool] {
+        self.accessed_params.get_or_init(|| addresses::accessed_params(&self.function))
     }
 
     /// Where an instruction stands in the document.

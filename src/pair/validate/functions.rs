@@ -16,6 +16,7 @@ use super::{assumptions, divergence, headers, lifetimes};
 use crate::ir::{Function, InstData, Op, Value};
 use crate::legality::{Reason, is_tail_call};
 use crate::pair::comparer::Comparer;
+use super::addresses::Addresses;
 use crate::syntax::Global;
 
 /// The two modules of a pair, ready for proofs.
@@ -42,16 +43,24 @@ struct Strategy {
     old: Glue,
     new: Glue,
     inlining: Inlining,
+    addresses: Addresses,
 }
 
-const FOR_REVISIONS: &[Strategy] =
-    &[Strategy { old: Glue::Inserted, new: Glue::Inserted, inlining: Inlining::Ignored }];
+const MOVED: Strategy =
+    Strategy { old: Glue::None, new: Glue::AtCalls, inlining: Inlining::Ignored, addresses: Addresses::InPlace };
+
+const EDITED: Strategy = Strategy { old: Glue::Inserted, new: Glue::Inserted, ..MOVED };
+
+const UNOPTIMISED: Strategy = Strategy { old: Glue::AllLocals, new: Glue::AllLocals, ..MOVED };
+
+const FOR_REVISIONS: &[Strategy] = &[Strategy { addresses: Addresses::Recomputed, ..EDITED }, EDITED];
 
 const FOR_FILES: &[Strategy] = &[
-    Strategy { old: Glue::None, new: Glue::AtCalls, inlining: Inlining::Ignored },
-    Strategy { old: Glue::AllLocals, new: Glue::AllLocals, inlining: Inlining::Ignored },
-    Strategy { old: Glue::None, new: Glue::AtCalls, inlining: Inlining::Followed },
-    Strategy { old: Glue::AllLocals, new: Glue::AllLocals, inlining: Inlining::Followed },
+    MOVED,
+    Strategy { addresses: Addresses::Recomputed, ..MOVED },
+    UNOPTIMISED,
+    Strategy { inlining: Inlining::Followed, ..MOVED },
+    Strategy { inlining: Inlining::Followed, ..UNOPTIMISED },
 ];
 
 /// A proof that failed.
@@ -63,7 +72,7 @@ struct Failure {
 /// How far a strategy got. The one that got furthest has the best account of what differs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Progress {
-    /// It matched this many operations, other than the loads and stores that another strategy takes for glue.
+    /// It matched this many operations, other than the addresses, loads and stores that another strategy runs through.
     Matched(usize),
     LinedUp,
 }
@@ -116,7 +125,7 @@ impl Prover<'_> {
         {
             return Err(unmatched());
         }
-        let bodies = self.attempt(same, old, new, FOR_FILES[0]);
+        let bodies = self.attempt(same, old, new, MOVED);
         let bodies = bodies.map_err(|it| if it.progress == Progress::LinedUp { it.discrepancy } else { unmatched() });
         let header =
             headers::same_interface(same, earlier, later).and_then(|()| headers::is_linked(same, earlier, later));
@@ -124,8 +133,8 @@ impl Prover<'_> {
     }
 
     fn attempt(&self, same: &Comparer, old: &Body, new: &Body, strategy: Strategy) -> Result<(), Failure> {
-        let old = Machine::new(&self.before, old, strategy.old, strategy.inlining);
-        let new = Machine::new(&self.after, new, strategy.new, strategy.inlining);
+        let old = Machine::new(&self.before, old, strategy.old, strategy.inlining, strategy.addresses);
+        let new = Machine::new(&self.after, new, strategy.new, strategy.inlining, strategy.addresses);
         let product = Product::new(same, old, new).map_err(|discrepancy| {
             let progress = if discrepancy.cause == Cause::Unmatched { Progress::Matched(0) } else { Progress::LinedUp };
             Failure { discrepancy, progress }
@@ -139,9 +148,10 @@ impl Prover<'_> {
             discrepancy.cause = Cause::Unmatched;
         }
         let ops = product.matches.values().map(|found| product.old.machine.data(found.points.old).op);
+        let is_in_every_strategy = |op: &Op| !matches!(op, Op::Load(_) | Op::Store(_) | Op::GetElementPtr { .. });
         let progress = match lines_up && discrepancy.cause != Cause::Unmatched {
             true => Progress::LinedUp,
-            false => Progress::Matched(ops.filter(|op| !matches!(op, Op::Load(_) | Op::Store(_))).count()),
+            false => Progress::Matched(ops.filter(is_in_every_strategy).count()),
         };
         Err(Failure { discrepancy, progress })
     }

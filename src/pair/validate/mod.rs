@@ -11,7 +11,7 @@
 //! | Compare their headers | `headers` | Different |
 //! | Run both symbolically, following calls into new functions and running through [`glue`], and match their operations one to one | `machine`, `product` | Unknown, or see `divergence` |
 //! | No later operation asserts more than the earlier | `refinement`, `alias_types` | Different |
-//! | Both get the same operands on every path | `proof`, `reaching` | Different |
+//! | Both get the same operands on every path | `proof`, `reaching`, `addresses` | Different |
 //! | Nothing else that the later side runs asserts more | `assumptions` | Different |
 //! | Each local lives long enough | `lifetimes` | Different |
 //! | What has changed its frame was allowed to | `frames` | Different |
@@ -19,6 +19,7 @@
 //! `functions` runs these steps. `globals` decides what there is to prove of each change, and `settings` compares what
 //! holds for a whole module.
 
+mod addresses;
 mod alias_types;
 mod assumptions;
 mod bodies;

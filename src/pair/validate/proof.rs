@@ -26,7 +26,7 @@ use super::reaching::Reaching;
 use super::refinement::{self, OperandOrder};
 use super::term::{Assumption, Point, Term};
 use crate::ir::ConstKind;
-use crate::pair::comparer::Comparer;
+use crate::pair::comparer::{Comparer, all_pairs};
 use crate::syntax::{Numbering, Printer};
 
 /// Terms that more edges assign are followed edge by edge, since each skip looks at all of those.
@@ -146,7 +146,7 @@ impl<'a> Proof<'a> {
         let (old, new) = (product.old.machine.data(points.old), product.new.machine.data(points.new));
         let count = if order == OperandOrder::BaseOnly { 1 } else { old.operands.len() };
         // A call may have become an `invoke`, which has its targets before its callee.
-        let callee = old.op.call().map(|_| count - 1);
+        let (callee, address) = (old.op.call().map(|_| count - 1), old.address_index());
         (0..count).filter(|&index| old.operands[index].block().is_none()).all(|index| {
             let is_callee = callee == Some(index);
             let partner = match () {
@@ -157,9 +157,31 @@ impl<'a> Proof<'a> {
             let old = product.old.machine.term(points.old.frame, old.operands[index]);
             match (old, product.new.machine.term(points.new.frame, new.operands[partner])) {
                 (Term::Const(old), Term::Const(new)) if is_callee && self.same.callees(old, new) => true,
+                (old, new) if address == Some(index) => {
+                    self.bases(Terms { old, new }).is_some_and(|terms| self.claim(id, id.as_u32(), terms))
+                }
                 (old, new) => self.claim(id, id.as_u32(), Terms { old, new }),
             }
         })
+    }
+
+    /// What must be equal for two addresses to be. Two field addresses must add the same offset.
+    #[inline]
+    fn bases(&mut self, addresses: Terms) -> Option<Terms> {
+        let (before, after) = (&self.product.old.machine, &self.product.new.machine);
+        let Some((old, new)) = before.field_address_of(addresses.old).zip(after.field_address_of(addresses.new)) else {
+            return Some(addresses);
+        };
+        let both = self.product.operations(Points { old, new });
+        let adds_the_same = match refinement::refines(self.same, both, None) {
+            Ok(OperandOrder::BaseOnly) => true,
+            Ok(_) => all_pairs(&both.old.data.operands[1..], &both.new.data.operands[1..], |&old, &new| {
+                old.constant().zip(new.constant()).is_some_and(|(old, new)| self.same.constants(old, new))
+            }),
+            Err(_) => false,
+        };
+        let (old, new) = (before.term(old.frame, both.old.data.operands[0]), after.term(new.frame, both.new.data.operands[0]));
+        (adds_the_same || self.differ(addresses)).then_some(Terms { old, new })
     }
 
     fn same_assumption(&mut self, edge: EdgeId, old: &Assumption, new: &Assumption) -> bool {

@@ -5,6 +5,7 @@
 //!
 //! - plain jumps, phis, and branches on a value that is known to be a constant, such as an exit code;
 //! - pointer casts, allocas of a fixed size, lifetime markers, assumptions, scope declarations and debug records;
+//! - [field addresses](super::addresses) that may have been computed again;
 //! - the calls that are followed, and their returns;
 //! - [glue](super::glue): the loads and stores of slots, and the packing and unpacking of a returned struct.
 

@@ -10,6 +10,7 @@ use crate::pair::validate::bodies::{Bodies, Body};
 use crate::pair::validate::glue::Glue;
 use crate::pair::validate::outcome::{Cause, Discrepancy, Location};
 use crate::pair::validate::refinement::Operation;
+use crate::pair::validate::addresses::Addresses;
 use crate::pair::validate::term::{Assumption, Effects, Fact, FrameId, Point, SlotPart, Term};
 
 /// Whether the later side may have inlined a function that the earlier side calls.
@@ -41,6 +42,7 @@ pub struct Machine<'a> {
     /// The slots and locals that have a `lifetime.start`, and so are dead until then.
     pub started: FxHashSet<Point>,
     pub inlining: Inlining,
+    pub addresses: Addresses,
     pub(super) glue: Glue,
     pub(super) frame_of: FxHashMap<Point, FrameId>,
     /// Each slot, and once it has been accessed, whether that is done field by field.
@@ -75,7 +77,7 @@ impl<'a> Frame<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(module: &'a Bodies<'a>, body: &'a Body, glue: Glue, inlining: Inlining) -> Self {
+    pub fn new(module: &'a Bodies<'a>, body: &'a Body, glue: Glue, inlining: Inlining, addresses: Addresses) -> Self {
         let (effects, started, frame_of, slots, slot_loads, resolved, edge_tables) = Default::default();
         let outermost = Frame::of(body);
         let (frames, blocks) = (PrimaryMap::from_iter([outermost]), body.function.block_capacity());
@@ -85,7 +87,8 @@ impl<'a> Machine<'a> {
             effects,
             started,
             inlining,
-            glue,
+ addresses,
+ glue,
             frame_of,
             slots,
             slot_loads,

@@ -3,6 +3,7 @@
 use super::state::{Inlining, Machine};
 use crate::ir::{CastOp, InstData, Op, Predicate, Type, Value};
 use crate::pair::validate::glue::field_of;
+use crate::pair::validate::addresses::Addresses;
 use crate::pair::validate::term::{FrameId, Point, SlotPart, Term};
 
 impl Machine<'_> {
@@ -31,6 +32,18 @@ impl Machine<'_> {
                 None => return Term::Result(point),
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn is_compared_at_accesses(&self, point: Point) -> bool {
+        self.addresses == Addresses::Recomputed && self.frames[point.frame].body.is_only_accessed(self.module, point.inst)
+    }
+
+    /// The instruction that gives `term`, if that is a field address which may have been computed again.
+    #[inline]
+    pub fn field_address_of(&self, term: Term) -> Option<Point> {
+        let Term::Result(point) = term else { return None };
+        (self.addresses == Addresses::Recomputed && self.function(point.frame).is_field_address(point.inst)).then_some(point)
     }
 
     /// The value that an `extractvalue` takes from the struct in which a followed call has returned several.
