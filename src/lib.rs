@@ -9,6 +9,7 @@
 pub mod analysis;
 #[cfg(feature = "cli")]
 mod cli;
+mod cost;
 #[cfg(feature = "cli")]
 mod export;
 pub mod extract;
@@ -21,6 +22,7 @@ mod legality;
 #[cfg(feature = "cli")]
 mod linking;
 mod machine;
+pub mod merging;
 mod origins;
 pub mod outline;
 pub mod pair;

@@ -18,6 +18,16 @@ pub fn marker(pool: &Pool, data: &InstData) -> Option<(Marker, Value)> {
     Some((kind, *data.arguments(pool).last()?))
 }
 
+/// Whether `data` only tells the optimiser something. Shared code may lose or move it, so it does not break a match.
+pub fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool {
+    let is_alloca = |value: Value| value.inst().is_some_and(|inst| matches!(function[inst].op, Op::Alloca { .. }));
+    match data.intrinsic(pool) {
+        Some("assume" | "experimental.noalias.scope.decl") => true,
+        Some(_) => marker(pool, data).is_some_and(|(_, pointer)| is_alloca(strip_casts(function, pointer))),
+        None => false,
+    }
+}
+
 /// The header of the function that is called directly.
 pub fn callee_header<'a>(document: &'a Document, data: &InstData) -> Option<&'a Header> {
     document.header(document.lookup(data.callee_name(&document.pool)?)?)

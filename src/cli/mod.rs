@@ -11,6 +11,7 @@ mod extract;
 mod files;
 mod hunks;
 mod matching;
+mod merge;
 mod mismatch;
 mod origins;
 mod outline;
@@ -57,13 +58,15 @@ enum Command {
     Similar(similar::Args),
     /// Replace repeated code by calls of shared functions
     Outline(outline::Args),
+    /// Make one function of each two that are much alike
+    Merge(merge::Args),
     /// Run a link command of clang's, and outline the whole program in it
     Link(build::link::Args),
     /// Run cargo, and outline the binaries that it builds
     Cargo(build::cargo::Args),
     /// Move cold code into functions of its own, as LLVM's hot/cold splitting does
     Split(split::Args),
-    /// Explain what the outliner or the splitter makes of one place, or why two places do not match
+    /// Explain what outlining, merging or splitting makes of one place, or why two places do not match
     Why(why::Args),
     /// Show how the functions of two modules differ
     Diff(diff::Args),
@@ -135,6 +138,7 @@ pub fn main() -> ! {
         Some(Command::Extract(args)) => extract::run(args),
         Some(Command::Similar(args)) => similar::run(args),
         Some(Command::Outline(args)) => outline::run(args),
+        Some(Command::Merge(args)) => merge::run(args),
         Some(Command::Link(args)) => build::link::run(args),
         Some(Command::Cargo(args)) => build::cargo::run(args),
         Some(Command::Split(args)) => split::run(args),

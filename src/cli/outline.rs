@@ -12,9 +12,7 @@ use super::matching::MatchingArgs;
 use super::progress::{PATIENCE, with_progress};
 use super::split::{self, SplittingArgs};
 use super::stepping::{Remarks, Stepping};
-use crate::outline::{
-    Costs, Explained, Finding, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally,
-};
+use crate::outline::{Costs, Explained, Finding, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally};
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{self, Content, FileUse, Llc};
@@ -55,7 +53,16 @@ pub struct DecidingArgs {
     policy: AnyPolicy,
     #[command(flatten)]
     matching: MatchingArgs,
-    /// Outline all that can be, whether or not it pays
+    #[command(flatten)]
+    pub sharing: SharingArgs,
+    #[command(flatten)]
+    pub splitting: SplittingArgs,
+}
+
+/// The options that outlining and merging have in common.
+#[derive(clap::Args)]
+pub struct SharingArgs {
+    /// Share all that can be, whether or not it pays
     #[arg(long)]
     no_cost: bool,
     #[command(flatten)]
@@ -63,10 +70,24 @@ pub struct DecidingArgs {
     /// Also take code from linkonce_odr functions
     #[arg(long)]
     linkonce_odr: bool,
+    /// Leave identical functions to the linker, which folds them as with --icf=all
+    #[arg(long)]
+    icf: bool,
     #[command(flatten)]
     choices: ChoicesArgs,
-    #[command(flatten)]
-    pub splitting: SplittingArgs,
+}
+
+impl SharingArgs {
+    fn options(&self, others: Options) -> Options {
+        let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
+        Options { costs, slowdown: self.speed.slowdown(), linkonce_odr: self.linkonce_odr, icf: self.icf, ..others }
+    }
+
+    /// Reads the module, and the choices for it.
+    pub fn open(&self, input: &Input, outputs: &[FileUse], others: Options) -> anyhow::Result<(Source, Options)> {
+        let options = Options { choices: self.choices.read(&input.file)?, ..self.options(others) };
+        Ok((input.open_beside(choices::file_of(&options.choices), outputs)?, options))
+    }
 }
 
 #[derive(Clone, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -83,47 +104,43 @@ impl SpeedArgs {
     }
 }
 
-/// The outliner's policies, and splitting.
+/// The outliner's policies, merging and splitting.
 #[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
-enum AnyPolicy {
+pub enum AnyPolicy {
     /// Save as many bytes as possible
     #[default]
     Size,
     /// Make the choices of LLVM 22's IR outliner, wherever they are sound
     Llvm,
+    /// Make one function of each two that are much alike
+    Merge,
     /// Move cold code out, as LLVM 22's hot/cold splitting does
     Split,
 }
 
 impl DecidingArgs {
-    /// Whether the policy is `split`. This fails if an option is given that only another policy has.
-    pub fn is_splitting(&self) -> anyhow::Result<bool> {
+    /// The policy. This fails if an option is given that only another policy has.
+    pub fn policy(&self) -> anyhow::Result<AnyPolicy> {
+        let (matching, sharing) = (self.matching.options(Policy::Size), &self.sharing);
         let mistake = match self.policy {
-            AnyPolicy::Split if self.options(Explained::default()) != Options::default() => {
-                "--no-cost, --slowdown, --linkonce-odr and the options for matching do not go with --policy split"
+            AnyPolicy::Split if sharing.options(matching.clone()) != Options::default() => {
+                "--no-cost, --slowdown, --linkonce-odr, --icf and the options for matching do not go with --policy split"
             }
-            AnyPolicy::Split if self.choices != ChoicesArgs::default() => {
+            AnyPolicy::Split if sharing.choices != ChoicesArgs::default() => {
                 "choices and exclusions do not go with --policy split"
             }
-            AnyPolicy::Llvm if self.speed.slowdown() != Slowdown::default() => "--slowdown needs --policy size",
-            AnyPolicy::Size | AnyPolicy::Llvm if self.splitting.options() != Default::default() => {
+            AnyPolicy::Split => return Ok(self.policy),
+            AnyPolicy::Merge if matching != Options::default() => {
+                "the options for matching do not go with --policy merge"
+            }
+            AnyPolicy::Llvm if sharing.speed.slowdown() != Slowdown::default() => "--slowdown needs --policy size",
+            AnyPolicy::Llvm if sharing.icf => "--icf needs --policy size",
+            _ if self.splitting.options() != Default::default() => {
                 "the options for hot/cold splitting need --policy split"
             }
-            policy => return Ok(policy == AnyPolicy::Split),
+            policy => return Ok(policy),
         };
         bail!(Usage(mistake.into()))
-    }
-
-    fn options(&self, explained: Explained) -> Options {
-        let policy = if self.policy == AnyPolicy::Llvm { Policy::Llvm } else { Policy::Size };
-        let costs = if self.no_cost { Costs::Ignored } else { Costs::Counted };
-        Options {
-            costs,
-            explained,
-            slowdown: self.speed.slowdown(),
-            linkonce_odr: self.linkonce_odr,
-            ..self.matching.options(policy)
-        }
     }
 
     /// Reads the module and the choices for it, and surveys it. Like the module, the result is never freed.
@@ -133,8 +150,9 @@ impl DecidingArgs {
         outputs: &[FileUse],
         explained: Explained,
     ) -> anyhow::Result<(Source, &'static mut Survey)> {
-        let options = Options { choices: self.choices.read(&input.file)?, ..self.options(explained) };
-        let source = input.open_beside(choices::file_of(&options.choices), outputs)?;
+        let policy = if self.policy == AnyPolicy::Llvm { Policy::Llvm } else { Policy::Size };
+        let (source, options) =
+            self.sharing.open(input, outputs, Options { explained, ..self.matching.options(policy) })?;
         let survey = with_progress(|progress| Survey::new(source.document, &options, progress))?;
         source.require_parsed()?;
         Ok((source, Box::leak(Box::new(survey))))
@@ -163,8 +181,10 @@ pub fn locate(survey: &Survey, place: &Place) -> anyhow::Result<Vec<Candidate>> 
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if args.deciding.is_splitting()? {
-        return split(args);
+    match args.deciding.policy()? {
+        AnyPolicy::Split => return split(args),
+        AnyPolicy::Merge => bail!(Usage("to merge functions, run `irx-tui merge`".into())),
+        AnyPolicy::Size | AnyPolicy::Llvm => {}
     }
     let mut trace = args.stepping.trace(&Outline::<Survey>::phases())?;
     let mut outputs = args.stepping.outputs(&args.output);

@@ -7,8 +7,8 @@ use anyhow::bail;
 use super::files::{Input, Output, Usage, left_out, say};
 use super::mismatch::{self, MOST_SHOWN};
 use super::origins::WIDEST_TITLE;
-use super::outline::{DecidingArgs, locate};
-use super::split;
+use super::outline::{AnyPolicy, DecidingArgs, locate};
+use super::{merge, split};
 use crate::origins::{SourceTexts, origin_of};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
@@ -36,13 +36,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let is_splitting = args.deciding.is_splitting()?;
-    if is_splitting && args.other.is_some() {
-        bail!(Usage("--policy split matches nothing, so it takes one place".into()));
+    let policy = args.deciding.policy()?;
+    match policy {
+        AnyPolicy::Split if args.other.is_some() => {
+            bail!(Usage("--policy split matches nothing, so it takes one place".into()))
+        }
+        AnyPolicy::Merge if args.other.is_some() => {
+            bail!(Usage("--policy merge finds the partners itself, so it takes one place".into()))
+        }
+        _ => {}
     }
     let outputs = [args.output.of("the answer")];
     let most = if args.all { usize::MAX } else { MOST_SHOWN };
-    if is_splitting {
+    if policy == AnyPolicy::Merge {
+        let (_, merging) = merge::plan(&args.deciding.sharing, &args.input, &outputs, Explained::Winners)?;
+        return args.output.write(merge::answer(merging, &args.place, most)?);
+    } else if policy == AnyPolicy::Split {
         let splitting = args.deciding.splitting.plan(&args.input.open(&outputs)?)?;
         return args.output.write(split::answer(splitting, &args.place, most.saturating_mul(2))?);
     }

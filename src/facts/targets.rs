@@ -165,8 +165,8 @@ impl std::iter::Sum for Registers {
 /// What any target that compiles C can do.
 const UNKNOWN: Target = Target {
     names: &[],
- arch: Arch::Other,
- instruction_set: None,
+    arch: Arch::Other,
+    instruction_set: None,
     layout: "",
     calls: Calls::Direct,
     has_call_registers: When::Always,
@@ -211,7 +211,7 @@ const HAS_SSE: When = When::Unless(&["-sse", "-sse2", "-x87", "+soft-float"]);
 const X86_64: Target = Target {
     names: &["x86_64", "amd64"],
     arch: Arch::X86_64,
- instruction_set: Some(InstructionSet::X86_64),
+    instruction_set: Some(InstructionSet::X86_64),
     layout: "i64:64-i128:128-f80:128-n8:16:32:64",
     computes_floats: HAS_SSE,
     passes_floats: HAS_SSE,
@@ -288,7 +288,12 @@ const RISCV: Target = Target {
     ..GENERAL_PURPOSE
 };
 
-const WASM: Target = Target { instruction_set: Some(InstructionSet::Wasm), makes_tail_calls: When::With(&["+tail-call"]), reference_spaces: &[10, 20], ..COMPLETE };
+const WASM: Target = Target {
+    instruction_set: Some(InstructionSet::Wasm),
+    makes_tail_calls: When::With(&["+tail-call"]),
+    reference_spaces: &[10, 20],
+    ..COMPLETE
+};
 
 const GPU: Target = Target { calls: Calls::Device, floats: &[Half, Float, Double], ..COMPLETE };
 
@@ -298,7 +303,7 @@ const WIDE: &str = "i64:64-i128:128-n32:64";
 /// usual two, and the types that only other targets have.
 const UNSTATED: Target = Target {
     arch: Arch::Other,
- instruction_set: None,
+    instruction_set: None,
     layout: "",
     floats: &[Half, Bfloat, Float, Double, X86Fp80, Fp128, PpcFp128],
     vectors: Vectors::AlsoScalable,

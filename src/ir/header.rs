@@ -92,6 +92,12 @@ impl Header {
     }
 }
 
+/// For each of some parameters, the index of the first of `others` that has its type and that no earlier one has taken.
+pub(crate) fn first_fit(params: impl Iterator<Item = Type>, others: impl Iterator<Item = Type>) -> Vec<Option<usize>> {
+    let mut free: Vec<_> = others.map(Some).collect();
+    params.map(|ty| free.iter().position(|&other| other == Some(ty)).inspect(|&index| free[index] = None)).collect()
+}
+
 /// A global variable, an alias or an ifunc.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]

@@ -33,6 +33,7 @@ pub(crate) use data_layout::{DataLayout, Storage};
 pub(crate) use edit::Position;
 pub(crate) use function::BlockData;
 pub use function::Function;
+pub(crate) use header::first_fit;
 pub(crate) use header::{Header, Linkage, ParamData, UnnamedAddr, Variable, VariableKind};
 pub(crate) use ids::{Attachments, Attrs, Call, Const, Indices, Symbol, Type};
 pub use instruction::Span;

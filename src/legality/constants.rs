@@ -133,7 +133,7 @@ impl HostRules<'_> {
     }
 
     /// Whether a constant that a phi after the region takes may be computed for the other members of a group as well.
-    pub(super) fn may_be_shared(self, constant: Const) -> bool {
+    pub fn may_be_shared(self, constant: Const) -> bool {
         let is_local = |comdat| names_local_symbol(self.rules.document, comdat, [constant]);
         self.is_plain(constant) && !self.function.header.comdat.is_some_and(is_local)
     }

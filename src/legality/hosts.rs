@@ -17,12 +17,12 @@ const STACK_ALIGNMENT: u64 = 16;
 const HARDENING: [&str; 3] = ["+retpoline", "+lvi-", "+harden-sls"];
 
 impl Legality<'_> {
-    /// Whether `preserve_mostcc` works here. Before LLVM 17, it also restored the register of the result, and bare
-    /// lifetime markers show a later release.
-    pub fn has_preserve_most(&self) -> bool {
+    /// Whether `preserve_mostcc` works here. Before LLVM 17, it also restored the register of the result. If the `release`
+    /// is not known, bare lifetime markers show a later one.
+    pub fn has_preserve_most(&self, release: Option<u32>) -> bool {
         self.target.has_preserve_most
             && !self.system.has_microsoft_abi
-            && self.document.dialect.markers == Markers::Bare
+            && release.map_or(self.document.dialect.markers == Markers::Bare, |release| release >= 17)
     }
 
     /// The facts that need no look at the instructions. The others are all false.
@@ -120,8 +120,9 @@ impl HostRules<'_> {
 
     /// Whether its code may go to a `preserve_mostcc` function. Code that a back end adds on entry, such as XRay's,
     /// uses registers that this convention promises to keep.
-    pub fn allows_preserve_most(self) -> bool {
-        self.rules.has_preserve_most() && !self.facts.effects.intersects(Effects::INSTRUMENTED | Effects::UNKNOWN)
+    pub fn allows_preserve_most(self, release: Option<u32>) -> bool {
+        self.rules.has_preserve_most(release)
+            && !self.facts.effects.intersects(Effects::INSTRUMENTED | Effects::UNKNOWN)
     }
 }
 

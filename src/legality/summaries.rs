@@ -105,7 +105,7 @@ impl CallFacts {
 /// What the rules need to know of a whole function. It stays true while regions leave that function.
 #[derive(Clone, Debug)]
 pub(crate) struct HostFacts {
-    pub(super) effects: Effects,
+    pub effects: Effects,
     pub(super) convention: CallingConvention,
     pub(super) features: Features,
     /// Whether the optimiser has yet to inline its calls and fold its constants.

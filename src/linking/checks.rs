@@ -6,13 +6,12 @@ use super::binary::Binary;
 use super::frames::Frames;
 use super::link_map::LinkMap;
 use super::outcome::WhyPlain;
+use super::program::Plan;
 use crate::ir::{printable, unescaped_text};
+use crate::legality::frame_limit;
+use crate::merging::Merging;
 use crate::outline::{Fate, Finding, Survey};
-use crate::syntax::Global;
-
-/// A frame may grow by this many bytes, or by this part of itself if that is more.
-const FRAME_SLACK: u64 = 64;
-const FRAME_SLACK_DIVISOR: u64 = 4;
+use crate::syntax::{Document, Global};
 
 /// A binary, and what its link has told of it.
 pub struct Linked {
@@ -46,45 +45,75 @@ pub fn compare(plain: &Linked, outlined: &Linked) -> Result<(), WhyPlain> {
     }
 }
 
-/// The functions that must not give up code after all.
-pub fn harmed_functions(survey: &Survey, plain: &Linked, outlined: &Linked) -> BTreeSet<Global> {
-    let mut harmed = BTreeSet::new();
-    for winner in survey.winners() {
-        let map = outlined.map.as_ref();
-        let home = map.and_then(|map| map.sections_of(&shared_symbol(winner)).or_else(|| map.usual_sections()));
-        for (host, symbol) in hosts(survey, winner) {
-            let is_elsewhere = map.and_then(|map| map.sections_of(&symbol)).is_some_and(|own| Some(own) != home);
-            let is_swollen = |(old, new): (u64, u64)| new > old + FRAME_SLACK.max(old / FRAME_SLACK_DIVISOR);
-            if is_elsewhere || plain.frames.of(&symbol).zip(outlined.frames.of(&symbol)).is_some_and(is_swollen) {
-                harmed.insert(host);
+/// What must not be shared after all.
+#[derive(Default)]
+pub struct Harm {
+    /// By their symbols.
+    pub functions: BTreeSet<String>,
+    /// The indices of the merged pairs that some of those are in.
+    pub pairs: Vec<usize>,
+}
+
+impl Harm {
+    pub fn of(plan: &Plan, plain: &Linked, outlined: &Linked) -> Self {
+        let (mut harm, map) = (Self::default(), outlined.map.as_ref());
+        let is_harmed = |function: &str, now: &str, shared: &str| {
+            let home = map.and_then(|map| map.sections_of(shared).or_else(|| map.usual_sections()));
+            let own = [&outlined.map, &plain.map].into_iter().flatten().find_map(|map| map.sections_of(function));
+            let is_swollen = |(old, new): (u64, u64)| new > frame_limit(old);
+            own.is_some_and(|own| Some(own) != home)
+                || plain.frames.of(function).zip(outlined.frames.of(now)).is_some_and(is_swollen)
+        };
+        for winner in plan.survey.winners() {
+            let shared = shared_symbol(winner);
+            harm.functions.extend(hosts(&plan.survey, winner).filter(|host| is_harmed(host, host, &shared)));
+        }
+        for (index, (functions, merged)) in merged_symbols(&plan.merging).enumerate() {
+            if functions.iter().any(|function| is_harmed(function, &merged, &merged))
+                || harm.functions.contains(&merged)
+            {
+                harm.functions.extend(functions);
+                harm.pairs.push(index);
             }
         }
+        harm
     }
-    harmed
 }
 
 impl StackGrowth {
-    pub fn of(survey: &Survey, plain: &Frames, outlined: &Frames) -> Self {
+    pub fn of(Plan { survey, merging, .. }: &Plan, plain: &Frames, outlined: &Frames) -> Self {
         let shared = survey.winners().iter().filter_map(|winner| outlined.of(&shared_symbol(winner))).max();
         let mut most = Self { shared: shared.unwrap_or(0), ..Self::default() };
-        for (_, symbol) in survey.winners().iter().flat_map(|winner| hosts(survey, winner)) {
-            if let Some((before, after)) = plain.of(&symbol).zip(outlined.of(&symbol))
+        let hosts = survey.winners().iter().flat_map(|winner| hosts(survey, winner)).map(|host| (host.clone(), host));
+        let merged = merged_symbols(merging).flat_map(|(functions, merged)| functions.map(|it| (it, merged.clone())));
+        for (function, now) in hosts.chain(merged) {
+            if let Some((before, after)) = plain.of(&function).zip(outlined.of(&now))
                 && after.saturating_sub(before) > most.after - most.before
             {
-                most = Self { function: Some(symbol), before, after, ..most };
+                most = Self { function: Some(function), before, after, ..most };
             }
         }
         most
     }
 }
 
+pub fn symbol(document: &Document, global: Global) -> String {
+    unescaped_text(document.pool.stem(document.name(global)))
+}
+
 fn shared_symbol(winner: &Finding) -> String {
     winner.merge.as_ref().and_then(|merge| merge.name.clone()).unwrap_or_default()
 }
 
-/// The functions that call a winner's shared function, each with its symbol.
-fn hosts<'a>(survey: &'a Survey, winner: &'a Finding) -> impl Iterator<Item = (Global, String)> + 'a {
-    let (document, hosts) = (survey.document(), winner.with_fate(Fate::Outlined));
-    let with_symbol = move |host| (host, unescaped_text(document.pool.stem(document.name(host))));
-    hosts.map(|member| survey.window(member).body.global).map(with_symbol)
+/// The symbols of the functions that call a winner's shared function.
+fn hosts<'a>(survey: &'a Survey, winner: &'a Finding) -> impl Iterator<Item = String> + 'a {
+    winner.with_fate(Fate::Outlined).map(|member| symbol(survey.document(), survey.window(member).body.global))
+}
+
+/// For each pair that is merged: the symbols of its functions, and that of the merged one.
+fn merged_symbols(merging: &Merging) -> impl Iterator<Item = ([String; 2], String)> + '_ {
+    merging
+        .winners()
+        .iter()
+        .map(|pair| (pair.functions.map(|it| symbol(merging.document(), it)), merging.name_for(pair)))
 }

@@ -23,6 +23,8 @@ pub struct Outlined {
     pub stack: StackGrowth,
     /// How many functions were left whole, since their frame grew too much or they lie in another section.
     pub spared: usize,
+    /// How many pairs of functions were merged.
+    pub merged: usize,
 }
 
 /// Why the binary is that of the plain link.

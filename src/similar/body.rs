@@ -65,7 +65,7 @@ pub(super) fn is_mirrored(data: &InstData) -> bool {
 }
 
 impl Body {
-    pub(super) fn new(global: Global, function: Arc<Function>, tokens: &dyn Tokens) -> Self {
+    pub(crate) fn new(global: Global, function: Arc<Function>, tokens: &dyn Tokens) -> Self {
         let mut insts = Vec::with_capacity(function.inst_capacity());
         insts.extend(function.all_insts());
         Self::of_insts(global, function, insts, tokens)

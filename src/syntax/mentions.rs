@@ -1,11 +1,11 @@
 //! Checking that what an item names is defined and has the type that it is used as, and reading every item to that end.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{GlobalKind, ItemKind};
 use super::parser::{Mention, Outcome, Parser};
-use super::{Diagnostic, Document, Global, likely_meant};
+use super::{Diagnostic, Document, Global, lexer, likely_meant};
 use crate::ir::{Function, Name, Pointers, Span, Type};
 
 /// How many undefined names in one item get a suggestion, which costs a search through all names.
@@ -42,6 +42,15 @@ impl Document {
         errors.extend_from_slice(&self.source.errors);
         errors.sort_by_key(|error| error.span);
         errors
+    }
+
+    /// How often the file names each global, its own definition included.
+    pub(crate) fn global_mentions(&self) -> FxHashMap<Name, usize> {
+        let (text, mut counts) = (self.text(), FxHashMap::default());
+        for token in lexer::tokens_at(text, memchr::memchr_iter(b'@', text)) {
+            *counts.entry(lexer::name(&self.pool, &text[token.start() + 1..token.end()])).or_default() += 1;
+        }
+        counts
     }
 
     fn addresses_without_body(&self) -> impl Iterator<Item = Diagnostic> {

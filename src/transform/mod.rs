@@ -28,10 +28,12 @@ pub use interface::{Counterpart, Transform};
 
 // The transformations.
 mod extract;
+mod merge;
 mod outline;
 mod split;
 
 pub use extract::Extract;
+pub use merge::Merge;
 pub use outline::Outline;
 pub(crate) use outline::{Blame, blame, outliner_flags};
 pub use split::Split;

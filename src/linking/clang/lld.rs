@@ -39,6 +39,8 @@ pub enum Side {
 }
 
 pub struct Lld<'a> {
+    /// Its release of LLVM.
+    pub release: u32,
     jobs: &'a Jobs,
     command: &'a LinkCommand,
     scratch: &'a Scratch,
@@ -77,7 +79,17 @@ impl<'a> Lld<'a> {
 
         let release = Release { number, folder: folder_of(&program).into(), installer: None };
         let (reader, assembler) = (BitcodeReader::of(&release)?, release.find(Tool::LlvmAs)?);
-        Ok(Ok(Self { jobs, command, scratch, inputs, reader, assembler, is_linking: true.into(), cancel }))
+        Ok(Ok(Self {
+            release: number,
+            jobs,
+            command,
+            scratch,
+            inputs,
+            reader,
+            assembler,
+            is_linking: true.into(),
+            cancel,
+        }))
     }
 
     fn folder(&self, side: Side) -> PathBuf {

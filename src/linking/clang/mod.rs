@@ -19,7 +19,7 @@ use self::driver::{Jobs, Plan};
 use self::lld::{Lld, Side};
 use super::binary::Binary;
 use super::outcome::{BuildFailed, Outcome, WhyPlain};
-use super::program::Program;
+use super::program::{Program, options_for};
 use super::scratch::Scratch;
 use crate::outline::Options;
 use crate::toolchain::{Invocation, concurrently, display_name};
@@ -64,6 +64,8 @@ fn link(jobs: &Jobs, options: &Options, scratch: &Scratch) -> anyhow::Result<Out
 }
 
 fn link_twice(lld: &Lld, jobs: &Jobs, options: &Options) -> anyhow::Result<Outcome> {
+    let words = jobs.link.arguments.iter().flat_map(|argument| &argument.words).map(String::as_str);
+    let options = &options_for(options, lld.release, words);
     let outline = |modules: &[_]| Ok::<_, WhyPlain>(Program::outline(lld.read(modules)?, options, lld));
     // With full LTO there is one module, which lld saves before it generates code.
     let outline_early = || {

@@ -19,7 +19,7 @@ use self::relinking::Relinker;
 use super::binary::Binary;
 use super::checks::Linked;
 use super::outcome::{BuildFailed, Outcome, WhyPlain};
-use super::program::{BitcodeReader, Program};
+use super::program::{BitcodeReader, Program, options_for};
 use super::scratch::Scratch;
 use crate::outline::Options;
 use crate::toolchain::{Cancel, Invocation, Release, Tool, concurrently};
@@ -66,7 +66,9 @@ pub fn run(call: &Call, options: impl FnOnce() -> anyhow::Result<Options>) -> an
     let mut outcome =
         Outcome { binary, before, result: Err(obstacle.unwrap_or(WhyPlain::NothingToShare)), survey: None };
     if let Some(tools) = tools {
-        outline(&mut outcome, plain, &relinker, &tools, &compilation, &options()?)?;
+        let arguments = ["link-arg", "link-args"].into_iter().flat_map(|name| compilation.codegen(name));
+        let options = options_for(&options()?, tools.release, arguments.flat_map(str::split_whitespace));
+        outline(&mut outcome, plain, &relinker, &tools, &compilation, &options)?;
         install_artifacts(&folder, &compilation.folder)?;
     }
     depend_on(call.variable, &compilation.dependency_file())?;
@@ -74,6 +76,7 @@ pub fn run(call: &Call, options: impl FnOnce() -> anyhow::Result<Options>) -> an
 }
 
 struct Tools {
+    release: u32,
     reader: BitcodeReader,
     llc: Invocation,
 }
@@ -88,7 +91,7 @@ impl Tools {
             folder: libraries.with_file_name("bin"),
             installer: Some("rustup component add llvm-tools"),
         };
-        Ok(Self { reader: BitcodeReader::of(&release)?, llc: release.find(Tool::Llc)? })
+        Ok(Self { release: number, reader: BitcodeReader::of(&release)?, llc: release.find(Tool::Llc)? })
     }
 }
 

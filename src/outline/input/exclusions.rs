@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wildmatch::WildMatch;
 
+use super::identical::folded_functions;
+use super::options::Options;
 use crate::analysis::{Frame, Sources};
 use crate::ir::{Inst, unescaped_text};
 use crate::similar::{Body, Candidate, Sequence};
-use crate::syntax::{Document, bare_name, demangle};
+use crate::syntax::{Document, Global, bare_name, demangle};
 
 /// What an [`Exclusion`] names.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
@@ -32,17 +34,21 @@ pub struct Exclusion {
     pub pattern: String,
 }
 
-/// The instructions that the exclusions cover.
+/// The instructions that the exclusions cover, and the functions that are left to the linker.
 #[derive(Default, Debug)]
 pub struct ExcludedCode {
     /// Their positions in the sequence, in ascending order, each with the index of its exclusion.
     positions: Vec<(u32, usize)>,
+    /// The functions that the linker will fold with another.
+    folded: FxHashSet<Global>,
 }
 
 impl ExcludedCode {
-    pub fn of(document: &Document, sequence: &Sequence, exclusions: &[Exclusion]) -> Self {
+    pub fn of(document: &Document, sequence: &Sequence, options: &Options) -> Self {
+        let folded = if options.icf { folded_functions(document, sequence) } else { FxHashSet::default() };
+        let exclusions = &options.choices.exclusions;
         if exclusions.is_empty() {
-            return Self::default();
+            return Self { folded, ..Self::default() };
         }
         let patterns = Patterns::of(exclusions);
         let module_file = document.source_file_name();
@@ -67,7 +73,11 @@ impl ExcludedCode {
             };
             (body.start..).zip(body.insts()).filter_map(of_inst).collect::<Vec<_>>()
         };
-        Self { positions: sequence.bodies().par_iter().flat_map_iter(of_body).collect() }
+        Self { positions: sequence.bodies().par_iter().flat_map_iter(of_body).collect(), folded }
+    }
+
+    pub fn is_folded(&self, function: Global) -> bool {
+        self.folded.contains(&function)
     }
 
     /// The index of an exclusion that covers any of `range`.

@@ -3,13 +3,14 @@
 mod choices;
 mod context;
 mod exclusions;
+mod identical;
 mod keys;
 mod options;
 mod progress;
 
 pub use self::choices::{Choice, Choices, GroupChoice, Overrides};
-pub(super) use self::context::Context;
-pub(super) use self::exclusions::ExcludedCode;
+pub(crate) use self::context::Context;
+pub(crate) use self::exclusions::ExcludedCode;
 pub use self::exclusions::{Exclusion, ExclusionKind};
 pub use self::keys::{GroupKey, MemberKey};
 pub use self::options::{Costs, Explained, Options, Policy, Slowdown};

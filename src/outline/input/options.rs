@@ -85,6 +85,10 @@ pub struct Options {
     pub slowdown: Slowdown,
     /// Whether code is also taken from `linkonce_odr` functions.
     pub linkonce_odr: bool,
+    /// Whether the linker folds identical functions, which makes all but one of them free.
+    pub icf: bool,
+    /// The release of LLVM that will compile the result, if it is known. Otherwise the module's spelling must tell.
+    pub llvm_release: Option<u32>,
     /// What is forced or excluded.
     pub choices: Choices,
     /// Which groups are wanted.

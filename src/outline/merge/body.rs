@@ -7,21 +7,27 @@ use crate::syntax::Document;
 
 /// Metadata that relates an instruction to others of its own function, or of one run of it.
 const LOCAL_METADATA: &[&str] =
-    &["alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access", "llvm.loop"];
+    &["alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access", "llvm.loop", "DIAssignID"];
 
 /// Leaves each instruction only the poison flags, attributes and metadata that all members have.
 pub(super) fn build(shared: &mut SharedFunction, document: &Document) {
-    let (pool, first) = (&document.pool, shared.parts[0]);
+    let first = shared.parts[0];
     for (offset, inst) in first.insts.iter().enumerate().filter_map(|(offset, inst)| Some((offset, (*inst)?))) {
         let twins = shared.parts[1..].iter().filter_map(|part| Some(&part.child[part.insts[offset]?]));
         shared.function.edit(inst, |data| {
-            twins.for_each(|twin| weaken(document, data, twin));
-            let is_global = |attachment: &Attachment| !LOCAL_METADATA.contains(&&pool[attachment.kind]);
-            data.attachments = pool.attachments_of(pool[data.attachments].iter().copied().filter(is_global));
+            weaken_to_all(document, data, twins);
             data.location =
                 shared.locations.as_ref().and_then(|it| it.insts[offset].or(data.op.call().and(Some(it.anywhere))));
         });
     }
+}
+
+/// Makes `data` right for a new function, in which it also stands for `twins`.
+pub fn weaken_to_all<'a>(module: &Module, data: &mut InstData, twins: impl Iterator<Item = &'a InstData>) {
+    let pool = &module.pool;
+    twins.for_each(|twin| weaken(module, data, twin));
+    let is_global = |attachment: &Attachment| !LOCAL_METADATA.contains(&&pool[attachment.kind]);
+    data.attachments = pool.attachments_of(pool[data.attachments].iter().copied().filter(is_global));
 }
 
 /// Drops from `data` what `twin` does not have too.
@@ -41,7 +47,7 @@ fn weaken(module: &Module, data: &mut InstData, twin: &InstData) {
             // Equal tokens either both state an alignment or have the same.
             *ours = Access { align: ours.align.min(theirs.align), ..*ours };
         }
-        (Op::Call(ours), Op::Call(theirs)) if *ours != theirs => {
+        (Op::Call(ours), Op::Call(theirs)) | (Op::Invoke(ours), Op::Invoke(theirs)) if *ours != theirs => {
             let (old, theirs) = (&pool[*ours], &pool[theirs]);
             *ours = pool.intern(&CallData {
                 tail: old.tail.filter(|_| old.tail == theirs.tail),

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use super::addresses::{self, Recomputation};
 use super::lifetimes::LifetimeEnd;
 use crate::extract::{CallSite, Extraction, Region, Settings, Slots};
 use crate::ir::{Block, Function, Header, Inst, Name, Position, Value};
 use crate::legality::Legality;
 use crate::outline::plan::{Convention, Merge, Occurrence};
 use crate::syntax::{Document, Global};
-use super::addresses::{self, Recomputation};
 use crate::trace::Trace;
 
 /// The pieces of one block are named after each other. A longer name is not passed on, or names would grow without
@@ -83,7 +83,8 @@ impl<'a> Host<'a> {
         let cut = |(merge, member): (usize, usize)| {
             let occurrence = merges[merge].members[member].clone();
             let insts = &occurrence.insts;
-            let (first, last) = (insts[usize::from(merges[merge].recomputed.first() == Some(&0))], insts[insts.len() - 1]);
+            let (first, last) =
+                (insts[usize::from(merges[merge].recomputed.first() == Some(&0))], insts[insts.len() - 1]);
             let is_tail_call = match merges[merge].convention {
                 // LLVM marks none of its calls, so only those are marked that must be.
                 Convention::Memory { .. } => insts.iter().any(|&inst| host.tail_role(inst).is_some()),

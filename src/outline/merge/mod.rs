@@ -14,7 +14,8 @@ mod shared;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::debug::SharedFrames;
+pub use self::body::weaken_to_all;
+pub use self::debug::{Locations, SharedFrames};
 use self::host::{ExtractedRegion, Host};
 pub use self::narration::PHASES;
 use self::narration::{Scene, Stage};
@@ -98,6 +99,11 @@ fn drop_stale_norecurse(document: &mut Document, rules: &Legality, merges: &[Mer
         rules.document.function(first.host).is_ok_and(|host| rules.may_be_reentered(host, &first.insts))
     };
     let hosts = merges.iter().filter(may_be_reentered).flat_map(|merge| &merge.members).map(|member| member.host);
+    drop_norecurse(document, rules, hosts);
+}
+
+/// Takes `norecurse` from `hosts` and from all that lead to them, since they now share a function that may be entered again.
+pub fn drop_norecurse(document: &mut Document, rules: &Legality, hosts: impl IntoIterator<Item = Global>) {
     let (pool, norecurse) = (&rules.document.pool, rules.document.pool.keyword_attr("norecurse"));
     for global in rules.stale_norecurse(hosts) {
         let mut function = document.take_function(global);

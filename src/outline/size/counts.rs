@@ -14,10 +14,10 @@
 
 use smallvec::SmallVec;
 
-use super::bytes::Bytes;
 use super::encoding::{Element, Kind, Position, Tags};
 use super::model::Model;
-use super::target::Item;
+use crate::cost::Bytes;
+use crate::cost::Item;
 
 /// An instruction of at most this size most likely folds into another.
 const NEGLIGIBLE: Bytes = Bytes::new(0.5);

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 
 use super::encoding::{Element, Encoding, FAR, Kind, Tags};
 use super::hotness::{HotBlocks, hot_blocks};
-use super::liveness::{Pressure, Uses};
-use super::lowering::Lowering;
 use super::red_zone::relies_on_red_zone;
-use super::target::{Item, TargetCosts};
-use super::tokens::is_hint;
+use crate::analysis::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, is_valid};
+use crate::cost::Lowering;
+use crate::cost::{Item, TargetCosts};
+use crate::cost::{Pressure, Uses};
 use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
 use crate::legality::{Barrier, HostRules, Reason, TailRole};
@@ -70,12 +70,15 @@ pub fn why_pinned(context: Context, window: Window) -> Fate {
 }
 
 /// Why a function gives up no code.
-fn host_barrier(context: Context, body: &Body) -> Option<Barrier> {
+pub fn host_barrier(context: Context, body: &Body) -> Option<Barrier> {
     let Context { document, options, sequence, rules, .. } = context;
     // The linker keeps the first copy that it sees. With `main`, this is the whole program or its first file.
     let has_main = || document.lookup(document.pool.name("main")).is_some_and(|main| sequence.body_of(main).is_some());
     let saves_all = rules.host(&body.function).saves_all_registers();
-    context.barrier(&body.function, options.linkonce_odr || has_main()).or(saves_all.then_some(Barrier::SavesAll))
+    context
+        .barrier(&body.function, options.linkonce_odr || has_main())
+        .or(saves_all.then_some(Barrier::SavesAll))
+        .or(context.excluded.is_folded(body.global).then_some(Barrier::Folded))
 }
 
 /// One function's part of each table. The elements that it leaves over stay barriers.
@@ -274,11 +277,10 @@ impl<'a> Encoder<'a> {
     fn matchable(&mut self, inst: Inst, data: &InstData, block_tags: Tags) {
         let (function, tail_role) = (&*self.body.function, self.host.tail_role(inst));
         let address = self.recomputed_address(data, block_tags);
-        let mut size = self.costs.per_instruction;
-        self.lowering.items_of(inst, &mut |item| size += self.costs[item]);
+        let size = self.lowering.size_of(inst);
         let mut tags = block_tags | self.register_tags(inst.into());
         tags.set(Tags::MAY_START, !data.op.is_phi() && (!data.op.is_terminator() || data.operands.len() > 1));
-        
+
         tags.set(Tags::WIDE, data.ty != Type::VOID && self.host.registers(data.ty) != Some(Registers::ONE));
         tags.set(Tags::INTERNAL, tags.contains(Tags::WIDE) && !self.host.returns(data.ty));
         tags.set(Tags::CALL, self.lowering.liveness.usage(inst.into()).is_call);

@@ -18,9 +18,9 @@
 
 use std::ops::{Add, Index};
 
-use super::bytes::Bytes;
-use super::liveness::Pressure;
-use super::target::Item;
+use crate::cost::Bytes;
+use crate::cost::Item;
+use crate::cost::Pressure;
 use crate::similar::Candidate;
 
 /// The index of an element in the [`Encoding`]. An index within a region is a plain number, called an offset.

@@ -10,11 +10,11 @@
 
 use strum::EnumCount;
 
-use super::bytes::Bytes;
 use super::counts::{GroupShape, Prefix};
 use super::encoding::{Position, Tags};
 use super::model::Model;
-use super::target::{Category, Item};
+use crate::cost::Bytes;
+use crate::cost::{Category, Item};
 use crate::outline::findings::Cost;
 use crate::outline::plan::Saves;
 
@@ -102,13 +102,21 @@ impl Model<'_> {
         let most_outputs = costs.most_results - usize::from(shape.exits() > 1);
         let may_end = |it: &&Prefix| it.least_len <= shape.len && self.encoding[it.start + last].is(Tags::MAY_END);
         let doublings = prefixes.len().ilog2().min(MOST_DOUBLINGS) as u8;
-        let empty =
-            FunctionNeeds { saves, doublings, instructions: Bytes::ZERO, outputs: 0, most_live: 0, most_live_across_call: 0 };
+        let empty = FunctionNeeds {
+            saves,
+            doublings,
+            instructions: Bytes::ZERO,
+            outputs: 0,
+            most_live: 0,
+            most_live_across_call: 0,
+        };
         let (mut function, mut savings, mut count, mut free_from) = (empty, Bytes::ZERO, 0, Position(0));
         members.clear();
         for prefix in prefixes.iter().filter(may_end) {
-            let saving =
-                prefix.size - prefix.transfers - per_call - costs.total(self.register_items(shape, prefix, saves))
+            let saving = prefix.size
+                - prefix.transfers
+                - per_call
+                - costs.total(self.register_items(shape, prefix, saves))
                 - costs.total([machine_outlined(prefix, doublings)]);
             let obstacle = match prefix {
                 Prefix { is_pinned: true, .. } => Some(Obstacle::Pinned),
@@ -226,7 +234,11 @@ impl Model<'_> {
         }
         let registers = self.register_items(&group.shape, &member[0], group.function.saves);
         let outlined = [machine_outlined(&member[0], group.function.doublings)];
-        self.call_items(&group.shape).into_iter().chain(registers).chain(outlined).for_each(|(item, count)| add(item, count));
+        self.call_items(&group.shape)
+            .into_iter()
+            .chain(registers)
+            .chain(outlined)
+            .for_each(|(item, count)| add(item, count));
         member[0].size
     }
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::bytes::Bytes;
 use super::encoder::why_pinned;
 use super::encoding::Tags;
 use super::estimate::{CostedMember, Obstacle};
 use super::model::Model;
 use super::selection::{GroupSelection, Proposal};
+use crate::cost::Bytes;
 use crate::legality::Goal;
 use crate::legality::Reason;
 use crate::outline::findings::{self, Fate, Finding};

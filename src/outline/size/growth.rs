@@ -18,13 +18,13 @@
 
 use rayon::prelude::*;
 
-use super::bytes::Bytes;
 use super::counts::{GroupShape, Prefix};
 use super::encoding::{Element, Kind, Position, Tags};
 use super::estimate::{CandidateGroup, CostedMember};
 use super::history::{GrowthStage, StageEnd, StageStart};
 use super::model::Model;
-use super::target::Item;
+use crate::cost::Bytes;
+use crate::cost::Item;
 use crate::outline::input::{Cancelled, Costs, Explained};
 use crate::outline::plan::Saves;
 use crate::parallel::largest_first;
@@ -141,7 +141,8 @@ impl<'a> Search<'a> {
         let host = model.context.rules.host(model.window(starts[0], 1).function());
         let mut search = Self {
             model,
-            may_preserve_most: model.context.options.costs == Costs::Counted && host.allows_preserve_most(),
+            may_preserve_most: model.context.options.costs == Costs::Counted
+                && host.allows_preserve_most(model.context.options.llvm_release),
             waiting: vec![(Repeat::default(), 0)],
             waiting_members: starts.iter().copied().map(Prefix::at).collect(),
             groups: Vec::new(),

@@ -20,8 +20,8 @@
 //! call of the third must still load the address, so it saves little in each place. Selection gives the eight places to
 //! the first group, and the other four to the second if they pay for a function of their own.
 //!
-//! All amounts come from one cost model, [`estimate`]. It [`counts`] *items* of machine code, which [`lowering`]
-//! guesses for each instruction with the help of [`liveness`], and whose sizes are data in [`target`]. Time has no price: what [`hotness`] finds stays where it is.
+//! All amounts come from one cost model, [`estimate`]. It [`counts`] *items* of machine code, whose sizes
+//! [`cost`](crate::cost) knows. Time has no price: what [`hotness`] finds stays where it is.
 //!
 //! On request, growth and selection record the [`history`] of one group, which the steps show.
 //!
@@ -29,7 +29,6 @@
 //! and the rules of legality. No order depends on the number of threads. After a change, measure the bytes saved and
 //! the time as `docs/performance.md` tells.
 
-mod bytes;
 mod counts;
 mod encoder;
 mod encoding;
@@ -38,26 +37,26 @@ mod findings;
 mod growth;
 pub mod history;
 mod hotness;
-mod liveness;
-mod lowering;
 mod model;
 mod names;
 mod outputs;
 mod red_zone;
 mod selection;
 mod tally;
-mod target;
 mod tokens;
 
-use self::bytes::Bytes;
+pub use self::encoder::host_barrier;
 use self::history::GroupHistory;
+pub use self::hotness::hot_functions;
 use self::model::Model;
+pub use self::names::source_words;
 use self::selection::GroupSelection;
 pub use self::tally::Tally;
-use self::target::TargetCosts;
-pub use self::tokens::SizeTokens;
+pub use self::tokens::{Extent, SizeTokens};
 use super::findings::Finding;
 use super::input::{Cancelled, Context, Costs};
+use crate::cost::Bytes;
+use crate::cost::TargetCosts;
 use crate::similar::Candidate;
 
 pub fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {

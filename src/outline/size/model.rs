@@ -3,7 +3,7 @@
 use super::encoder::for_each_encoded_operand;
 use super::encoding::{Encoding, Position, Tags};
 use super::history::EncodedOperand;
-use super::target::TargetCosts;
+use crate::cost::TargetCosts;
 use crate::ir::{Inst, Value};
 use crate::outline::input::Context;
 use crate::similar::Window;

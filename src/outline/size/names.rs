@@ -40,7 +40,7 @@ impl GroupSelection<'_> {
 }
 
 /// A function's name and its innermost scope, each word after a `_`, and with nothing that an assembler would refuse.
-fn source_words(symbol: &str) -> String {
+pub fn source_words(symbol: &str) -> String {
     let name = bare_name(&demangle(symbol));
     let start = name.rmatch_indices("::").nth(1).map_or(0, |(at, _)| at);
     let words = name[start..].split(|it: char| !it.is_ascii_alphanumeric() && it != '_').filter(|it| !it.is_empty());

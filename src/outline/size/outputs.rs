@@ -9,14 +9,14 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::bytes::Bytes;
 use super::counts::GroupShape;
 use super::encoding::{Kind, Position, Tags};
 use super::estimate::CostedMember;
+use super::history::EncodedOperand;
 use super::model::Model;
+use crate::cost::Bytes;
 use crate::facts::targets::Registers;
 use crate::ir::{Const, Inst, Value};
-use super::history::EncodedOperand;
 use crate::legality::names_symbol;
 
 /// One thing that a caller needs back.
@@ -178,8 +178,9 @@ fn outputs(model: Model, shape: &GroupShape, member: &CostedMember, joins: &[u32
         |(offset, element)| {
             let inst = model.inst(window, start + offset);
             let is_outside = |user: Inst| window.offset_of(user).is_none() && !moved.contains(&user);
-            let stays_outside =
-                |user: Inst| is_outside(user) || function.is_field_address(user) && function.users(user).any(is_outside);
+            let stays_outside = |user: Inst| {
+                is_outside(user) || function.is_field_address(user) && function.users(user).any(is_outside)
+            };
             let registers = if element.is(Tags::WIDE) { registers(inst) } else { Registers::ONE };
             (moved.is_empty() || function.users(inst).any(stays_outside)).then_some(Output {
                 value: Returned::Result(offset),

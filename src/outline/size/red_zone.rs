@@ -1,8 +1,8 @@
 //! A function that calls nothing may keep its locals below the stack pointer, in the red zone. Its first call moves them
 //! all into its frame.
 
-use super::liveness::Pressure;
-use super::target::TargetCosts;
+use crate::cost::Pressure;
+use crate::cost::TargetCosts;
 use crate::ir::{Inst, Module, Op};
 use crate::similar::Body;
 

@@ -21,11 +21,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::bytes::Bytes;
 use super::estimate::{CandidateGroup, CostedMember, Obstacle};
 use super::history::{Contest, Rival, SelectionEvent};
 use super::model::Model;
 use super::outputs;
+use crate::cost::Bytes;
 use crate::legality::Transfer;
 use crate::outline::findings::Fate;
 use crate::outline::input::Cancelled;

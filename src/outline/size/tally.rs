@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::lowering::Lowering;
 use super::model::Model;
 use super::selection::GroupSelection;
-use super::target::Item;
-use super::tokens::is_hint;
+use crate::analysis::is_hint;
+use crate::cost::Item;
+use crate::cost::Lowering;
 
 use crate::similar::Window;
 
@@ -28,7 +28,7 @@ fn add(counts: &mut Counts, items: impl IntoIterator<Item = (Item, i32)>) {
 
 impl GroupSelection<'_> {
     pub fn tally(&self) -> Tally {
-        let Model { context, encoding, costs } = self.model;
+        let Model { context, costs, .. } = self.model;
         let (pool, mut tally) = (&context.document.pool, Tally::default());
         let name = |window: Window| pool.spelling(window.function().header.name).into_owned();
         let mut items = vec![Vec::new(); context.sequence.tokens().len()];
@@ -41,9 +41,7 @@ impl GroupSelection<'_> {
                     add(counts, items.iter().map(|&item| (item, 1)));
                 }
             }
-            let across = encoding.pressures[body.start as usize].across_calls_below;
-            let (frame, saved) = (across.is_some(), across.unwrap_or(0).min(costs.callee_saved_registers));
-            add(counts, [(Item::Function, 1), (Item::Frame, frame.into()), (Item::SharedCalleeSaved, saved.into())]);
+            add(counts, lowering.function_items());
         }
         for (winner, shared_name) in self.winners.iter().zip(self.names()) {
             let group = &self.groups[winner.group];

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{marker, strip_casts};
+use crate::analysis::is_hint;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::intrinsics::Intrinsic;
 use crate::ir::{
-    Access, Align, Attr, Attrs, Call, CallData, Const, Function, Header, InstData, Name, Op, Pool, Storage, Tail, Type,
-    Value,
+    Access, Align, Attr, Attrs, Call, CallData, Const, Function, Header, InstData, Name, Op, Storage, Tail, Type, Value,
 };
 use crate::legality::{HostClass, HostRules, Legality};
 use crate::outline::essentials::essentials;
@@ -24,28 +23,28 @@ const SWITCHED_OFF: Illegal = Illegal::Policy("an option turns that off");
 /// The features of a call by its details and its callee, which alone decide them.
 type KnownCalls = FxHashMap<(Call, Option<Const>), Result<Key, Illegal>>;
 
+/// What is shared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Regions, which are called.
+    Regions,
+    /// Whole functions, which take their exceptions along, and choose between constants with a `select`.
+    Functions,
+}
+
 pub struct SizeTokens<'a> {
     document: &'a Document,
     rules: Arc<Legality<'a>>,
     matching: Matching,
+    extent: Extent,
     /// The number of each function's class.
     classes: FxHashMap<Name, u32>,
     calls: PerThread<KnownCalls>,
     required: PerThread<FxHashMap<Attrs, Attrs>>,
 }
 
-/// Whether `data` only tells the optimiser something. A region may lose or move it, so it does not break a match.
-pub fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool {
-    let is_alloca = |value: Value| value.inst().is_some_and(|inst| matches!(function[inst].op, Op::Alloca { .. }));
-    match data.intrinsic(pool) {
-        Some("assume" | "experimental.noalias.scope.decl") => true,
-        Some(_) => marker(pool, data).is_some_and(|(_, pointer)| is_alloca(strip_casts(function, pointer))),
-        None => false,
-    }
-}
-
 impl<'a> SizeTokens<'a> {
-    pub fn new(rules: Arc<Legality<'a>>, matching: Matching) -> Self {
+    pub fn new(rules: Arc<Legality<'a>>, matching: Matching, extent: Extent) -> Self {
         let document = rules.document;
         let (mut numbers, mut known) = (FxHashMap::default(), FxHashMap::default());
         let classify = |header: &Header| {
@@ -61,6 +60,7 @@ impl<'a> SizeTokens<'a> {
             document,
             rules,
             matching,
+            extent,
             classes,
             calls: PerThread::for_all_threads(),
             required: PerThread::for_all_threads(),
@@ -139,7 +139,10 @@ impl Tokens for SizeTokens<'_> {
             ..access
         };
         let mut add = |op| key.push(Feature::Operation(op));
+        let is_whole = self.extent == Extent::Functions;
         match data.op {
+            op @ (Op::Ret | Op::Resume | Op::LandingPad { .. } | Op::ICmp(_) | Op::FCmp(_)) if is_whole => add(op),
+            Op::Invoke(call) if is_whole => self.describe_known_call(host, data, call, key)?,
             Op::Br | Op::Switch | Op::Phi | Op::Ret if !self.matching.branches => return Err(SWITCHED_OFF),
             // The `ret` itself stays behind, so what it returns does not matter.
             Op::Ret => {
@@ -167,7 +170,7 @@ impl Tokens for SizeTokens<'_> {
             }
             key.push(Feature::Operand(ty));
             // An offset costs less in the access than as an argument.
-            if index > 0 && matches!(data.op, Op::GetElementPtr { .. }) && !operand.is_register() {
+            if index > 0 && matches!(data.op, Op::GetElementPtr { .. }) && !operand.is_register() && !is_whole {
                 key.push(Feature::exactly(function, operand));
             }
         }

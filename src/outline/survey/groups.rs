@@ -35,7 +35,7 @@ impl Survey {
         let tokens = options.tokens_under(document, || rules.clone());
         let sequence = Sequence::new(document, &*tokens);
         progress.begin("finding repeats", 0)?;
-        let excluded = ExcludedCode::of(document, &sequence, &options.choices.exclusions);
+        let excluded = ExcludedCode::of(document, &sequence, options);
         let context = Context {
             document,
             options,
@@ -232,7 +232,7 @@ impl Options {
         rules: impl FnOnce() -> Arc<Legality<'a>>,
     ) -> Box<dyn Tokens + 'a> {
         match self.policy {
-            Policy::Size => Box::new(size::SizeTokens::new(rules(), self.matching)),
+            Policy::Size => Box::new(size::SizeTokens::new(rules(), self.matching, size::Extent::Regions)),
             Policy::Llvm => Box::new(LlvmTokens::new(document, self.matching)),
         }
     }

@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
+use super::addresses;
 use super::outcome::{Cause, Discrepancy, Location};
 use crate::analysis::{is_valid, verify, verify_function};
 use crate::ir::{Function, Inst, InstData, Name, Origin, Span};
-use super::addresses;
 use crate::syntax::{Diagnostic, Document, Global};
 
 /// A valid function.
@@ -116,6 +116,12 @@ impl Body {
     fn new(global: Global, function: Arc<Function>) -> Self {
         let (inserted, used_as_data, accessed_params) = Default::default();
         Self { global, function, inserted, edited: None, used_as_data, accessed_params }
+    }
+
+    /// A function that the module does not have. Its faults are reported at `global`.
+    pub fn imagined(global: Global, function: Arc<Function>) -> Self {
+        let nowhere = Function::new(function.pool().clone(), function.header.clone());
+        Self { edited: Some(nowhere.into()), ..Self::new(global, function) }
     }
 
     /// Whether `inst` is a field address that serves loads and stores alone.

@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+use rustc_hash::FxHashSet;
+
+use super::addresses::Addresses;
 use super::alias_types::MergedTypes;
 use super::bodies::{Bodies, Body, Invalid};
+use super::forwarding::Forwarding;
 use super::frames::{self, Rules};
 use super::glue::Glue;
 use super::machine::{Inlining, Machine};
@@ -16,7 +20,6 @@ use super::{assumptions, divergence, headers, lifetimes};
 use crate::ir::{Function, InstData, Op, Value};
 use crate::legality::{Reason, is_tail_call};
 use crate::pair::comparer::Comparer;
-use super::addresses::Addresses;
 use crate::syntax::Global;
 
 /// The two modules of a pair, ready for proofs.
@@ -28,6 +31,8 @@ pub(super) struct Prover<'a> {
     pub merged_types: Option<&'a MergedTypes>,
     /// The replacements that the proofs of callers have taken for granted.
     pub assumed: Mutex<BTreeSet<Replacement>>,
+    /// The same for calls that go to a merged function.
+    pub forwardings: Mutex<FxHashSet<Forwarding>>,
 }
 
 /// A function that is gone or has become a thunk, and one that its callers call instead.
@@ -58,6 +63,7 @@ const FOR_REVISIONS: &[Strategy] = &[Strategy { addresses: Addresses::Recomputed
 const FOR_FILES: &[Strategy] = &[
     MOVED,
     Strategy { addresses: Addresses::Recomputed, ..MOVED },
+    Strategy { new: Glue::None, ..MOVED },
     UNOPTIMISED,
     Strategy { inlining: Inlining::Followed, ..MOVED },
     Strategy { inlining: Inlining::Followed, ..UNOPTIMISED },
@@ -160,6 +166,13 @@ impl Prover<'_> {
     fn check(&self, same: &Comparer, product: &Product) -> Result<(), Discrepancy> {
         let mut proof = Proof::new(same, product);
         for (id, found) in &product.matches {
+            if let Some(forwarding) = product.forwardings.get(&id) {
+                let both = product.operations(found.points);
+                Forwarding::refines(same, both.old.data, both.new.data)
+                    .map_err(|it| product.place(it, found.points))?;
+                proof.forwarded(id, forwarding)?;
+                continue;
+            }
             let order = refinement::refines(same, product.operations(found.points), self.merged_types);
             proof.operands(id, order.map_err(|discrepancy| product.place(discrepancy, found.points))?)?;
         }
@@ -169,7 +182,21 @@ impl Prover<'_> {
             assumptions::scopes_stay_in_loops(product)?;
         }
         lifetimes::check(product, &proof.locals)?;
-        frames::check(same, &self.rules, product)
+        frames::check(same, &self.rules, product)?;
+        if !product.forwardings.is_empty() {
+            self.forwardings
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .extend(product.forwardings.values().cloned());
+        }
+        Ok(())
+    }
+
+    /// Proves that a function which is gone did what its callers now have a merged function do.
+    pub fn prove_forwarding(&self, same: &Comparer, forwarding: &Forwarding) -> Result<(), Discrepancy> {
+        let old = self.before.callee(forwarding.old).map_err(Invalid::in_before)?;
+        let thunk = forwarding.thunk(same, &old.function.header).expect("the guess has seen the merged function");
+        self.prove(same, old, &thunk)
     }
 
     /// The function that a thunk hands all of its arguments to, and whose result it returns.

@@ -1,7 +1,7 @@
 //! Translation validation: proves that each function of the later module does what it did in the earlier.
 //!
 //! This is no general prover. It understands code that has **moved** to a new function, been **shared** by several
-//! callers, been **inlined**, or been **merged** with an equal function. In all of those, the same operations still run
+//! callers, been **inlined**, or been **merged** with an equal or a similar function. In all of those, the same operations still run
 //! in the same order, and only the way in which values and control get from one to the next is new. It shares no logic
 //! with the rewriters, and one proof has these steps:
 //!
@@ -16,7 +16,7 @@
 //! | Each local lives long enough | `lifetimes` | Different |
 //! | What has changed its frame was allowed to | `frames` | Different |
 //!
-//! `functions` runs these steps. `globals` decides what there is to prove of each change, and `settings` compares what
+//! `functions` runs these steps. `forwarding` matches the calls of functions that were merged. `globals` decides what there is to prove of each change, and `settings` compares what
 //! holds for a whole module.
 
 mod addresses;
@@ -24,6 +24,7 @@ mod alias_types;
 mod assumptions;
 mod bodies;
 mod divergence;
+mod forwarding;
 mod frames;
 mod functions;
 mod globals;
@@ -43,6 +44,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::PoisonError;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use self::alias_types::MergedTypes;
 use self::bodies::Bodies;
@@ -114,23 +116,27 @@ fn prover<'a>(pair: &'a Pair, changes: &[Changed], merged_types: Option<&'a Merg
         rules: Rules { before: Legality::for_validation(before), after: Legality::for_validation(after) },
         merged_types,
         assumed: Default::default(),
+        forwardings: Default::default(),
     }
 }
 
 /// Proves the replacements that callers have taken for granted, and those that these proofs take for granted in turn.
 fn merged_functions(prover: &Prover, known: &Correspondence) -> BTreeMap<Global, Result<(), Discrepancy>> {
-    let (mut done, mut proofs) = (BTreeSet::new(), BTreeMap::new());
+    let (mut replaced, mut forwarded, mut proofs) = (BTreeSet::new(), FxHashSet::default(), BTreeMap::new());
     loop {
         let assumed = std::mem::take(&mut *prover.assumed.lock().unwrap_or_else(PoisonError::into_inner));
-        let open: Vec<_> = assumed.into_iter().filter(|&replacement| done.insert(replacement)).collect();
-        if open.is_empty() {
+        let open: Vec<_> = assumed.into_iter().filter(|&replacement| replaced.insert(replacement)).collect();
+        let assumed = std::mem::take(&mut *prover.forwardings.lock().unwrap_or_else(PoisonError::into_inner));
+        let calls: Vec<_> = assumed.into_iter().filter(|forwarding| forwarded.insert(forwarding.clone())).collect();
+        if open.is_empty() && calls.is_empty() {
             return proofs;
         }
-        let prove = |it: Replacement| {
-            let proof = prover.prove_replacement(&known.comparer(), it);
-            (it.old, proof.map_err(|discrepancy| discrepancy.at(Location::of(it.old), Location::of(it.new))))
+        let placed = |old, new, proof: Result<(), Discrepancy>| {
+            (old, proof.map_err(|it| it.at(Location::of(old), Location::of(new))))
         };
-        for (old, proof) in open.into_par_iter().map(prove).collect::<Vec<_>>() {
+        let prove = |it: Replacement| placed(it.old, it.new, prover.prove_replacement(&known.comparer(), it));
+        let calls = calls.par_iter().map(|it| placed(it.old, it.new, prover.prove_forwarding(&known.comparer(), it)));
+        for (old, proof) in open.into_par_iter().map(prove).chain(calls).collect::<Vec<_>>() {
             let earlier = proofs.remove(&old).unwrap_or(Ok(()));
             proofs.insert(old, earlier.and(proof));
         }

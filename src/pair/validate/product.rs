@@ -9,6 +9,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::forwarding::Forwarding;
 use super::machine::{Inlining, Machine};
 use super::outcome::{Cause, Discrepancy};
 use super::refinement::{self, Operations};
@@ -81,6 +82,8 @@ pub(super) struct Product<'a> {
     pub edges: PrimaryMap<EdgeId, Edge>,
     /// Where a path comes to operations that do not match. If none does, the two sides line up.
     pub divergences: Vec<Points>,
+    /// The matches of two calls whose callees differ, since the earlier was merged into the later.
+    pub forwardings: FxHashMap<MatchId, Forwarding>,
 }
 
 /// A way out of a match that the walk has yet to take.
@@ -103,7 +106,8 @@ impl<'a> Product<'a> {
         let start = Points { old: old.start(FrameId::OUTERMOST), new: new.start(FrameId::OUTERMOST) };
         let matches = PrimaryMap::with_capacity(old.function(FrameId::OUTERMOST).inst_capacity());
         let (old, new) = (Projection::new(old), Projection::new(new));
-        let mut product = Self { old, new, matches, edges: PrimaryMap::new(), divergences: Vec::new() };
+        let (edges, divergences, forwardings) = Default::default();
+        let mut product = Self { old, new, matches, edges, divergences, forwardings };
         let mut branches = Vec::new();
         product.walk(same, None, start, &mut branches)?;
         while let Some(Branch { from, to }) = branches.pop() {
@@ -149,8 +153,10 @@ impl<'a> Product<'a> {
         while let Some(points) = self.next_operations(same, next)? {
             let (old, new) = (self.old.machine.data(points.old), self.new.machine.data(points.new));
             let known = self.old.match_of(points.old);
-            let lines_up = known == self.new.match_of(points.new)
-                && (known.is_some() || refinement::are_alike(same, old, new) && self.unwind_alike(points));
+            let forwarding = Forwarding::guess(same, &self.old.machine, &self.new.machine, points);
+            let are_alike = || forwarding.is_some() || refinement::are_alike(same, old, new);
+            let lines_up =
+                known == self.new.match_of(points.new) && (known.is_some() || are_alike() && self.unwind_alike(points));
             let here = lines_up.then(|| known.unwrap_or_else(|| self.add_match(points)));
             let Some(here) = here.filter(|&here| self.connect(from, here, has_branched)) else {
                 self.divergences.push(points);
@@ -159,6 +165,7 @@ impl<'a> Product<'a> {
             if known.is_some() {
                 break;
             }
+            self.forwardings.extend(forwarding.map(|forwarding| (here, forwarding)));
             let waiting = branches.len();
             if may_unwind(old) {
                 let handlers = self.old.machine.handlers(points.old).zip(self.new.machine.handlers(points.new));
@@ -200,6 +207,8 @@ impl<'a> Product<'a> {
             };
             next = Points { old: old_point.unwrap_or(next.old), new: new_point.unwrap_or(next.new) };
             let new_helper = new_point.and_then(|point| followed(new, point, |call| new.module.helper(call)));
+            let new_helper =
+                new_helper.filter(|_| old_point.and_then(|_| Forwarding::guess(same, old, new, next)).is_none());
             // Between revisions, both sides follow an added function, since it may have been changed again.
             if let Some(helper) = new_helper.filter(|_| same.pair.shares_ids() || !is_same_call(old, new)) {
                 let helper = new.module.callee(helper).map_err(|invalid| invalid.in_after())?;

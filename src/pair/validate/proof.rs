@@ -20,6 +20,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assumptions;
+use super::forwarding::{Argument, Forwarding};
 use super::outcome::{Cause, Discrepancy};
 use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
 use super::reaching::Reaching;
@@ -103,6 +104,29 @@ impl<'a> Proof<'a> {
         Err(self.product.place(Discrepancy::new(Cause::Behaviour, self.describe(points, unequal)), points))
     }
 
+    /// Proves that the later of two calls hands on the arguments of the earlier.
+    pub fn forwarded(&mut self, id: MatchId, forwarding: &Forwarding) -> Result<(), Discrepancy> {
+        let Product { old, new, matches, .. } = self.product;
+        let points = matches[id].points;
+        let term = |side: &Projection, call: Point, index: usize| {
+            side.machine.term(call.frame, side.machine.data(call).operands[index])
+        };
+        let is_handed_on = |this: &mut Self, (place, argument): (usize, &Argument)| match *argument {
+            Argument::Forwarded(index) => this.claim(
+                id,
+                id.as_u32(),
+                Terms { old: term(old, points.old, index), new: term(new, points.new, place) },
+            ),
+            Argument::Constant(_) => true,
+        };
+        match self.attempt(|this| forwarding.arguments.iter().enumerate().all(|it| is_handed_on(this, it))) {
+            true => Ok(()),
+            false => {
+                Err(self.product.place(Discrepancy::new(Cause::Behaviour, self.describe(points, self.unequal)), points))
+            }
+        }
+    }
+
     /// Proves that the earlier side makes each assumption of the later, and that no slot is accessed while it is dead.
     pub fn edges(&mut self) -> Result<(), Discrepancy> {
         let Product { old, new, .. } = self.product;
@@ -180,7 +204,8 @@ impl<'a> Proof<'a> {
             }),
             Err(_) => false,
         };
-        let (old, new) = (before.term(old.frame, both.old.data.operands[0]), after.term(new.frame, both.new.data.operands[0]));
+        let (old, new) =
+            (before.term(old.frame, both.old.data.operands[0]), after.term(new.frame, both.new.data.operands[0]));
         (adds_the_same || self.differ(addresses)).then_some(Terms { old, new })
     }
 

@@ -252,7 +252,7 @@ pub(super) fn fits_callee(call: Operation, callee: &Header) -> bool {
         })
 }
 
-/// Whether two allocas of a fixed size give the same room.
+/// Whether two allocas of a fixed size give the same room. One in a new function may give more, as it may serve others too.
 pub(super) fn same_alloca(same: &Comparer, Operations { old, new }: Operations) -> bool {
     let count = |it: Operation| it.data.operands.first().map_or(Some(1), |&count| it.function.int_of(count));
     let (Op::Alloca { allocated, align, inalloca, swifterror }, Op::Alloca { allocated: other, align: stated, .. }) =
@@ -260,9 +260,15 @@ pub(super) fn same_alloca(same: &Comparer, Operations { old, new }: Operations) 
     else {
         return false;
     };
+    let is_same_size = count(old) == count(new) && count(old).is_some() || old.data.operands == new.data.operands;
+    let bytes = |it: Operation, ty| {
+        count(it)
+            .filter(|&count| count >= 0 && it.document.storage(ty) == Storage::Fixed)?
+            .checked_mul(it.document.size_of(ty).into())
+    };
+    let is_no_smaller = || bytes(old, allocated).zip(bytes(new, other)).is_some_and(|(old, new)| old <= new);
     new.op() == Op::Alloca { allocated: other, align: stated, inalloca, swifterror }
-        && (count(old) == count(new) && count(old).is_some() || old.data.operands == new.data.operands)
+        && (is_same_size && same.layouts(allocated, other) || new.inlined_at.is_some() && is_no_smaller())
         && same.types(old.data.ty, new.data.ty)
-        && same.layouts(allocated, other)
         && stated >= align
 }

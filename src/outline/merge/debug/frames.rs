@@ -60,6 +60,19 @@ impl SharedFrames {
         };
         Self { insts: common.into_iter().enumerate().map(shared_stack).collect(), calls }
     }
+
+    /// For a function that stands for whole functions, from the locations that each of its instructions had in those.
+    pub fn of_locations(insts: impl Iterator<Item = impl Iterator<Item = Option<Md>>>, sources: &mut Sources) -> Self {
+        let shared_stack = |stacks: Vec<Stack>| {
+            stacks.iter().find(|stack| !stack.is_empty())?;
+            let common = common_frames(&Vec::from_iter(&stacks));
+            let next =
+                stacks.iter().filter_map(|stack| stack[common.len()..].iter().find(|frame| frame.place.line > 0));
+            Some(SharedStack { differing: Some(listed(next)).filter(|lines| !lines.is_empty()), common })
+        };
+        let stacks = insts.map(|all| all.map(|it| it.map_or_else(Stack::new, |it| sources.frames(it))).collect());
+        Self { insts: stacks.map(shared_stack).collect(), calls: Vec::new() }
+    }
 }
 
 fn common_frames(stacks: &[&Stack]) -> Vec<CommonFrame> {

@@ -16,5 +16,5 @@
 mod frames;
 mod nodes;
 
-pub(super) use self::frames::SharedFrames;
-pub(super) use self::nodes::Locations;
+pub use self::frames::SharedFrames;
+pub use self::nodes::Locations;

@@ -73,6 +73,14 @@ pub fn hot_blocks(context: Context) -> Vec<HotBlocks> {
         .collect()
 }
 
+/// For each body of the sequence, whether it is compiled for speed or has a block that a profile marks.
+pub fn hot_functions(Context { document, sequence, options, .. }: Context) -> Vec<bool> {
+    let least_count = options.slowdown.share().map(|share| profile::least_hot_count(document, share));
+    let is_hot =
+        |function, count| wants_speed(function) || !profile::hot_blocks(document, function, count).blocks.is_empty();
+    sequence.bodies().par_iter().map(|body| least_count.is_some_and(|count| is_hot(&body.function, count))).collect()
+}
+
 fn wants_speed(function: &Function) -> bool {
     !["optsize", "minsize", "cold"].iter().any(|keyword| function.pool().has_attr(function.header.attrs, keyword))
 }

@@ -13,10 +13,10 @@ impl<'a> Machine<'a> {
         if let Some(&frame) = self.frame_of.get(&call) {
             return Ok(self.start(frame));
         }
-        let mut callers = self.calls_above(call.frame).chain([call]).map(|call| self.frames[call.frame].body.global);
+        let mut callers = self.calls_above(call.frame).chain([call]).map(|call| self.function(call.frame).header.name);
         // Functions that each call the next one twice would have frames without end.
         let most_frames = 1024 + self.module.document.text().len();
-        if self.frames.len() > most_frames || callers.any(|caller| caller == callee.global) {
+        if self.frames.len() > most_frames || callers.any(|caller| caller == callee.function.header.name) {
             return stuck(Cause::Unmatched, "this call is recursive, or leads to too many others", call);
         }
         drop(callers);

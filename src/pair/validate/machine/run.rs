@@ -74,6 +74,12 @@ impl Machine<'_> {
                 self.access(point, part)?;
                 Step::Next
             }
+            (Op::Select, _) if let Some(chosen) = self.chosen(point, data) => {
+                if !data.flags.is_empty() {
+                    self.assume(point, Fact::Flags(data.flags), [self.value(point, chosen)]);
+                }
+                Step::Next
+            }
             (Op::InsertValue(_), _) if frame.packs_results && self.glue.packs(frame.body, point.inst) => Step::Next,
             _ if self.resolve(point, data) => Step::Next,
             (Op::GetElementPtr { .. }, _) if self.is_compared_at_accesses(point) => Step::Next,

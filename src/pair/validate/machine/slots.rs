@@ -4,8 +4,8 @@
 //! a struct.
 
 use super::state::{Machine, Stuck, stuck};
-use crate::analysis::stated_alignment;
-use crate::ir::Op;
+use crate::analysis::{Marker, marker, stated_alignment};
+use crate::ir::{Inst, Op};
 use crate::pair::validate::outcome::Cause;
 use crate::pair::validate::term::{Fact, LifeEvent, Point, SlotAccess, SlotPart, Term};
 
@@ -20,6 +20,11 @@ impl Machine<'_> {
         }
         if frame.call.is_some() {
             frame.locals.insert(alloca);
+            // A start counts even if it lies on a path that this call never takes.
+            let function = &frame.body.function;
+            let is_start =
+                |user: Inst| marker(function.pool(), &function[user]).is_some_and(|it| it.0 == Marker::Start);
+            self.started.extend(function.users(alloca.inst).any(is_start).then_some(alloca));
         }
         self.note(alloca, LifeEvent::Allocated);
     }

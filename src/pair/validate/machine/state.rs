@@ -6,11 +6,11 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Function, InstData, Op, Type, TypeKind};
+use crate::pair::validate::addresses::Addresses;
 use crate::pair::validate::bodies::{Bodies, Body};
 use crate::pair::validate::glue::Glue;
 use crate::pair::validate::outcome::{Cause, Discrepancy, Location};
 use crate::pair::validate::refinement::Operation;
-use crate::pair::validate::addresses::Addresses;
 use crate::pair::validate::term::{Assumption, Effects, Fact, FrameId, Point, SlotPart, Term};
 
 /// Whether the later side may have inlined a function that the earlier side calls.
@@ -87,8 +87,8 @@ impl<'a> Machine<'a> {
             effects,
             started,
             inlining,
- addresses,
- glue,
+            addresses,
+            glue,
             frame_of,
             slots,
             slot_loads,

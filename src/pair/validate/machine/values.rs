@@ -2,8 +2,8 @@
 
 use super::state::{Inlining, Machine};
 use crate::ir::{CastOp, InstData, Op, Predicate, Type, Value};
-use crate::pair::validate::glue::field_of;
 use crate::pair::validate::addresses::Addresses;
+use crate::pair::validate::glue::field_of;
 use crate::pair::validate::term::{FrameId, Point, SlotPart, Term};
 
 impl Machine<'_> {
@@ -29,6 +29,7 @@ impl Machine<'_> {
             {
                 Some(term) => return term,
                 None if self.is_pointer_cast(point, data) => value = data.operands[0],
+                None if let Some(chosen) = self.chosen(point, data) => value = chosen,
                 None => return Term::Result(point),
             }
         }
@@ -36,14 +37,24 @@ impl Machine<'_> {
 
     #[inline]
     pub(super) fn is_compared_at_accesses(&self, point: Point) -> bool {
-        self.addresses == Addresses::Recomputed && self.frames[point.frame].body.is_only_accessed(self.module, point.inst)
+        self.addresses == Addresses::Recomputed
+            && self.frames[point.frame].body.is_only_accessed(self.module, point.inst)
     }
 
     /// The instruction that gives `term`, if that is a field address which may have been computed again.
     #[inline]
     pub fn field_address_of(&self, term: Term) -> Option<Point> {
         let Term::Result(point) = term else { return None };
-        (self.addresses == Addresses::Recomputed && self.function(point.frame).is_field_address(point.inst)).then_some(point)
+        (self.addresses == Addresses::Recomputed && self.function(point.frame).is_field_address(point.inst))
+            .then_some(point)
+    }
+
+    /// The operand that a `select` takes, if its condition is a number, as the flag of a merged function is.
+    #[inline]
+    pub(super) fn chosen(&self, point: Point, data: &InstData) -> Option<Value> {
+        let condition = data.operands.first().filter(|it| data.op == Op::Select && it.inst().is_none())?;
+        let Term::Const(condition) = self.term(point.frame, *condition) else { return None };
+        Some(data.operands[if self.function(point.frame).int_of(condition.into())? == 0 { 2 } else { 1 }])
     }
 
     /// The value that an `extractvalue` takes from the struct in which a followed call has returned several.

@@ -6,7 +6,7 @@
 use cranelift_entity::EntityRef;
 
 use super::target::TargetCosts;
-use super::tokens::is_hint;
+use crate::analysis::is_hint;
 use crate::ir::{CastOp, Function, InstData, Op, Type, TypeKind, Value};
 use crate::similar::Body;
 

@@ -60,8 +60,8 @@ const X86_64: TargetCosts = TargetCosts {
     short_immediates: -128..128,
     long_immediates: -0x8000_0000..0x1_0000_0000,
     near_offsets: -128..128,
- far_offsets: -0x8000_0000..0x8000_0000,
- word_bits: 64,
+    far_offsets: -0x8000_0000..0x8000_0000,
+    word_bits: 64,
     scales: &[1, 2, 4, 8],
     widest_move: 16,
     longest_inline_copy: 64,
@@ -103,8 +103,13 @@ const THUMB_2: TargetCosts = TargetCosts {
     group_margin: Bytes::new(4.0),
 };
 
-const THUMB_1: TargetCosts =
-    TargetCosts { items: column(2), callee_saved_registers: 4, caller_saved_registers: 4, far_offsets: -255..256, ..THUMB_2 };
+const THUMB_1: TargetCosts = TargetCosts {
+    items: column(2),
+    callee_saved_registers: 4,
+    caller_saved_registers: 4,
+    far_offsets: -255..256,
+    ..THUMB_2
+};
 
 const RISC_V: TargetCosts = TargetCosts {
     items: column(4),
@@ -146,14 +151,20 @@ impl TargetCosts {
             None => Self::cautious(),
         };
         //TEMP
-        for (name, value) in std::env::var("IRX_COSTS").unwrap_or_default().split(',').filter_map(|it| it.split_once('=')) {
+        for (name, value) in
+            std::env::var("IRX_COSTS").unwrap_or_default().split(',').filter_map(|it| it.split_once('='))
+        {
             let number: f32 = value.parse().unwrap();
             match name {
                 "call_margin" => this.call_margin = Bytes::new(number),
                 "group_margin" => this.group_margin = Bytes::new(number),
                 "most_results" => this.most_results = number as usize,
                 "argument_registers" => this.argument_registers = number as usize,
-                _ => if let Some(item) = Item::VARIANTS.iter().position(|&it| <&str>::from(it) == name) { this.items[item] = Bytes::new(number) },
+                _ => {
+                    if let Some(item) = Item::VARIANTS.iter().position(|&it| <&str>::from(it) == name) {
+                        this.items[item] = Bytes::new(number)
+                    }
+                }
             }
         }
         //END

@@ -1,5 +1,6 @@
 //! A guess at what each instruction becomes in machine code, as a list of items whose sizes the target knows.
 
+use super::bytes::Bytes;
 use super::liveness::{Liveness, Uses, ValueClass, is_inline_compare};
 use super::target::{Item, TargetCosts};
 use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Type, TypeKind, Value};
@@ -74,6 +75,21 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// The bytes of `inst`.
+    #[inline]
+    pub fn size_of(&self, inst: Inst) -> Bytes {
+        let mut size = self.costs.per_instruction;
+        self.items_of(inst, &mut |item| size += self.costs[item]);
+        size
+    }
+
+    /// The items of the function beyond its instructions: its return, its frame and the registers that it saves.
+    pub fn function_items(&self) -> [(Item, i32); 3] {
+        let across = self.liveness.pressures()[0].across_calls_below;
+        let saved = across.unwrap_or(0).min(self.costs.callee_saved_registers);
+        [(Item::Function, 1), (Item::Frame, across.is_some().into()), (Item::SharedCalleeSaved, saved.into())]
+    }
+
     /// Calls `add` with each item of `inst`.
     pub fn items_of(&self, inst: Inst, add: &mut impl FnMut(Item)) {
         let (pool, function) = (&self.module.pool, self.function);
@@ -111,7 +127,11 @@ impl<'a> Lowering<'a> {
                 add(Item::Vector)
             }
             Op::ICmp(_) => {
-                add(if self.class(data.operands[1]) == ValueClass::Zero { Item::CompareWithZero } else { Item::Compare });
+                add(if self.class(data.operands[1]) == ValueClass::Zero {
+                    Item::CompareWithZero
+                } else {
+                    Item::Compare
+                });
                 self.immediate(data.operands[1], add);
                 usage.is_materialised.then(|| add(Item::KeptCondition));
             }

@@ -1,0 +1,154 @@
+//! Restores SSA form. A definition dominated its uses in its own function, but the merged one has paths that neither
+//! function ever takes, such as through one's gap and then through the other's:
+//!
+//! ```text
+//! first:   %a = ...                                  the first gap
+//! both:    %a1 = phi [%a, %first], [poison, %second]
+//!          br %is_first, %first1, %second1
+//! first1:  use %a1                                   the next gap
+//! ```
+//!
+//! The value at a use is looked up backwards, with a phi at each join, as by Braun et al. Each edge is taken by one
+//! function or by both, and the search on an edge of one function forgets the other's value. So every search ends at a
+//! definition, and two values from the two sides of a gap meet in one phi, with no `select`.
+
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
+
+use super::SIDES;
+use super::blocks::Merged;
+use crate::analysis::{Cfg, Dominators};
+use crate::ir::{Block, ConstKind, Function, Inst, InstData, Op, Position, Type, Value};
+
+/// The value that is wanted where each function runs. Where it has none, any will do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variable(pub [Option<Value>; 2]);
+
+pub struct Repair {
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    /// The blocks that each function runs.
+    reached: [EntitySet<Block>; 2],
+    /// For each block that ends in a branch on the flag, where each function goes.
+    forks: FxHashMap<Block, [Block; 2]>,
+    known: FxHashMap<(Variable, Block), Value>,
+    /// The phis that were added, the first of which have their edges.
+    phis: Vec<(Inst, Variable)>,
+}
+
+pub fn poison(function: &Function, ty: Type) -> Value {
+    function.pool().constant(ty, ConstKind::Poison).into()
+}
+
+impl Repair {
+    pub fn new(Merged { function, sources, .. }: &Merged) -> Self {
+        let fork = |block: Block| {
+            let branch = function.terminator(block).filter(|&branch| sources[branch] == [None; 2])?;
+            let [_, Value::Block(first), Value::Block(second)] = *function[branch].operands else { return None };
+            Some((block, [first, second]))
+        };
+        let (cfg, forks) = (Cfg::of(function), function.blocks().filter_map(fork).collect::<FxHashMap<_, _>>());
+        let reached = SIDES.map(|side| {
+            let (mut reached, mut open) = (EntitySet::new(), Vec::from_iter(function.entry()));
+            while let Some(block) = open.pop() {
+                if reached.insert(block) {
+                    open.extend(forks.get(&block).map_or(cfg.successors(block), |ways| &ways[side..=side]));
+                }
+            }
+            reached
+        });
+        Self { dominators: Dominators::of(&cfg), cfg, reached, forks, known: FxHashMap::default(), phis: Vec::new() }
+    }
+
+    /// Whether the function of this `side` ever takes an edge.
+    pub fn takes(&self, side: usize, from: Block, to: Block) -> bool {
+        self.reached[side].contains(from) && self.forks.get(&from).is_none_or(|ways| ways[side] == to)
+    }
+
+    /// Whether two values can meet in a phi: one is made in a gap, and the other in a gap too or before all code.
+    pub fn may_join(&self, function: &Function, values: [Value; 2]) -> bool {
+        let home = |side: usize| values[side].inst().map(|inst| function.block_of(inst));
+        let is_in_gap = |side: usize| home(side).is_some_and(|block| !self.reached[1 - side].contains(block));
+        let is_early =
+            |side: usize| values[side].inst().is_none_or(|inst| matches!(function[inst].op, Op::Alloca { .. }));
+        SIDES.into_iter().any(is_in_gap) && SIDES.into_iter().all(|side| is_in_gap(side) || is_early(side))
+    }
+
+    /// The value of `variable` for a use in `block`, or on an edge from it.
+    /// The phis that this adds get their edges from [`finish`](Self::finish).
+    pub fn value(&mut self, function: &mut Function, mut variable: Variable, mut block: Block) -> Value {
+        let mut passed = Vec::new();
+        let value = loop {
+            let wanted = match variable.0 {
+                [Some(first), Some(second)] if first != second => None,
+                [first, second] => first.or(second),
+            };
+            if let Some(value) = wanted.filter(|&value| self.is_available(function, value, block)) {
+                break value;
+            } else if let Some(&known) = self.known.get(&(variable, block)) {
+                break known;
+            }
+            passed.push((variable, block));
+            let ty = function.type_of(variable.0[0].or(variable.0[1]).expect("a variable has a value"));
+            match *self.cfg.predecessors(block) {
+                [] => break poison(function, ty),
+                [from] => match self.on_edge(variable, from, block) {
+                    Some(narrowed) => (variable, block) = (narrowed, from),
+                    None => break poison(function, ty),
+                },
+                _ => {
+                    self.phis.push((function.insert(Position::Start(block), InstData::phi(ty, [])), variable));
+                    break self.phis[self.phis.len() - 1].0.into();
+                }
+            }
+        };
+        self.known.extend(passed.into_iter().map(|key| (key, value)));
+        value
+    }
+
+    /// Whether `value` has been computed on every path to a use in `block`. Within one block, it comes before its uses.
+    fn is_available(&self, function: &Function, value: Value, block: Block) -> bool {
+        let Some(inst) = value.inst() else { return true };
+        let (data, home) = (&function[inst], function.block_of(inst));
+        // The result of an `invoke` is there only after its normal edge.
+        match data.targets().next().filter(|_| matches!(data.op, Op::Invoke(_))) {
+            Some(normal) if home != block => {
+                self.cfg.predecessors(normal).len() == 1 && self.dominators.dominates(normal, block)
+            }
+            _ => self.dominators.dominates(home, block),
+        }
+    }
+
+    /// What is left of `variable` for the functions that take an edge.
+    fn on_edge(&self, variable: Variable, from: Block, to: Block) -> Option<Variable> {
+        let values = SIDES.map(|side| variable.0[side].filter(|_| self.takes(side, from, to)));
+        (values != [None; 2]).then_some(Variable(values))
+    }
+
+    /// Gives the new phis their edges, and removes each phi that has only one value.
+    pub fn finish(mut self, function: &mut Function) {
+        let mut done = 0;
+        while let Some(&(phi, variable)) = self.phis.get(done) {
+            let (block, ty) = (function.block_of(phi), function[phi].ty);
+            for from in self.cfg.predecessors(block).to_vec() {
+                let value = self.on_edge(variable, from, block).map(|it| self.value(function, it, from));
+                let value = value.unwrap_or_else(|| poison(function, ty));
+                function.edit(phi, |data| data.operands.extend([value, from.into()]));
+            }
+            done += 1;
+        }
+        let mut open: Vec<_> = self.phis.iter().map(|&(phi, _)| phi).collect();
+        let added: rustc_hash::FxHashSet<_> = open.iter().copied().collect();
+        while let Some(phi) = open.pop() {
+            let mut others = function[phi].incoming().map(|edge| edge.0).filter(|&value| value != phi.into());
+            let Some(only) = others.next().filter(|&first| function.contains(phi) && others.all(|it| it == first))
+            else {
+                continue;
+            };
+            drop(others);
+            open.extend(function.users(phi).filter(|user| added.contains(user)));
+            function.replace_uses(phi, only, |_, _| true);
+            function.remove(phi);
+        }
+    }
+}
