@@ -241,10 +241,25 @@ impl Function {
             && (data.ty == Type::PTR || self.pool.address_space(data.ty).is_some())
     }
 
+    /// Whether `inst` is the address of a field in a parameter or in an `alloca`.
+    #[inline]
+    pub fn is_invariant_address(&self, inst: Inst) -> bool {
+        self.is_field_address(inst)
+            && match self[inst].operands[0] {
+                Value::Inst(base) => self[base].is_fixed_alloca(),
+                base => base.param().is_some(),
+            }
+    }
+
     /// The [field address](Self::is_field_address) that `access` loads from or stores to, if it has one.
     #[inline]
     pub fn accessed_field(&self, access: &InstData) -> Option<Inst> {
         access.operands[access.address_index()?].inst().filter(|&address| self.is_field_address(address))
+    }
+
+    /// Whether it has no more instructions than a call and a `ret`.
+    pub fn is_as_short_as_a_thunk(&self) -> bool {
+        self.all_insts().nth(2).is_none()
     }
 
     /// The number that `value` is, if it is an integer constant.

@@ -13,6 +13,7 @@ pub mod clang;
 mod frames;
 mod link_map;
 mod outcome;
+mod plan;
 mod program;
 pub mod rustc;
 mod scratch;

@@ -11,7 +11,7 @@
 //! ```
 
 use super::SIDES;
-use super::listing::{Listing, Token};
+use super::listing::{Listing, Token, bases_of};
 use super::locals::Locals;
 use super::signature::Signature;
 use crate::cost::{Bytes, Item, TargetCosts};
@@ -133,6 +133,11 @@ impl Aligner<'_> {
     #[inline]
     fn choice(self, values: [Value; 2], last: Option<&(Alignment, Locals)>) -> Bytes {
         let costs = self.costs;
+        match SIDES.map(|side| self.listings[side].recomputed(values[side])) {
+            [None, None] => {}
+            [Some(first), Some(second)] if let Some(bases) = bases_of([first, second]) => return self.choice(bases, last),
+            _ => return costs.total([(Item::CompareWithZero, 1), (Item::Select, 1), (Item::ChosenConstant, 2)]),
+        }
         let entry = |side: usize| self.listings[side].entry_of(values[side]);
         let is_same = match (values, last) {
             ([Value::Param(first), Value::Param(second)], _) => {

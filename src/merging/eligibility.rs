@@ -51,7 +51,9 @@ fn header_obstacle(context: Context, host: HostRules) -> Option<&'static str> {
     let lists = || header.params.iter().map(|param| param.attrs).chain([header.ret_attrs]);
     let mut types = header.params.iter().map(|param| param.ty).chain((header.ret != Type::VOID).then_some(header.ret));
     let constants = function.all_insts().flat_map(|inst| &function[inst].operands).filter_map(|it| it.constant());
-    let is_direct = |&attr: &Attr| Attribute::of(pool, attr).on_call == OnCall::Direct;
+    // An `alwaysinline` function that has calls left was refused already.
+    let facts = pool[header.attrs].iter().map(|&attr| Attribute::of(pool, attr));
+    let mut others = facts.filter(|facts| !facts.effects.contains(Effects::ALWAYS_INLINE));
     [
         (header.variadic, "takes a variable number of arguments"),
         (header.convention.is_some_and(|name| &pool[name] != "fastcc"), "has a calling convention of its own"),
@@ -60,7 +62,7 @@ fn header_obstacle(context: Context, host: HostRules) -> Option<&'static str> {
             host.facts.effects.intersects(Effects::INSTRUMENTED | Effects::UNKNOWN),
             "is instrumented, or has an unknown attribute",
         ),
-        (pool[header.attrs].iter().any(is_direct), "has an attribute that holds only for calls by its own name"),
+        (others.any(|facts| facts.on_call == OnCall::Direct), "has an attribute that holds only for calls by its own name"),
         (
             !lists().all(|attrs| is_plainly_passed(pool, attrs)),
             "has a parameter that is copied, or passed in a special way",

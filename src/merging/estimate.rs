@@ -60,7 +60,8 @@ pub fn cost(context: Context, costs: &TargetCosts, listings: [&Listing; 2], merg
     let body = Body::new(listings[0].body.global, merged.function.clone().into(), context.tokens);
     let (both, FlagTests { branches, selects }) = (listings[0].size + listings[1].size, FlagTests::of(merged));
     let tests = (branches + selects) as i32;
-    let one = size_of_function(context, costs, &body) + costs[Item::CompareWithZero] * tests;
+    let edges = merged.function.all_insts().filter(|&it| merged.sources[it] == [None; 2] && merged.function[it].op == Op::Phi).count() as i32;
+    let one = size_of_function(context, costs, &body) + costs[Item::CompareWithZero] * tests + Bytes::new(super::tune("phi", 0.0)) * edges;
     let percent = |bytes: Bytes, percent: f32| bytes.scaled(Bytes::new(percent), Bytes::new(100.0));
     let margin = Bytes::new(super::tune("margin", 8.0))
         + Bytes::new(super::tune("test", 1.0)) * tests
@@ -69,7 +70,7 @@ pub fn cost(context: Context, costs: &TargetCosts, listings: [&Listing; 2], merg
         ("the two functions", both),
         ("the merged function, with its tests of the flag", -one),
         ("thunks, and passing the flag", -entrances),
-        ("what outlining saves anyway", -percent((both - one).max(Bytes::ZERO), super::tune("anyway", 20.0))),
+        ("what the machine outliner saves anyway", -percent((both - one).max(Bytes::ZERO), super::tune("anyway", 0.0))),
         ("a margin for error", -margin),
     ];
     Cost::new((both - one).whole(), lines.map(|(what, bytes)| (what, bytes.whole())))

@@ -34,7 +34,8 @@ pub struct Entry {
     pub markers: SmallVec<[Inst; 2]>,
 }
 
-/// The code that can be reached, in layout order. Allocas and hints have no entries.
+/// The code that can be reached, in layout order. Allocas and hints have no entries, and nor have the addresses of
+/// fields in allocas and parameters: those are computed again at each use.
 pub struct Listing<'a> {
     pub body: &'a Body,
     pub entries: Vec<Entry>,
@@ -69,7 +70,8 @@ impl<'a> Listing<'a> {
                         markers.extend(marked_local(function, inst).filter(|&it| marked.contains(it)).map(|_| inst));
                         continue;
                     }
-                    Op::Phi => Token::Phi,
+                    _ if function.is_invariant_address(inst) => continue,
+Op::Phi => Token::Phi,
                     _ if is_tail_call(inst) => Token::TailCall(token(inst)),
                     _ => Token::Instruction(token(inst)),
                 };
@@ -96,6 +98,13 @@ impl<'a> Listing<'a> {
     #[inline]
     pub fn data(&self, entry: usize) -> Option<&'a InstData> {
         Some(&self.function()[self.entries[entry].inst?])
+    }
+
+    /// The instruction of `value`, if that is an address which is computed again at each use.
+    #[inline]
+    pub fn recomputed(&self, value: Value) -> Option<&'a InstData> {
+        let inst = value.inst().filter(|&it| self.of_inst[it].is_none() && !self.function()[it].is_fixed_alloca())?;
+        Some(&self.function()[inst])
     }
 
     /// The index of the entry that defines an instruction's result or a block.
@@ -154,4 +163,10 @@ fn reached_blocks(function: &Function, ends_block: impl Fn(Inst) -> bool) -> Ent
         }
     }
     reached
+}
+
+/// The pointers of two field addresses, if both add the same offset.
+#[inline]
+pub fn bases_of([first, second]: [&InstData; 2]) -> Option<[Value; 2]> {
+    (first.op == second.op && first.operands[1..] == second.operands[1..]).then(|| [first.operands[0], second.operands[0]])
 }

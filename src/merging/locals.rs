@@ -31,7 +31,8 @@ impl Locals {
         for (first, second) in
             matches().filter_map(|[first, second]| listings[0].data(first).zip(listings[1].data(second)))
         {
-            let insts = first.operands.iter().zip(&second.operands).filter_map(|(a, b)| Some([a.inst()?, b.inst()?]));
+            let base = |side: usize, value| listings[side].recomputed(value).map_or(value, |it| it.operands[0]).inst();
+let insts = first.operands.iter().zip(&second.operands).filter_map(|(&a, &b)| Some([base(0, a)?, base(1, b)?]));
             insts
                 .filter(|it| is_local(0, it[0]) && is_local(1, it[1]))
                 .for_each(|it| *votes.entry(it).or_default() += 1);

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::SIDES;
 use super::blocks::Merged;
-use super::listing::Listing;
+use super::listing::{Listing, bases_of};
 use super::signature::Signature;
 use super::ssa::{Repair, Variable};
-use crate::ir::{Block, Inst, InstData, Op, Position, Use, Value};
+use crate::ir::{Attachments, Block, Inst, Name, InstData, Op, Position, Use, Value};
 
 struct Operands<'a> {
     listings: [&'a Listing<'a>; 2],
@@ -42,14 +42,34 @@ impl Operands<'_> {
         }
     }
 
+    /// The same for the operand of each function. An address that is computed again goes above `user`.
+    fn translate_both(&mut self, values: [Option<Value>; 2], user: Inst) -> [Option<Value>; 2] {
+        let addresses = SIDES.map(|side| self.listings[side].recomputed(values[side]?));
+        if let [Some(first), Some(second)] = addresses
+            && bases_of([first, second]).is_some_and(|it| self.translate(0, it[0]) == self.translate(1, it[1]))
+        {
+            return [Some(self.recompute(0, InstData { flags: first.flags & second.flags, ..first.clone() }, user)); 2];
+        }
+        SIDES.map(|side| match addresses[side] {
+            Some(address) => Some(self.recompute(side, address.clone(), user)),
+            None => Some(self.translate(side, values[side]?)),
+        })
+    }
+
+    fn recompute(&mut self, side: usize, mut address: InstData, user: Inst) -> Value {
+        address.operands[0] = self.translate(side, address.operands[0]);
+        let address = InstData { name: Name::None, location: None, attachments: Attachments::NONE, ..address };
+        self.merged.function.insert(Position::Before(user), address).into()
+    }
+
     fn instruction(&mut self, inst: Inst) {
         let (sources, listings) = (self.merged.sources[inst], self.listings);
         let is_copy = sources != [None; 2] && !matches!(self.merged.function[inst].op, Op::Alloca { .. });
         for index in (0..self.merged.function[inst].operands.len()).filter(|_| is_copy) {
             let operand =
-                |side: usize| Some(self.translate(side, listings[side].function()[sources[side]?].operands[index]));
-            let values = SIDES.map(operand);
+                |side: usize| Some(listings[side].function()[sources[side]?].operands[index]);
             if self.merged.function[inst].operands[index].block().is_none() {
+                let values = self.translate_both(SIDES.map(operand), inst);
                 let value = self.choose(values, inst);
                 self.merged.function.set_operand(Use { inst, index: index as u32 }, value);
             }
@@ -66,13 +86,13 @@ impl Operands<'_> {
         for from in self.repair.cfg.predecessors(to).to_vec() {
             let value = |side: usize| {
                 let origin = self.merged.origins[from][side].filter(|_| self.repair.takes(side, from, to))?;
-                Some(self.translate(side, *incoming[side].get(&origin)?))
+                incoming[side].get(&origin).copied()
             };
             let (values, branch) = (SIDES.map(value), self.merged.function.terminator(from).expect("it branches here"));
             let ty = self.merged.function[phi].ty;
             let value = *known.entry(from).or_insert_with(|| match values {
                 [None, None] => super::ssa::poison(&self.merged.function, ty),
-                _ => self.choose(values, branch),
+                _ => { let values = self.translate_both(values, branch); self.choose(values, branch) }
             });
             self.merged.function.edit(phi, |data| data.operands.extend([value, from.into()]));
         }

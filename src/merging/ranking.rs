@@ -2,7 +2,7 @@
 //!
 //! The least hash among a function's tokens is the same in two functions with a probability that is the share of the
 //! tokens that they have in common (MinHash). So sorting by it, under several hash functions, makes alike functions
-//! neighbours at least once. Neighbours are then ranked by the bytes of the tokens that both have.
+//! neighbours at least once. Neighbours are then ranked by the bytes of the pairs of tokens that both have.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -78,16 +78,19 @@ fn sorted(listings: &[Listing], classes: &[usize], seed: u64) -> Vec<usize> {
     order
 }
 
-/// The bytes of all entries with each token, in the order of the tokens.
-fn fingerprint(listing: &Listing) -> Vec<(Token, Bytes)> {
-    let mut entries: Vec<_> = listing.entries.iter().map(|entry| (entry.token, entry.size)).collect();
+/// A token with the one before it.
+type Bigram = [Token; 2];
+
+/// The bytes of the entries that end each bigram, in the order of the bigrams.
+fn fingerprint(listing: &Listing) -> Vec<(Bigram, Bytes)> {
+    let mut entries: Vec<_> = listing.entries.windows(2).map(|two| ([two[0].token, two[1].token], two[1].size)).collect();
     entries.sort_unstable();
     entries.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum())).collect()
 }
 
-fn common_bytes(ours: &[(Token, Bytes)], theirs: &[(Token, Bytes)]) -> Bytes {
+fn common_bytes(ours: &[(Bigram, Bytes)], theirs: &[(Bigram, Bytes)]) -> Bytes {
     let mut theirs = theirs.iter().peekable();
-    let common = |&(token, bytes): &(Token, Bytes)| {
+    let common = |&(token, bytes): &(Bigram, Bytes)| {
         while theirs.next_if(|other| other.0 < token).is_some() {}
         Some(theirs.peek().filter(|other| other.0 == token)?.1.min(bytes))
     };

@@ -12,7 +12,7 @@
 //! function or by both, and the search on an edge of one function forgets the other's value. So every search ends at a
 //! definition, and two values from the two sides of a gap meet in one phi, with no `select`.
 
-use cranelift_entity::EntitySet;
+
 use rustc_hash::FxHashMap;
 
 use super::SIDES;
@@ -27,8 +27,8 @@ pub struct Variable(pub [Option<Value>; 2]);
 pub struct Repair {
     pub cfg: Cfg,
     pub dominators: Dominators,
-    /// The blocks that each function runs.
-    reached: [EntitySet<Block>; 2],
+    /// The same for the edges that each function takes.
+    own_dominators: [Dominators; 2],
     /// For each block that ends in a branch on the flag, where each function goes.
     forks: FxHashMap<Block, [Block; 2]>,
     known: FxHashMap<(Variable, Block), Value>,
@@ -48,27 +48,24 @@ impl Repair {
             Some((block, [first, second]))
         };
         let (cfg, forks) = (Cfg::of(function), function.blocks().filter_map(fork).collect::<FxHashMap<_, _>>());
-        let reached = SIDES.map(|side| {
-            let (mut reached, mut open) = (EntitySet::new(), Vec::from_iter(function.entry()));
-            while let Some(block) = open.pop() {
-                if reached.insert(block) {
-                    open.extend(forks.get(&block).map_or(cfg.successors(block), |ways| &ways[side..=side]));
-                }
-            }
-            reached
+        let own_dominators = SIDES.map(|side| {
+            let targets = |from| forks.get(&from).map_or(cfg.successors(from), |ways| &ways[side..=side]);
+            let edges = function.blocks().flat_map(|from| targets(from).iter().map(move |&to| (from, to)));
+            Dominators::of(&Cfg::of_edges(function.entry(), function.block_capacity(), &Vec::from_iter(edges)))
         });
-        Self { dominators: Dominators::of(&cfg), cfg, reached, forks, known: FxHashMap::default(), phis: Vec::new() }
+        Self { dominators: Dominators::of(&cfg), cfg, own_dominators, forks, known: FxHashMap::default(), phis: Vec::new() }
     }
 
     /// Whether the function of this `side` ever takes an edge.
     pub fn takes(&self, side: usize, from: Block, to: Block) -> bool {
-        self.reached[side].contains(from) && self.forks.get(&from).is_none_or(|ways| ways[side] == to)
+        self.own_dominators[side].is_reachable(from) && self.forks.get(&from).is_none_or(|ways| ways[side] == to)
     }
 
     /// Whether two values can meet in a phi: one is made in a gap, and the other in a gap too or before all code.
     pub fn may_join(&self, function: &Function, values: [Value; 2]) -> bool {
+if values.iter().any(|it| it.inst().is_some_and(|it| function.is_invariant_address(it))) { return false; }
         let home = |side: usize| values[side].inst().map(|inst| function.block_of(inst));
-        let is_in_gap = |side: usize| home(side).is_some_and(|block| !self.reached[1 - side].contains(block));
+        let is_in_gap = |side: usize| home(side).is_some_and(|block| !self.own_dominators[1 - side].is_reachable(block));
         let is_early =
             |side: usize| values[side].inst().is_none_or(|inst| matches!(function[inst].op, Op::Alloca { .. }));
         SIDES.into_iter().any(is_in_gap) && SIDES.into_iter().all(|side| is_in_gap(side) || is_early(side))
@@ -96,6 +93,7 @@ impl Repair {
                     Some(narrowed) => (variable, block) = (narrowed, from),
                     None => break poison(function, ty),
                 },
+                _ if let Some(above) = self.dominators.parent(block).filter(|&it| super::tune("climb", 1.0) > 0.0 && self.is_settled(function, variable, it)) => block = above,
                 _ => {
                     self.phis.push((function.insert(Position::Start(block), InstData::phi(ty, [])), variable));
                     break self.phis[self.phis.len() - 1].0.into();
@@ -117,6 +115,15 @@ impl Repair {
             }
             _ => self.dominators.dominates(home, block),
         }
+    }
+
+    /// Whether each function has computed its value by the end of `block`. Then no path from there to a block that it
+    /// dominates computes it again without coming back, so joins on the way need no phi.
+    fn is_settled(&self, function: &Function, variable: Variable, block: Block) -> bool {
+        SIDES.into_iter().filter_map(|side| Some((side, variable.0[side]?.inst()?))).all(|(side, inst)| {
+            let home = function.block_of(inst);
+            self.own_dominators[side].dominates(home, block) && (home != block || !function[inst].op.is_terminator())
+        })
     }
 
     /// What is left of `variable` for the functions that take an edge.

@@ -13,7 +13,10 @@ use crate::ir::{Function, Inst, Param, Value};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Addresses {
     InPlace,
+    /// Those that are only accessed.
     Recomputed,
+    /// Those in parameters and locals, whatever they are used for. Each has one value throughout its function.
+    Invariant,
 }
 
 /// The instructions of `body` whose results are used as more than the address of an access, there or in a new function.

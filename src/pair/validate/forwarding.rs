@@ -51,7 +51,7 @@ impl Forwarding {
             same.pair.before().lookup(earlier.callee_name(pool)?).filter(|&it| same.pair.successor(it).is_none())?;
         let (gone, merged) = (same.pair.before().header(old)?, same.pair.after().header(new)?);
         // A thunk's call stands for all of its earlier body, even if that starts with such a call.
-        let is_thunk = |function: &Function| function.all_insts().nth(2).is_none();
+        let is_thunk = Function::is_as_short_as_a_thunk;
         let is_passed_as_is = |param: &ParamData| {
             pool[param.attrs].iter().all(|&it| {
                 !Attribute::of(pool, it).effects.intersects(Effects::COPIED | Effects::IN_FRAME | Effects::SWIFT_ERROR)

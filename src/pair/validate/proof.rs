@@ -196,6 +196,13 @@ impl<'a> Proof<'a> {
         let Some((old, new)) = before.field_address_of(addresses.old).zip(after.field_address_of(addresses.new)) else {
             return Some(addresses);
         };
+        self.bases_of(Points { old, new })
+    }
+
+    /// The pointers of two field addresses, if both add the same offset.
+    fn bases_of(&mut self, Points { old, new }: Points) -> Option<Terms> {
+        let (before, after) = (&self.product.old.machine, &self.product.new.machine);
+        let addresses = Terms { old: Term::Result(old), new: Term::Result(new) };
         let both = self.product.operations(Points { old, new });
         let adds_the_same = match refinement::refines(self.same, both, None) {
             Ok(OperandOrder::BaseOnly) => true,
@@ -304,7 +311,7 @@ impl<'a> Proof<'a> {
         let Product { old: before, new: after, .. } = self.product;
         let matches = (match_giving(before, terms.old), match_giving(after, terms.new));
         let varies = |side: &Projection, term, id: Option<MatchId>| match term {
-            Term::Result(point) => id.is_none() && !side.machine.data(point).is_fixed_alloca(),
+            Term::Result(point) => id.is_none() && !side.machine.data(point).is_fixed_alloca() && !side.machine.is_invariant_address(point),
             Term::Returned { .. } | Term::Content(_) | Term::Liveness(_) => true,
             _ => false,
         };
@@ -312,7 +319,10 @@ impl<'a> Proof<'a> {
             (Term::Undefined, Term::Const(new)) => self.same.pool[new].kind != ConstKind::Poison,
             (Term::Undefined, _) => true,
             _ if varies(before, terms.old, matches.0) || varies(after, terms.new, matches.1) => return None,
-            (Term::Result(old), Term::Result(new)) if matches == (None, None) => self.same_local(Points { old, new }),
+            (Term::Result(old), Term::Result(new)) if before.machine.is_invariant_address(old) || after.machine.is_invariant_address(new) => {
+    before.machine.is_invariant_address(old) && after.machine.is_invariant_address(new)
+    && self.bases_of(Points { old, new }).and_then(|bases| self.decide(bases)) == Some(true) }
+(Term::Result(old), Term::Result(new)) if matches == (None, None) => self.same_local(Points { old, new }),
             (Term::Result(_), Term::Result(_)) => matches.0 == matches.1,
             (Term::Const(old), Term::Const(new)) => self.same.constants(old, new),
             (Term::Md(old), Term::Md(new)) => self.same.nodes(old, new),

@@ -115,6 +115,7 @@ actions! {
         NextRemark [">"] "remark" "Go to the next optimization remark";
         PreviousRemark ["<"] "remark" "Go to the previous one";
         Pin ["P"] "pin" "Pin the marks or the place at the cursor, to compare another place with it";
+        Merge ["gM"] "merge" "Step through merging the function with the one that is most like it";
         Source ["s"] "source" "Show or hide the source pane";
         OuterFrame ["K"] "caller" "In inlined code, show the source of the call";
         InnerFrame ["J"] "callee" "Show the source of the inlined function again";

@@ -10,6 +10,7 @@ mod focusing;
 mod graph;
 mod input;
 mod marking;
+mod merging;
 mod navigate;
 mod opening;
 mod passage;

@@ -57,6 +57,8 @@ pub struct Explore {
     pub(super) read_from: Derived<(RevisionId, Detail)>,
     /// The marks that the preview was last asked for, or why they are no region.
     pub(super) previewed: Derived<Result<MarkedRegion, String>>,
+    /// The function whose merge was last stepped through, until marks are.
+    pub(super) merged: Derived<ByAddress<Sheet>>,
     /// It stays in view while the next one is worked out.
     pub(super) preview: Option<Preview>,
     pub(super) preview_pane: TextPane,

@@ -1,0 +1,110 @@
+//! What is shared in a whole program: first its repeats are outlined, and then its similar functions are merged.
+//!
+//! In this order, merging sees only what outlining has left, and takes nothing from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::ir::unescaped_text;
+use crate::merging::{self, Merging};
+use crate::outline::{Fate, Finding, Options, Progress, Survey};
+use crate::syntax::{Document, Global};
+use crate::trace::Trace;
+use crate::transform::{self, Applied, Merge, Outline, Transform};
+
+/// A second round merges functions that were merged in the first. A third finds next to nothing.
+const MERGING_ROUNDS: usize = 2;
+
+pub struct Plan {
+    pub survey: Survey,
+    /// For the symbol of each function that is merged, that of the merged function.
+    merged_into: BTreeMap<String, String>,
+    /// Whether only those pairs may be merged. So each attempt shares less than the one before, and they come to an end.
+    is_fixed: bool,
+}
+
+impl Plan {
+    pub fn new(document: &Document, options: &Options) -> Self {
+        let survey = Survey::new(document, options, &Progress::default()).expect("nothing cancels it");
+        Self { survey, merged_into: BTreeMap::new(), is_fixed: false }
+    }
+
+    /// The smaller module, unless nothing is shared.
+    pub fn apply(&mut self) -> Option<Document> {
+        let (mut document, dropped) = apply(&Outline::winners(&self.survey));
+        self.survey.withdraw(&dropped);
+        let mut merged_into = BTreeMap::new();
+        for _ in 0..MERGING_ROUNDS {
+            let input = Document::open(document.to_bytes());
+            let mut merging = Merging::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
+            let is_new = |pair: &merging::FunctionPair| {
+                pair.functions.iter().any(|&it| self.merged_into.get(&symbol(&input, it)) != Some(&merging.name_for(pair)))
+            };
+            let new = merging.winners().iter().enumerate().filter(|(_, pair)| self.is_fixed && is_new(pair));
+            merging.withdraw(&Vec::from_iter(new.map(|(index, _)| index)), merging::Fate::Spared);
+            if merging.winners().is_empty() {
+                break;
+            }
+            let dropped;
+            (document, dropped) = apply(&Merge::winners(&merging));
+            merging.withdraw(&dropped, merging::Fate::FailedCheck);
+            for pair in merging.winners() {
+                merged_into.extend(pair.functions.map(|function| (symbol(&input, function), merging.name_for(pair))));
+            }
+        }
+        (self.merged_into, self.is_fixed) = (merged_into, true);
+        (!self.survey.winners().is_empty() || !self.merged_into.is_empty()).then_some(document)
+    }
+
+    /// Leaves the functions with these symbols whole.
+    pub fn spare(&mut self, symbols: &BTreeSet<String>) {
+        self.merged_into.retain(|function, _| !symbols.contains(function));
+        let document = self.survey.document();
+        let functions = document.definitions().filter(|&global| symbols.contains(&symbol(document, global)));
+        self.survey.spare(&functions.collect());
+    }
+
+    pub fn merged_pairs(&self) -> usize {
+        self.merged_into.len() / 2
+    }
+
+    /// The symbol of the function that has the code of this one now.
+    pub fn home_of<'a>(&'a self, symbol: &'a str) -> &'a str {
+        std::iter::successors(Some(symbol), |&it| self.merged_into.get(it).map(String::as_str)).last().unwrap_or(symbol)
+    }
+
+    /// The symbols of the functions that outlining makes.
+    pub fn shared_functions(&self) -> impl Iterator<Item = &str> {
+        self.survey.winners().iter().map(shared_symbol)
+    }
+
+    /// Each function that has given up code, with a function that has it now.
+    pub fn moves(&self) -> impl Iterator<Item = Move<'_>> {
+        let survey = &self.survey;
+        let outlined = survey.winners().iter().flat_map(move |winner| {
+            let hosts = winner.with_fate(Fate::Outlined).map(|it| symbol(survey.document(), survey.window(it).body.global));
+            hosts.map(move |from| Move { from, to: self.home_of(shared_symbol(winner)) })
+        });
+        outlined.chain(self.merged_into.keys().map(|from| Move { from: from.clone(), to: self.home_of(from) }))
+    }
+}
+
+/// Code that has changed its function, by their symbols.
+pub struct Move<'a> {
+    pub from: String,
+    pub to: &'a str,
+}
+
+/// The result, and the parts that were dropped from it.
+fn apply(transform: &dyn Transform) -> (Document, Vec<usize>) {
+    let applied = transform::run(transform, &Progress::default(), &mut Trace::off());
+    let Applied { document, dropped, .. } = applied.expect("nothing cancels it");
+    (document, dropped.iter().map(|dropped| dropped.part).collect())
+}
+
+fn symbol(document: &Document, global: Global) -> String {
+    unescaped_text(document.pool.stem(document.name(global)))
+}
+
+fn shared_symbol(winner: &Finding) -> &str {
+    winner.merge.as_ref().and_then(|merge| merge.name.as_deref()).unwrap_or_default()
+}
