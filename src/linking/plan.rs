@@ -55,11 +55,13 @@ impl Plan {
         (!self.survey.winners().is_empty() || !self.merged_into.is_empty()).then_some(document)
     }
 
-    /// Leaves the functions with these symbols whole.
+    /// Keeps the functions with these symbols from being merged, and those that are not merged from being outlined.
     pub fn spare(&mut self, symbols: &BTreeSet<String>) {
-        self.merged_into.retain(|function, _| !symbols.contains(function));
+        let (merged, outlined): (BTreeSet<_>, BTreeSet<_>) = symbols.iter().partition(|&it| self.merged_into.contains_key(it));
+        let homes = BTreeSet::from_iter(merged.into_iter().flat_map(|it| self.homes(it).skip(1)).map(String::from));
+        self.merged_into.retain(|_, home| !homes.contains(home));
         let document = self.survey.document();
-        let functions = document.definitions().filter(|&global| symbols.contains(&symbol(document, global)));
+        let functions = document.definitions().filter(|&global| outlined.contains(&symbol(document, global)));
         self.survey.spare(&functions.collect());
     }
 
@@ -69,7 +71,12 @@ impl Plan {
 
     /// The symbol of the function that has the code of this one now.
     pub fn home_of<'a>(&'a self, symbol: &'a str) -> &'a str {
-        std::iter::successors(Some(symbol), |&it| self.merged_into.get(it).map(String::as_str)).last().unwrap_or(symbol)
+        self.homes(symbol).last().unwrap_or(symbol)
+    }
+
+    /// The symbol, and then that of each merged function that its code has gone into.
+    fn homes<'a>(&'a self, symbol: &'a str) -> impl Iterator<Item = &'a str> {
+        std::iter::successors(Some(symbol), |&it| self.merged_into.get(it).map(String::as_str))
     }
 
     /// The symbols of the functions that outlining makes.

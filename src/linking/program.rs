@@ -11,7 +11,7 @@ use super::plan::Plan;
 use crate::toolchain::{Cancel, Invocation, Release, RunError, Tool};
 
 /// Each attempt runs the code generator on the whole program.
-const MOST_ATTEMPTS: usize = 5;
+const MOST_ATTEMPTS: usize = 6;
 
 /// A build that can be finished with another module in the place of its own.
 pub trait Relink {

@@ -5,6 +5,7 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::SIDES;
 use super::alignment::{Alignment, Row};
@@ -26,6 +27,20 @@ pub struct Merged {
     pub copies: [SecondaryMap<Inst, Option<Inst>>; 2],
     /// For each of its blocks: the block of each function that its end lies in.
     pub origins: SecondaryMap<Block, [Option<Block>; 2]>,
+}
+
+impl Merged {
+    /// Where each function goes from `block`, if that ends in a branch on the flag.
+    pub fn fork(&self, block: Block) -> Option<[Block; 2]> {
+        let branch = self.function.terminator(block).filter(|&branch| self.sources[branch] == [None; 2])?;
+        let [_, Value::Block(first), Value::Block(second)] = *self.function[branch].operands else { return None };
+        Some([first, second])
+    }
+
+    /// Where the function of this `side` may go from `block`.
+    pub fn successors(&self, side: usize, block: Block) -> SmallVec<[Block; 2]> {
+        self.fork(block).map_or_else(|| self.function.successors(block).collect(), |ways| smallvec![ways[side]])
+    }
 }
 
 struct Builder<'a> {
@@ -56,7 +71,8 @@ pub fn build(
     alignment.rows.iter().for_each(|&row| builder.declare_label(row));
     builder.allocas();
     alignment.rows.iter().for_each(|&row| builder.row(row));
-    builder.skip_empty_blocks();
+    if super::tune("ends", 1.0) > 0.0 { super::lifetimes::end_at_forks(&mut builder.merged); }
+builder.skip_empty_blocks();
     builder.merged
 }
 

@@ -3,7 +3,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
-use crate::analysis::{is_hint, marker};
+use crate::analysis::{Marker, is_hint, marker};
 use crate::cost::{Bytes, Item, Lowering, TargetCosts};
 use crate::ir::{Block, Function, Inst, InstData, Op, Value};
 use crate::legality::TailRole;
@@ -40,7 +40,7 @@ pub struct Listing<'a> {
     pub body: &'a Body,
     pub entries: Vec<Entry>,
     pub allocas: Vec<Inst>,
-    /// The allocas that have lifetime markers, all of which are among those of the entries.
+    /// The allocas whose lifetime a marker starts, and all of whose markers are among those of the entries.
     pub marked: EntitySet<Inst>,
     /// The estimate of the whole function.
     pub size: Bytes,
@@ -146,9 +146,9 @@ fn marked_allocas(function: &Function) -> EntitySet<Inst> {
     let (mut marked, mut cast) = (EntitySet::new(), Vec::new());
     for inst in function.all_insts() {
         match (marked_local(function, inst), marker(function.pool(), &function[inst])) {
-            (Some(local), _) => _ = marked.insert(local),
+            (Some(local), Some((Marker::Start, _))) => _ = marked.insert(local),
             (None, Some((_, pointer))) => cast.extend(crate::analysis::strip_casts(function, pointer).inst()),
-            (None, None) => {}
+            _ => {}
         }
     }
     cast.into_iter().for_each(|local| _ = marked.remove(local));

@@ -19,7 +19,7 @@
 //! | The few that each is most like | `ranking` |
 //! | Which instructions of a pair become one | `alignment` |
 //! | Which parameters and locals do | `signature`, `locals` |
-//! | The merged function | `blocks`, `operands`, `ssa` |
+//! | The merged function | `blocks`, `lifetimes`, `operands`, `ssa` |
 //! | Whether each original becomes a thunk or goes away | `callers` |
 //! | What that saves, and which pairs win | `estimate`, `plan` |
 //!
@@ -45,6 +45,7 @@ mod eligibility;
 mod estimate;
 mod explain;
 mod fate;
+mod lifetimes;
 mod listing;
 mod locals;
 mod narration;

@@ -41,17 +41,11 @@ pub fn poison(function: &Function, ty: Type) -> Value {
 }
 
 impl Repair {
-    pub fn new(Merged { function, sources, .. }: &Merged) -> Self {
-        let fork = |block: Block| {
-            let branch = function.terminator(block).filter(|&branch| sources[branch] == [None; 2])?;
-            let [_, Value::Block(first), Value::Block(second)] = *function[branch].operands else { return None };
-            Some((block, [first, second]))
-        };
-        let (cfg, forks) = (Cfg::of(function), function.blocks().filter_map(fork).collect::<FxHashMap<_, _>>());
+    pub fn new(merged @ Merged { function, .. }: &Merged) -> Self {
+        let (cfg, forks) = (Cfg::of(function), function.blocks().filter_map(|it| Some((it, merged.fork(it)?))).collect());
         let own_dominators = SIDES.map(|side| {
-            let targets = |from| forks.get(&from).map_or(cfg.successors(from), |ways| &ways[side..=side]);
-            let edges = function.blocks().flat_map(|from| targets(from).iter().map(move |&to| (from, to)));
-            Dominators::of(&Cfg::of_edges(function.entry(), function.block_capacity(), &Vec::from_iter(edges)))
+            let edges = function.blocks().flat_map(|from| merged.successors(side, from).into_iter().map(move |to| (from, to)));
+Dominators::of(&Cfg::of_edges(function.entry(), function.block_capacity(), &Vec::from_iter(edges)))
         });
         Self { dominators: Dominators::of(&cfg), cfg, own_dominators, forks, known: FxHashMap::default(), phis: Vec::new() }
     }
