@@ -5,9 +5,11 @@ declare ptr @find(ptr, ptr)
 declare void @lock(ptr)
 declare void @unlock(ptr)
 declare void @flush(ptr, i32)
+declare void @stamp(ptr, ptr, ptr)
 declare void @notify(ptr, ptr, i32)
 declare void @report(ptr, ptr, i32)
 
+@clock = external global i64
 @missing = constant [14 x i8] c"no such entry\00"
 
 define i32 @enable(ptr %table, ptr %name) minsize nounwind {
@@ -23,6 +25,7 @@ found:
   %flags = load i32, ptr %item
   %changed = or i32 %flags, 4
   store i32 %changed, ptr %item
+  call void @stamp(ptr %item, ptr @clock, ptr %name)
   call void @notify(ptr %table, ptr %item, i32 1)
   br label %done
 done:
@@ -45,6 +48,7 @@ found:
   call void @flush(ptr %item, i32 %flags)
   %changed = and i32 %flags, -5
   store i32 %changed, ptr %item
+  call void @stamp(ptr %item, ptr @clock, ptr %name)
   call void @notify(ptr %table, ptr %item, i32 0)
   br label %done
 done:

@@ -65,6 +65,8 @@ pub struct Pressure {
     pub across_calls_above: Option<u8>,
     /// The same for this instruction and all below.
     pub across_calls_below: Option<u8>,
+    /// The most phis that one block of the function has.
+    pub most_phis: u8,
     /// Whether the instruction is a `ret`, so that nothing has to outlive a call just before it.
     pub is_return: bool,
 }
@@ -217,11 +219,13 @@ impl<'a> Liveness<'a> {
                 }
             }
         }
+        let runs_of_phis = insts.split(|&inst| !function[inst].op.is_phi());
+        let most_phis = runs_of_phis.map(|phis| phis.len().min(255) as u8).max().unwrap_or(0);
         let mut counts = [0; 3];
         let accumulate = |change: &[i32; 3]| {
             counts = std::array::from_fn(|kind| counts[kind] + change[kind]);
             let [live, caller_saved, floats] = counts.map(|count| count.min(255) as u8);
-            Pressure { live, caller_saved, floats, ..Pressure::default() }
+            Pressure { live, caller_saved, floats, most_phis, ..Pressure::default() }
         };
         let mut pressures: Vec<_> = changes[..=insts.len()].iter().map(accumulate).collect();
         let across = |pressures: &[Pressure], index: usize| {

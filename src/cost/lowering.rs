@@ -189,7 +189,7 @@ impl<'a> Lowering<'a> {
         let mut arguments = data.arguments(pool);
         if let Some(name) = data.intrinsic(pool) {
             if !name.starts_with("mem") || arguments.len() < 3 {
-                return add(Item::Intrinsic);
+                return intrinsic_items(name, arguments).iter().copied().for_each(add);
             }
             arguments = &arguments[..3];
             if !self.liveness.usage(inst.into()).is_call {
@@ -284,5 +284,17 @@ impl<'a> Lowering<'a> {
             (Op::Br, _) => add(Item::Branch),
             _ => data.targets().for_each(|_| add(Item::Case)),
         }
+    }
+}
+
+/// The items of an intrinsic, by its name after `llvm.`.
+fn intrinsic_items(name: &str, arguments: &[Value]) -> &'static [Item] {
+    match (name.split('.').next(), arguments) {
+        (Some("fshl" | "fshr"), [high, low, _]) if high == low => &[Item::Rotation],
+        (Some("bswap"), _) => &[Item::Rotation],
+        (Some("smax" | "smin" | "umax" | "umin"), _) => &[Item::Compare, Item::Select],
+        (Some("fmuladd"), _) => &[Item::Float, Item::Float],
+        (Some("fabs"), _) => &[Item::Float],
+        _ => &[Item::Intrinsic],
     }
 }

@@ -141,7 +141,7 @@ const WASM: TargetCosts = TargetCosts {
 
 impl TargetCosts {
     pub fn of(target: &Target) -> Self {
-        let mut this = match target.instruction_set {
+        match target.instruction_set {
             Some(InstructionSet::X86_64) => X86_64,
             Some(InstructionSet::AArch64) => AARCH64,
             Some(InstructionSet::Thumb1) => THUMB_1,
@@ -149,26 +149,7 @@ impl TargetCosts {
             Some(InstructionSet::RiscV) => TargetCosts { word_bits: target.word_bits, ..RISC_V },
             Some(InstructionSet::Wasm) => WASM,
             None => Self::cautious(),
-        };
-        //TEMP
-        for (name, value) in
-            std::env::var("IRX_COSTS").unwrap_or_default().split(',').filter_map(|it| it.split_once('='))
-        {
-            let number: f32 = value.parse().unwrap();
-            match name {
-                "call_margin" => this.call_margin = Bytes::new(number),
-                "group_margin" => this.group_margin = Bytes::new(number),
-                "most_results" => this.most_results = number as usize,
-                "argument_registers" => this.argument_registers = number as usize,
-                _ => {
-                    if let Some(item) = Item::VARIANTS.iter().position(|&it| <&str>::from(it) == name) {
-                        this.items[item] = Bytes::new(number)
-                    }
-                }
-            }
         }
-        //END
-        this
     }
 
     /// For a target that was not measured: instructions are as small as on any that was, and calls as large.
@@ -254,138 +235,143 @@ macro_rules! items {
 // Average bytes on x86-64, AArch64, Thumb-1, Thumb-2, RISC-V and WebAssembly.
 items! {
     Instruction {
-        Call = 6.4, 2.6, 4.0, 4.0, 4.0, 6.0;
-        IndirectCall = 1.0, 2.6, 2.0, 2.0, 2.0, 11.0;
-        Variadic = 2.8, 0.0, 0.0, 0.0, 0.0, 6.0;
+        Call = 6.4, 3.7, 3.0, 3.6, 2.6, 6.9;
+        IndirectCall = 1.0, 4.7, 2.4, 2.3, 2.4, 10.4;
+        Variadic = 2.8, 0.0, 0.0, 0.0, 0.0, 13.2;
         /// A result that must be moved, to outlive a later call.
-        KeptResult = 3.3, 3.3, 2.0, 2.0, 2.0, 1.0;
-        ArgumentTemporary = 0.4, 0.3, 0.2, 0.2, 0.2, 0.0;
-        ArgumentRegister = 1.5, 1.5, 1.3, 1.2, 1.3, 0.0;
-        ArgumentAlloca = 3.5, 4.0, 2.0, 2.3, 2.2, 3.0;
-        ArgumentZero = 1.8, 2.5, 2.0, 1.8, 1.8, 2.0;
-        ArgumentSmall = 8.7, 4.1, 2.0, 2.0, 2.3, 2.0;
-        ArgumentWide = 6.4, 4.2, 4.0, 3.5, 4.0, 3.5;
-        ArgumentGlobal = 8.5, 7.6, 5.5, 5.5, 7.5, 6.0;
+        KeptResult = 3.3, 4.5, 2.1, 2.0, 2.0, 1.0;
+        ArgumentTemporary = 0.4, 0.7, 0.2, 0.2, 0.2, 0.1;
+        ArgumentRegister = 1.5, 1.8, 1.0, 1.2, 0.4, 0.1;
+        ArgumentAlloca = 3.5, 5.0, 1.9, 2.0, 2.0, 3.0;
+        ArgumentZero = 1.8, 4.0, 2.5, 1.9, 2.0, 2.2;
+        ArgumentSmall = 8.7, 6.1, 1.9, 1.7, 2.4, 2.0;
+        ArgumentWide = 6.4, 5.2, 4.5, 3.8, 4.4, 3.5;
+        ArgumentGlobal = 8.5, 5.0, 4.0, 3.7, 4.7, 5.8;
         /// An argument beyond those that go in registers.
-        ArgumentOnStack = 6.3, 1.8, 2.5, 2.0, 2.0, 0.0;
-        Intrinsic = 8.6, 6.0, 7.0, 6.0, 8.0, 6.0;
+        ArgumentOnStack = 6.3, 2.1, 2.2, 1.8, 1.8, 0.0;
+        Intrinsic = 8.6, 6.7, 8.0, 5.7, 12.3, 5.5;
+        /// A rotation, or a swap of bytes.
+        Rotation = 3.6, 3.0, 4.0, 3.0, 9.0, 3.0;
         /// One move of a `memcpy` that is no call.
-        Copy = 9.1, 5.6, 4.0, 4.5, 5.0, 10.0;
+        Copy = 9.1, 6.7, 2.7, 2.6, 4.5, 8.5;
         /// The same for `memset`.
-        Fill = 4.3, 3.9, 2.5, 3.0, 3.0, 7.0;
-        Load = 1.6, 3.2, 2.0, 2.2, 2.2, 3.0;
-        Store = 2.2, 3.1, 2.0, 2.2, 2.2, 3.0;
-        Atomic = 3.2, 12.0, 6.0, 10.0, 4.0, 4.0;
+        Fill = 4.3, 4.1, 2.3, 2.6, 2.9, 6.8;
+        Load = 1.6, 3.8, 1.2, 1.6, 1.4, 3.4;
+        Store = 2.2, 3.6, 1.1, 1.6, 1.3, 3.4;
+        Atomic = 3.2, 14.1, 5.6, 8.8, 4.0, 4.3;
         /// An access of 8 or 16 bits.
-        NarrowAccess = 0.1, 0.1, 0.5, 0.8, 1.8, 0.0;
+        NarrowAccess = 0.1, 0.0, 0.3, 0.3, 1.5, 0.0;
         /// An access of a pointer or of 64 bits.
-        Prefix = 0.5, 0.0, 0.0, 0.0, 0.0, 0.0;
-        WideAccess = 2.8, 0.1, 2.0, 2.0, 3.0, 0.0;
-        StoredZero = 1.4, 0.0, 1.3, 1.2, 0.5, 2.0;
-        StoredNumber = 2.4, 3.0, 2.5, 2.3, 2.7, 2.5;
-        StoredAddress = 3.5, 6.0, 5.0, 5.0, 6.0, 6.0;
-        Address = 2.6, 1.1, 2.0, 2.0, 2.0, 2.0;
-        Indexed = 2.8, 1.1, 2.0, 1.5, 3.0, 3.0;
+        Prefix = 0.5, 0.1, 0.0, 0.0, 0.0, 0.0;
+        WideAccess = 2.8, 0.1, 2.1, 2.2, 2.9, 0.0;
+        StoredZero = 1.4, 0.0, 1.0, 0.7, 0.5, 1.4;
+        StoredNumber = 2.4, 2.8, 2.5, 2.2, 2.9, 2.4;
+        StoredAddress = 3.5, 9.4, 4.9, 4.8, 5.9, 6.1;
+        Address = 2.6, 1.4, 3.6, 1.8, 5.0, 1.7;
+        Indexed = 2.8, 1.3, 2.9, 2.0, 3.3, 3.6;
         /// A multiplication for a stride that no addressing mode has.
-        Scaling = 4.0, 3.1, 4.0, 3.0, 5.0, 2.0;
-        NearOffset = 0.3, 0.1, 0.2, 0.2, 0.2, 0.3;
-        FarOffset = 3.9, 0.6, 2.5, 1.6, 1.7, 1.3;
+        Scaling = 4.0, 4.6, 4.1, 3.1, 4.9, 2.3;
+        NearOffset = 0.3, 0.1, 0.0, 0.1, 0.1, 0.3;
+        FarOffset = 3.9, 0.9, 1.3, 1.4, 1.3, 1.1;
         /// What comes on top of that, for an offset that no addressing mode holds.
-        HugeOffset = 0.0, 3.0, 3.0, 4.0, 4.0, 1.0;
-        InAlloca = 2.3, 0.1, 0.0, 0.1, 0.1, 0.0;
-        InGlobal = 3.7, 2.8, 4.0, 4.0, 5.0, 6.0;
-        Compare = 3.1, 2.2, 2.0, 2.0, 1.0, 1.0;
-        CompareWithZero = 3.1, 1.0, 1.8, 1.0, 0.2, 0.7;
+        HugeOffset = 0.0, 3.9, 1.5, 2.2, 2.9, 1.0;
+        InAlloca = 2.3, 0.0, 0.0, 0.0, 0.0, 0.0;
+        InGlobal = 3.7, 3.0, 4.3, 3.9, 4.6, 4.9;
+        Compare = 3.1, 2.9, 1.7, 1.5, 1.5, 1.0;
+        CompareWithZero = 3.1, 1.1, 1.2, 0.8, 0.0, 0.6;
         /// A condition that is needed as a value.
-        KeptCondition = 3.5, 2.9, 5.0, 6.0, 3.5, 0.0;
-        Arithmetic = 2.6, 2.9, 2.3, 2.7, 2.6, 1.0;
-        Shift = 6.5, 3.7, 2.5, 3.3, 4.0, 1.0;
-        Division = 8.2, 6.0, 7.0, 4.5, 4.5, 1.0;
-        Logic = 4.0, 3.0, 3.0, 3.0, 2.5, 1.0;
-        ShortImmediate = 1.0, 0.9, 0.2, 0.2, 0.6, 2.0;
-        LongImmediate = 3.0, 0.9, 3.5, 1.5, 2.0, 3.5;
-        HugeImmediate = 6.0, 8.0, 6.0, 6.0, 6.0, 6.0;
-        Select = 5.2, 3.7, 5.0, 4.0, 5.0, 1.0;
-        ChosenConstant = 4.0, 1.9, 1.5, 1.3, 1.5, 2.0;
-        Extension = 0.7, 1.6, 1.5, 1.5, 3.0, 2.5;
+        KeptCondition = 3.5, 4.8, 3.1, 3.9, 3.8, 0.0;
+        Arithmetic = 2.6, 1.6, 1.9, 2.2, 2.4, 1.0;
+        Shift = 6.5, 2.9, 2.8, 3.2, 4.6, 1.0;
+        Division = 8.2, 6.2, 7.3, 3.5, 4.0, 1.0;
+        Logic = 4.0, 4.5, 2.6, 2.5, 2.7, 1.2;
+        ShortImmediate = 1.0, 0.8, 0.2, 0.2, 0.7, 2.7;
+        LongImmediate = 3.0, 1.1, 2.7, 1.6, 1.8, 3.9;
+        HugeImmediate = 6.0, 5.9, 6.3, 4.0, 5.9, 6.7;
+        Select = 5.2, 4.9, 5.1, 3.6, 5.1, 1.3;
+        ChosenConstant = 4.0, 2.3, 1.4, 1.1, 1.4, 2.5;
+        Extension = 0.7, 2.1, 0.7, 0.9, 1.8, 2.5;
         ExtendedLoad = 0.8, 0.0, 0.0, 0.0, 0.0, 0.0;
-        FreeCast = 0.4, 0.4, 0.2, 0.2, 0.2, 0.3;
+        FreeCast = 0.4, 0.7, 0.0, 0.0, 0.2, 0.3;
         /// An operation on an integer that takes two registers.
-        DoubleWord = 4.0, 3.0, 4.0, 3.5, 4.5, 0.0;
+        DoubleWord = 4.0, 3.5, 4.3, 2.4, 3.9, 0.0;
         /// An operand that was not made just for this use. A stack machine must fetch it.
-        RegisterOperand = 0.0, 0.0, 0.3, 0.1, 0.1, 2.0;
+        RegisterOperand = 0.0, 0.3, 0.4, 0.2, 0.4, 1.5;
         /// A result that is not used up at once.
-        KeptValue = 0.0, 0.0, 0.5, 0.3, 0.2, 1.0;
-        Float = 4.2, 4.1, 8.0, 8.0, 8.0, 1.5;
-        Vector = 6.5, 5.1, 8.0, 8.0, 8.0, 3.0;
-        Other = 3.0, 4.0, 3.0, 3.0, 3.0, 2.0;
-        Branch = 5.4, 5.8, 2.6, 2.6, 3.3, 4.5;
-        Jump = 1.5, 2.0, 1.3, 1.3, 1.3, 2.0;
-        FallThrough = 1.3, 0.4, 0.3, 0.3, 0.3, 0.5;
-        Case = 3.6, 5.6, 3.5, 3.0, 5.0, 4.0;
-        PhiMove = 0.5, 0.3, 0.6, 0.4, 0.5, 0.8;
-        PhiConstant = 1.9, 2.9, 2.0, 1.8, 1.8, 3.5;
+        KeptValue = 0.0, 0.0, 0.2, 0.3, 0.0, 0.6;
+        Float = 4.2, 4.6, 9.8, 10.1, 10.3, 1.8;
+        Vector = 6.5, 6.2, 7.5, 7.1, 7.8, 3.3;
+        Other = 3.0, 4.7, 2.8, 2.6, 3.0, 2.1;
+        Branch = 5.4, 5.7, 3.3, 2.8, 3.9, 6.1;
+        Jump = 1.5, 2.3, 1.2, 1.3, 1.3, 2.7;
+        FallThrough = 1.3, 0.7, 0.3, 0.3, 0.3, 0.8;
+        Case = 3.6, 3.3, 1.7, 1.8, 2.3, 4.2;
+        PhiMove = 0.5, 0.6, 1.6, 0.5, 1.8, 0.5;
+        PhiConstant = 1.9, 4.4, 2.1, 2.6, 1.9, 5.3;
     }
     Call {
-        NewCall = 7.0, 5.8, 4.5, 4.5, 4.5, 6.0;
+        NewCall = 7.0, 9.8, 8.7, 5.8, 11.2, 7.6;
     }
     Arguments {
-        PassTemporary = 0.9, 0.5, 0.4, 0.4, 0.4, 0.2;
-        PassRegister = 1.8, 3.5, 1.7, 1.8, 1.8, 2.0;
-        PassCondition = 4.8, 4.0, 5.0, 6.0, 3.5, 0.5;
-        PassFolded = 7.9, 3.8, 3.0, 3.0, 3.5, 4.5;
-        PassAlloca = 4.7, 4.8, 2.0, 2.3, 2.3, 4.5;
-        PassZero = 1.6, 3.6, 2.0, 2.0, 2.0, 2.0;
-        PassSmall = 7.5, 3.4, 2.0, 2.0, 2.3, 2.0;
-        PassWide = 5.5, 4.2, 4.0, 3.5, 4.0, 3.5;
-        PassGlobal = 7.1, 7.6, 5.5, 5.5, 7.5, 6.0;
+        PassTemporary = 0.9, 0.1, 0.2, 0.3, 0.2, 0.1;
+        PassRegister = 1.8, 1.5, 0.6, 1.5, 0.6, 1.4;
+        PassCondition = 4.8, 2.6, 2.8, 4.4, 1.8, 0.4;
+        PassFolded = 7.9, 2.5, 1.7, 2.0, 2.0, 3.8;
+        PassAlloca = 4.7, 4.3, 1.4, 2.1, 1.2, 4.8;
+        PassZero = 1.6, 2.4, 1.2, 1.5, 0.9, 1.9;
+        PassSmall = 7.5, 1.9, 1.1, 1.2, 1.1, 1.9;
+        PassWide = 5.5, 3.2, 2.2, 2.4, 1.6, 3.2;
+        PassGlobal = 7.1, 4.7, 2.9, 3.6, 2.9, 4.6;
         /// An argument beyond those that go in registers.
-        PassOnStack = 5.0, 4.1, 3.0, 3.0, 3.0, 0.0;
+        PassOnStack = 5.0, 2.4, 1.2, 2.0, 1.5, 0.0;
     }
     Results {
-        ReturnValue = 1.2, 4.6, 1.5, 1.8, 1.8, 1.5;
+        ReturnValue = 1.2, 4.7, 1.8, 1.4, 2.7, 1.0;
         /// The result of a call, which is in the right register already.
-        ReturnResult = 0.2, 0.2, 0.2, 0.2, 0.2, 0.2;
-        ReturnFolded = 5.8, 3.3, 2.5, 2.5, 3.0, 3.0;
-        ReturnCondition = 1.8, 2.1, 2.0, 2.0, 1.0, 0.5;
+        ReturnResult = 0.2, 0.3, 0.2, 0.2, 0.2, 0.2;
+        ReturnFolded = 5.8, 2.9, 3.0, 2.3, 4.4, 2.1;
+        ReturnCondition = 1.8, 2.2, 2.8, 2.0, 1.9, 0.5;
     }
     Exits {
         /// The test for each exit after the first.
-        Dispatch = 9.6, 5.1, 4.5, 4.0, 4.0, 5.0;
+        Dispatch = 9.6, 11.5, 6.9, 4.3, 6.0, 9.1;
         /// The jump to an only exit.
-        ExitJump = 3.2, 3.8, 1.5, 1.5, 1.5, 1.5;
+        ExitJump = 3.2, 5.3, 1.6, 1.3, 1.7, 1.9;
     }
     MachineOutliner {
         /// Of each 8 bytes of a repeat, what the machine outliner would have saved anyway, for each doubling of its places.
-        MachineOutlined = 0.0, 0.1, 0.1, 0.1, 0.1, 0.0;
+        MachineOutlined = 0.0, 0.1, 0.0, 0.0, 0.0, 0.0;
     }
     SavedRegisters {
         /// A value in a caller-saved register that must now outlive a call.
-        LiveAcross = 2.9, 4.1, 2.0, 2.0, 2.3, 0.0;
+        LiveAcross = 2.9, 4.4, 0.0, 0.8, 0.0, 0.0;
         /// The same for a float or a vector, which goes to the stack.
-        FloatLiveAcross = 10.0, 5.0, 2.0, 3.0, 3.0, 0.0;
+        FloatLiveAcross = 10.0, 5.1, 0.6, 1.5, 0.3, 0.0;
         /// A live value beyond those that the callee-saved registers hold.
-        Spill = 1.5, 1.5, 1.0, 1.3, 1.0, 0.0;
+        Spill = 1.5, 1.4, 0.0, 0.2, 0.0, 0.0;
+        /// A phi beyond twice the number of registers, in one block of the function, as a resumable state machine has them.
+        /// A new call makes the allocator place those values otherwise on its edges, and move them back between stack slots.
+        Shuffle = 4.0, 2.0, 0.0, 0.0, 0.0, 0.0;
         /// The first call in a function that had none.
-        LostLeaf = 5.0, 12.0, 2.0, 3.0, 8.0, 0.0;
+        LostLeaf = 5.0, 4.8, 0.7, 1.5, 0.9, 0.0;
         /// One more callee-saved register that the function must save, with its unwind entries.
-        CalleeSaved = 7.8, 7.5, 0.5, 0.5, 4.0, 0.0;
+        CalleeSaved = 7.8, 10.5, 0.4, 0.3, 0.0, 0.0;
         /// A call where there was none, so that registers are disturbed which were left alone.
-        Clobber = 0.3, 1.0, 0.5, 0.7, 0.7, 0.0;
+        Clobber = 0.3, 0.9, 0.2, 0.5, 0.1, 0.0;
         /// `Clobber`, `Spill` and `LostLeaf` for the call of a `preserve_mostcc` function.
-        PreserveMostCall = 1.0, 0.9, 0.0, 0.0, 0.0, 0.0;
+        PreserveMostCall = 1.0, 1.2, 0.0, 0.0, 0.0, 0.0;
         PreserveMostSpill = 0.3, 0.0, 0.0, 0.0, 0.0, 0.0;
-        PreserveMostLostLeaf = 5.0, 16.0, 0.0, 0.0, 0.0, 0.0;
+        PreserveMostLostLeaf = 5.0, 19.9, 0.0, 0.0, 0.0, 0.0;
     }
     SharedFunction {
         /// Its return, its padding and its unwind entry.
-        Function = 15.9, 20.3, 3.0, 3.0, 2.5, 8.0;
+        Function = 15.9, 26.1, 2.0, 1.8, 0.8, 3.3;
         /// The frame that it needs if it goes on after a call.
-        Frame = 6.4, 22.0, 2.5, 2.5, 8.0, 0.0;
-        SharedCalleeSaved = 10.6, 8.9, 2.0, 2.0, 6.0, 0.0;
-        SharedResult = 2.7, 2.3, 1.5, 1.5, 1.5, 0.5;
-        SharedExit = 4.0, 6.6, 4.0, 4.0, 4.0, 3.0;
+        Frame = 6.4, 8.4, 1.3, 1.2, 1.6, 0.0;
+        SharedCalleeSaved = 10.6, 11.7, 1.0, 1.6, 2.4, 0.0;
+        SharedResult = 2.7, 2.1, 1.3, 1.1, 0.8, 0.2;
+        SharedExit = 4.0, 7.3, 3.0, 2.8, 2.2, 1.7;
         /// A register that it saves for its callers.
-        PreserveMostSaved = 9.0, 4.0, 0.0, 0.0, 0.0, 0.0;
+        PreserveMostSaved = 9.0, 1.9, 0.0, 0.0, 0.0, 0.0;
     }
 }

@@ -35,9 +35,12 @@ impl Plan {
         let mut merged_into = BTreeMap::new();
         for _ in 0..MERGING_ROUNDS {
             let input = Document::open(document.to_bytes());
-            let mut merging = Merging::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
+            let mut merging =
+                Merging::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
             let is_new = |pair: &merging::FunctionPair| {
-                pair.functions.iter().any(|&it| self.merged_into.get(&symbol(&input, it)) != Some(&merging.name_for(pair)))
+                pair.functions
+                    .iter()
+                    .any(|&it| self.merged_into.get(&symbol(&input, it)) != Some(&merging.name_for(pair)))
             };
             let new = merging.winners().iter().enumerate().filter(|(_, pair)| self.is_fixed && is_new(pair));
             merging.withdraw(&Vec::from_iter(new.map(|(index, _)| index)), merging::Fate::Spared);
@@ -57,7 +60,8 @@ impl Plan {
 
     /// Keeps the functions with these symbols from being merged, and those that are not merged from being outlined.
     pub fn spare(&mut self, symbols: &BTreeSet<String>) {
-        let (merged, outlined): (BTreeSet<_>, BTreeSet<_>) = symbols.iter().partition(|&it| self.merged_into.contains_key(it));
+        let (merged, outlined): (BTreeSet<_>, BTreeSet<_>) =
+            symbols.iter().partition(|&it| self.merged_into.contains_key(it));
         let homes = BTreeSet::from_iter(merged.into_iter().flat_map(|it| self.homes(it).skip(1)).map(String::from));
         self.merged_into.retain(|_, home| !homes.contains(home));
         let document = self.survey.document();
@@ -88,7 +92,8 @@ impl Plan {
     pub fn moves(&self) -> impl Iterator<Item = Move<'_>> {
         let survey = &self.survey;
         let outlined = survey.winners().iter().flat_map(move |winner| {
-            let hosts = winner.with_fate(Fate::Outlined).map(|it| symbol(survey.document(), survey.window(it).body.global));
+            let hosts =
+                winner.with_fate(Fate::Outlined).map(|it| symbol(survey.document(), survey.window(it).body.global));
             hosts.map(move |from| Move { from, to: self.home_of(shared_symbol(winner)) })
         });
         outlined.chain(self.merged_into.keys().map(|from| Move { from: from.clone(), to: self.home_of(from) }))

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::checks::{self, Linked, StackGrowth};
 use super::outcome::{Outlined, WhyPlain};
+use super::plan::Plan;
 use crate::outline::{Options, Survey};
 use crate::syntax::Document;
-use super::plan::Plan;
 use crate::toolchain::{Cancel, Invocation, Release, RunError, Tool};
 
 /// Each attempt runs the code generator on the whole program.
@@ -42,7 +42,7 @@ pub fn options_for<'a>(options: &Options, release: u32, arguments: impl Iterator
     // They may be those of a compiler's driver, with several in one `-Wl,`.
     let words = Vec::from_iter(arguments.flat_map(|argument| argument.split([',', '='])));
     let mode = words.windows(2).rfind(|two| matches!(two[0], "--icf" | "-icf")).map(|two| two[1]);
-    Options { icf: mode == Some("all"), llvm_release: Some(release), ..options.clone() }
+    Options { icf: matches!(mode, Some("all" | "safe")), llvm_release: Some(release), ..options.clone() }
 }
 
 /// A program that has been outlined and linked once.
@@ -66,9 +66,6 @@ impl Program {
             for attempts in 1.. {
                 checks::compare(plain, &linked)?;
                 let harmed = checks::harmed_functions(&plan, plain, &linked);
-                //TEMP
-                if std::env::var_os("IRX_DEBUG").is_some() { eprintln!("harm: {:?} of {} pairs", harmed.iter().map(|it| (it, plan.home_of(it) != it, plain.frames.of(it), linked.frames.of(plan.home_of(it)))).collect::<Vec<_>>(), plan.merged_pairs()); }
-                //END
                 if harmed.is_empty() {
                     break;
                 } else if attempts == MOST_ATTEMPTS {

@@ -62,7 +62,7 @@ impl Aligner<'_> {
     /// None if the two have too little in common.
     pub fn align(self, least_score: Bytes) -> Option<(Alignment, Locals)> {
         let mut last = None::<(Alignment, Locals)>;
-        for _ in 0..super::tune("rounds", ROUNDS as f32) as usize {
+        for _ in 0..ROUNDS {
             let (matches, score) = self.best_matches(last.as_ref());
             let alignment = (score > least_score).then(|| self.settle(matches))?;
             let locals = Locals::pair(self.listings, &alignment);
@@ -75,7 +75,7 @@ impl Aligner<'_> {
     fn best_matches(self, last: Option<&(Alignment, Locals)>) -> (Vec<[usize; 2]>, Bytes) {
         let [first, second] = self.listings.map(|listing| &listing.entries);
         let gap = self.costs.total([(Item::CompareWithZero, 1), (Item::Branch, 1), (Item::Jump, 1)]);
-        let gap = gap.scaled(Bytes::new(super::tune("gap", 1.0)), Bytes::new(1.0));
+
         let tokens: Vec<_> = second.iter().map(|entry| entry.token).collect();
         let mut ways = vec![Way::empty(); first.len() * second.len()];
         let nothing = Cell { matched: IMPOSSIBLE, in_gap: IMPOSSIBLE };
@@ -123,10 +123,7 @@ impl Aligner<'_> {
         }
         let choices =
             first.operands.iter().zip(&second.operands).map(|(&first, &second)| self.choice([first, second], last));
-        Some(
-            size + Bytes::EPSILON
-                - choices.sum::<Bytes>().scaled(Bytes::new(super::tune("choice", 1.0)), Bytes::new(1.0)),
-        )
+        Some(size + Bytes::EPSILON - choices.sum::<Bytes>())
     }
 
     /// What it costs that one operand stands for these two.
@@ -135,7 +132,9 @@ impl Aligner<'_> {
         let costs = self.costs;
         match SIDES.map(|side| self.listings[side].recomputed(values[side])) {
             [None, None] => {}
-            [Some(first), Some(second)] if let Some(bases) = bases_of([first, second]) => return self.choice(bases, last),
+            [Some(first), Some(second)] if let Some(bases) = bases_of([first, second]) => {
+                return self.choice(bases, last);
+            }
             _ => return costs.total([(Item::CompareWithZero, 1), (Item::Select, 1), (Item::ChosenConstant, 2)]),
         }
         let entry = |side: usize| self.listings[side].entry_of(values[side]);

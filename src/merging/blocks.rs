@@ -71,8 +71,8 @@ pub fn build(
     alignment.rows.iter().for_each(|&row| builder.declare_label(row));
     builder.allocas();
     alignment.rows.iter().for_each(|&row| builder.row(row));
-    if super::tune("ends", 1.0) > 0.0 { super::lifetimes::end_at_forks(&mut builder.merged); }
-builder.skip_empty_blocks();
+    super::lifetimes::end_at_forks(&mut builder.merged);
+    builder.skip_empty_blocks();
     builder.merged
 }
 

@@ -62,7 +62,10 @@ fn header_obstacle(context: Context, host: HostRules) -> Option<&'static str> {
             host.facts.effects.intersects(Effects::INSTRUMENTED | Effects::UNKNOWN),
             "is instrumented, or has an unknown attribute",
         ),
-        (others.any(|facts| facts.on_call == OnCall::Direct), "has an attribute that holds only for calls by its own name"),
+        (
+            others.any(|facts| facts.on_call == OnCall::Direct),
+            "has an attribute that holds only for calls by its own name",
+        ),
         (
             !lists().all(|attrs| is_plainly_passed(pool, attrs)),
             "has a parameter that is copied, or passed in a special way",

@@ -9,6 +9,12 @@ use crate::outline::findings::Cost;
 use crate::outline::input::Context;
 use crate::similar::Body;
 
+/// Estimates that win tend to be too high, and more so for a large function that often tests its flag. So a pair must
+/// save these bytes, and one in so many of the merged function's.
+const MARGIN: Bytes = Bytes::new(4.0);
+const MARGIN_PER_TEST: Bytes = Bytes::new(1.0);
+const MARGIN_SHARE: usize = 32;
+
 /// How the callers of one of the two functions reach the merged one.
 #[derive(Clone, Debug)]
 pub enum Entrance {
@@ -60,17 +66,12 @@ pub fn cost(context: Context, costs: &TargetCosts, listings: [&Listing; 2], merg
     let body = Body::new(listings[0].body.global, merged.function.clone().into(), context.tokens);
     let (both, FlagTests { branches, selects }) = (listings[0].size + listings[1].size, FlagTests::of(merged));
     let tests = (branches + selects) as i32;
-    let edges = merged.function.all_insts().filter(|&it| merged.sources[it] == [None; 2] && merged.function[it].op == Op::Phi).count() as i32;
-    let one = size_of_function(context, costs, &body) + costs[Item::CompareWithZero] * tests + Bytes::new(super::tune("phi", 0.0)) * edges;
-    let percent = |bytes: Bytes, percent: f32| bytes.scaled(Bytes::new(percent), Bytes::new(100.0));
-    let margin = Bytes::new(super::tune("margin", 8.0))
-        + Bytes::new(super::tune("test", 1.0)) * tests
-        + percent(one, super::tune("size", 3.0));
+    let one = size_of_function(context, costs, &body) + costs[Item::CompareWithZero] * tests;
+    let margin = MARGIN + MARGIN_PER_TEST * tests + one.divided_by(MARGIN_SHARE);
     let lines = [
         ("the two functions", both),
         ("the merged function, with its tests of the flag", -one),
         ("thunks, and passing the flag", -entrances),
-        ("what the machine outliner saves anyway", -percent((both - one).max(Bytes::ZERO), super::tune("anyway", 0.0))),
         ("a margin for error", -margin),
     ];
     Cost::new((both - one).whole(), lines.map(|(what, bytes)| (what, bytes.whole())))

@@ -71,7 +71,7 @@ impl<'a> Listing<'a> {
                         continue;
                     }
                     _ if function.is_invariant_address(inst) => continue,
-Op::Phi => Token::Phi,
+                    Op::Phi => Token::Phi,
                     _ if is_tail_call(inst) => Token::TailCall(token(inst)),
                     _ => Token::Instruction(token(inst)),
                 };
@@ -168,5 +168,6 @@ fn reached_blocks(function: &Function, ends_block: impl Fn(Inst) -> bool) -> Ent
 /// The pointers of two field addresses, if both add the same offset.
 #[inline]
 pub fn bases_of([first, second]: [&InstData; 2]) -> Option<[Value; 2]> {
-    (first.op == second.op && first.operands[1..] == second.operands[1..]).then(|| [first.operands[0], second.operands[0]])
+    (first.op == second.op && first.operands[1..] == second.operands[1..])
+        .then(|| [first.operands[0], second.operands[0]])
 }

@@ -32,7 +32,8 @@ impl Locals {
             matches().filter_map(|[first, second]| listings[0].data(first).zip(listings[1].data(second)))
         {
             let base = |side: usize, value| listings[side].recomputed(value).map_or(value, |it| it.operands[0]).inst();
-let insts = first.operands.iter().zip(&second.operands).filter_map(|(&a, &b)| Some([base(0, a)?, base(1, b)?]));
+            let insts =
+                first.operands.iter().zip(&second.operands).filter_map(|(&a, &b)| Some([base(0, a)?, base(1, b)?]));
             insts
                 .filter(|it| is_local(0, it[0]) && is_local(1, it[1]))
                 .for_each(|it| *votes.entry(it).or_default() += 1);
@@ -115,7 +116,7 @@ let insts = first.operands.iter().zip(&second.operands).filter_map(|(&a, &b)| So
             (before, others.fold(after, u64::saturating_add))
         };
         let [(first, with_first), (second, with_second)] = SIDES.map(frames);
-        with_first.max(with_second) <= frame_limit(first.min(second)) || super::tune("frames", 1.0) == 0.0
+        with_first.max(with_second) <= frame_limit(first.min(second))
     }
 }
 

@@ -62,11 +62,3 @@ pub use self::plan::{FunctionPair, Merging};
 
 /// The indices of the first function of a pair and of the second, in all that there is one of for each.
 const SIDES: [usize; 2] = [0, 1];
-
-//TEMP
-fn tune(name: &str, usual: f32) -> f32 {
-    static ALL: std::sync::LazyLock<String> =
-        std::sync::LazyLock::new(|| std::env::var("IRX_TUNE").unwrap_or_default());
-    ALL.split(',').filter_map(|it| it.split_once('=')).find(|it| it.0 == name).map_or(usual, |it| it.1.parse().unwrap())
-}
-//END

@@ -7,7 +7,7 @@ use super::blocks::Merged;
 use super::listing::{Listing, bases_of};
 use super::signature::Signature;
 use super::ssa::{Repair, Variable};
-use crate::ir::{Attachments, Block, Inst, Name, InstData, Op, Position, Use, Value};
+use crate::ir::{Attachments, Block, Inst, InstData, Name, Op, Position, Use, Value};
 
 struct Operands<'a> {
     listings: [&'a Listing<'a>; 2],
@@ -66,8 +66,7 @@ impl Operands<'_> {
         let (sources, listings) = (self.merged.sources[inst], self.listings);
         let is_copy = sources != [None; 2] && !matches!(self.merged.function[inst].op, Op::Alloca { .. });
         for index in (0..self.merged.function[inst].operands.len()).filter(|_| is_copy) {
-            let operand =
-                |side: usize| Some(listings[side].function()[sources[side]?].operands[index]);
+            let operand = |side: usize| Some(listings[side].function()[sources[side]?].operands[index]);
             if self.merged.function[inst].operands[index].block().is_none() {
                 let values = self.translate_both(SIDES.map(operand), inst);
                 let value = self.choose(values, inst);
@@ -92,7 +91,10 @@ impl Operands<'_> {
             let ty = self.merged.function[phi].ty;
             let value = *known.entry(from).or_insert_with(|| match values {
                 [None, None] => super::ssa::poison(&self.merged.function, ty),
-                _ => { let values = self.translate_both(values, branch); self.choose(values, branch) }
+                _ => {
+                    let values = self.translate_both(values, branch);
+                    self.choose(values, branch)
+                }
             });
             self.merged.function.edit(phi, |data| data.operands.extend([value, from.into()]));
         }

@@ -164,7 +164,7 @@ impl Planner<'_> {
         let functions = listings.map(Listing::function);
         let signature = Signature::of(functions);
         let is_free = options.costs == Costs::Ignored;
-        let least_score = Bytes::new(if is_free { -1e5 } else { super::tune("least", 0.0) });
+        let least_score = Bytes::new(if is_free { -1e5 } else { 0.0 });
         let (alignment, locals) = Aligner { listings, signature: &signature, costs }.align(least_score)?;
         let header = Signature::header(rules, functions);
         let mut merged = blocks::build(document, header, listings, &signature, &alignment, &locals);

@@ -21,6 +21,9 @@ const NEIGHBOURS: usize = 6;
 /// With how many others a function is aligned.
 const PARTNERS: usize = 3;
 
+/// Two functions are aligned if they have one in this many of all their bytes in common.
+const LEAST_COMMON_SHARE: i32 = 8;
+
 /// An alignment takes this many steps and bytes at most.
 const MOST_CELLS: usize = 1 << 25;
 
@@ -51,15 +54,12 @@ pub fn likely_pairs(listings: &[Listing]) -> Vec<[usize; 2]> {
                 && ours.entries.len() * theirs.entries.len() <= MOST_CELLS;
             // Where most of the two differs, what is left lies scattered.
             let common = common_bytes(&fingerprints[one], &fingerprints[other]);
-            let worth = common * super::tune("common", 6.0) as i32 - ours.size - theirs.size;
+            let worth = common * LEAST_COMMON_SHARE - ours.size - theirs.size;
             (fits && worth > Bytes::ZERO).then_some((Reverse(worth), other))
         };
         let mut ranked: Vec<_> = others.into_iter().filter_map(rank).collect();
         ranked.sort_unstable();
-        ranked
-            .into_iter()
-            .take(super::tune("partners", PARTNERS as f32) as usize)
-            .map(move |(_, other)| [one.min(other), one.max(other)])
+        ranked.into_iter().take(PARTNERS).map(move |(_, other)| [one.min(other), one.max(other)])
     };
     let mut pairs: Vec<_> = neighbours.into_par_iter().enumerate().flat_map_iter(partners).collect();
     pairs.sort_unstable();
@@ -83,7 +83,8 @@ type Bigram = [Token; 2];
 
 /// The bytes of the entries that end each bigram, in the order of the bigrams.
 fn fingerprint(listing: &Listing) -> Vec<(Bigram, Bytes)> {
-    let mut entries: Vec<_> = listing.entries.windows(2).map(|two| ([two[0].token, two[1].token], two[1].size)).collect();
+    let mut entries: Vec<_> =
+        listing.entries.windows(2).map(|two| ([two[0].token, two[1].token], two[1].size)).collect();
     entries.sort_unstable();
     entries.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum())).collect()
 }

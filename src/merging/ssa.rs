@@ -12,7 +12,6 @@
 //! function or by both, and the search on an edge of one function forgets the other's value. So every search ends at a
 //! definition, and two values from the two sides of a gap meet in one phi, with no `select`.
 
-
 use rustc_hash::FxHashMap;
 
 use super::SIDES;
@@ -42,12 +41,21 @@ pub fn poison(function: &Function, ty: Type) -> Value {
 
 impl Repair {
     pub fn new(merged @ Merged { function, .. }: &Merged) -> Self {
-        let (cfg, forks) = (Cfg::of(function), function.blocks().filter_map(|it| Some((it, merged.fork(it)?))).collect());
+        let (cfg, forks) =
+            (Cfg::of(function), function.blocks().filter_map(|it| Some((it, merged.fork(it)?))).collect());
         let own_dominators = SIDES.map(|side| {
-            let edges = function.blocks().flat_map(|from| merged.successors(side, from).into_iter().map(move |to| (from, to)));
-Dominators::of(&Cfg::of_edges(function.entry(), function.block_capacity(), &Vec::from_iter(edges)))
+            let edges =
+                function.blocks().flat_map(|from| merged.successors(side, from).into_iter().map(move |to| (from, to)));
+            Dominators::of(&Cfg::of_edges(function.entry(), function.block_capacity(), &Vec::from_iter(edges)))
         });
-        Self { dominators: Dominators::of(&cfg), cfg, own_dominators, forks, known: FxHashMap::default(), phis: Vec::new() }
+        Self {
+            dominators: Dominators::of(&cfg),
+            cfg,
+            own_dominators,
+            forks,
+            known: FxHashMap::default(),
+            phis: Vec::new(),
+        }
     }
 
     /// Whether the function of this `side` ever takes an edge.
@@ -57,9 +65,12 @@ Dominators::of(&Cfg::of_edges(function.entry(), function.block_capacity(), &Vec:
 
     /// Whether two values can meet in a phi: one is made in a gap, and the other in a gap too or before all code.
     pub fn may_join(&self, function: &Function, values: [Value; 2]) -> bool {
-if values.iter().any(|it| it.inst().is_some_and(|it| function.is_invariant_address(it))) { return false; }
+        if values.iter().any(|it| it.inst().is_some_and(|it| function.is_invariant_address(it))) {
+            return false;
+        }
         let home = |side: usize| values[side].inst().map(|inst| function.block_of(inst));
-        let is_in_gap = |side: usize| home(side).is_some_and(|block| !self.own_dominators[1 - side].is_reachable(block));
+        let is_in_gap =
+            |side: usize| home(side).is_some_and(|block| !self.own_dominators[1 - side].is_reachable(block));
         let is_early =
             |side: usize| values[side].inst().is_none_or(|inst| matches!(function[inst].op, Op::Alloca { .. }));
         SIDES.into_iter().any(is_in_gap) && SIDES.into_iter().all(|side| is_in_gap(side) || is_early(side))
@@ -87,7 +98,11 @@ if values.iter().any(|it| it.inst().is_some_and(|it| function.is_invariant_addre
                     Some(narrowed) => (variable, block) = (narrowed, from),
                     None => break poison(function, ty),
                 },
-                _ if let Some(above) = self.dominators.parent(block).filter(|&it| super::tune("climb", 1.0) > 0.0 && self.is_settled(function, variable, it)) => block = above,
+                _ if let Some(above) =
+                    self.dominators.parent(block).filter(|&it| self.is_settled(function, variable, it)) =>
+                {
+                    block = above
+                }
                 _ => {
                     self.phis.push((function.insert(Position::Start(block), InstData::phi(ty, [])), variable));
                     break self.phis[self.phis.len() - 1].0.into();

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::index::{GlobalKind, ItemKind};
 use super::parser::{Mention, Outcome, Parser};
 use super::{Diagnostic, Document, Global, lexer, likely_meant};
-use crate::ir::{Function, Name, Pointers, Span, Type};
+use crate::ir::{Function, Name, Pointers, Span, Type, unescaped_text};
 
 /// How many undefined names in one item get a suggestion, which costs a search through all names.
 const SUGGESTIONS: usize = 3;
@@ -44,11 +44,21 @@ impl Document {
         errors
     }
 
-    /// How often the file names each global, its own definition included.
+    /// How often the file names each global, its own definition and all assembly included.
     pub(crate) fn global_mentions(&self) -> FxHashMap<Name, usize> {
         let (text, mut counts) = (self.text(), FxHashMap::default());
         for token in lexer::tokens_at(text, memchr::memchr_iter(b'@', text)) {
             *counts.entry(lexer::name(&self.pool, &text[token.start() + 1..token.end()])).or_default() += 1;
+        }
+        for assembly in lexer::find_tokens(text, b"asm").filter_map(|word| string_after(text, word)) {
+            let assembly = unescaped_text(assembly);
+            let words = assembly.split(|it: char| !it.is_alphanumeric() && !"_.$".contains(it));
+            // A symbol may have a prefix, such as Mach-O's `_`, or that of an immediate.
+            for word in
+                words.flat_map(|word| [word, word.trim_start_matches('$'), word.strip_prefix('_').unwrap_or(word)])
+            {
+                counts.entry(self.pool.name(word)).and_modify(|count| *count += 1);
+            }
         }
         counts
     }
@@ -136,4 +146,9 @@ impl Document {
             || self.dialect.pointers == Pointers::Unstated
                 && self.pool.address_space(address) == self.pool.address_space(used)
     }
+}
+
+/// The text of the first string after `word`.
+fn string_after(text: &[u8], word: lexer::Token) -> Option<&[u8]> {
+    text[word.end()..].split(|&byte| byte == b'"').nth(1)
 }

@@ -6,6 +6,7 @@ mod cargo;
 #[path = "../common/mod.rs"]
 mod common;
 mod inputs;
+mod merging;
 mod results;
 mod safety;
 

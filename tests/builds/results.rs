@@ -28,10 +28,8 @@ fn a_failed_link_names_the_users_files_and_leaves_no_binary() {
 #[test]
 fn a_binary_that_would_not_shrink_is_the_plain_one() {
     let Some(project) = Project::new() else { return };
-    // The functions are equal, so folding them saves more than sharing their code can.
-    let twins = crate::LIBRARY.replace("\"i\"(k)", "\"i\"(0)").replace("state[k] + state[1] + k", "state[1]");
-    project.write("library.c", &twins);
-    let link = format!("$CC -flto {SOURCES} -Wl,--icf=all");
+    // The padding of a new function takes more than sharing saves.
+    let link = format!("$CC -flto {SOURCES} -Wl,-mllvm,-align-all-functions=10");
     let said = project.run(&format!("{link} -o plain; irx link -- {link} -o ours; cmp plain ours")).said;
     has_in_order(&said, &["ours: stays at", "no smaller"]);
 }

@@ -16,6 +16,7 @@ mod focus;
 mod looks;
 mod machine_outliner;
 mod marking;
+mod merging;
 mod opening;
 mod opt;
 mod origins;

@@ -1,6 +1,7 @@
 //! The outliner, as a library and from the command line.
 
 mod abi;
+mod addresses;
 mod cases;
 mod command;
 #[path = "../common/mod.rs"]
@@ -15,6 +16,7 @@ mod phis;
 mod random;
 mod size;
 mod stack;
+mod targets;
 
 use irx_tui::outline::{Costs, Options, Policy, Progress, Survey};
 use irx_tui::syntax::Document;

@@ -25,7 +25,9 @@ use crate::similar::{Body, Candidate, Window};
 const RECENT: usize = 8;
 
 pub fn encode(context: Context, costs: &TargetCosts) -> Encoding {
-    let (bodies, hot_blocks) = (context.sequence.bodies(), hot_blocks(context));
+    let bodies = context.sequence.bodies();
+    // Every encoder would wait for the search for block addresses.
+    let (hot_blocks, _) = rayon::join(|| hot_blocks(context), || context.document.has_block_addresses());
     let most_elements = |body: &Body| {
         let operands = |data: &InstData| data.operands.len() + 2 * usize::from(data.address_index().is_some());
         let operands: usize = body.insts().iter().map(|&inst| operands(&body.function[inst])).sum();

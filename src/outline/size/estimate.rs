@@ -172,7 +172,7 @@ impl Model<'_> {
     /// How a call in place of `member` changes the registers that its function must save. A count is negative where the
     /// region takes along the call that needed most of them, or the function's only calls.
     #[inline(always)]
-    fn register_items(&self, shape: &GroupShape, member: &Prefix, saves: Saves) -> [(Item, i32); 6] {
+    fn register_items(&self, shape: &GroupShape, member: &Prefix, saves: Saves) -> [(Item, i32); 7] {
         let (costs, (before, after)) = (self.costs, self.encoding.pressures_around(member.start, shape.len));
         // How many values live across the new call, unless the function does not go on after it.
         let across = (shape.exits() > 0 && !after.is_return).then(|| before.live.saturating_sub(member.dying));
@@ -183,11 +183,14 @@ impl Model<'_> {
         let spills = across.unwrap_or(0).saturating_sub(costs.callee_saved_registers).min(costs.caller_saved_registers);
         // The floats that are live on both sides are taken to be the same ones.
         let floats = across.map_or(0, |_| before.floats.min(after.floats).min(MOST_FLOATS));
+        let registers = costs.callee_saved_registers + costs.caller_saved_registers;
+        let shuffled = across.map_or(0, |_| before.most_phis.saturating_sub(2 * registers));
         if saves == Saves::Callee {
             return [
                 (Item::FloatLiveAcross, floats.into()),
                 (Item::PreserveMostLostLeaf, lost_leaf),
                 (Item::PreserveMostCall, 1),
+                (Item::Shuffle, shuffled.into()),
                 (Item::PreserveMostSpill, spills.into()),
                 (Item::LiveAcross, 0),
                 (Item::CalleeSaved, 0),
@@ -201,6 +204,7 @@ impl Model<'_> {
             (Item::FloatLiveAcross, floats.into()),
             (Item::LostLeaf, lost_leaf),
             (Item::Clobber, clobbers),
+            (Item::Shuffle, shuffled.into()),
             (Item::Spill, clobbers * i32::from(spills)),
             (Item::LiveAcross, clobbers * i32::from(displaced)),
             (Item::CalleeSaved, saved(new) - saved(old)),

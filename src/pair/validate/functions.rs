@@ -88,8 +88,11 @@ impl Prover<'_> {
     pub fn prove(&self, same: &Comparer, old: &Body, new: &Body) -> Result<(), Discrepancy> {
         let mut best = None::<Failure>;
         let strategies = if same.pair.shares_ids() { FOR_REVISIONS } else { FOR_FILES };
-let merged = new.function.is_as_short_as_a_thunk().then_some(Strategy { addresses: Addresses::Invariant, ..strategies[0] });
-for strategy in merged.into_iter().chain(strategies.iter().copied()) {
+        let merged = new
+            .function
+            .is_as_short_as_a_thunk()
+            .then_some(Strategy { addresses: Addresses::Invariant, ..strategies[0] });
+        for strategy in merged.into_iter().chain(strategies.iter().copied()) {
             let Err(failure) = self.attempt(&same.afresh(), old, new, strategy) else { return Ok(()) };
             if best.as_ref().is_none_or(|best| failure.progress > best.progress) {
                 best = Some(failure);

@@ -311,7 +311,9 @@ impl<'a> Proof<'a> {
         let Product { old: before, new: after, .. } = self.product;
         let matches = (match_giving(before, terms.old), match_giving(after, terms.new));
         let varies = |side: &Projection, term, id: Option<MatchId>| match term {
-            Term::Result(point) => id.is_none() && !side.machine.data(point).is_fixed_alloca() && !side.machine.is_invariant_address(point),
+            Term::Result(point) => {
+                id.is_none() && !side.machine.data(point).is_fixed_alloca() && !side.machine.is_invariant_address(point)
+            }
             Term::Returned { .. } | Term::Content(_) | Term::Liveness(_) => true,
             _ => false,
         };
@@ -319,10 +321,14 @@ impl<'a> Proof<'a> {
             (Term::Undefined, Term::Const(new)) => self.same.pool[new].kind != ConstKind::Poison,
             (Term::Undefined, _) => true,
             _ if varies(before, terms.old, matches.0) || varies(after, terms.new, matches.1) => return None,
-            (Term::Result(old), Term::Result(new)) if before.machine.is_invariant_address(old) || after.machine.is_invariant_address(new) => {
-    before.machine.is_invariant_address(old) && after.machine.is_invariant_address(new)
-    && self.bases_of(Points { old, new }).and_then(|bases| self.decide(bases)) == Some(true) }
-(Term::Result(old), Term::Result(new)) if matches == (None, None) => self.same_local(Points { old, new }),
+            (Term::Result(old), Term::Result(new))
+                if before.machine.is_invariant_address(old) || after.machine.is_invariant_address(new) =>
+            {
+                before.machine.is_invariant_address(old)
+                    && after.machine.is_invariant_address(new)
+                    && self.bases_of(Points { old, new }).and_then(|bases| self.decide(bases)) == Some(true)
+            }
+            (Term::Result(old), Term::Result(new)) if matches == (None, None) => self.same_local(Points { old, new }),
             (Term::Result(_), Term::Result(_)) => matches.0 == matches.1,
             (Term::Const(old), Term::Const(new)) => self.same.constants(old, new),
             (Term::Md(old), Term::Md(new)) => self.same.nodes(old, new),

@@ -13,7 +13,7 @@ use super::loops::FunctionIntervals;
 use crate::ir::{Block, Const, ConstKind, Name, Pool, Type};
 use crate::outline::input::Context;
 use crate::similar::Body;
-use crate::syntax::GlobalKind;
+use crate::syntax::{Global, GlobalKind};
 
 #[derive(Clone, Copy)]
 enum Callee {
@@ -91,8 +91,9 @@ fn address_taken(
     let (document, mut in_variables) = (context.document, Vec::new());
     // Most variables are strings, which need not be parsed.
     let names_another = |global| memchr::memchr_iter(b'@', document.printed(global)).nth(1).is_some();
-    let variables = document.globals().filter(|&it| document.kind(it) == GlobalKind::Variable && names_another(it));
-    for value in variables.filter_map(|global| document.variable(global)?.value) {
+    let is_wanted = |&global: &Global| document.kind(global) == GlobalKind::Variable && names_another(global);
+    let variables = Vec::from_iter(document.globals()).into_par_iter().filter(is_wanted);
+    for value in variables.filter_map(|global| document.variable(global)?.value).collect::<Vec<_>>() {
         globals_in(&document.pool, value, &mut in_variables);
     }
     let names = references.iter().flat_map(|it| &it.addresses).chain(&in_variables);

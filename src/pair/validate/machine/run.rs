@@ -82,7 +82,11 @@ impl Machine<'_> {
             }
             (Op::InsertValue(_), _) if frame.packs_results && self.glue.packs(frame.body, point.inst) => Step::Next,
             _ if self.resolve(point, data) => Step::Next,
-            (Op::GetElementPtr { .. }, _) if self.is_compared_at_accesses(point) || self.is_invariant_address(point) => Step::Next,
+            (Op::GetElementPtr { .. }, _)
+                if self.is_compared_at_accesses(point) || self.is_invariant_address(point) =>
+            {
+                Step::Next
+            }
             _ => Step::Operation,
         })
     }

@@ -52,14 +52,15 @@ impl Machine<'_> {
     /// Whether `point` is the address of a field in a parameter, or in a local that is allocated only once.
     #[inline]
     pub fn is_invariant_address(&self, point: Point) -> bool {
-        let is_in_entry = |it: Point| Some(self.function(it.frame).block_of(it.inst)) == self.function(it.frame).entry();
+        let is_in_entry =
+            |it: Point| Some(self.function(it.frame).block_of(it.inst)) == self.function(it.frame).entry();
         self.addresses == Addresses::Invariant
             && self.function(point.frame).is_invariant_address(point.inst)
             && match self.term(point.frame, self.data(point).operands[0]) {
                 Term::Result(local) => {
                     self.data(local).is_fixed_alloca() && self.calls_above(local.frame).chain([local]).all(is_in_entry)
                 }
-                base => matches!(base, Term::Param(_)),
+                base => matches!(base, Term::Param(_) | Term::Const(_)),
             }
     }
 

@@ -54,7 +54,7 @@ impl Screen for Explore {
             Action::MarkSmallest => self.mark_smallest(cx),
             Action::Regions => self.pick_region(cx),
             Action::Mend => self.mend(cx),
-Action::Merge => self.step_through_merge(cx),
+            Action::Merge => self.step_through_merge(cx),
             Action::ClearMarks => self.set_marks(cx, Marks::default()),
             Action::NextPhase => self.step_through_marks(cx),
             Action::Follow => self.follow(cx),
@@ -108,7 +108,7 @@ Action::Merge => self.step_through_merge(cx),
         self.refresh_notes(cx);
         self.refresh_source(cx);
         self.refresh_preview(cx);
-self.refresh_merge(cx);
+        self.refresh_merge(cx);
         self.refresh_remarks(cx);
     }
 

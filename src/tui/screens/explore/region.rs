@@ -44,8 +44,10 @@ impl Explore {
             cx.jobs.cancel(PREVIEW);
             self.preview = None;
         }
-        if !self.is_merging() { let subject = self.subject(cx);
-        cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), subject)); }
+        if !self.is_merging() {
+            let subject = self.subject(cx);
+            cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), subject));
+        }
     }
 
     pub(super) fn switch_aggregate(&mut self, cx: &mut Context) {
@@ -63,7 +65,7 @@ impl Explore {
 
     /// The same, from the phase with this name.
     pub(super) fn step_from(&mut self, cx: &mut Context, phase: Option<String>) {
-self.merged = Default::default();
+        self.merged = Default::default();
         let (subject, arrival) = (self.subject(cx), Arrival { value: self.value(), phase });
         cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
     }

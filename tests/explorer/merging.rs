@@ -1,0 +1,28 @@
+//! Stepping through a merge.
+
+use crate::driver::{Driver, sample};
+
+const MODULE: &str = include_str!("../../examples/merge.ll");
+
+#[test]
+fn a_merge_is_stepped_through_and_accepted() {
+    let mut explorer = Driver::open(MODULE);
+    explorer.resize(160, 48).keys("gM").shows("[2 Steps]").shows("have much of their code in common");
+    explorer.keys("]").shows("only in the second").keys("]").shows("%is_first");
+    explorer.keys("a").shows("unsaved").keys("<ctrl-s>");
+    let saved = std::fs::read_to_string(&explorer.file).unwrap();
+    assert_eq!(saved.matches("tail call fastcc i32 @merged_ir_func_").count(), 2, "{saved}");
+}
+
+#[test]
+fn the_steps_follow_a_save_and_marks_take_their_place_again() {
+    let mut explorer = Driver::open(MODULE);
+    explorer.resize(160, 48).keys("gM]]").lacks("i32 77");
+    explorer.save_outside(MODULE.replace("%name, i32 2", "%name, i32 77")).shows("%is_first").shows("i32 77");
+    explorer.keys("<esc>j<space>]").shows("[2 Steps]").lacks("Align the functions");
+}
+
+#[test]
+fn a_function_without_a_partner_says_why() {
+    sample().resize(160, 48).keys("gM").shows("is merged with nothing").lacks("[2 Steps]");
+}
