@@ -29,6 +29,7 @@ pub mod pair;
 mod parallel;
 pub mod passes;
 pub mod remarks;
+pub mod rolling;
 pub mod similar;
 pub mod split;
 pub mod syntax;

@@ -6,6 +6,7 @@ use super::files::{Input, Output, Source, left_out, say};
 use super::outline::SharingArgs;
 use super::progress::with_progress;
 use super::stepping::Stepping;
+use super::estimates::{functions_at, write_estimate};
 use crate::merging::{Fate, Merging};
 use crate::outline::{Explained, Options, Progress};
 use crate::toolchain::FileUse;
@@ -61,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     for dropped in &applied.dropped {
         source.show_dropped(&dropped.reason);
-        let [first, second] = merging.winners()[dropped.part].functions.map(|function| merging.title(function));
+        let [first, second] = merging.winners()[dropped.part].functions.map(|function| merging.document().title(function));
         say(readable(&format!("warning: dropped the merge of {first} and {second}; please report this")));
     }
     merging.withdraw(&Vec::from_iter(applied.dropped.iter().map(|dropped| dropped.part)), Fate::FailedCheck);
@@ -90,16 +91,14 @@ pub fn answer(
     place: &Place,
     most: usize,
 ) -> anyhow::Result<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
-    let mut functions: Vec<_> = place.resolve(merging.document())?.iter().map(|excerpt| excerpt.global).collect();
-    functions.dedup();
+    let functions = functions_at(merging.document(), place)?;
     Ok(move |out: &mut dyn Write| {
         for (nth, &function) in functions.iter().enumerate() {
             writeln!(out, "{}{}", if nth > 0 { "\n" } else { "" }, readable(&merging.outcome(function)))?;
             for pair in merging.pairs_of(function).take(most).map(|index| &merging.pairs()[index]) {
-                writeln!(out, "\n{}\n  {}", readable(&merging.headline(pair)), readable(&merging.explain(pair)))?;
-                pair.cost.items.iter().try_for_each(|item| writeln!(out, "  {:+7}  {}", item.gain, item.what))?;
-            }
-            left_out(merging.pairs_of(function).count().saturating_sub(most), "\n", out)?;
+                write_estimate(out, &merging.headline(pair), &merging.explain(pair), &pair.cost)?;
+}
+left_out(merging.pairs_of(function).count().saturating_sub(most), "\n", out)?;
         }
         Ok(())
     })

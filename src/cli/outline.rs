@@ -104,7 +104,7 @@ impl SpeedArgs {
     }
 }
 
-/// The outliner's policies, merging and splitting.
+/// The outliner's policies, merging, rolling and splitting.
 #[derive(Clone, Copy, PartialEq, Default, clap::ValueEnum)]
 pub enum AnyPolicy {
     /// Save as many bytes as possible
@@ -114,6 +114,8 @@ pub enum AnyPolicy {
     Llvm,
     /// Make one function of each two that are much alike
     Merge,
+/// Make a loop of each run of near-equal code
+Roll,
     /// Move cold code out, as LLVM 22's hot/cold splitting does
     Split,
 }
@@ -130,8 +132,8 @@ impl DecidingArgs {
                 "choices and exclusions do not go with --policy split"
             }
             AnyPolicy::Split => return Ok(self.policy),
-            AnyPolicy::Merge if matching != Options::default() => {
-                "the options for matching do not go with --policy merge"
+            AnyPolicy::Merge | AnyPolicy::Roll if matching != Options::default() => {
+                "the options for matching do not go with --policy merge or --policy roll"
             }
             AnyPolicy::Llvm if sharing.speed.slowdown() != Slowdown::default() => "--slowdown needs --policy size",
             AnyPolicy::Llvm if sharing.icf => "--icf needs --policy size",
@@ -184,7 +186,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     match args.deciding.policy()? {
         AnyPolicy::Split => return split(args),
         AnyPolicy::Merge => bail!(Usage("to merge functions, run `irx-tui merge`".into())),
-        AnyPolicy::Size | AnyPolicy::Llvm => {}
+        AnyPolicy::Roll => bail!(Usage("to roll loops, run `irx-tui roll`".into())),
+AnyPolicy::Size | AnyPolicy::Llvm => {}
     }
     let mut trace = args.stepping.trace(&Outline::<Survey>::phases())?;
     let mut outputs = args.stepping.outputs(&args.output);

@@ -8,7 +8,7 @@ use super::files::{Input, Output, Usage, left_out, say};
 use super::mismatch::{self, MOST_SHOWN};
 use super::origins::WIDEST_TITLE;
 use super::outline::{AnyPolicy, DecidingArgs, locate};
-use super::{merge, split};
+use super::{merge, roll, split};
 use crate::origins::{SourceTexts, origin_of};
 use crate::outline::{Explained, Finding, Survey};
 use crate::similar::Candidate;
@@ -41,8 +41,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         AnyPolicy::Split if args.other.is_some() => {
             bail!(Usage("--policy split matches nothing, so it takes one place".into()))
         }
-        AnyPolicy::Merge if args.other.is_some() => {
-            bail!(Usage("--policy merge finds the partners itself, so it takes one place".into()))
+        AnyPolicy::Merge | AnyPolicy::Roll if args.other.is_some() => {
+            bail!(Usage("--policy merge and --policy roll answer for a function, so they take one place".into()))
         }
         _ => {}
     }
@@ -51,7 +51,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if policy == AnyPolicy::Merge {
         let (_, merging) = merge::plan(&args.deciding.sharing, &args.input, &outputs, Explained::Winners)?;
         return args.output.write(merge::answer(merging, &args.place, most)?);
-    } else if policy == AnyPolicy::Split {
+    } else if policy == AnyPolicy::Roll {
+let (_, rolling) = roll::plan(&args.deciding.sharing, &args.input, &outputs)?;
+return args.output.write(roll::answer(rolling, &args.place, most)?);
+} else if policy == AnyPolicy::Split {
         let splitting = args.deciding.splitting.plan(&args.input.open(&outputs)?)?;
         return args.output.write(split::answer(splitting, &args.place, most.saturating_mul(2))?);
     }

@@ -262,6 +262,11 @@ impl Function {
         self.all_insts().nth(2).is_none()
     }
 
+    /// The `poison` of a type.
+    pub fn poison(&self, ty: Type) -> Value {
+        self.pool.constant(ty, ConstKind::Poison).into()
+    }
+
     /// The number that `value` is, if it is an integer constant.
     pub fn int_of(&self, value: Value) -> Option<i128> {
         if let ConstKind::Int(number) = self.pool[value.constant()?].kind { Some(number) } else { None }

@@ -18,6 +18,7 @@ pub struct Outcome {
 }
 
 /// The binary is the outlined one.
+#[derive(Default)]
 pub struct Outlined {
     pub bytes: u64,
     pub stack: StackGrowth,
@@ -25,6 +26,8 @@ pub struct Outlined {
     pub spared: usize,
     /// How many pairs of functions were merged.
     pub merged: usize,
+/// How many loops were rolled.
+pub rolled: usize,
 }
 
 /// Why the binary is that of the plain link.

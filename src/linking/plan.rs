@@ -1,6 +1,6 @@
-//! What is shared in a whole program: first its repeats are outlined, and then its similar functions are merged.
+//! What is shared in a whole program: its repeats are outlined, its runs rolled, and its similar functions merged.
 //!
-//! In this order, merging sees only what outlining has left, and takes nothing from it.
+//! In this order, each sees only what those before it have left, and takes nothing from them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,32 +9,53 @@ use crate::merging::{self, Merging};
 use crate::outline::{Fate, Finding, Options, Progress, Survey};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
-use crate::transform::{self, Applied, Merge, Outline, Transform};
+use crate::transform::{self, Applied, Merge, Outline, Roll, Transform};
+use crate::rolling::{self, Rolling};
 
 /// A second round merges functions that were merged in the first. A third finds next to nothing.
 const MERGING_ROUNDS: usize = 2;
 
 pub struct Plan {
     pub survey: Survey,
-    /// For the symbol of each function that is merged, that of the merged function.
+    /// The symbol of the function of each loop that is rolled.
+rolled: Vec<String>,
+/// For the symbol of each function that is merged, that of the merged function.
     merged_into: BTreeMap<String, String>,
-    /// Whether only those pairs may be merged. So each attempt shares less than the one before, and they come to an end.
+    /// Whether only those may be rolled and merged. So each attempt shares less than the one before, and they come to an end.
     is_fixed: bool,
 }
 
 impl Plan {
     pub fn new(document: &Document, options: &Options) -> Self {
         let survey = Survey::new(document, options, &Progress::default()).expect("nothing cancels it");
-        Self { survey, merged_into: BTreeMap::new(), is_fixed: false }
+        Self { survey, rolled: Vec::new(), merged_into: BTreeMap::new(), is_fixed: false }
     }
 
     /// The smaller module, unless nothing is shared.
     pub fn apply(&mut self) -> Option<Document> {
-        let (mut document, dropped) = apply(&Outline::winners(&self.survey));
+        let (outlined, dropped) = apply(&Outline::winners(&self.survey));
         self.survey.withdraw(&dropped);
+        let rolled = self.roll(read_again(outlined));
+        let merged = self.merge(rolled);
+        self.is_fixed = true;
+        (self.survey.winners().len() + self.rolled.len() + self.merged_into.len() > 0).then_some(merged)
+    }
+
+    fn roll(&mut self, input: Document) -> Document {
+        let mut rolling = Rolling::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
+        let symbols = |rolling: &Rolling| Vec::from_iter(rolling.winners().iter().map(|it| symbol(&input, it.function)));
+        let new = symbols(&rolling).into_iter().zip(0..).filter(|(it, _)| self.is_fixed && !self.rolled.contains(it));
+        rolling.withdraw(&Vec::from_iter(new.map(|(_, index)| index)), rolling::Fate::Spared);
+        let (document, dropped) = apply(&Roll::winners(&rolling));
+        rolling.withdraw(&dropped, rolling::Fate::FailedCheck);
+        self.rolled = symbols(&rolling);
+        document
+    }
+
+    fn merge(&mut self, mut document: Document) -> Document {
         let mut merged_into = BTreeMap::new();
         for _ in 0..MERGING_ROUNDS {
-            let input = Document::open(document.to_bytes());
+            let input = read_again(document.clone());
             let mut merging =
                 Merging::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
             let is_new = |pair: &merging::FunctionPair| {
@@ -54,22 +75,25 @@ impl Plan {
                 merged_into.extend(pair.functions.map(|function| (symbol(&input, function), merging.name_for(pair))));
             }
         }
-        (self.merged_into, self.is_fixed) = (merged_into, true);
-        (!self.survey.winners().is_empty() || !self.merged_into.is_empty()).then_some(document)
-    }
+        self.merged_into = merged_into;
+document
+}
 
-    /// Keeps the functions with these symbols from being merged, and those that are not merged from being outlined.
+/// Keeps the functions with these symbols from being merged, and those that are not merged from all else.
     pub fn spare(&mut self, symbols: &BTreeSet<String>) {
-        let (merged, outlined): (BTreeSet<_>, BTreeSet<_>) =
+        let (merged, others): (BTreeSet<_>, BTreeSet<_>) =
             symbols.iter().partition(|&it| self.merged_into.contains_key(it));
         let homes = BTreeSet::from_iter(merged.into_iter().flat_map(|it| self.homes(it).skip(1)).map(String::from));
         self.merged_into.retain(|_, home| !homes.contains(home));
+self.rolled.retain(|function| !others.contains(function));
         let document = self.survey.document();
-        let functions = document.definitions().filter(|&global| outlined.contains(&symbol(document, global)));
+        let functions = document.definitions().filter(|&global| others.contains(&symbol(document, global)));
         self.survey.spare(&functions.collect());
     }
 
-    pub fn merged_pairs(&self) -> usize {
+    pub fn rolled_loops(&self) -> usize { self.rolled.len() }
+
+pub fn merged_pairs(&self) -> usize {
         self.merged_into.len() / 2
     }
 
@@ -88,7 +112,7 @@ impl Plan {
         self.survey.winners().iter().map(shared_symbol)
     }
 
-    /// Each function that has given up code, with a function that has it now.
+    /// Each function that has changed, with a function that has code of it now.
     pub fn moves(&self) -> impl Iterator<Item = Move<'_>> {
         let survey = &self.survey;
         let outlined = survey.winners().iter().flat_map(move |winner| {
@@ -96,7 +120,7 @@ impl Plan {
                 winner.with_fate(Fate::Outlined).map(|it| symbol(survey.document(), survey.window(it).body.global));
             hosts.map(move |from| Move { from, to: self.home_of(shared_symbol(winner)) })
         });
-        outlined.chain(self.merged_into.keys().map(|from| Move { from: from.clone(), to: self.home_of(from) }))
+        outlined.chain(self.merged_into.keys().chain(&self.rolled).map(|from| Move { from: from.clone(), to: self.home_of(from) }))
     }
 }
 
@@ -104,6 +128,11 @@ impl Plan {
 pub struct Move<'a> {
     pub from: String,
     pub to: &'a str,
+}
+
+/// A plan needs a document without edits.
+fn read_again(document: Document) -> Document {
+    if document.edited().next().is_some() { Document::open(document.to_bytes()) } else { document }
 }
 
 /// The result, and the parts that were dropped from it.

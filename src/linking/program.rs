@@ -76,7 +76,7 @@ impl Program {
                 linked = attempt(&mut plan, build)?;
             }
             let (bytes, stack) = (linked.binary.bytes, StackGrowth::of(&plan, &plain.frames, &linked.frames));
-            let outlined = Outlined { bytes, stack, spared, merged: plan.merged_pairs() };
+            let outlined = Outlined { bytes, stack, spared, merged: plan.merged_pairs(), rolled: plan.rolled_loops() };
             (bytes < plain.binary.bytes).then_some((linked, outlined)).ok_or(WhyPlain::NotSmaller(bytes))
         });
         (plan.survey, result)

@@ -6,11 +6,8 @@ use super::estimate::Entrance;
 use super::fate::{Fate, Refusal};
 use super::plan::{FunctionPair, Merging};
 use crate::outline::findings::Cost;
-use crate::syntax::{Global, abbreviate, demangle};
+use crate::syntax::Global;
 use crate::wording::{Tense, counted, effect};
-
-/// How many cells a function's name may take in a sentence.
-const WIDEST_NAME: usize = 60;
 
 /// The version of the report's format.
 const VERSION: u32 = 1;
@@ -48,11 +45,6 @@ impl Merging {
         self.document().pool.spelling(self.document().name(function)).into()
     }
 
-    /// What a sentence calls a function.
-    pub fn title(&self, function: Global) -> String {
-        format!("@{}", abbreviate(&demangle(&self.symbol(function)), WIDEST_NAME))
-    }
-
     /// "saves 12 bytes".
     pub(crate) fn effect(&self, pair: &FunctionPair) -> String {
         effect(pair.cost.gain(), "byte", Tense::Present)
@@ -70,7 +62,7 @@ impl Merging {
 
     /// One line on a pair: its functions and its alignment.
     pub fn headline(&self, pair: &FunctionPair) -> String {
-        let [first, second] = pair.functions.map(|function| self.title(function));
+        let [first, second] = pair.functions.map(|function| self.document().title(function));
         format!("{first} and {second}: {}", self.alignment_text(pair))
     }
 
@@ -80,7 +72,7 @@ impl Merging {
             Fate::Merged => format!("merged into @{}, which {}", self.name_for(pair), self.effect(pair)),
             Fate::Unprofitable => format!("not merged, as that {}", self.effect(pair)),
             Fate::Taken(function) => {
-                format!("not merged, as {} saves more with another function", self.title(function))
+                format!("not merged, as {} saves more with another function", self.document().title(function))
             }
             Fate::Frame => "not merged, as the locals of both would swell the stack frame of one".into(),
             Fate::TailCall => {
@@ -98,14 +90,14 @@ impl Merging {
             (Some(&refusal), _) => format!("is merged with nothing, as {}", self.refusal_text(function, refusal)),
             (None, None) => "has too little in common with any function of its result type, section and target".into(),
             (None, Some(pair)) => {
-                let partner = self.title(pair.functions[usize::from(pair.functions[0] == function)]);
+                let partner = self.document().title(pair.functions[usize::from(pair.functions[0] == function)]);
                 match pair.fate {
                     Fate::Merged => format!("is merged with {partner}, which {}", self.effect(pair)),
                     _ => format!("is most like {partner}, but is {}", self.explain(pair)),
                 }
             }
         };
-        format!("{} {what}.", self.title(function))
+        format!("{} {what}.", self.document().title(function))
     }
 
     fn refusal_text(&self, function: Global, refusal: Refusal) -> String {

@@ -58,7 +58,7 @@ impl Narrator<'_> {
     }
 
     fn note(&self, stage: Stage) -> String {
-        let (pair, [first, second]) = (self.pair, self.pair.functions.map(|it| self.merging.title(it)));
+        let (pair, [first, second]) = (self.pair, self.pair.functions.map(|it| self.merging.document().title(it)));
         match stage {
             Stage::Before => format!("{first} and {second} have much of their code in common."),
             Stage::Align => format!(
@@ -79,7 +79,7 @@ impl Narrator<'_> {
                 let gone = SIDES.into_iter().filter(|&side| matches!(pair.entrances[side], Entrance::Direct(_)));
                 format!(
                     "Nothing takes the address of {}. So the flag is passed in {}, and no thunk is needed.",
-                    listed(gone.map(|side| self.merging.title(pair.functions[side]))),
+                    listed(gone.map(|side| self.merging.document().title(pair.functions[side]))),
                     counted(self.pair.callers().count(), "call")
                 )
             }

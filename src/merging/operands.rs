@@ -90,7 +90,7 @@ impl Operands<'_> {
             let (values, branch) = (SIDES.map(value), self.merged.function.terminator(from).expect("it branches here"));
             let ty = self.merged.function[phi].ty;
             let value = *known.entry(from).or_insert_with(|| match values {
-                [None, None] => super::ssa::poison(&self.merged.function, ty),
+                [None, None] => self.merged.function.poison(ty),
                 _ => {
                     let values = self.translate_both(values, branch);
                     self.choose(values, branch)

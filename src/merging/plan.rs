@@ -20,9 +20,9 @@ use crate::facts::targets::Registers;
 use crate::ir::Name;
 use crate::legality::{Legality, Summaries};
 use crate::outline::findings::Cost;
-use crate::outline::input::{Context, ExcludedCode};
-use crate::outline::{Cancelled, Costs, Explained, Extent, Options, Progress, SizeTokens, hot_functions};
-use crate::similar::{Matching, Sequence};
+use crate::outline::input::Context;
+use crate::outline::{Cancelled, Costs, Explained, Options, Progress, hot_functions, with_whole_functions};
+
 use crate::syntax::{Document, Global};
 
 /// What function merging makes of each function of a module, and why.
@@ -62,12 +62,10 @@ impl Merging {
     /// Of the `options`, the policy and the choices of groups are not used.
     pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
         progress.begin("reading functions", 0)?;
-        let rules = Arc::new(Legality::for_outlining(document));
-        let matching = Matching { different_callees: false, ..Matching::default() };
-        let tokens = &SizeTokens::new(rules.clone(), matching, Extent::Functions);
-        let sequence = &Sequence::new(document, tokens);
-        let excluded = &ExcludedCode::of(document, sequence, options);
-        let context = Context { document, options, rules: &rules, tokens, sequence, excluded, progress };
+        with_whole_functions(document, options, progress, Self::plan)
+    }
+
+    fn plan(context @ Context { document, options, rules, sequence, progress, .. }: Context) -> Result<Self, Cancelled> {
         let costs = &TargetCosts::of(rules.target);
 
         let listing = |(body, is_hot)| match eligibility::judge(context, body, is_hot) {

@@ -14,7 +14,7 @@ use super::estimate::Entrance;
 use super::narration::{Narrator, Stage};
 use super::plan::{FunctionPair, Merging};
 use crate::analysis::Sources;
-use crate::ir::{Field, Header, Md, Node};
+use crate::ir::{Field, Header, Md};
 use crate::outline::merge::{Locations, SharedFrames, drop_norecurse};
 use crate::outline::source_words;
 use crate::syntax::{Document, Global};
@@ -105,6 +105,5 @@ fn first_line(document: &mut Document, subprogram: Md) -> Md {
     let line = document
         .node(subprogram)
         .and_then(|node| if let Some(&Field::Int(line)) = node.get("line") { Some(line) } else { None });
-    let fields = vec![("line", Field::Int(line.unwrap_or(0))), ("scope", Field::Md(subprogram))];
-    document.add_node(&Node { distinct: false, kind: "DILocation", fields })
+    document.add_location(line.unwrap_or(0), subprogram)
 }

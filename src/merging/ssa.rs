@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::SIDES;
 use super::blocks::Merged;
 use crate::analysis::{Cfg, Dominators};
-use crate::ir::{Block, ConstKind, Function, Inst, InstData, Op, Position, Type, Value};
+use crate::ir::{Block, Function, Inst, InstData, Op, Position, Value};
 
 /// The value that is wanted where each function runs. Where it has none, any will do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,10 +33,6 @@ pub struct Repair {
     known: FxHashMap<(Variable, Block), Value>,
     /// The phis that were added, the first of which have their edges.
     phis: Vec<(Inst, Variable)>,
-}
-
-pub fn poison(function: &Function, ty: Type) -> Value {
-    function.pool().constant(ty, ConstKind::Poison).into()
 }
 
 impl Repair {
@@ -93,10 +89,10 @@ impl Repair {
             passed.push((variable, block));
             let ty = function.type_of(variable.0[0].or(variable.0[1]).expect("a variable has a value"));
             match *self.cfg.predecessors(block) {
-                [] => break poison(function, ty),
+                [] => break function.poison(ty),
                 [from] => match self.on_edge(variable, from, block) {
                     Some(narrowed) => (variable, block) = (narrowed, from),
-                    None => break poison(function, ty),
+                    None => break function.poison(ty),
                 },
                 _ if let Some(above) =
                     self.dominators.parent(block).filter(|&it| self.is_settled(function, variable, it)) =>
@@ -148,7 +144,7 @@ impl Repair {
             let (block, ty) = (function.block_of(phi), function[phi].ty);
             for from in self.cfg.predecessors(block).to_vec() {
                 let value = self.on_edge(variable, from, block).map(|it| self.value(function, it, from));
-                let value = value.unwrap_or_else(|| poison(function, ty));
+                let value = value.unwrap_or_else(|| function.poison(ty));
                 function.edit(phi, |data| data.operands.extend([value, from.into()]));
             }
             done += 1;

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_address::{self, BlockAddress};
+use super::demangle::demangle;
+use super::source_name::abbreviate;
 use super::index::{Global, GlobalKind, Index, ItemKind};
 use super::overlay::Edits;
 use super::parser::{Context, Parser, Patterns};
@@ -117,6 +119,12 @@ impl Document {
     pub fn lookup(&self, name: Name) -> Option<Global> {
         let global = self.edits.by_name.get(&name).or_else(|| self.source.by_name.get(&name));
         global.copied().filter(|&global| !self.edits.is_removed(global))
+    }
+
+    /// What a sentence calls a global: its name as in the source, and cut if that is long.
+    pub(crate) fn title(&self, global: Global) -> String {
+        const WIDEST: usize = 60;
+        format!("@{}", abbreviate(&demangle(&self.pool.spelling(self.name(global))), WIDEST))
     }
 
     /// A global's name.

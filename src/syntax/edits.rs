@@ -7,7 +7,7 @@ use cranelift_entity::EntityRef;
 use super::overlay::Edits;
 use super::parser::Parser;
 use super::{Diagnostic, Document, Global, GlobalKind, Numbering, Printer, lexer, printer};
-use crate::ir::{Attrs, Function, Md, Name, Node};
+use crate::ir::{Field, Attrs, Function, Md, Name, Node};
 
 impl Document {
     /// A function to change and hand to [`set_function`](Self::set_function). Until then, only its header is sure
@@ -119,6 +119,12 @@ impl Document {
         let md = self.reserve_node();
         self.define_node(md, node);
         md
+    }
+
+    /// Adds the location of a line in `scope`. Line 0 stands for none in particular.
+    pub(crate) fn add_location(&mut self, line: i128, scope: Md) -> Md {
+        let fields = vec![("line", Field::Int(line)), ("scope", Field::Md(scope))];
+        self.add_node(&Node { distinct: false, kind: "DILocation", fields })
     }
 
     /// Adds an empty node, for something that must refer to it before it is [defined](Self::define_node).

@@ -30,10 +30,12 @@ pub use interface::{Counterpart, Transform};
 mod extract;
 mod merge;
 mod outline;
+mod roll;
 mod split;
 
 pub use extract::Extract;
 pub use merge::Merge;
 pub use outline::Outline;
 pub(crate) use outline::{Blame, blame, outliner_flags};
+pub use roll::Roll;
 pub use split::Split;

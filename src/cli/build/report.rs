@@ -38,6 +38,8 @@ pub struct BinaryReport {
     regions: usize,
     /// The pairs of functions that became one.
     merged: usize,
+/// The runs that became loops.
+rolled: usize,
     /// The functions that were left whole after a first link had shown harm.
     spared: usize,
     stack: StackGrowth,
@@ -56,9 +58,8 @@ impl BinaryReport {
         let origins = origins.filter_map(|total| serde_json::to_value(OriginReport::from(total)).ok()).collect();
         let has_failed = matches!(outcome.result, Err(WhyPlain::Failed(_)));
         let not_outlined = outcome.result.as_ref().err().map(WhyPlain::to_string);
-        let (stack, spared, merged) =
-            outcome.result.map(|Outlined { stack, spared, merged, .. }| (stack, spared, merged)).unwrap_or_default();
-        let (saved, within_budget) = (before - after, budget.is_none_or(|budget| after <= budget));
+        let Outlined { stack, spared, merged, rolled, .. } = outcome.result.unwrap_or_default();
+let (saved, within_budget) = (before - after, budget.is_none_or(|budget| after <= budget));
         Self {
             name,
             before,
@@ -70,8 +71,7 @@ impl BinaryReport {
             has_failed,
             functions,
             regions,
-            merged,
-            spared,
+            merged, rolled, spared,
             stack,
             origins,
         }
@@ -93,8 +93,12 @@ impl BinaryReport {
             format!("the stack frame that grew most is {name}'s, from {} to {} bytes", stack.before, stack.after)
         });
         let (regions, functions) = (counted(self.regions, "region"), counted(self.functions, "function"));
-        let merged = (self.merged > 0).then(|| format!("merged {} of functions, and ", counted(self.merged, "pair")));
-        say(format_args!("{start}: {}outlined {regions} into {functions}; {growth}", merged.unwrap_or_default()));
+        let done = [
+            (self.regions > 0).then(|| format!("outlined {regions} into {functions}")),
+            (self.rolled > 0).then(|| format!("rolled {}", counted(self.rolled, "loop"))),
+            (self.merged > 0).then(|| format!("merged {} of functions", counted(self.merged, "pair"))),
+        ];
+        say(format_args!("{start}: {}; {growth}", Vec::from_iter(done.into_iter().flatten()).join(", ")));
         let percent = 100.0 * *saved as f64 / *before as f64;
         say(format_args!("{start}: {before} bytes before, {after} after: {saved} saved ({percent:.1}%)"));
     }

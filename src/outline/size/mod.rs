@@ -45,6 +45,8 @@ mod selection;
 mod tally;
 mod tokens;
 
+use std::sync::Arc;
+
 pub use self::encoder::host_barrier;
 use self::history::GroupHistory;
 pub use self::hotness::hot_functions;
@@ -54,10 +56,12 @@ use self::selection::GroupSelection;
 pub use self::tally::Tally;
 pub use self::tokens::{Extent, SizeTokens};
 use super::findings::Finding;
-use super::input::{Cancelled, Context, Costs};
+use super::input::{Cancelled, Context, Costs, ExcludedCode, Options, Progress};
+use crate::legality::Legality;
+use crate::syntax::Document;
 use crate::cost::Bytes;
 use crate::cost::TargetCosts;
-use crate::similar::Candidate;
+use crate::similar::{Candidate, Matching, Sequence};
 
 pub fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
     run(context, None, |selection| selection.findings())
@@ -89,4 +93,14 @@ fn run<T>(context: Context, watched: Option<usize>, read: impl FnOnce(GroupSelec
     let costs = if context.options.costs == Costs::Ignored { costs.sharing_all() } else { costs };
     let model = Model { context, encoding: &encoder::encode(context, &costs), costs: &costs };
     Ok(read(GroupSelection::run(model, growth::groups(model)?, watched)?))
+}
+
+/// Runs `plan` on the tokens for sharing that keeps code in one function with its frame and its exceptions.
+pub fn with_whole_functions<T>(document: &Document, options: &Options, progress: &Progress, plan: impl FnOnce(Context) -> T) -> T {
+    let rules = Arc::new(Legality::for_outlining(document));
+    let matching = Matching { different_callees: false, ..Matching::default() };
+    let tokens = &SizeTokens::new(rules.clone(), matching, Extent::Functions);
+    let sequence = &Sequence::new(document, tokens);
+    let excluded = &ExcludedCode::of(document, sequence, options);
+    plan(Context { document, options, rules: &rules, tokens, sequence, excluded, progress })
 }

@@ -1,7 +1,7 @@
 //! Proves that the body of a later function does what that of an earlier one did.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
@@ -16,7 +16,7 @@ use super::outcome::{Cause, Discrepancy};
 use super::product::Product;
 use super::proof::Proof;
 use super::refinement::{self, fits_callee};
-use super::{assumptions, divergence, headers, lifetimes};
+use super::{assumptions, divergence, headers, lifetimes, unrolling};
 use crate::ir::{Function, InstData, Op, Value};
 use crate::legality::{Reason, is_tail_call};
 use crate::pair::comparer::Comparer;
@@ -98,11 +98,25 @@ impl Prover<'_> {
                 best = Some(failure);
             }
         }
-        match self.thunk_target(new).map(|target| self.forwards(same, old, new, target)) {
+        if self.proves_unrolled(same, old, new) { return Ok(()); }
+match self.thunk_target(new).map(|target| self.forwards(same, old, new, target)) {
             Some(Ok(())) => Ok(()),
             Some(Err(discrepancy)) if discrepancy.cause != Cause::Unmatched => Err(discrepancy),
             _ => best.map_or(Ok(()), |failure| Err(failure.discrepancy)),
         }
+    }
+
+    /// Whether `new` has loops that were rolled, and is proved without them.
+    fn proves_unrolled(&self, same: &Comparer, old: &Body, new: &Body) -> bool {
+        // A loop also has its variables, which may be several times as many instructions as the code that it stands for.
+        let limit = 16 * old.function.inst_capacity();
+        let unrolled = |rules, body: &Body| {
+            unrolling::unrolled(rules, &body.function, limit).map(|it| Body::imagined(body.global, Arc::new(it)))
+        };
+        unrolled(&self.rules.after, new).is_some_and(|new| {
+            let strategy = Strategy { new: Glue::None, ..MOVED };
+            self.attempt(&same.afresh(), unrolled(&self.rules.before, old).as_ref().unwrap_or(old), &new, strategy).is_ok()
+        })
     }
 
     /// Whether a call of the earlier function `old` may become a call of the later function `new`.

@@ -38,6 +38,7 @@ mod proof;
 mod reaching;
 mod refinement;
 mod settings;
+mod unrolling;
 mod term;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -116,6 +116,7 @@ actions! {
         PreviousRemark ["<"] "remark" "Go to the previous one";
         Pin ["P"] "pin" "Pin the marks or the place at the cursor, to compare another place with it";
         Merge ["gM"] "merge" "Step through merging the function with the one that is most like it";
+        Roll ["gL"] "roll" "Step through rolling the function's runs of near-equal code into loops";
         Source ["s"] "source" "Show or hide the source pane";
         OuterFrame ["K"] "caller" "In inlined code, show the source of the call";
         InnerFrame ["J"] "callee" "Show the source of the inlined function again";

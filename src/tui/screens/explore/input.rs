@@ -6,7 +6,7 @@ use super::graph::{pick_view, switch_frequencies};
 use super::opening::pick_function;
 use super::places::{ask_place, go_to_place};
 use super::problems::list_problems;
-use super::state::{Explore, Pane};
+use super::state::{Explore, Pane, Sharing};
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::input::{Action, Input, Scope};
 use crate::tui::look::Canvas;
@@ -54,7 +54,8 @@ impl Screen for Explore {
             Action::MarkSmallest => self.mark_smallest(cx),
             Action::Regions => self.pick_region(cx),
             Action::Mend => self.mend(cx),
-            Action::Merge => self.step_through_merge(cx),
+            Action::Merge => self.step_through_sharing(cx, Sharing::Merge),
+Action::Roll => self.step_through_sharing(cx, Sharing::Roll),
             Action::ClearMarks => self.set_marks(cx, Marks::default()),
             Action::NextPhase => self.step_through_marks(cx),
             Action::Follow => self.follow(cx),
@@ -108,7 +109,7 @@ impl Screen for Explore {
         self.refresh_notes(cx);
         self.refresh_source(cx);
         self.refresh_preview(cx);
-        self.refresh_merge(cx);
+        self.refresh_sharing(cx);
         self.refresh_remarks(cx);
     }
 

@@ -10,7 +10,7 @@ mod focusing;
 mod graph;
 mod input;
 mod marking;
-mod merging;
+mod sharing;
 mod navigate;
 mod opening;
 mod passage;

@@ -44,7 +44,7 @@ impl Explore {
             cx.jobs.cancel(PREVIEW);
             self.preview = None;
         }
-        if !self.is_merging() {
+        if self.shared.latest().is_none() {
             let subject = self.subject(cx);
             cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), subject));
         }
@@ -65,7 +65,7 @@ impl Explore {
 
     /// The same, from the phase with this name.
     pub(super) fn step_from(&mut self, cx: &mut Context, phase: Option<String>) {
-        self.merged = Default::default();
+        self.shared = Default::default();
         let (subject, arrival) = (self.subject(cx), Arrival { value: self.value(), phase });
         cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
     }

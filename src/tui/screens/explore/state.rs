@@ -57,9 +57,9 @@ pub struct Explore {
     pub(super) read_from: Derived<(RevisionId, Detail)>,
     /// The marks that the preview was last asked for, or why they are no region.
     pub(super) previewed: Derived<Result<MarkedRegion, String>>,
-    /// The function whose merge was last stepped through, until marks are.
-    pub(super) merged: Derived<ByAddress<Sheet>>,
-    /// It stays in view while the next one is worked out.
+    /// How the function was last stepped through, until marks are.
+pub(super) shared: Derived<ByAddress<Sheet>, Sharing>,
+/// It stays in view while the next one is worked out.
     pub(super) preview: Option<Preview>,
     pub(super) preview_pane: TextPane,
     pub(super) remarks: Remarks,
@@ -70,6 +70,10 @@ pub struct Explore {
     /// What the notes in the graph were last asked for, if it has any.
     pub(super) noted: Derived<Option<Notes>>,
 }
+
+/// A way to share the code of one function.
+#[derive(Clone, Copy)]
+pub enum Sharing { Merge, Roll }
 
 /// What the notes in a graph's boxes depend on.
 #[derive(PartialEq)]
