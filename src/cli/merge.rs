@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use super::estimates::{functions_at, write_estimate};
 use super::files::{Input, Output, Source, left_out, say};
 use super::outline::SharingArgs;
 use super::progress::with_progress;
 use super::stepping::Stepping;
-use super::estimates::{functions_at, write_estimate};
 use crate::merging::{Fate, Merging};
 use crate::outline::{Explained, Options, Progress};
 use crate::toolchain::FileUse;
@@ -62,7 +62,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     for dropped in &applied.dropped {
         source.show_dropped(&dropped.reason);
-        let [first, second] = merging.winners()[dropped.part].functions.map(|function| merging.document().title(function));
+        let [first, second] =
+            merging.winners()[dropped.part].functions.map(|function| merging.document().title(function));
         say(readable(&format!("warning: dropped the merge of {first} and {second}; please report this")));
     }
     merging.withdraw(&Vec::from_iter(applied.dropped.iter().map(|dropped| dropped.part)), Fate::FailedCheck);
@@ -97,8 +98,8 @@ pub fn answer(
             writeln!(out, "{}{}", if nth > 0 { "\n" } else { "" }, readable(&merging.outcome(function)))?;
             for pair in merging.pairs_of(function).take(most).map(|index| &merging.pairs()[index]) {
                 write_estimate(out, &merging.headline(pair), &merging.explain(pair), &pair.cost)?;
-}
-left_out(merging.pairs_of(function).count().saturating_sub(most), "\n", out)?;
+            }
+            left_out(merging.pairs_of(function).count().saturating_sub(most), "\n", out)?;
         }
         Ok(())
     })

@@ -5,6 +5,7 @@ mod cfg;
 mod check;
 mod choices;
 mod diff;
+mod estimates;
 #[cfg(feature = "explorer")]
 mod explore;
 mod extract;
@@ -12,14 +13,13 @@ mod files;
 mod hunks;
 mod matching;
 mod merge;
-mod estimates;
-mod roll;
 mod mismatch;
 mod origins;
 mod outline;
 mod pair_input;
 mod passes;
 mod progress;
+mod roll;
 mod similar;
 mod split;
 mod stepping;
@@ -62,8 +62,8 @@ enum Command {
     Outline(outline::Args),
     /// Make one function of each two that are much alike
     Merge(merge::Args),
-/// Make a loop of each run of near-equal code
-Roll(roll::Args),
+    /// Make a loop of each run of near-equal code
+    Roll(roll::Args),
     /// Run a link command of clang's, and outline the whole program in it
     Link(build::link::Args),
     /// Run cargo, and outline the binaries that it builds
@@ -143,7 +143,7 @@ pub fn main() -> ! {
         Some(Command::Similar(args)) => similar::run(args),
         Some(Command::Outline(args)) => outline::run(args),
         Some(Command::Merge(args)) => merge::run(args),
-Some(Command::Roll(args)) => roll::run(args),
+        Some(Command::Roll(args)) => roll::run(args),
         Some(Command::Link(args)) => build::link::run(args),
         Some(Command::Cargo(args)) => build::cargo::run(args),
         Some(Command::Split(args)) => split::run(args),

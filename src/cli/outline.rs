@@ -114,8 +114,8 @@ pub enum AnyPolicy {
     Llvm,
     /// Make one function of each two that are much alike
     Merge,
-/// Make a loop of each run of near-equal code
-Roll,
+    /// Make a loop of each run of near-equal code
+    Roll,
     /// Move cold code out, as LLVM 22's hot/cold splitting does
     Split,
 }
@@ -187,7 +187,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         AnyPolicy::Split => return split(args),
         AnyPolicy::Merge => bail!(Usage("to merge functions, run `irx-tui merge`".into())),
         AnyPolicy::Roll => bail!(Usage("to roll loops, run `irx-tui roll`".into())),
-AnyPolicy::Size | AnyPolicy::Llvm => {}
+        AnyPolicy::Size | AnyPolicy::Llvm => {}
     }
     let mut trace = args.stepping.trace(&Outline::<Survey>::phases())?;
     let mut outputs = args.stepping.outputs(&args.output);

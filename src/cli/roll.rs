@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use super::estimates::{functions_at, write_estimate};
 use super::files::{Input, Output, Source, left_out, say};
 use super::outline::SharingArgs;
 use super::progress::with_progress;
 use super::stepping::Stepping;
-use super::estimates::{functions_at, write_estimate};
 use crate::outline::{Options, Progress};
 use crate::rolling::{Fate, Rolling};
 use crate::toolchain::FileUse;
@@ -31,7 +31,11 @@ pub struct Args {
 }
 
 /// Reads the module and the choices for it, and plans. Like the module, the result is never freed.
-pub fn plan(sharing: &SharingArgs, input: &Input, outputs: &[FileUse]) -> anyhow::Result<(Source, &'static mut Rolling)> {
+pub fn plan(
+    sharing: &SharingArgs,
+    input: &Input,
+    outputs: &[FileUse],
+) -> anyhow::Result<(Source, &'static mut Rolling)> {
     let (source, options) = sharing.open(input, outputs, Options::default())?;
     let rolling = with_progress(|progress| Rolling::new(source.document, &options, progress))?;
     source.require_parsed()?;
@@ -42,7 +46,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut trace = args.stepping.trace(&Roll::<Rolling>::phases())?;
     let (source, rolling) = plan(&args.sharing, &args.input, &args.stepping.outputs(&args.output))?;
     let roll = match &args.function {
-        Some(name) => Roll::function(&*rolling, source.definition(name)?).map_err(|why| anyhow::anyhow!(readable(&why)))?,
+        Some(name) => {
+            Roll::function(&*rolling, source.definition(name)?).map_err(|why| anyhow::anyhow!(readable(&why)))?
+        }
         None => Roll::winners(&*rolling),
     };
     let applied = transform::run(&roll, &Progress::default(), &mut trace)?;
@@ -62,13 +68,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.stepping.write(trace, applied.document, &args.output)?;
     say(match gains.len() {
         0 => "rolled nothing; `irx-tui why --policy roll` says why".into(),
-        loops => format!("made {}; the estimate is that this {}", counted(loops, "loop"), effect(gains.iter().sum(), "byte", Tense::Present)),
+        loops => format!(
+            "made {}; the estimate is that this {}",
+            counted(loops, "loop"),
+            effect(gains.iter().sum(), "byte", Tense::Present)
+        ),
     });
     Ok(())
 }
 
 /// What `why` prints of the functions at `place`: at most `most` runs of each.
-pub fn answer(rolling: &Rolling, place: &Place, most: usize) -> anyhow::Result<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
+pub fn answer(
+    rolling: &Rolling,
+    place: &Place,
+    most: usize,
+) -> anyhow::Result<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
     let functions = functions_at(rolling.document(), place)?;
     Ok(move |out: &mut dyn Write| {
         for (nth, &function) in functions.iter().enumerate() {

@@ -52,9 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let (_, merging) = merge::plan(&args.deciding.sharing, &args.input, &outputs, Explained::Winners)?;
         return args.output.write(merge::answer(merging, &args.place, most)?);
     } else if policy == AnyPolicy::Roll {
-let (_, rolling) = roll::plan(&args.deciding.sharing, &args.input, &outputs)?;
-return args.output.write(roll::answer(rolling, &args.place, most)?);
-} else if policy == AnyPolicy::Split {
+        let (_, rolling) = roll::plan(&args.deciding.sharing, &args.input, &outputs)?;
+        return args.output.write(roll::answer(rolling, &args.place, most)?);
+    } else if policy == AnyPolicy::Split {
         let splitting = args.deciding.splitting.plan(&args.input.open(&outputs)?)?;
         return args.output.write(split::answer(splitting, &args.place, most.saturating_mul(2))?);
     }

@@ -26,8 +26,8 @@ pub struct Outlined {
     pub spared: usize,
     /// How many pairs of functions were merged.
     pub merged: usize,
-/// How many loops were rolled.
-pub rolled: usize,
+    /// How many loops were rolled.
+    pub rolled: usize,
 }
 
 /// Why the binary is that of the plain link.

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::ir::unescaped_text;
 use crate::merging::{self, Merging};
 use crate::outline::{Fate, Finding, Options, Progress, Survey};
+use crate::rolling::{self, Rolling};
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 use crate::transform::{self, Applied, Merge, Outline, Roll, Transform};
-use crate::rolling::{self, Rolling};
 
 /// A second round merges functions that were merged in the first. A third finds next to nothing.
 const MERGING_ROUNDS: usize = 2;
@@ -18,8 +18,8 @@ const MERGING_ROUNDS: usize = 2;
 pub struct Plan {
     pub survey: Survey,
     /// The symbol of the function of each loop that is rolled.
-rolled: Vec<String>,
-/// For the symbol of each function that is merged, that of the merged function.
+    rolled: Vec<String>,
+    /// For the symbol of each function that is merged, that of the merged function.
     merged_into: BTreeMap<String, String>,
     /// Whether only those may be rolled and merged. So each attempt shares less than the one before, and they come to an end.
     is_fixed: bool,
@@ -42,8 +42,10 @@ impl Plan {
     }
 
     fn roll(&mut self, input: Document) -> Document {
-        let mut rolling = Rolling::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
-        let symbols = |rolling: &Rolling| Vec::from_iter(rolling.winners().iter().map(|it| symbol(&input, it.function)));
+        let mut rolling =
+            Rolling::new(&input, self.survey.options(), &Progress::default()).expect("nothing cancels it");
+        let symbols =
+            |rolling: &Rolling| Vec::from_iter(rolling.winners().iter().map(|it| symbol(&input, it.function)));
         let new = symbols(&rolling).into_iter().zip(0..).filter(|(it, _)| self.is_fixed && !self.rolled.contains(it));
         rolling.withdraw(&Vec::from_iter(new.map(|(_, index)| index)), rolling::Fate::Spared);
         let (document, dropped) = apply(&Roll::winners(&rolling));
@@ -76,24 +78,26 @@ impl Plan {
             }
         }
         self.merged_into = merged_into;
-document
-}
+        document
+    }
 
-/// Keeps the functions with these symbols from being merged, and those that are not merged from all else.
+    /// Keeps the functions with these symbols from being merged, and those that are not merged from all else.
     pub fn spare(&mut self, symbols: &BTreeSet<String>) {
         let (merged, others): (BTreeSet<_>, BTreeSet<_>) =
             symbols.iter().partition(|&it| self.merged_into.contains_key(it));
         let homes = BTreeSet::from_iter(merged.into_iter().flat_map(|it| self.homes(it).skip(1)).map(String::from));
         self.merged_into.retain(|_, home| !homes.contains(home));
-self.rolled.retain(|function| !others.contains(function));
+        self.rolled.retain(|function| !others.contains(function));
         let document = self.survey.document();
         let functions = document.definitions().filter(|&global| others.contains(&symbol(document, global)));
         self.survey.spare(&functions.collect());
     }
 
-    pub fn rolled_loops(&self) -> usize { self.rolled.len() }
+    pub fn rolled_loops(&self) -> usize {
+        self.rolled.len()
+    }
 
-pub fn merged_pairs(&self) -> usize {
+    pub fn merged_pairs(&self) -> usize {
         self.merged_into.len() / 2
     }
 
@@ -120,7 +124,9 @@ pub fn merged_pairs(&self) -> usize {
                 winner.with_fate(Fate::Outlined).map(|it| symbol(survey.document(), survey.window(it).body.global));
             hosts.map(move |from| Move { from, to: self.home_of(shared_symbol(winner)) })
         });
-        outlined.chain(self.merged_into.keys().chain(&self.rolled).map(|from| Move { from: from.clone(), to: self.home_of(from) }))
+        outlined.chain(
+            self.merged_into.keys().chain(&self.rolled).map(|from| Move { from: from.clone(), to: self.home_of(from) }),
+        )
     }
 }
 

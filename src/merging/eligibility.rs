@@ -8,6 +8,7 @@ use crate::legality::{HostClass, HostRules, Reason, TailRole, names_local_symbol
 use crate::outline::host_barrier;
 use crate::outline::input::Context;
 use crate::similar::{Body, Candidate, Illegal, Key};
+use crate::syntax::{Document, Global};
 
 /// The attributes of a parameter or a result that bear on how it is passed, and that a thunk makes up for.
 const PLAIN_ABI: [&str; 3] = ["signext", "sret", "zeroext"];
@@ -32,6 +33,12 @@ pub fn have_one_personality([first, second]: [&Function; 2]) -> bool {
     first.header.personality.zip(second.header.personality).is_none_or(|(first, second)| first == second)
 }
 
+/// Whether `user` names a local symbol of the comdat of `owner`. A merged function is in no comdat, so it may not.
+pub fn names_local_of(document: &Document, user: &Function, owner: &Function) -> bool {
+    let constants = user.all_insts().flat_map(|inst| &user[inst].operands).filter_map(|it| it.constant());
+    owner.header.comdat.is_some_and(|comdat| names_local_symbol(document, comdat, constants))
+}
+
 pub fn judge(context: Context, body: &Body, is_hot: bool) -> Result<(), Refusal> {
     let unless = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
     unless(is_valid(context.document, body.global), Refusal::Broken)?;
@@ -40,21 +47,23 @@ pub fn judge(context: Context, body: &Body, is_hot: bool) -> Result<(), Refusal>
     host_barrier(context, body).map_or(Ok(()), |barrier| Err(Refusal::Host(barrier)))?;
     unless(!is_hot, Refusal::Hot)?;
     let host = context.rules.host(&body.function);
-    header_obstacle(context, host).map_or(Ok(()), |what| Err(Refusal::Header(what)))?;
+    header_obstacle(context, host, body.global).map_or(Ok(()), |what| Err(Refusal::Header(what)))?;
     let obstacle = |(position, &inst)| Some(Refusal::Instruction(inst, obstacle(context, host, position, inst)?));
     (body.start..).zip(body.insts()).find_map(obstacle).map_or(Ok(()), Err)
 }
 
-fn header_obstacle(context: Context, host: HostRules) -> Option<&'static str> {
+fn header_obstacle(context: Context, host: HostRules, global: Global) -> Option<&'static str> {
     let (function, document) = (host.function, context.document);
     let (pool, header) = (&document.pool, &function.header);
     let lists = || header.params.iter().map(|param| param.attrs).chain([header.ret_attrs]);
     let mut types = header.params.iter().map(|param| param.ty).chain((header.ret != Type::VOID).then_some(header.ret));
-    let constants = function.all_insts().flat_map(|inst| &function[inst].operands).filter_map(|it| it.constant());
+
     // An `alwaysinline` function that has calls left was refused already.
     let facts = pool[header.attrs].iter().map(|&attr| Attribute::of(pool, attr));
     let mut others = facts.filter(|facts| !facts.effects.contains(Effects::ALWAYS_INLINE));
     [
+        (function.is_as_short_as_a_thunk(), "is as short as a thunk already"),
+        (!document.address_taken(global).is_empty(), "has a block whose address is taken"),
         (header.variadic, "takes a variable number of arguments"),
         (header.convention.is_some_and(|name| &pool[name] != "fastcc"), "has a calling convention of its own"),
         (header.prefix.or(header.prologue).is_some(), "has prefix or prologue data"),
@@ -71,10 +80,7 @@ fn header_obstacle(context: Context, host: HostRules) -> Option<&'static str> {
             "has a parameter that is copied, or passed in a special way",
         ),
         (!types.all(|ty| host.passes(ty)), "takes or returns a value that a further call might change"),
-        (
-            header.comdat.is_some_and(|it| names_local_symbol(document, it, constants)),
-            "names a local symbol of its comdat",
-        ),
+        (names_local_of(document, function, function), "names a local symbol of its comdat"),
     ]
     .into_iter()
     .find_map(|(applies, what)| applies.then_some(what))

@@ -104,10 +104,11 @@ impl Operands<'_> {
     fn choose(&mut self, values: [Option<Value>; 2], user: Inst) -> Value {
         let function = &mut self.merged.function;
         let block = function.block_of(user);
+        // An address that was computed just for this use lies above no edge.
+        let is_recomputed = |value: Value| value.inst().is_some_and(|inst| self.merged.sources[inst] == [None; 2]);
+        let may_join = |both: [Value; 2]| !both.into_iter().any(is_recomputed) && self.repair.may_join(function, both);
         let both = match values {
-            [Some(first), Some(second)] if first != second && !self.repair.may_join(function, [first, second]) => {
-                [first, second]
-            }
+            [Some(first), Some(second)] if first != second && !may_join([first, second]) => [first, second],
             _ => return self.repair.value(function, Variable(values), block),
         };
         let dominators = &self.repair.dominators;

@@ -65,7 +65,9 @@ impl Merging {
         with_whole_functions(document, options, progress, Self::plan)
     }
 
-    fn plan(context @ Context { document, options, rules, sequence, progress, .. }: Context) -> Result<Self, Cancelled> {
+    fn plan(
+        context @ Context { document, options, rules, sequence, progress, .. }: Context,
+    ) -> Result<Self, Cancelled> {
         let costs = &TargetCosts::of(rules.target);
 
         let listing = |(body, is_hot)| match eligibility::judge(context, body, is_hot) {
@@ -160,6 +162,9 @@ impl Planner<'_> {
     fn pair(self, listings: [&Listing; 2]) -> Option<FunctionPair> {
         let Self { context: context @ Context { document, rules, options, .. }, costs, .. } = self;
         let functions = listings.map(Listing::function);
+        if SIDES.into_iter().any(|side| eligibility::names_local_of(document, functions[side], functions[1 - side])) {
+            return None;
+        }
         let signature = Signature::of(functions);
         let is_free = options.costs == Costs::Ignored;
         let least_score = Bytes::new(if is_free { -1e5 } else { 0.0 });

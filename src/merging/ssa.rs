@@ -61,9 +61,6 @@ impl Repair {
 
     /// Whether two values can meet in a phi: one is made in a gap, and the other in a gap too or before all code.
     pub fn may_join(&self, function: &Function, values: [Value; 2]) -> bool {
-        if values.iter().any(|it| it.inst().is_some_and(|it| function.is_invariant_address(it))) {
-            return false;
-        }
         let home = |side: usize| values[side].inst().map(|inst| function.block_of(inst));
         let is_in_gap =
             |side: usize| home(side).is_some_and(|block| !self.own_dominators[1 - side].is_reachable(block));

@@ -20,6 +20,6 @@ pub use hazard::Hazard;
 pub use input::{Cancelled, Costs, Options, Policy, Progress, Slowdown};
 pub(crate) use input::{Choice, Choices, Exclusion, ExclusionKind, Explained, GroupChoice, GroupKey, MemberKey};
 pub(crate) use llvm::size::Sizes as CodeSizes;
-pub(crate) use size::{Tally, host_barrier, hot_functions, with_whole_functions, source_words};
+pub(crate) use size::{Tally, host_barrier, hot_functions, source_words, with_whole_functions};
 pub use survey::Survey;
 pub(crate) use survey::{Comparison, CompiledSize, Measure, OutlinedTotals, phases};

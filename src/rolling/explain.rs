@@ -50,7 +50,8 @@ struct RunReport<'a> {
 
 impl Rolling {
     fn line(&self, planned: &PlannedLoop) -> usize {
-        let span = self.document().function(planned.function).ok().and_then(|it| it[planned.run.insts[0]].origin.span());
+        let span =
+            self.document().function(planned.function).ok().and_then(|it| it[planned.run.insts[0]].origin.span());
         span.map_or(0, |span| self.document().line_of(span.start))
     }
 
@@ -68,7 +69,9 @@ impl Rolling {
             Fate::Unprofitable => format!("not rolled, as that {effect}"),
             Fate::Excluded => "not rolled, as some of its code is excluded".into(),
             Fate::Host(barrier) => format!("not rolled, as its function {}", barrier.predicate()),
-            Fate::Hot => "not rolled, as its function is compiled for speed, or is hot (--slowdown 100 allows it)".into(),
+            Fate::Hot => {
+                "not rolled, as its function is compiled for speed, or is hot (--slowdown 100 allows it)".into()
+            }
             Fate::Spared => "not rolled, as the link showed a swollen stack frame".into(),
             Fate::FailedCheck => "not rolled, as the result was not proved right".into(),
         }

@@ -66,7 +66,8 @@ fn keep_last_iteration(document: &Document, function: &mut Function, run: &Run, 
 fn close_loop(function: &mut Function, run: &Run, body: Block, location: Option<Md>) {
     let (pool, insts) = (function.pool().clone(), run.last_iteration());
     let branch = function.terminator(body).expect("the block was split");
-    let (above, exit) = (function.predecessors(body).next().expect("the block was split"), function[branch].operands[0]);
+    let (above, exit) =
+        (function.predecessors(body).next().expect("the block was split"), function[branch].operands[0]);
     let add = |function: &mut Function, before: Inst, name: Name, data: InstData| {
         function.insert(Position::Before(before), InstData { name, ..data }.located(location))
     };
@@ -93,5 +94,6 @@ fn close_loop(function: &mut Function, run: &Run, body: Block, location: Option<
     let last = run.counter().at(run.iterations() - 1).expect("the last iteration has this number");
     let operands = [phis[0].into(), Value::from(pool.int(run.counter().ty, last))];
     let more = add(function, branch, pool.name("more"), InstData::new(Op::ICmp(Predicate::Ne), Type::I1, operands));
-    function.edit(branch, |data| (data.operands, data.location) = ([more.into(), body.into(), exit][..].into(), location));
+    function
+        .edit(branch, |data| (data.operands, data.location) = ([more.into(), body.into(), exit][..].into(), location));
 }

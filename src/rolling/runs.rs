@@ -40,7 +40,10 @@ pub struct Changing {
 pub enum Variable {
     Induction(Induction),
     /// `start`, and then what the instruction at this `offset` gave in the iteration before.
-    Carried { start: Value, offset: usize },
+    Carried {
+        start: Value,
+        offset: usize,
+    },
 }
 
 /// An integer that grows by the same step in each iteration.
@@ -142,8 +145,10 @@ impl Search<'_> {
         let repeats = |nth| iteration(nth).end <= end && self.tokens[iteration(nth)] == self.tokens[iteration(0)];
         (1..FEWEST_ITERATIONS).all(repeats).then_some(())?;
         let (function, insts) = (&*self.body.function, self.body.insts());
-        let places = (0..period).flat_map(|it| (0..function[insts[start + it]].operands.len()).map(move |nth| (it, nth)));
-        let value = |nth, offset: usize, operand: usize| function[insts[iteration(nth).start + offset]].operands[operand];
+        let places =
+            (0..period).flat_map(|it| (0..function[insts[start + it]].operands.len()).map(move |nth| (it, nth)));
+        let value =
+            |nth, offset: usize, operand: usize| function[insts[iteration(nth).start + offset]].operands[operand];
         let rule = |(offset, operand)| {
             Some((offset, operand, self.rule([0, 1].map(|nth| value(nth, offset, operand)), iteration(0))?))
         };

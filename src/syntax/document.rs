@@ -9,10 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_address::{self, BlockAddress};
 use super::demangle::demangle;
-use super::source_name::abbreviate;
 use super::index::{Global, GlobalKind, Index, ItemKind};
 use super::overlay::Edits;
 use super::parser::{Context, Parser, Patterns};
+use super::source_name::abbreviate;
 use super::{Diagnostic, dialect};
 use crate::facts::targets::Target;
 use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Pool, Span, Type, Variable};

@@ -7,7 +7,7 @@ use cranelift_entity::EntityRef;
 use super::overlay::Edits;
 use super::parser::Parser;
 use super::{Diagnostic, Document, Global, GlobalKind, Numbering, Printer, lexer, printer};
-use crate::ir::{Field, Attrs, Function, Md, Name, Node};
+use crate::ir::{Attrs, Field, Function, Md, Name, Node};
 
 impl Document {
     /// A function to change and hand to [`set_function`](Self::set_function). Until then, only its header is sure

@@ -45,7 +45,10 @@ impl<M: Borrow<Merging> + Send + Sync> Transform for Merge<M> {
     }
 
     fn title(&self) -> String {
-        match self.only.map(|_| self.pairs()[0].functions.map(|function| self.merging.borrow().document().title(function))) {
+        match self
+            .only
+            .map(|_| self.pairs()[0].functions.map(|function| self.merging.borrow().document().title(function)))
+        {
             Some([first, second]) => format!("merge {first} and {second}"),
             None => "merge the module's similar functions".into(),
         }

@@ -34,10 +34,12 @@ impl<R: Borrow<Rolling>> Roll<R> {
         let plan = rolling.borrow();
         let with_fate = |fate| Vec::from_iter(plan.loops_of(function).filter(|&it| plan.loops()[it].fate == fate));
         let loops = [Fate::Rolled, Fate::Unprofitable].map(with_fate).into_iter().find(|it| !it.is_empty());
-let first = plan.loops_of(function).next();
-match (loops, first) {
-(Some(loops), _) => Ok(Self { rolling, loops, only: Some(function) }),
-            (None, Some(run)) => Err(format!("{} are {}.", plan.headline(&plan.loops()[run]), plan.explain(&plan.loops()[run]))),
+        let first = plan.loops_of(function).next();
+        match (loops, first) {
+            (Some(loops), _) => Ok(Self { rolling, loops, only: Some(function) }),
+            (None, Some(run)) => {
+                Err(format!("{} are {}.", plan.headline(&plan.loops()[run]), plan.explain(&plan.loops()[run])))
+            }
             (None, None) => Err(plan.outcome(function)),
         }
     }

@@ -1,4 +1,4 @@
-//! Function merging inside a build.
+//! Function merging and loop rolling inside a build.
 
 use crate::Project;
 
@@ -38,20 +38,27 @@ fn an_excluded_function_is_not_merged() {
 #[test]
 fn a_function_in_ram_is_not_merged_with_one_in_flash() {
     let Some(project) = Project::new() else { return };
-    project.write(
-        "alike.c",
-        &format!("{ALIKE}\nint printf(const char *f, ...) {{ return *(volatile char *)f; }}")
-            .replace("int printf", "APART int printf")
-            .replacen("APART ", "__attribute__((noinline)) ", 1),
-    );
+    project.write("alike.c", ALIKE);
+    project.write("printf.c", "int printf(const char *format, ...) { return *format; }");
+    project.run("$CC -c printf.c");
     let link = |ram: &str| {
         project.write(
             "board.ld",
             &format!("SECTIONS {{ .ram 0x20000000 : {{ *({ram}) }}\n .text 0x20100000 : {{ *(.text*) }} }}"),
         );
-        project.run("irx link -- $CC --target=thumbv7m-none-eabi -fno-builtin -mno-outline -nostdlib -flto alike.c -Wl,-T,board.ld,-e,main -o app");
+        project.run("irx link -- $CC -static -nostdlib -flto alike.c printf.o -Wl,-T,board.ld,-e,main -o app");
         project.read("app").contains("merged_ir_func_")
     };
     assert!(link(".nothing"));
     assert!(!link(".text.near"));
+}
+
+#[test]
+fn unrolled_code_is_rolled() {
+    let Some(project) = Project::new() else { return };
+    let calls = String::from_iter((0..40).map(|n| format!("sum += printf(\"%d \", sum + {});", 1000 + 3 * n)));
+    project.write("run.c", &format!("int printf(const char *, ...); int main(int sum, char **words) {{ {calls} }}"));
+    let said = project.run("$CC -flto run.c -o plain; irx link -- $CC -flto run.c -o ours").said;
+    assert!(said.contains("rolled 1 loop"), "{said}");
+    assert_eq!(project.run("./ours").printed, project.run("./plain").printed);
 }

@@ -1,4 +1,4 @@
-//! Stepping through a merge.
+//! Stepping through a merge, and through rolling a loop.
 
 use crate::driver::{Driver, sample};
 
@@ -25,4 +25,11 @@ fn the_steps_follow_a_save_and_marks_take_their_place_again() {
 #[test]
 fn a_function_without_a_partner_says_why() {
     sample().resize(160, 48).keys("gM").shows("is merged with nothing").lacks("[2 Steps]");
+}
+
+#[test]
+fn a_run_is_rolled_and_accepted() {
+    let mut explorer = Driver::open(include_str!("../../examples/roll.ll"));
+    explorer.resize(160, 48).keys("gL").shows("8 iterations of 4 instructions").keys("]").shows("from 4 in steps of 4");
+    explorer.keys("]]").shows("%carried = phi").keys("a").shows("unsaved").keys("gL").shows("has no run");
 }

@@ -47,6 +47,11 @@ fn a_function_that_reads_its_return_address_stays() {
 }
 
 #[test]
+fn a_function_with_a_block_address_stays() {
+    stays(&format!("{EXAMPLE}@label = constant ptr blockaddress(@enable, %found)\n"), &[], "whose address is taken");
+}
+
+#[test]
 fn a_small_frame_does_not_take_on_a_large_one() {
     let text =
         example_with(&[("  call void @lock(ptr %table)", "  %big = alloca [4096 x i8]\n  call void @lock(ptr %big)")]);
@@ -78,5 +83,15 @@ fn a_pair_that_does_not_pay_is_merged_on_request_only() {
     };
     let text = format!("target triple = \"x86_64-unknown-linux-gnu\"\n{}{}", short("enable", 1), short("disable", 2));
     stays(&text, &[], "not merged, as that");
-    assert!(merged(&text, &["--function=enable"]).contains("select i1 %is_first, i32 1, i32 2"));
+    assert_eq!(merged(&text, &["--function=enable"]).matches("mul i32").count(), 1);
+}
+
+#[test]
+fn a_thunk_is_not_merged() {
+    let thunk = |name| {
+        format!(
+            "define i32 @{name}(ptr %p) minsize {{\n  %v = call i32 @{name}.impl(ptr %p)\n  ret i32 %v\n}}\ndeclare i32 @{name}.impl(ptr)\n"
+        )
+    };
+    stays(&(thunk("enable") + &thunk("disable")), &["--no-cost"], "as short as a thunk");
 }

@@ -38,8 +38,8 @@ pub struct BinaryReport {
     regions: usize,
     /// The pairs of functions that became one.
     merged: usize,
-/// The runs that became loops.
-rolled: usize,
+    /// The runs that became loops.
+    rolled: usize,
     /// The functions that were left whole after a first link had shown harm.
     spared: usize,
     stack: StackGrowth,
@@ -59,7 +59,7 @@ impl BinaryReport {
         let has_failed = matches!(outcome.result, Err(WhyPlain::Failed(_)));
         let not_outlined = outcome.result.as_ref().err().map(WhyPlain::to_string);
         let Outlined { stack, spared, merged, rolled, .. } = outcome.result.unwrap_or_default();
-let (saved, within_budget) = (before - after, budget.is_none_or(|budget| after <= budget));
+        let (saved, within_budget) = (before - after, budget.is_none_or(|budget| after <= budget));
         Self {
             name,
             before,
@@ -71,7 +71,9 @@ let (saved, within_budget) = (before - after, budget.is_none_or(|budget| after <
             has_failed,
             functions,
             regions,
-            merged, rolled, spared,
+            merged,
+            rolled,
+            spared,
             stack,
             origins,
         }

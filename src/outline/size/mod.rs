@@ -57,11 +57,11 @@ pub use self::tally::Tally;
 pub use self::tokens::{Extent, SizeTokens};
 use super::findings::Finding;
 use super::input::{Cancelled, Context, Costs, ExcludedCode, Options, Progress};
-use crate::legality::Legality;
-use crate::syntax::Document;
 use crate::cost::Bytes;
 use crate::cost::TargetCosts;
+use crate::legality::Legality;
 use crate::similar::{Candidate, Matching, Sequence};
+use crate::syntax::Document;
 
 pub fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
     run(context, None, |selection| selection.findings())
@@ -96,7 +96,12 @@ fn run<T>(context: Context, watched: Option<usize>, read: impl FnOnce(GroupSelec
 }
 
 /// Runs `plan` on the tokens for sharing that keeps code in one function with its frame and its exceptions.
-pub fn with_whole_functions<T>(document: &Document, options: &Options, progress: &Progress, plan: impl FnOnce(Context) -> T) -> T {
+pub fn with_whole_functions<T>(
+    document: &Document,
+    options: &Options,
+    progress: &Progress,
+    plan: impl FnOnce(Context) -> T,
+) -> T {
     let rules = Arc::new(Legality::for_outlining(document));
     let matching = Matching { different_callees: false, ..Matching::default() };
     let tokens = &SizeTokens::new(rules.clone(), matching, Extent::Functions);

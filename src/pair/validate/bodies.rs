@@ -81,6 +81,9 @@ impl<'a> Bodies<'a> {
                 }
             };
         }
+        if let missing @ [_, ..] = &document.missing_blocks(global, function)[..] {
+            return Err(unread(missing));
+        }
         let reread = document.reread(global).map_err(|errors| unread(&errors))?;
         let mut inserted = EntitySet::with_capacity(reread.inst_capacity());
         for (inst, twin) in reread.all_insts().zip(function.all_insts()) {

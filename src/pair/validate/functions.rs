@@ -58,6 +58,8 @@ const EDITED: Strategy = Strategy { old: Glue::Inserted, new: Glue::Inserted, ..
 
 const UNOPTIMISED: Strategy = Strategy { old: Glue::AllLocals, new: Glue::AllLocals, ..MOVED };
 
+const MERGED: Strategy = Strategy { new: Glue::None, addresses: Addresses::Invariant, ..MOVED };
+
 const FOR_REVISIONS: &[Strategy] = &[Strategy { addresses: Addresses::Recomputed, ..EDITED }, EDITED];
 
 const FOR_FILES: &[Strategy] = &[
@@ -88,18 +90,17 @@ impl Prover<'_> {
     pub fn prove(&self, same: &Comparer, old: &Body, new: &Body) -> Result<(), Discrepancy> {
         let mut best = None::<Failure>;
         let strategies = if same.pair.shares_ids() { FOR_REVISIONS } else { FOR_FILES };
-        let merged = new
-            .function
-            .is_as_short_as_a_thunk()
-            .then_some(Strategy { addresses: Addresses::Invariant, ..strategies[0] });
+        let merged = new.function.is_as_short_as_a_thunk().then_some(MERGED);
         for strategy in merged.into_iter().chain(strategies.iter().copied()) {
             let Err(failure) = self.attempt(&same.afresh(), old, new, strategy) else { return Ok(()) };
             if best.as_ref().is_none_or(|best| failure.progress > best.progress) {
                 best = Some(failure);
             }
         }
-        if self.proves_unrolled(same, old, new) { return Ok(()); }
-match self.thunk_target(new).map(|target| self.forwards(same, old, new, target)) {
+        if self.proves_unrolled(same, old, new) {
+            return Ok(());
+        }
+        match self.thunk_target(new).map(|target| self.forwards(same, old, new, target)) {
             Some(Ok(())) => Ok(()),
             Some(Err(discrepancy)) if discrepancy.cause != Cause::Unmatched => Err(discrepancy),
             _ => best.map_or(Ok(()), |failure| Err(failure.discrepancy)),
@@ -115,7 +116,8 @@ match self.thunk_target(new).map(|target| self.forwards(same, old, new, target))
         };
         unrolled(&self.rules.after, new).is_some_and(|new| {
             let strategy = Strategy { new: Glue::None, ..MOVED };
-            self.attempt(&same.afresh(), unrolled(&self.rules.before, old).as_ref().unwrap_or(old), &new, strategy).is_ok()
+            self.attempt(&same.afresh(), unrolled(&self.rules.before, old).as_ref().unwrap_or(old), &new, strategy)
+                .is_ok()
         })
     }
 

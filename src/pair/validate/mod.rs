@@ -38,8 +38,8 @@ mod proof;
 mod reaching;
 mod refinement;
 mod settings;
-mod unrolling;
 mod term;
+mod unrolling;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::PoisonError;

@@ -55,7 +55,9 @@ fn edges(function: &Function, phi: Inst) -> Option<Edges> {
     let (block, data) = (Value::from(function.block_of(phi)), &function[phi]);
     match *data.operands {
         _ if data.op != Op::Phi || !data.flags.is_empty() => None,
-        [start, from, next, back] | [next, back, start, from] if back == block && from != block => Some(Edges { start, next }),
+        [start, from, next, back] | [next, back, start, from] if back == block && from != block => {
+            Some(Edges { start, next })
+        }
         _ => None,
     }
 }
@@ -72,13 +74,16 @@ fn step(function: &Function, phi: Inst) -> Option<i128> {
 impl CountedLoop {
     fn at(function: &Function, block: Block, limit: usize) -> Option<Self> {
         let branch = function.terminator(block).filter(|&branch| function[branch].op == Op::Br)?;
-        let [Value::Inst(test), Value::Block(back), Value::Block(exit)] = *function[branch].operands else { return None };
+        let [Value::Inst(test), Value::Block(back), Value::Block(exit)] = *function[branch].operands else {
+            return None;
+        };
         let data = &function[test];
         (back == block && exit != block && data.op == Op::ICmp(Predicate::Ne) && data.flags.is_empty()).then_some(())?;
         let counter = data.operands[0].inst().filter(|&it| function.block_of(it) == block)?;
         let (start, step) = (function.int_of(edges(function, counter)?.start)?, step(function, counter)?);
         let distance = function.int_of(data.operands[1])?.checked_sub(start)?;
-        let trips = usize::try_from(distance.checked_div(step).filter(|_| distance % step == 0)?).ok()?.checked_add(1)?;
+        let trips =
+            usize::try_from(distance.checked_div(step).filter(|_| distance % step == 0)?).ok()?.checked_add(1)?;
         let fits = trips.checked_mul(function.insts(block).count())? <= limit
             && function.users(test).eq([branch])
             && function.phis(block).all(|phi| edges(function, phi).is_some());
@@ -89,7 +94,8 @@ impl CountedLoop {
         let (pool, branch) = (function.pool().clone(), function.terminator(self.block).expect("it was matched"));
         let insts = Vec::from_iter(function.insts(self.block).filter(|&inst| inst != branch));
         let phis = Vec::from_iter(insts.iter().filter_map(|&phi| Some((phi, edges(function, phi)?))));
-        let steps: FxHashMap<Value, i128> = phis.iter().filter_map(|it| Some((it.1.next, step(function, it.0)?))).collect();
+        let steps: FxHashMap<Value, i128> =
+            phis.iter().filter_map(|it| Some((it.1.next, step(function, it.0)?))).collect();
         let (mut values, mut copies) = (FxHashMap::<Value, Value>::default(), Vec::new());
         let current = |values: &FxHashMap<Value, Value>, value| values.get(&value).copied().unwrap_or(value);
         for trip in 0..self.trips {
@@ -101,13 +107,14 @@ impl CountedLoop {
                 let is_phi = |&index: &usize| phis.iter().any(|it| data.operands[index] == it.0.into());
                 let were_phis = (0..data.operands.len()).filter(is_phi).collect();
                 data.operands.iter_mut().for_each(|operand| *operand = current(&values, *operand));
-                let value = match steps.get(&inst.into()).and_then(|&step| Some((function.int_of(data.operands[0])?, step))) {
-                    Some((number, step)) => pool.int(data.ty, number.wrapping_add(step)).into(),
-                    None => {
-                        copies.push(Copy { inst: function.insert(Position::Before(branch), data), were_phis });
-                        copies[copies.len() - 1].inst.into()
-                    }
-                };
+                let value =
+                    match steps.get(&inst.into()).and_then(|&step| Some((function.int_of(data.operands[0])?, step))) {
+                        Some((number, step)) => pool.int(data.ty, number.wrapping_add(step)).into(),
+                        None => {
+                            copies.push(Copy { inst: function.insert(Position::Before(branch), data), were_phis });
+                            copies[copies.len() - 1].inst.into()
+                        }
+                    };
                 values.insert(inst.into(), value);
             }
         }

@@ -55,7 +55,7 @@ impl Screen for Explore {
             Action::Regions => self.pick_region(cx),
             Action::Mend => self.mend(cx),
             Action::Merge => self.step_through_sharing(cx, Sharing::Merge),
-Action::Roll => self.step_through_sharing(cx, Sharing::Roll),
+            Action::Roll => self.step_through_sharing(cx, Sharing::Roll),
             Action::ClearMarks => self.set_marks(cx, Marks::default()),
             Action::NextPhase => self.step_through_marks(cx),
             Action::Follow => self.follow(cx),

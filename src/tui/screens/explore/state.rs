@@ -58,8 +58,8 @@ pub struct Explore {
     /// The marks that the preview was last asked for, or why they are no region.
     pub(super) previewed: Derived<Result<MarkedRegion, String>>,
     /// How the function was last stepped through, until marks are.
-pub(super) shared: Derived<ByAddress<Sheet>, Sharing>,
-/// It stays in view while the next one is worked out.
+    pub(super) shared: Derived<ByAddress<Sheet>, Sharing>,
+    /// It stays in view while the next one is worked out.
     pub(super) preview: Option<Preview>,
     pub(super) preview_pane: TextPane,
     pub(super) remarks: Remarks,
@@ -73,7 +73,10 @@ pub(super) shared: Derived<ByAddress<Sheet>, Sharing>,
 
 /// A way to share the code of one function.
 #[derive(Clone, Copy)]
-pub enum Sharing { Merge, Roll }
+pub enum Sharing {
+    Merge,
+    Roll,
+}
 
 /// What the notes in a graph's boxes depend on.
 #[derive(PartialEq)]
