@@ -70,8 +70,8 @@ pub fn cost(context: Context, costs: &TargetCosts, listings: [&Listing; 2], merg
     let margin = MARGIN + MARGIN_PER_TEST * tests + one.divided_by(MARGIN_SHARE);
     let lines = [
         ("the two functions", both),
-        ("the merged function, with its tests of the flag", -one),
-        ("thunks, and passing the flag", -entrances),
+        ("the merged function", -one),
+        ("thunks and the flags in calls", -entrances),
         ("a margin for error", -margin),
     ];
     Cost::new((both - one).whole(), lines.map(|(what, bytes)| (what, bytes.whole())))

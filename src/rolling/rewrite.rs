@@ -12,7 +12,9 @@ impl Rolling {
     /// The module with the runs at these indices rolled. A trace tells of the first.
     pub(crate) fn rewrite(&self, loops: &[usize], trace: &mut Trace) -> Document {
         let mut document = self.document().clone();
-        for (nth, planned) in loops.iter().map(|&index| &self.loops()[index]).enumerate() {
+        // Splitting a block takes as long as what lies below, so the others go from the last to the first.
+        let in_order = loops.iter().take(1).chain(loops.iter().skip(1).rev());
+        for (nth, planned) in in_order.map(|&index| &self.loops()[index]).enumerate() {
             let mut tell = |document: &Document, stage| {
                 (nth == 0).then(|| trace.record(|| self.step(planned, document, stage)));
             };

@@ -142,27 +142,34 @@ impl Search<'_> {
     /// The longest run with this period at the start of `range`.
     fn run(self, Range { start, end }: Range<usize>, period: usize) -> Option<Run> {
         let iteration = |nth: usize| start + nth * period..start + (nth + 1) * period;
-        let repeats = |nth| iteration(nth).end <= end && self.tokens[iteration(nth)] == self.tokens[iteration(0)];
-        (1..FEWEST_ITERATIONS).all(repeats).then_some(())?;
         let (function, insts) = (&*self.body.function, self.body.insts());
         let places =
             (0..period).flat_map(|it| (0..function[insts[start + it]].operands.len()).map(move |nth| (it, nth)));
         let value =
             |nth, offset: usize, operand: usize| function[insts[iteration(nth).start + offset]].operands[operand];
-        let rule = |(offset, operand)| {
-            Some((offset, operand, self.rule([0, 1].map(|nth| value(nth, offset, operand)), iteration(0))?))
-        };
-        let rules = places.map(rule).collect::<Option<Vec<_>>>()?;
         let keeps_rule = |nth: usize, value: Value, rule| match rule {
             Rule::Same(same) => value == same,
             Rule::Own(offset) => value == insts[iteration(nth).start + offset].into(),
             Rule::Changes(Variable::Carried { offset, .. }) => value == insts[iteration(nth - 1).start + offset].into(),
             Rule::Changes(Variable::Induction(it)) => it.at(nth).is_some_and(|it| function.int_of(value) == Some(it)),
         };
+        let is_used_up = |nth, offset: usize| {
+            self.is_used_only_in(iteration(nth).start + offset, iteration(nth).start..iteration(nth + 1).end)
+        };
+        // Most tries fail at their first instruction, so the third iteration is looked at right away.
+        let rule = |(offset, operand): (usize, usize)| {
+            (1..FEWEST_ITERATIONS)
+                .all(|nth| self.tokens[iteration(nth).start + offset] == self.tokens[start + offset])
+                .then_some(())?;
+            let rule = self.rule([0, 1].map(|nth| value(nth, offset, operand)), iteration(0))?;
+            (keeps_rule(2, value(2, offset, operand), rule) && is_used_up(0, offset)).then_some((offset, operand, rule))
+        };
+        let rules = places.map(rule).collect::<Option<Vec<_>>>()?;
         let goes_on = |&nth: &usize| {
-            repeats(nth)
+            iteration(nth).end <= end
+                && self.tokens[iteration(nth)] == self.tokens[iteration(0)]
                 && rules.iter().all(|&(offset, operand, rule)| keeps_rule(nth, value(nth, offset, operand), rule))
-                && self.is_used_only_until(iteration(nth - 1), iteration(nth).end)
+                && (0..period).all(|offset| is_used_up(nth - 1, offset))
         };
         let count = 1 + (1..).take_while(goes_on).count();
         let changing = |&(offset, operand, rule): &_| match rule {
@@ -195,9 +202,9 @@ impl Search<'_> {
         })
     }
 
-    /// Whether the results of an `iteration` have all their uses between its start and the index `end`.
-    fn is_used_only_until(self, iteration: Range<usize>, end: usize) -> bool {
-        let is_near = |user| self.body.index_of(user).is_some_and(|index| (iteration.start..end).contains(&index));
-        self.body.insts()[iteration.clone()].iter().all(|&inst| self.body.function.users(inst).all(is_near))
+    /// Whether the result of the instruction at `index` has all its uses in this `range`.
+    fn is_used_only_in(self, index: usize, range: Range<usize>) -> bool {
+        let is_near = |user| self.body.index_of(user).is_some_and(|index| range.contains(&index));
+        self.body.function.users(self.body.insts()[index]).all(is_near)
     }
 }
