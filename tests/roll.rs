@@ -10,13 +10,9 @@ use proptest::prelude::*;
 
 const EXAMPLE: &str = include_str!("../examples/roll.ll");
 
-/// What `irx-tui COMMAND - WORDS` prints of `text`. It must succeed, and drop nothing.
 #[track_caller]
 fn run(command: &str, text: &str, words: &[&str]) -> String {
-    let done = common::irx(&[&[command, "-"], words].concat(), text);
-    let [out, notes] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(done.status.success() && !notes.contains("please report"), "{notes}\n{text}");
-    out
+    common::run(command, text, words).out
 }
 
 /// The result without the cost model, which LLVM has verified.

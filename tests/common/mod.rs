@@ -14,6 +14,21 @@ pub fn irx(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     pipe(Command::new(env!("CARGO_BIN_EXE_irx-tui")).args(arguments), input.as_ref())
 }
 
+/// What a command prints.
+pub struct Printed {
+    pub out: String,
+    pub notes: String,
+}
+
+/// Runs `irx-tui COMMAND - WORDS` on `text`. It must succeed, and drop nothing.
+#[track_caller]
+pub fn run(command: &str, text: &str, words: &[&str]) -> Printed {
+    let done = irx(&[&[command, "-"], words].concat(), text);
+    let [out, notes] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(done.status.success() && !notes.contains("please report"), "{notes}\n{text}");
+    Printed { out, notes }
+}
+
 /// One of LLVM's tools.
 pub struct Tool(pub PathBuf);
 

@@ -9,22 +9,9 @@ mod fates;
 mod proofs;
 mod random;
 
+use common::{Printed, run};
+
 const EXAMPLE: &str = include_str!("../../examples/merge.ll");
-
-/// What a command prints.
-struct Printed {
-    out: String,
-    notes: String,
-}
-
-/// Runs `irx-tui COMMAND - WORDS` on `text`. It must succeed, and drop nothing.
-#[track_caller]
-fn run(command: &str, text: &str, words: &[&str]) -> Printed {
-    let done = common::irx(&[&[command, "-"], words].concat(), text);
-    let [out, notes] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(done.status.success() && !notes.contains("please report"), "{notes}\n{text}");
-    Printed { out, notes }
-}
 
 /// The module with at least one pair merged, which LLVM has verified.
 #[track_caller]

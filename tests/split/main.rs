@@ -9,6 +9,7 @@ mod fates;
 mod random;
 
 use common::random_function::code_of;
+use common::{Printed, run};
 
 /// What the tests' functions call. A call of `@report` is cold, and large enough to pay for a split.
 const PRELUDE: &str = r#"
@@ -40,21 +41,6 @@ done:
 }}
 "
     ))
-}
-
-/// What a command prints.
-struct Printed {
-    out: String,
-    notes: String,
-}
-
-/// Runs `irx-tui COMMAND - WORDS` on `text`. It must succeed.
-#[track_caller]
-fn run(command: &str, text: &str, words: &[&str]) -> Printed {
-    let done = common::irx(&[&[command, "-"], words].concat(), text);
-    let [out, notes] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(done.status.success() && !notes.contains("please report"), "{notes}\n{text}");
-    Printed { out, notes }
 }
 
 /// Splits `text`, and has LLVM verify the result.
