@@ -100,7 +100,7 @@ impl Narrator<'_> {
             };
             let own: Vec<_> = function.all_insts().filter(is_own).collect();
             let more = own.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("and {} more", more + 1).into());
-            let label = ["only in the first", "only in the second"][side];
+            let label = ["first only", "second only"][side];
             Some(StateRow::new(label, own.into_iter().take(MOST_ENTRIES).map(entry).chain(more)))
         };
         let cost = pair.cost.items.iter().map(|item| format!("{:+} {}", item.gain, item.what));

@@ -8,7 +8,7 @@ const MODULE: &str = include_str!("../../examples/merge.ll");
 fn a_merge_is_stepped_through_and_accepted() {
     let mut explorer = Driver::open(MODULE);
     explorer.resize(160, 48).keys("gM").shows("[2 Steps]").shows("have much of their code in common");
-    explorer.keys("]").shows("only in the second").keys("]").shows("%is_first");
+    explorer.keys("]").shows("second only").keys("]").shows("%is_first");
     explorer.keys("a").shows("unsaved").keys("<ctrl-s>");
     let saved = std::fs::read_to_string(&explorer.file).unwrap();
     assert_eq!(saved.matches("tail call fastcc i32 @merged_ir_func_").count(), 2, "{saved}");
