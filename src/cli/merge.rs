@@ -2,14 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::estimates::{functions_at, write_estimate};
-use super::files::{Input, Output, Source, left_out, say};
+use super::estimates::{self, Answer, Decision};
+use super::files::{Input, Output, say};
 use super::outline::SharingArgs;
-use super::progress::with_progress;
 use super::stepping::Stepping;
 use crate::merging::{Fate, Merging};
 use crate::outline::{Explained, Options, Progress};
-use crate::toolchain::FileUse;
 use crate::transform::{self, Merge, Transform};
 use crate::wording::counted;
 use crate::workspace::Place;
@@ -30,23 +28,15 @@ pub struct Args {
     pub sharing: SharingArgs,
 }
 
-/// Reads the module and the choices for it, and plans. Like the module, the result is never freed.
-pub fn plan(
-    sharing: &SharingArgs,
-    input: &Input,
-    outputs: &[FileUse],
-    explained: Explained,
-) -> anyhow::Result<(Source, &'static mut Merging)> {
-    let (source, options) = sharing.open(input, outputs, Options { explained, ..Options::default() })?;
-    let merging = with_progress(|progress| Merging::new(source.document, &options, progress))?;
-    source.require_parsed()?;
-    Ok((source, Box::leak(Box::new(merging))))
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut trace = args.stepping.trace(&Merge::<Merging>::phases())?;
     let explained = if args.function.is_some() { Explained::All } else { Explained::Winners };
-    let (source, merging) = plan(&args.sharing, &args.input, &args.stepping.outputs(&args.output), explained)?;
+    let (source, merging) = args.sharing.plan(
+        &args.input,
+        &args.stepping.outputs(&args.output),
+        Options { explained, ..Options::default() },
+        Merging::new,
+    )?;
     let merge = match &args.function {
         Some(name) => {
             Merge::function(&*merging, source.definition(name)?).map_err(|why| anyhow::anyhow!(readable(&why)))?
@@ -92,15 +82,13 @@ pub fn answer(
     place: &Place,
     most: usize,
 ) -> anyhow::Result<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
-    let functions = functions_at(merging.document(), place)?;
-    Ok(move |out: &mut dyn Write| {
-        for (nth, &function) in functions.iter().enumerate() {
-            writeln!(out, "{}{}", if nth > 0 { "\n" } else { "" }, readable(&merging.outcome(function)))?;
-            for pair in merging.pairs_of(function).take(most).map(|index| &merging.pairs()[index]) {
-                write_estimate(out, &merging.headline(pair), &merging.explain(pair), &pair.cost)?;
-            }
-            left_out(merging.pairs_of(function).count().saturating_sub(most), "\n", out)?;
-        }
-        Ok(())
-    })
+    let decision = |index: usize| {
+        let planned = &merging.pairs()[index];
+        Decision { headline: merging.headline(planned), fate: merging.explain(planned), cost: &planned.cost }
+    };
+    let answer = move |function| Answer {
+        outcome: merging.outcome(function),
+        decisions: merging.pairs_of(function).map(decision).collect(),
+    };
+    estimates::for_functions(merging.document(), place, most, answer)
 }

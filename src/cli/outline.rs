@@ -12,7 +12,9 @@ use super::matching::MatchingArgs;
 use super::progress::{PATIENCE, with_progress};
 use super::split::{self, SplittingArgs};
 use super::stepping::{Remarks, Stepping};
-use crate::outline::{Costs, Explained, Finding, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally};
+use crate::outline::{
+    Cancelled, Costs, Explained, Finding, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally,
+};
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{self, Content, FileUse, Llc};
@@ -83,10 +85,19 @@ impl SharingArgs {
         Options { costs, slowdown: self.speed.slowdown(), linkonce_odr: self.linkonce_odr, icf: self.icf, ..others }
     }
 
-    /// Reads the module, and the choices for it.
-    pub fn open(&self, input: &Input, outputs: &[FileUse], others: Options) -> anyhow::Result<(Source, Options)> {
+    /// Reads the module and the choices for it, and plans. Like the module, the result is never freed.
+    pub fn plan<P>(
+        &self,
+        input: &Input,
+        outputs: &[FileUse],
+        others: Options,
+        plan: fn(&Document, &Options, &Progress) -> Result<P, Cancelled>,
+    ) -> anyhow::Result<(Source, &'static mut P)> {
         let options = Options { choices: self.choices.read(&input.file)?, ..self.options(others) };
-        Ok((input.open_beside(choices::file_of(&options.choices), outputs)?, options))
+        let source = input.open_beside(choices::file_of(&options.choices), outputs)?;
+        let planned = with_progress(|progress| plan(source.document, &options, progress))?;
+        source.require_parsed()?;
+        Ok((source, Box::leak(Box::new(planned))))
     }
 }
 
@@ -145,7 +156,7 @@ impl DecidingArgs {
         bail!(Usage(mistake.into()))
     }
 
-    /// Reads the module and the choices for it, and surveys it. Like the module, the result is never freed.
+    /// Reads the module and the choices for it, and surveys it.
     pub fn survey(
         &self,
         input: &Input,
@@ -153,11 +164,7 @@ impl DecidingArgs {
         explained: Explained,
     ) -> anyhow::Result<(Source, &'static mut Survey)> {
         let policy = if self.policy == AnyPolicy::Llvm { Policy::Llvm } else { Policy::Size };
-        let (source, options) =
-            self.sharing.open(input, outputs, Options { explained, ..self.matching.options(policy) })?;
-        let survey = with_progress(|progress| Survey::new(source.document, &options, progress))?;
-        source.require_parsed()?;
-        Ok((source, Box::leak(Box::new(survey))))
+        self.sharing.plan(input, outputs, Options { explained, ..self.matching.options(policy) }, Survey::new)
     }
 }
 

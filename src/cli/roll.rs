@@ -2,14 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::estimates::{functions_at, write_estimate};
-use super::files::{Input, Output, Source, left_out, say};
+use super::estimates::{self, Answer, Decision};
+use super::files::{Input, Output, say};
 use super::outline::SharingArgs;
-use super::progress::with_progress;
 use super::stepping::Stepping;
 use crate::outline::{Options, Progress};
 use crate::rolling::{Fate, Rolling};
-use crate::toolchain::FileUse;
 use crate::transform::{self, Roll, Transform};
 use crate::wording::{Tense, counted, effect};
 use crate::workspace::Place;
@@ -30,21 +28,10 @@ pub struct Args {
     pub sharing: SharingArgs,
 }
 
-/// Reads the module and the choices for it, and plans. Like the module, the result is never freed.
-pub fn plan(
-    sharing: &SharingArgs,
-    input: &Input,
-    outputs: &[FileUse],
-) -> anyhow::Result<(Source, &'static mut Rolling)> {
-    let (source, options) = sharing.open(input, outputs, Options::default())?;
-    let rolling = with_progress(|progress| Rolling::new(source.document, &options, progress))?;
-    source.require_parsed()?;
-    Ok((source, Box::leak(Box::new(rolling))))
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut trace = args.stepping.trace(&Roll::<Rolling>::phases())?;
-    let (source, rolling) = plan(&args.sharing, &args.input, &args.stepping.outputs(&args.output))?;
+    let (source, rolling) =
+        args.sharing.plan(&args.input, &args.stepping.outputs(&args.output), Options::default(), Rolling::new)?;
     let roll = match &args.function {
         Some(name) => {
             Roll::function(&*rolling, source.definition(name)?).map_err(|why| anyhow::anyhow!(readable(&why)))?
@@ -83,15 +70,13 @@ pub fn answer(
     place: &Place,
     most: usize,
 ) -> anyhow::Result<impl FnOnce(&mut dyn Write) -> io::Result<()>> {
-    let functions = functions_at(rolling.document(), place)?;
-    Ok(move |out: &mut dyn Write| {
-        for (nth, &function) in functions.iter().enumerate() {
-            writeln!(out, "{}{}", if nth > 0 { "\n" } else { "" }, readable(&rolling.outcome(function)))?;
-            for planned in rolling.loops_of(function).take(most).map(|index| &rolling.loops()[index]) {
-                write_estimate(out, &rolling.headline(planned), &rolling.explain(planned), &planned.cost)?;
-            }
-            left_out(rolling.loops_of(function).count().saturating_sub(most), "\n", out)?;
-        }
-        Ok(())
-    })
+    let decision = |index: usize| {
+        let planned = &rolling.loops()[index];
+        Decision { headline: rolling.headline(planned), fate: rolling.explain(planned), cost: &planned.cost }
+    };
+    let answer = move |function| Answer {
+        outcome: rolling.outcome(function),
+        decisions: rolling.loops_of(function).map(decision).collect(),
+    };
+    estimates::for_functions(rolling.document(), place, most, answer)
 }

@@ -9,8 +9,10 @@ use super::mismatch::{self, MOST_SHOWN};
 use super::origins::WIDEST_TITLE;
 use super::outline::{AnyPolicy, DecidingArgs, locate};
 use super::{merge, roll, split};
+use crate::merging::Merging;
 use crate::origins::{SourceTexts, origin_of};
-use crate::outline::{Explained, Finding, Survey};
+use crate::outline::{Explained, Finding, Options, Survey};
+use crate::rolling::Rolling;
 use crate::similar::Candidate;
 use crate::toolchain::source_texts;
 use crate::wording::counted;
@@ -49,10 +51,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let outputs = [args.output.of("the answer")];
     let most = if args.all { usize::MAX } else { MOST_SHOWN };
     if policy == AnyPolicy::Merge {
-        let (_, merging) = merge::plan(&args.deciding.sharing, &args.input, &outputs, Explained::Winners)?;
+        let (_, merging) = args.deciding.sharing.plan(
+            &args.input,
+            &outputs,
+            Options { explained: Explained::Winners, ..Options::default() },
+            Merging::new,
+        )?;
         return args.output.write(merge::answer(merging, &args.place, most)?);
     } else if policy == AnyPolicy::Roll {
-        let (_, rolling) = roll::plan(&args.deciding.sharing, &args.input, &outputs)?;
+        let (_, rolling) = args.deciding.sharing.plan(&args.input, &outputs, Options::default(), Rolling::new)?;
         return args.output.write(roll::answer(rolling, &args.place, most)?);
     } else if policy == AnyPolicy::Split {
         let splitting = args.deciding.splitting.plan(&args.input.open(&outputs)?)?;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::{Cfg, Dominators};
 use crate::extract::cold::LastingRecords;
 use crate::extract::extraction::Extraction;
-use crate::ir::{Block, ConstKind, DebugKind, Function, Inst, InstData, Md, Op, Position, Value};
+use crate::ir::{Block, DebugKind, Function, Inst, InstData, Md, Op, Position, Value};
 use crate::syntax::Document;
 
 /// How many blocks above the call are searched for the records that are current there.
@@ -32,7 +32,7 @@ fn records(function: &Function, block: Block) -> impl Iterator<Item = Inst> + '_
 }
 
 fn poison(function: &Function, value: Value) -> Value {
-    function.pool().constant(function.type_of(value), ConstKind::Poison).into()
+    function.poison(function.type_of(value))
 }
 
 /// Repeats at the child's start the parent's records that are current at the call, where the child has their values.

@@ -97,7 +97,7 @@ impl Extraction {
 
     /// What `value` is in the child. Only a debug record can name one that is not passed, and it gets poison.
     pub(in crate::extract) fn translated(&self, value: Value) -> Value {
-        let poison = || self.parent.pool().constant(self.parent.type_of(value), ConstKind::Poison).into();
+        let poison = || self.parent.poison(self.parent.type_of(value));
         match value {
             Value::Const(_) | Value::Md(_) => value,
             _ => self.moved.get(&value).copied().unwrap_or_else(poison),

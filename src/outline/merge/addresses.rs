@@ -9,7 +9,7 @@
 //!
 //! The code generator does the same before it selects instructions, so the copies cost nothing.
 
-use crate::ir::{ConstKind, Function, Inst, InstData, Op, Position, Use};
+use crate::ir::{Function, Inst, InstData, Op, Position, Use};
 
 /// One region, as its [`Merge`](crate::outline::plan::Merge) has it.
 pub(super) struct Recomputation<'a> {
@@ -63,7 +63,7 @@ fn copy_out(function: &mut Function, address: Inst) {
 /// Removes an address that only debug records name any more.
 fn remove_if_unused(function: &mut Function, address: Inst) {
     if function.contains(address) && function.users(address).next().is_none() {
-        let poison = function.pool().constant(function[address].ty, ConstKind::Poison);
+        let poison = function.poison(function[address].ty);
         function.replace_uses(address, poison, |_, _| true);
         function.remove(address);
     }

@@ -2,7 +2,7 @@
 
 use super::shared::SharedFunction;
 use crate::analysis::{Cfg, Dominators};
-use crate::ir::{Block, CallData, ConstKind, Function, Inst, InstData, Op, Position, Tail, Type, TypeKind, Value};
+use crate::ir::{Block, CallData, Function, Inst, InstData, Op, Position, Tail, Type, TypeKind, Value};
 use crate::syntax::Document;
 
 pub(super) fn return_outputs(shared: &mut SharedFunction, document: &Document) {
@@ -28,7 +28,7 @@ pub(super) fn return_outputs(shared: &mut SharedFunction, document: &Document) {
         let defined = union.iter().filter(|&&inst| dominators.dominates(function.block_of(inst), stub));
         let code = function[ret].operands.first().map(|&code| (0, code));
         let values: Vec<_> = code.into_iter().chain(defined.map(|inst| (field(inst), Value::from(*inst)))).collect();
-        let mut whole = pool.constant(function.header.ret, ConstKind::Poison).into();
+        let mut whole = function.poison(function.header.ret);
         for (field, value) in values {
             let insert = InstData::new(Op::InsertValue(pool.intern(&[field][..])), function.header.ret, [whole, value]);
             whole = if is_struct { function.insert(Position::Before(ret), insert).into() } else { value };
