@@ -5,7 +5,7 @@ static const unsigned char text[] =
     "%YAML 1.1\n---\nname: &n \"tab\\there \\u00e9\"\nlist: [1, {a: b}, *n, 'it''s']\n"
     "? key\n: |+\n  kept\n\n  lines\nfolded: >\n  one\n  two\ntagged: !!set {x, y}\n---\n- - deep\n  - # comment\n    er\n";
 
-int main(void) {
+static int copy(void) {
   static unsigned char written[1024];
   size_t length;
   yaml_parser_t parser;
@@ -23,4 +23,10 @@ int main(void) {
   printf("%.*s", (int)length, written);
   yaml_emitter_delete(&emitter);
   yaml_parser_delete(&parser);
+  return 0;
+}
+
+int main(void) {
+  for (int round = 0; round < 100; round++)
+    if (copy()) return 1;
 }

@@ -6,6 +6,6 @@ const TEXT: &str = "# One\n\n*a* **b** ~~c~~ `d` [e](f) <g@h.i>[^1]\n\n> - [x] j
 
 fn main() {
     let mut page = String::new();
-    html::push_html(&mut page, Parser::new_ext(std::hint::black_box(TEXT), Options::all()));
+    html::push_html(&mut page, Parser::new_ext(&TEXT.repeat(300), Options::all()));
     println!("{page}");
 }
