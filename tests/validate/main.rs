@@ -5,6 +5,7 @@ mod common;
 
 mod command;
 mod damage;
+mod headers;
 mod pairs;
 mod passes;
 mod rules;

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::headers::{self, HelperCall};
+use super::headers;
+use super::helpers::{self, HelperCall};
 use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
 use super::product::{Points, Product};
@@ -157,12 +158,16 @@ impl Frames<'_> {
         let Some(details_id) = new.data(call).op.call() else { return Ok(()) };
         let details = &pool[details_id];
         // Code that was inlined may have moved on, under the attributes of the function that it came from.
-        let site =
-            HelperCall { helper: new.function(frame), call: details, has_handler: new.handlers(call).next().is_some() };
+        let site = HelperCall {
+            helper: new.function(frame),
+            call: details,
+            has_handler: new.handlers(call).next().is_some(),
+            rules: self.host,
+        };
         if self.fitting.borrow_mut().insert((helper.name, details_id, site.has_handler)) {
             let mut homes = self.product.old.machine.frames.values().map(|frame| &frame.body.function.header);
-            if !homes.any(|home| headers::fits_host(same, home, site).is_ok()) {
-                headers::fits_host(same, &host.header, site)?;
+            if !homes.any(|home| helpers::fits_host(same, home, site).is_ok()) {
+                helpers::fits_host(same, &host.header, site)?;
             }
         }
         let data = new.data(call);

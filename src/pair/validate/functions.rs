@@ -1,7 +1,7 @@
 //! Proves that the body of a later function does what that of an earlier one did.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashSet;
 
@@ -17,7 +17,7 @@ use super::product::Product;
 use super::proof::Proof;
 use super::refinement::{self, fits_callee};
 use super::{assumptions, divergence, headers, lifetimes, unrolling};
-use crate::ir::{Function, InstData, Op, Value};
+use crate::ir::{Function, InstData, Name, Op, Value};
 use crate::legality::{Reason, is_tail_call};
 use crate::pair::comparer::Comparer;
 use crate::syntax::Global;
@@ -33,6 +33,8 @@ pub(super) struct Prover<'a> {
     pub assumed: Mutex<BTreeSet<Replacement>>,
     /// The same for calls that go to a merged function.
     pub forwardings: Mutex<FxHashSet<Forwarding>>,
+    /// The comdats that have a member in the later module.
+    pub comdats: OnceLock<FxHashSet<Name>>,
 }
 
 /// A function that is gone or has become a thunk, and one that its callers call instead.

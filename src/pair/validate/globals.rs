@@ -4,7 +4,7 @@ use super::bodies::Invalid;
 use super::functions::Prover;
 use super::headers;
 use super::outcome::{Cause, Discrepancy};
-use crate::ir::{Linkage, Variable, VariableKind};
+use crate::ir::{Attrs, Linkage, Name, Variable, VariableKind};
 use crate::pair::changes::Changed;
 use crate::pair::comparer::Comparer;
 use crate::syntax::{Document, Global, GlobalKind};
@@ -17,11 +17,17 @@ pub(super) fn judge(prover: &Prover, same: &Comparer, changed: Changed) -> Resul
         (Some(old), None) if !may_be_removed(before, old) => {
             return Err(Discrepancy::new(Cause::Behaviour, "it is gone, but other modules or the linker may use it"));
         }
+        (Some(old), None) if leaves_comdat(prover, before, old) => {
+            return Err(Discrepancy::new(
+                Cause::Behaviour,
+                "it is gone, but its comdat stays, and may be the copy that the linker keeps",
+            ));
+        }
         (None, Some(new)) => {
             if after.kind(new) == GlobalKind::Definition {
                 prover.after.callee(new).map_err(Invalid::in_after)?;
             }
-            return if may_be_added(after, new) {
+            return if may_be_added(prover, new) {
                 Ok(())
             } else {
                 unknown("it is new, and the linker or the loader sees it")
@@ -80,17 +86,41 @@ fn is_alias_for(same: &Comparer, function: Global, alias: Global) -> bool {
 }
 
 fn may_be_removed(document: &Document, global: Global) -> bool {
-    linkage_of_definition(document, global).is_none_or(Linkage::is_discardable) && !is_in_section(document, global)
+    linkage_of_definition(document, global).is_none_or(Linkage::is_discardable) && !acts_without_user(document, global)
 }
 
-/// A new symbol could take the place of one in a library.
-fn may_be_added(document: &Document, global: Global) -> bool {
-    linkage_of_definition(document, global).is_none_or(Linkage::is_local) && !is_in_section(document, global)
+/// Whether a global that is gone was a symbol of a comdat that has members left. The linker takes all of one module's
+/// copy, and would then miss that symbol.
+fn leaves_comdat(prover: &Prover, before: &Document, global: Global) -> bool {
+    let after = prover.after.document;
+    let remaining = || prover.comdats.get_or_init(|| after.globals().filter_map(|it| comdat(after, it)).collect());
+    linkage_of_definition(before, global).is_some_and(|linkage| !linkage.is_local())
+        && comdat(before, global).is_some_and(|comdat| remaining().contains(&comdat))
 }
 
-/// A variable in a section such as `.init_array` has an effect without any user.
-fn is_in_section(document: &Document, global: Global) -> bool {
-    document.kind(global) == GlobalKind::Variable && document.variable(global).is_some_and(|it| it.section.is_some())
+fn comdat(document: &Document, global: Global) -> Option<Name> {
+    match document.kind(global) {
+        GlobalKind::Variable => document.variable(global)?.comdat,
+        _ => document.header(global)?.comdat,
+    }
+}
+
+/// A new symbol could take the place of one in a library. The section of a function that is called is judged at its calls.
+fn may_be_added(prover: &Prover, global: Global) -> bool {
+    let document = prover.after.document;
+    let is_only_placed = document.kind(global) == GlobalKind::Definition
+        && document
+            .header(global)
+            .is_some_and(|it| it.section.is_some() && prover.rules.after.callers(it.name).is_empty());
+    linkage_of_definition(document, global).is_none_or(Linkage::is_local)
+        && !acts_without_user(document, global)
+        && !is_only_placed
+}
+
+/// The loader runs the resolver of an ifunc, and reads sections such as `.init_array`. An attribute may name a section too.
+fn acts_without_user(document: &Document, global: Global) -> bool {
+    let acts = |it: &Variable| it.section.is_some() || it.attrs != Attrs::NONE || it.kind == VariableKind::IFunc;
+    document.kind(global) == GlobalKind::Variable && document.variable(global).is_some_and(acts)
 }
 
 /// The linkage of a global, unless it is only declared.

@@ -14,7 +14,7 @@
 //! | Both get the same operands on every path | `proof`, `reaching`, `addresses` | Different |
 //! | Nothing else that the later side runs asserts more | `assumptions` | Different |
 //! | Each local lives long enough | `lifetimes` | Different |
-//! | What has changed its frame was allowed to | `frames` | Different |
+//! | What has changed its frame was allowed to, and each new function is like its caller | `frames`, `helpers` | Different |
 //!
 //! `functions` runs these steps. `forwarding` matches the calls of functions that were merged. `globals` decides what there is to prove of each change, and `settings` compares what
 //! holds for a whole module.
@@ -30,6 +30,7 @@ mod functions;
 mod globals;
 mod glue;
 mod headers;
+mod helpers;
 mod lifetimes;
 mod machine;
 mod outcome;
@@ -118,6 +119,7 @@ fn prover<'a>(pair: &'a Pair, changes: &[Changed], merged_types: Option<&'a Merg
         merged_types,
         assumed: Default::default(),
         forwardings: Default::default(),
+        comdats: Default::default(),
     }
 }
 

@@ -1,5 +1,5 @@
 ; The same code means something else on a big-endian target.
-; EXPECT: unknown: the modules differ in their byte order
+; EXPECT: unknown: the modules differ in their data layout
 target datalayout = "e"
 @g = global i32 1
 define i32 @main() {
