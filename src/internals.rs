@@ -43,7 +43,12 @@ pub mod outline {
     pub use crate::legality::Barrier;
     pub use crate::outline::findings::Verdict;
     pub use crate::outline::input::{Choice, Exclusion, ExclusionKind, Explained};
+    pub use crate::outline::input::{Choices, GroupChoice, GroupKey, MemberKey};
     pub use crate::outline::survey::{CompiledSize, Measure, phases};
+}
+
+pub mod remarks {
+    pub use crate::remarks::placing::Placer;
 }
 
 pub mod similar {
@@ -55,11 +60,12 @@ pub mod similar {
 
 pub mod syntax {
     pub use crate::syntax::parser::DEEPEST_NESTING;
-    pub use crate::syntax::printer::{Numbering, Printer};
+    pub use crate::syntax::printer::{Detail, Numbering, Printer};
 }
 
 #[cfg(feature = "cli")]
 pub mod toolchain {
+    pub use crate::toolchain::ChoicesFile;
     pub use crate::toolchain::{
         Audit, Cancel, Enable, Extent, Foreign, Influence, Invocation, LARGEST_FILE, Llvm, LoadProblem, OutlinerMode,
         RunError, SaveProblem, Stamp, Stored, Watcher, WhyEnabled, load, quote, read_source, save, save_unless_changed,

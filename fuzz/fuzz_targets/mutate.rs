@@ -18,13 +18,12 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, see
 });
 
 fn mutate(text: &str, mut pick: impl FnMut(usize) -> usize) -> Option<String> {
-    let mut lines: Vec<_> =
-        text.split_inclusive('\n').filter(|line| !line.starts_with(';')).map(String::from).collect();
+    let mut lines: Vec<_> = text.split_inclusive('\n').map(String::from).collect();
     let here = pick(lines.len());
     let line = lines.get(here)?.clone();
     let near = (here + pick(21)).saturating_sub(10).min(lines.len() - 1);
     let fresh = format!("n{}", pick(1000));
-    match pick(10) {
+    match pick(12) {
         0 => drop(lines.remove(here)),
         1 => lines.swap(here, near),
         2 => lines.insert(near, line.replacen('%', &format!("%{fresh}"), usize::from(line.contains(" = ")))),

@@ -10,7 +10,7 @@
 
 mod code_index;
 mod parser;
-mod placing;
+pub(crate) mod placing;
 mod read;
 mod remark;
 mod symbols;
