@@ -28,11 +28,13 @@ pub mod outline;
 pub mod pair;
 mod parallel;
 pub mod passes;
+mod progress;
 pub mod remarks;
 pub mod rolling;
 pub mod similar;
 pub mod split;
 pub mod syntax;
+mod targets;
 #[cfg(feature = "cli")]
 mod toolchain;
 pub mod trace;

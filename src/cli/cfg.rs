@@ -2,7 +2,7 @@
 
 use super::files::{Input, Output};
 use crate::graph::{self, Boxes, Charset, Drawing, Frequency, Options, View};
-use crate::outline::Progress;
+use crate::progress::Progress;
 use crate::split::{self, Splitting};
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use super::stepping::Stepping;
 use crate::analysis::verify_function;
 use crate::extract::{Interface, Passing, Selection};
 use crate::ir::{Block, Function, Name, printable};
-use crate::outline::Progress;
+use crate::progress::Progress;
 use crate::syntax::Global;
 use crate::toolchain::{Content, display_name};
 use crate::transform::{self, Applied, DropReason, Dropped, Extract, Transform};

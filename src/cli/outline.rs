@@ -12,9 +12,8 @@ use super::matching::MatchingArgs;
 use super::progress::{PATIENCE, with_progress};
 use super::split::{self, SplittingArgs};
 use super::stepping::{Remarks, Stepping};
-use crate::outline::{
-    Cancelled, Costs, Explained, Finding, Options, OutlinedTotals, Policy, Progress, Slowdown, Survey, Tally,
-};
+use crate::outline::{Costs, Explained, Finding, Options, OutlinedTotals, Policy, Slowdown, Survey, Tally};
+use crate::progress::{Cancelled, Progress};
 use crate::similar::Candidate;
 use crate::syntax::Document;
 use crate::toolchain::{self, Content, FileUse, Llc};

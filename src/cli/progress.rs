@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use crate::outline::Progress;
+use crate::progress::Progress;
 
 /// Work that is done sooner shows no progress.
 pub const PATIENCE: Duration = Duration::from_millis(250);

@@ -10,7 +10,7 @@ use clap::value_parser;
 use super::files::{Input, Output, Source, left_out, say};
 use super::stepping::{Remarks, Stepping};
 use crate::ir::Block;
-use crate::outline::Progress;
+use crate::progress::Progress;
 use crate::split::{Change, Children, ColdCount, Fate, FunctionFate, Joins, Options, Scope, Splitting};
 use crate::split::{SubRegionId, Unlikely};
 use crate::syntax::Global;

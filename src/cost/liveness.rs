@@ -5,10 +5,10 @@
 
 use cranelift_entity::EntityRef;
 
-use super::target::TargetCosts;
 use crate::analysis::is_hint;
 use crate::ir::{CastOp, Function, InstData, Op, Type, TypeKind, Value};
 use crate::similar::Body;
+use crate::targets::TargetCosts;
 
 /// What it takes to get a value into a given register.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]

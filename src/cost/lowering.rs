@@ -1,10 +1,9 @@
 //! A guess at what each instruction becomes in machine code, as a list of items whose sizes the target knows.
 
-use super::bytes::Bytes;
 use super::liveness::{Liveness, Uses, ValueClass, is_inline_compare};
-use super::target::{Item, TargetCosts};
 use crate::ir::{BinaryOp, CastOp, ConstKind, Function, Inst, InstData, Module, Op, Type, TypeKind, Value};
 use crate::similar::Body;
+use crate::targets::{Bytes, Item, TargetCosts};
 
 impl ValueClass {
     /// The item for an argument of a call that exists.

@@ -1,4 +1,4 @@
-//! What is known about LLVM's attributes, intrinsics, calling conventions and targets, in one table each.
+//! What is known about LLVM's attributes, intrinsics and calling conventions, in one table each.
 //!
 //! A table holds facts and no decisions. Whatever it does not list is unknown, and the rules of
 //! [legality](crate::legality) then take the worst for granted.
@@ -10,4 +10,3 @@ pub mod library;
 pub mod module_flags;
 mod names;
 pub mod signatures;
-pub mod targets;

@@ -9,9 +9,9 @@ use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::{Intrinsic, may_exist};
 use crate::facts::library::KnownName;
 use crate::facts::module_flags::leaves_calls_alone;
-use crate::facts::targets::Calls;
 use crate::ir::{Attr, Attrs, Call, CallData, ConstKind, Field, Header, InstData, Linkage, Op, Value};
 use crate::syntax::{Global, GlobalKind};
+use crate::targets::Calls;
 
 impl Legality<'_> {
     /// The facts about `data`, if it is a call.

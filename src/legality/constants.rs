@@ -8,9 +8,9 @@ use super::summaries::{CallFacts, Callee};
 use super::{HostRules, is_swift_error};
 use crate::facts::intrinsics::Intrinsic;
 use crate::facts::library::KnownName;
-use crate::facts::targets::Calls;
 use crate::ir::{BinaryOp, Const, ConstKind, InstData, Name, Op, Pool, Type, TypeKind, Value};
 use crate::syntax::{Document, GlobalKind};
+use crate::targets::Calls;
 
 impl HostRules<'_> {
     /// Calls `found`, in ascending order, with the index of each constant or metadata operand that must stay as it is.

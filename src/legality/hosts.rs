@@ -7,8 +7,8 @@ use super::{Barrier, HostFacts, HostRules, Legality};
 use crate::facts::attributes::{Attribute, Effects, Inheritance};
 use crate::facts::conventions::CallingConvention;
 use crate::facts::library::KnownName;
-use crate::facts::targets::{Calls, DEFAULT_PROCESSORS};
 use crate::ir::{Attr, Function, Header, Linkage, Markers, Op, Pool, Symbol};
+use crate::targets::{Calls, DEFAULT_PROCESSORS};
 
 /// A slot with a greater alignment makes its function realign the stack, and such a function makes no tail calls.
 const STACK_ALIGNMENT: u64 = 16;

@@ -6,8 +6,8 @@ use super::{HostRules, Reason};
 use crate::facts::attributes::Effects;
 use crate::facts::conventions::CallingConvention;
 use crate::facts::intrinsics::Intrinsic;
-use crate::facts::targets::FRAME_REGISTERS;
 use crate::ir::{CallData, InstData, Op, Tail, unescape};
+use crate::targets::FRAME_REGISTERS;
 
 /// The operand bundles that describe the caller's frame. LLVM defines a bundle with any other tag by its call alone.
 const FRAME_BUNDLES: [&str; 4] = ["deopt", "gc-live", "gc-transition", "preallocated"];

@@ -7,8 +7,8 @@ use super::rules::Purpose;
 use super::{Code, HostRules, Reason, Transfer, Violation, is_swift_error, require};
 use crate::analysis::Site;
 use crate::facts::attributes::Effects;
-use crate::facts::targets::Calls;
 use crate::ir::{Block, Inst, Op, Storage, Type, Value};
+use crate::targets::Calls;
 
 /// Each address in an aggregate spells out its type, so the text grows with the square of this.
 const MOST_FIELDS: usize = 2048;

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::HostFacts;
 use super::summaries::Summaries;
-use crate::facts::targets::{System, Target};
 use crate::ir::Function;
 use crate::parallel::PerThread;
 use crate::syntax::Document;
+use crate::targets::{System, Target};
 
 /// What the new function is for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

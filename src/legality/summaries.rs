@@ -122,7 +122,7 @@ pub(crate) struct HostFacts {
     pub(super) tail_paths: TailPaths,
 }
 
-/// The conditions of the [target](crate::facts::targets::Target), settled for one function.
+/// The conditions of the [target](crate::targets::Target), settled for one function.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Features {
     pub multiplies: bool,

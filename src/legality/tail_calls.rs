@@ -21,9 +21,9 @@ use super::{Code, HostRules, Legality, Reason, TailRole, Violation, require};
 use crate::analysis::Site;
 use crate::facts::attributes::{Attribute, Effects, OnCall};
 use crate::facts::conventions::CallingConvention;
-use crate::facts::targets::Registers;
 use crate::ir::{Attr, Attrs, Function, Inst, Op, Symbol, Tail, Type};
 use crate::syntax::Global;
+use crate::targets::Registers;
 
 /// How many functions are followed from one tail call, before it is taken to lead back.
 const MOST_FOLLOWED: usize = 64;

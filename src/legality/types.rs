@@ -1,8 +1,8 @@
 //! Which types cross a call bit for bit, and how many registers they take.
 
 use super::HostRules;
-use crate::facts::targets::{Registers, Vectors};
 use crate::ir::{Storage, Type, TypeKind};
+use crate::targets::{Registers, Vectors};
 
 /// How many types one aggregate may be made of. A struct may hold another twice, and so on down.
 const MOST_PARTS: usize = 4096;

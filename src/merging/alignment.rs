@@ -14,8 +14,8 @@ use super::SIDES;
 use super::listing::{Listing, Token, bases_of};
 use super::locals::Locals;
 use super::signature::Signature;
-use crate::cost::{Bytes, Item, TargetCosts};
 use crate::ir::{Op, Value};
+use crate::targets::{Bytes, Item, TargetCosts};
 
 const ROUNDS: usize = 2;
 

@@ -3,11 +3,11 @@
 use super::blocks::Merged;
 use super::callers::Calls;
 use super::listing::{Listing, size_of_function};
-use crate::cost::{Bytes, Item, TargetCosts};
 use crate::ir::Op;
 use crate::outline::findings::Cost;
 use crate::outline::input::Context;
 use crate::similar::Body;
+use crate::targets::{Bytes, Item, TargetCosts};
 
 /// Estimates that win tend to be too high, and more so for a large function that often tests its flag. So a pair must
 /// save these bytes, and one in so many of the merged function's.

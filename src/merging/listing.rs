@@ -4,11 +4,12 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
 use crate::analysis::{Marker, is_hint, marker};
-use crate::cost::{Bytes, Item, Lowering, TargetCosts};
+use crate::cost::Lowering;
 use crate::ir::{Block, Function, Inst, InstData, Op, Value};
 use crate::legality::TailRole;
 use crate::outline::input::Context;
 use crate::similar::Body;
+use crate::targets::{Bytes, Item, TargetCosts};
 
 /// What two entries must agree on to become one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -15,15 +15,15 @@ use super::fate::{Fate, Refusal};
 use super::listing::{Listing, Token};
 use super::signature::Signature;
 use super::{SIDES, eligibility, operands, ranking};
-use crate::cost::{Bytes, TargetCosts};
-use crate::facts::targets::Registers;
 use crate::ir::Name;
 use crate::legality::{Legality, Summaries};
 use crate::outline::findings::Cost;
 use crate::outline::input::Context;
-use crate::outline::{Cancelled, Costs, Explained, Options, Progress, hot_functions, with_whole_functions};
+use crate::outline::{Costs, Explained, Options, hot_functions, with_whole_functions};
 
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::{Document, Global};
+use crate::targets::{Bytes, Registers, TargetCosts};
 
 /// What function merging makes of each function of a module, and why.
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl Merging {
     fn plan(
         context @ Context { document, options, rules, sequence, progress, .. }: Context,
     ) -> Result<Self, Cancelled> {
-        let costs = &TargetCosts::of(rules.target);
+        let costs = &rules.target.costs();
 
         let listing = |(body, is_hot)| match eligibility::judge(context, body, is_hot) {
             Ok(()) => rayon::iter::Either::Left(Listing::new(context, costs, body)),

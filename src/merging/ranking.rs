@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::eligibility::{Class, have_one_personality};
 use super::listing::{Listing, Token};
-use crate::cost::Bytes;
+use crate::targets::Bytes;
 
 /// How many times the functions are sorted, and how many places apart two are still neighbours.
 const SORTINGS: u64 = 12;

@@ -9,7 +9,8 @@ use super::finder::origin_of;
 use super::origin::SourceOrigin;
 use super::source_texts::SourceTexts;
 use crate::ir::printable;
-use crate::outline::{Cancelled, Explained, Finding, Options, Progress, Slowdown, Survey};
+use crate::outline::{Explained, Finding, Options, Slowdown, Survey};
+use crate::progress::{Cancelled, Progress};
 use crate::similar::{Candidate, Matching};
 use crate::syntax::{Document, demangle, outermost_scope};
 

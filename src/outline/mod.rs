@@ -17,9 +17,11 @@ pub(crate) mod survey;
 pub(crate) use findings::Verdict;
 pub use findings::{Fate, Finding, Member};
 pub use hazard::Hazard;
-pub use input::{Cancelled, Costs, Options, Policy, Progress, Slowdown};
 pub(crate) use input::{Choice, Choices, Exclusion, ExclusionKind, Explained, GroupChoice, GroupKey, MemberKey};
+pub use input::{Costs, Options, Policy, Slowdown};
 pub(crate) use llvm::size::Sizes as CodeSizes;
 pub(crate) use size::{Tally, host_barrier, hot_functions, source_words, with_whole_functions};
 pub use survey::Survey;
 pub(crate) use survey::{Comparison, CompiledSize, Measure, OutlinedTotals, phases};
+
+pub use crate::progress::{Cancelled, Progress};

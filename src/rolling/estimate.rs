@@ -1,9 +1,10 @@
 //! What rolling a run saves.
 
 use super::runs::{Run, Variable};
-use crate::cost::{Bytes, Item, Lowering, TargetCosts};
+use crate::cost::Lowering;
 use crate::ir::{Function, Op};
 use crate::outline::findings::Cost;
+use crate::targets::{Bytes, Item, TargetCosts};
 
 /// The code generator makes much of constants in straight code: it joins stores, and keeps no address in a register.
 /// So a loop must save these bytes, and one in so many of those that it removes.

@@ -5,13 +5,15 @@ use rayon::prelude::*;
 use super::estimate;
 use super::runs::{self, Run};
 use crate::analysis::is_valid;
-use crate::cost::{Lowering, TargetCosts};
+use crate::cost::Lowering;
 use crate::legality::Barrier;
 use crate::outline::findings::Cost;
 use crate::outline::input::Context;
-use crate::outline::{Cancelled, Costs, Options, Progress, host_barrier, hot_functions, with_whole_functions};
+use crate::outline::{Costs, Options, host_barrier, hot_functions, with_whole_functions};
+use crate::progress::{Cancelled, Progress};
 use crate::similar::{Body, Candidate};
 use crate::syntax::{Document, Global};
+use crate::targets::TargetCosts;
 
 /// What loop rolling makes of each run in a module, and why.
 #[derive(Debug)]
@@ -61,7 +63,7 @@ impl Rolling {
     pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
         progress.begin("looking for runs", 0)?;
         let mut loops: Vec<_> = with_whole_functions(document, options, progress, |context| {
-            let costs = &TargetCosts::of(context.rules.target);
+            let costs = &context.rules.target.costs();
             let bodies = context.sequence.bodies().par_iter().zip(hot_functions(context));
             let valid = bodies.filter(|(body, _)| is_valid(document, body.global));
             valid.flat_map_iter(|(body, is_hot)| loops_of(context, costs, body, is_hot)).collect()

@@ -15,7 +15,7 @@ use crate::analysis::Cfg;
 use crate::extract::{Cold, Interface, Parent, Plan, Refusal, Siblings};
 use crate::ir::{Attrs, Block, Function, escape};
 use crate::legality::Legality;
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::{Document, Global};
 
 /// What hot/cold splitting makes of each function of a module, and why.

@@ -14,9 +14,9 @@ use super::overlay::Edits;
 use super::parser::{Context, Parser, Patterns};
 use super::source_name::abbreviate;
 use super::{Diagnostic, dialect};
-use crate::facts::targets::Target;
 use crate::ir::{DataLayout, Function, Header, Md, Module, Name, Node, Pool, Span, Type, Variable};
 use crate::parallel::largest_first;
+use crate::targets::Target;
 
 /// A module: its text, and the edits made since. A clone shares the text and all that was parsed from it.
 #[derive(Clone)]

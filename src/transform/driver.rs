@@ -6,7 +6,7 @@
 
 use super::applied::{Applied, DropReason, Dropped};
 use super::interface::Transform;
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::{Diagnostic, Document, Global};
 use crate::trace::{CheckError, Trace, Unproved};
 

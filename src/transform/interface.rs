@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::applied::Applied;
 use super::command::Command;
 use crate::ir::Inst;
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::{Document, Global};
 use crate::trace::{Phase, Trace};
 

@@ -6,7 +6,7 @@ use super::applied::Applied;
 use super::command::{Command, Program};
 use super::interface::Transform;
 use crate::merging::{self, FunctionPair, Merging};
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::{Document, Global};
 use crate::trace::{Phase, Trace};
 use crate::wording::{Tense, effect};

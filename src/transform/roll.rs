@@ -7,7 +7,7 @@ use super::applied::Applied;
 use super::command::{Command, Program};
 use super::interface::Transform;
 use crate::ir::Inst;
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::rolling::{self, Fate, PlannedLoop, Rolling};
 use crate::syntax::{Document, Global};
 use crate::trace::{Phase, Trace};

@@ -6,9 +6,9 @@ use super::choices::{Choice, Overrides};
 use super::exclusions::ExcludedCode;
 use super::keys::{GroupKey, MemberKey};
 use super::options::Options;
-use super::progress::Progress;
 use crate::ir::{Function, Linkage};
 use crate::legality::{Barrier, Legality};
+use crate::progress::Progress;
 use crate::similar::{Candidate, Sequence, Tokens};
 use crate::syntax::Document;
 

@@ -1,4 +1,4 @@
-//! What a policy is given: the module, the user's options and choices, and where to report progress.
+//! What a policy is given: the module, and the user's options and choices.
 
 mod choices;
 mod context;
@@ -6,7 +6,6 @@ mod exclusions;
 mod identical;
 mod keys;
 mod options;
-mod progress;
 
 pub use self::choices::{Choice, Choices, GroupChoice, Overrides};
 pub(crate) use self::context::Context;
@@ -14,4 +13,3 @@ pub(crate) use self::exclusions::ExcludedCode;
 pub use self::exclusions::{Exclusion, ExclusionKind};
 pub use self::keys::{GroupKey, MemberKey};
 pub use self::options::{Costs, Explained, Options, Policy, Slowdown};
-pub use self::progress::{Cancelled, Progress};

@@ -18,7 +18,8 @@ use rayon::prelude::*;
 use self::draft::Draft;
 use self::planner::Planner;
 use crate::outline::findings::{Fate, Finding, Member};
-use crate::outline::input::{Cancelled, Context, Costs, Overrides};
+use crate::outline::input::{Context, Costs, Overrides};
+use crate::progress::Cancelled;
 use crate::similar::{self, Candidate, Group, Matcher};
 
 /// Every tail of a repeat is a group, so planning all would be quadratic. Those longer than this are planned only when

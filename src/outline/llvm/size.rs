@@ -1,9 +1,9 @@
 //! The size that LLVM 22's cost model gives an instruction, for each target's default processor.
 
-use crate::facts::targets::{Arch, Target};
 use crate::ir::{BinaryOp, CastOp, FloatKind, Function, InstData, Linkage, Name, Op, Predicate, Type, TypeKind, Value};
 
 use crate::syntax::Document;
+use crate::targets::{Arch, Target};
 
 /// Sizes in one module.
 #[derive(Clone, Copy)]

@@ -6,7 +6,6 @@ use super::draft::Draft;
 use super::planner::Planner;
 use crate::analysis::{Dominators, Funclet, Funclets, callee_header};
 use crate::facts::signatures::Signatures;
-use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Value};
 use crate::legality::{HostClass, Transfer};
 use crate::outline::essentials::essentials;
@@ -14,6 +13,7 @@ use crate::outline::findings::{Fate, Member};
 use crate::outline::hazard::Hazard;
 use crate::similar::{Candidate, Feature, Key, Matcher, Window};
 use crate::syntax::Document;
+use crate::targets::Registers;
 
 impl Planner<'_> {
     /// Of regions that must not share code, the largest set stays, and among equals the first.

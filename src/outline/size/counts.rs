@@ -16,8 +16,7 @@ use smallvec::SmallVec;
 
 use super::encoding::{Element, Kind, Position, Tags};
 use super::model::Model;
-use crate::cost::Bytes;
-use crate::cost::Item;
+use crate::targets::{Bytes, Item};
 
 /// An instruction of at most this size most likely folds into another.
 const NEGLIGIBLE: Bytes = Bytes::new(0.5);

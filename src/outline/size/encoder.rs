@@ -11,15 +11,14 @@ use super::red_zone::relies_on_red_zone;
 use crate::analysis::is_hint;
 use crate::analysis::{Cfg, Funclet, Funclets, is_valid};
 use crate::cost::Lowering;
-use crate::cost::{Item, TargetCosts};
 use crate::cost::{Pressure, Uses};
-use crate::facts::targets::Registers;
 use crate::ir::{Block, Inst, InstData, Op, Type, Value};
 use crate::legality::{Barrier, HostRules, Reason, TailRole};
 use crate::outline::findings::Fate;
 use crate::outline::input::Context;
 use crate::parallel::largest_first;
 use crate::similar::{Body, Candidate, Window};
+use crate::targets::{Item, Registers, TargetCosts};
 
 /// Operands that commute are ordered by age, if one was defined at most this many instructions ago.
 const RECENT: usize = 8;

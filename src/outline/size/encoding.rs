@@ -18,10 +18,9 @@
 
 use std::ops::{Add, Index};
 
-use crate::cost::Bytes;
-use crate::cost::Item;
 use crate::cost::Pressure;
 use crate::similar::Candidate;
+use crate::targets::{Bytes, Item};
 
 /// The index of an element in the [`Encoding`]. An index within a region is a plain number, called an offset.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]

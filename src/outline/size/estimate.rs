@@ -13,10 +13,9 @@ use strum::EnumCount;
 use super::counts::{GroupShape, Prefix};
 use super::encoding::{Position, Tags};
 use super::model::Model;
-use crate::cost::Bytes;
-use crate::cost::{Category, Item};
 use crate::outline::findings::Cost;
 use crate::outline::plan::Saves;
+use crate::targets::{Bytes, Category, Item};
 
 /// More live floats than this make a call no dearer.
 const MOST_FLOATS: u8 = 16;

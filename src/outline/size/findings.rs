@@ -10,13 +10,13 @@ use super::encoding::Tags;
 use super::estimate::{CostedMember, Obstacle};
 use super::model::Model;
 use super::selection::{GroupSelection, Proposal};
-use crate::cost::Bytes;
 use crate::legality::Goal;
 use crate::legality::Reason;
 use crate::outline::findings::{self, Fate, Finding};
 use crate::outline::input::Explained;
 use crate::outline::plan::{Convention, Merge, Occurrence, fewest_parameters};
 use crate::similar::Alignment;
+use crate::targets::Bytes;
 
 impl GroupSelection<'_> {
     pub fn findings(&self) -> Vec<Finding> {

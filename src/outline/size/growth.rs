@@ -23,11 +23,11 @@ use super::encoding::{Element, Kind, Position, Tags};
 use super::estimate::{CandidateGroup, CostedMember};
 use super::history::{GrowthStage, StageEnd, StageStart};
 use super::model::Model;
-use crate::cost::Bytes;
-use crate::cost::Item;
-use crate::outline::input::{Cancelled, Costs, Explained};
+use crate::outline::input::{Costs, Explained};
 use crate::outline::plan::Saves;
 use crate::parallel::largest_first;
+use crate::progress::Cancelled;
+use crate::targets::{Bytes, Item};
 
 /// Every suffix of a repeat is a repeat too, so following all of them would be quadratic. One is followed for this many
 /// elements.

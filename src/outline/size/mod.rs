@@ -56,12 +56,12 @@ use self::selection::GroupSelection;
 pub use self::tally::Tally;
 pub use self::tokens::{Extent, SizeTokens};
 use super::findings::Finding;
-use super::input::{Cancelled, Context, Costs, ExcludedCode, Options, Progress};
-use crate::cost::Bytes;
-use crate::cost::TargetCosts;
+use super::input::{Context, Costs, ExcludedCode, Options};
 use crate::legality::Legality;
+use crate::progress::{Cancelled, Progress};
 use crate::similar::{Candidate, Matching, Sequence};
 use crate::syntax::Document;
+use crate::targets::{Bytes, TargetCosts};
 
 pub fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
     run(context, None, |selection| selection.findings())
@@ -89,7 +89,7 @@ pub fn history(context: Context, id: usize, regions: &[Candidate]) -> Result<Gro
 }
 
 fn run<T>(context: Context, watched: Option<usize>, read: impl FnOnce(GroupSelection) -> T) -> Result<T, Cancelled> {
-    let costs = TargetCosts::of(context.rules.target);
+    let costs = context.rules.target.costs();
     let costs = if context.options.costs == Costs::Ignored { costs.sharing_all() } else { costs };
     let model = Model { context, encoding: &encoder::encode(context, &costs), costs: &costs };
     Ok(read(GroupSelection::run(model, growth::groups(model)?, watched)?))

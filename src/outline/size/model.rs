@@ -3,10 +3,10 @@
 use super::encoder::for_each_encoded_operand;
 use super::encoding::{Encoding, Position, Tags};
 use super::history::EncodedOperand;
-use crate::cost::TargetCosts;
 use crate::ir::{Inst, Value};
 use crate::outline::input::Context;
 use crate::similar::Window;
+use crate::targets::TargetCosts;
 
 /// A module, encoded, with the costs of its target.
 #[derive(Clone, Copy)]

@@ -14,10 +14,9 @@ use super::encoding::{Kind, Position, Tags};
 use super::estimate::CostedMember;
 use super::history::EncodedOperand;
 use super::model::Model;
-use crate::cost::Bytes;
-use crate::facts::targets::Registers;
 use crate::ir::{Const, Inst, Value};
 use crate::legality::names_symbol;
+use crate::targets::{Bytes, Registers};
 
 /// One thing that a caller needs back.
 #[derive(Clone, Copy, PartialEq, Eq)]

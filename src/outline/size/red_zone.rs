@@ -2,9 +2,9 @@
 //! all into its frame.
 
 use crate::cost::Pressure;
-use crate::cost::TargetCosts;
 use crate::ir::{Inst, Module, Op};
 use crate::similar::Body;
+use crate::targets::TargetCosts;
 
 /// A frame may gain this much from the red zone, beside the registers that it comes to save.
 const SLACK: u64 = 24;

@@ -25,11 +25,11 @@ use super::estimate::{CandidateGroup, CostedMember, Obstacle};
 use super::history::{Contest, Rival, SelectionEvent};
 use super::model::Model;
 use super::outputs;
-use crate::cost::Bytes;
 use crate::legality::Transfer;
 use crate::outline::findings::Fate;
-use crate::outline::input::Cancelled;
+use crate::progress::Cancelled;
 use crate::similar::Candidate;
+use crate::targets::Bytes;
 
 /// How many groups make their proposals at once, on all threads. It is fixed, so that the threads have no say in the
 /// result.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::model::Model;
 use super::selection::GroupSelection;
 use crate::analysis::is_hint;
-use crate::cost::Item;
 use crate::cost::Lowering;
 
 use crate::similar::Window;
+use crate::targets::Item;
 
 /// How often each item occurs, by its name.
 type Counts = BTreeMap<&'static str, i32>;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use super::groups::Survey;
 use crate::outline::findings::{Fate, Finding};
-use crate::outline::input::Progress;
 use crate::outline::merge;
 use crate::outline::plan::{Convention, Merge, fewest_parameters};
+use crate::progress::Progress;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
 

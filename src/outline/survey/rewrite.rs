@@ -3,8 +3,9 @@
 use super::groups::Survey;
 use super::narration::{Narrator, phases};
 use crate::outline::findings::{Fate, Finding};
-use crate::outline::input::{Cancelled, Choice, Options, Progress};
+use crate::outline::input::{Choice, Options};
 use crate::outline::merge;
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::Document;
 use crate::trace::{Step, Trace};
 

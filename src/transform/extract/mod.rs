@@ -11,7 +11,7 @@ use super::command::Command;
 use super::interface::{Counterpart, Transform};
 use crate::extract::{Batch, Extracted, PHASES, Passing, Selection};
 use crate::ir::{Block, Inst, unescape};
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::syntax::{Document, Global, demangle};
 use crate::trace::{Phase, Trace};
 use crate::wording::counted;

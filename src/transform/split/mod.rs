@@ -11,7 +11,7 @@ use super::interface::{Counterpart, Transform};
 use crate::analysis::is_valid;
 use crate::extract;
 use crate::ir::Block;
-use crate::outline::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use crate::split::{self, Change, Children, Scope, Splitting};
 use crate::syntax::{Document, Global, demangle};
 use crate::trace::{Phase, Trace};

@@ -13,8 +13,14 @@ type Observer<'a> = dyn Fn(&str) -> Result<(), Cancelled> + Sync + 'a;
 #[derive(Default)]
 pub struct Progress<'a> {
     observer: Option<Box<Observer<'a>>>,
-    stage: Mutex<(&'static str, usize)>,
+    stage: Mutex<Stage>,
     done: AtomicUsize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Stage {
+    name: &'static str,
+    total: usize,
 }
 
 /// The search was told to stop.
@@ -30,7 +36,7 @@ impl<'a> Progress<'a> {
 
     /// Reports the start of a stage with `total` parts, or 0 if that is not known.
     pub fn begin(&self, stage: &'static str, total: usize) -> Result<(), Cancelled> {
-        *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage, total);
+        *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = Stage { name: stage, total };
         self.done.store(0, Relaxed);
         self.observer.as_ref().map_or(Ok(()), |observer| observer(stage))
     }
@@ -42,7 +48,7 @@ impl<'a> Progress<'a> {
         if before / STRIDE == (before + parts) / STRIDE {
             return Ok(());
         }
-        let (stage, total) = *self.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        let Stage { name: stage, total } = *self.stage.lock().unwrap_or_else(PoisonError::into_inner);
         match ((before + parts).min(total) * 100).checked_div(total) {
             Some(percent) => observer(&format!("{stage}, {percent}%")),
             None => observer(stage),
