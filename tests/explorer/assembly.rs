@@ -1,14 +1,8 @@
 //! The Assembly screen.
 
-use std::path::Path;
-
 use crate::common::llvm;
-use crate::driver::{Driver, SAMPLE, marked};
+use crate::driver::{Driver, SAMPLE, example, marked};
 use crate::tools::llvm_folder;
-
-fn packet() -> Driver {
-    Driver::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/packet.ll"))
-}
 
 /// The text of the lit lines, without their margins.
 fn lit(explorer: &mut Driver) -> Vec<String> {
@@ -20,7 +14,7 @@ fn lit(explorer: &mut Driver) -> Vec<String> {
 #[test]
 fn the_assembly_opens_at_the_cursor_and_the_panes_follow_each_other() {
     let Some(_) = llvm("llc-22") else { return };
-    let mut explorer = packet();
+    let mut explorer = example("packet.ll");
     explorer.keys("<tab>/shr1 =<enter><esc>ga").shows("put_size · 85 bytes").lacks(".cfi_");
     let mut lines = lit(&mut explorer);
     lines.sort();
@@ -38,7 +32,7 @@ fn the_assembly_opens_at_the_cursor_and_the_panes_follow_each_other() {
 #[test]
 fn a_region_shows_before_and_after_with_the_measured_sizes() {
     let Some(_) = llvm("llc-22") else { return };
-    let mut explorer = packet();
+    let mut explorer = example("packet.ll");
     explorer.keys("<space>ga").shows("85 → 96 bytes of code (+11)").shows("before put_size · 85 bytes");
     explorer.shows("after put_size · 11 bytes").shows("- 5   callq   put_byte@PLT").shows("+ 5   callq   put_size.");
     explorer.keys("m").shows("85       96      +11  code").keys("<esc>");
@@ -49,7 +43,7 @@ fn a_region_shows_before_and_after_with_the_measured_sizes() {
 #[test]
 fn a_group_shows_each_host_and_the_shared_function() {
     let Some(_) = llvm("llc-22") else { return };
-    let mut explorer = packet();
+    let mut explorer = example("packet.ll");
     explorer
         .keys("3ga")
         .shows("before put_size")
@@ -78,7 +72,7 @@ fn symbols_are_demangled_and_named_blocks_follow_without_debug_info() {
 #[test]
 fn a_function_is_compiled_again_when_it_changes_and_a_region_is_closed() {
     let Some(_) = llvm("llc-22") else { return };
-    let mut explorer = packet();
+    let mut explorer = example("packet.ll");
     let module = explorer.read("packet.ll");
     explorer.keys("ga").shows("$83").save_outside(module.replace("i32 noundef 83", "i32 noundef 77")).shows("$77");
     explorer.save_outside(module.replace("@put_size", "@other")).shows("no longer in the module");

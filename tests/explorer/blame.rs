@@ -6,7 +6,7 @@ use crate::driver::{Driver, sample};
 const BROKEN_BY_OPT: &str = include_str!("../cases/constant-in-expression.ll");
 
 /// The same, after a longer group whose members differ only in a flag that is never at stake.
-fn after_a_risky_group() -> String {
+pub fn after_a_risky_group() -> String {
     let function = |name: &str, flag: &str| {
         let step = |n: u32| format!("  %v{n} = add {flag} i32 %v{}, 1\n  store i{n} 0, ptr null\n", n - 1);
         format!("define i32 @{name}(i32 %v0) {{\n{}  ret i32 %v39\n}}\n", (1..40).map(step).collect::<String>())

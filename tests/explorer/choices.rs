@@ -64,3 +64,20 @@ fn a_choice_that_cannot_be_written_is_not_dropped_in_silence() {
     explorer.keys("3-").shows("only until you quit").shows("0 of ").keys("q").shows("could not be written");
     assert!(!explorer.has_quit() && explorer.keys("d").has_quit());
 }
+
+#[test]
+fn a_section_whose_name_needs_escapes_is_excluded_by_the_file_that_is_written() {
+    let module = PACKET.replace(" #0 !dbg", r#" #0 section "a\22b'\5Cc\09\C3\A4\1B" !dbg"#);
+    let mut explorer = Driver::open(module);
+    explorer.keys("3").shows("1 of 3 outlined").keys("Xe").shows("You excluded the section").shows("0 of ");
+    explorer.restart(Config::default(), |_| {}).keys("3").shows("1 choice in irx.toml").shows("0 of ");
+
+    let outlined = |explorer: &Driver| {
+        let done = irx(&["outline", explorer.file.to_str().unwrap()], "");
+        assert!(done.status.success());
+        String::from_utf8(done.stdout).unwrap().contains("outlined_ir_func")
+    };
+    assert!(!outlined(&explorer));
+    explorer.keys("X").shows("No longer exclude the section").keys("e").shows("1 of 3 outlined");
+    assert!(outlined(&explorer));
+}

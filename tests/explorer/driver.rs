@@ -32,6 +32,11 @@ pub fn marked() -> Driver {
     })
 }
 
+/// A copy of a file in `examples/`.
+pub fn example(name: &str) -> Driver {
+    Driver::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name))
+}
+
 impl Driver {
     pub fn open(module: impl AsRef<[u8]>) -> Self {
         Self::with(module, Config::default(), |_| {})
@@ -102,9 +107,14 @@ impl Driver {
 
     /// Another program saves the module.
     pub fn save_outside(&mut self, module: impl AsRef<[u8]>) -> &mut Self {
+        self.replace_file(module);
+        self.send(Event::FileChanged)
+    }
+
+    /// The same, before the explorer hears of it.
+    pub fn replace_file(&self, module: impl AsRef<[u8]>) {
         fs::write(self.path("draft"), module).unwrap();
         fs::rename(self.path("draft"), &self.file).unwrap();
-        self.send(Event::FileChanged)
     }
 
     pub fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
@@ -116,15 +126,19 @@ impl Driver {
         self.mouse(MouseEventKind::Down(MouseButton::Left), place)
     }
 
-    fn settle(&mut self) -> &mut Self {
+    /// Waits for all jobs, and draws a frame.
+    pub fn settle(&mut self) -> &mut Self {
         self.session.settle();
         self.buffer();
         self
     }
 
+    /// Draws a frame, which must hold nothing that a terminal would obey.
     pub fn buffer(&mut self) -> Buffer {
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
         self.session.draw(&mut buffer);
+        let is_obeyed = |character: char| character.is_control() || character == '\u{202e}';
+        assert_eq!(buffer.content.iter().find(|cell| cell.symbol().contains(is_obeyed)), None);
         buffer
     }
 

@@ -3,7 +3,7 @@
 use crate::driver::Driver;
 
 /// An interpreter whose opcodes 130 and 131 share their end, and whose blocks are not in the order of its cases.
-fn interpreter() -> Driver {
+pub fn interpreter() -> Driver {
     let cases: String = (120..136_u8).map(|op| format!("    i8 {}, label %op{op}\n", op.cast_signed())).collect();
     let next = |op| if matches!(op, 130 | 131) { "store.back" } else { "next" };
     let ops: String =

@@ -81,18 +81,6 @@ fn a_mistake_in_the_config_is_located() {
 }
 
 #[test]
-fn escape_sequences_never_reach_the_terminal() {
-    let nasty = "\x1b[2J\u{9b}1m\x07\u{202e}漢";
-    let module = SAMPLE.replace("@scan", &format!("@\"s{nasty}\"")).replace("%latch", &format!("%\"l{nasty}\""));
-    let module = module.replace("latch:", &format!("\"l{nasty}\": ; {nasty}")).replace("ret i32 0", nasty);
-    let mut explorer = Driver::open(module);
-    for keys in ["", "jL", "d", "]]]]]]]]", "<esc>b", "<esc>e", "<esc>!", "<enter>", "e", "<esc>f"] {
-        let screen = explorer.keys(keys).screen();
-        assert!(!screen.contains(['\x1b', '\u{9b}', '\x07', '\u{202e}']), "{screen:?}");
-    }
-}
-
-#[test]
 fn the_graphs_cursor_shows_without_colours() {
     let mut explorer = configured("colours = 'none'");
     let (x, y) = explorer.find("outer │");

@@ -33,3 +33,16 @@ fn a_run_is_rolled_and_accepted() {
     explorer.resize(160, 48).keys("gL").shows("8 iterations of 4 instructions").keys("]").shows("from 4 in steps of 4");
     explorer.keys("]]").shows("%carried = phi").keys("a").shows("unsaved").keys("gL").shows("has no run");
 }
+
+#[test]
+fn a_save_does_not_put_an_earlier_merge_in_place_of_other_steps() {
+    let module = include_str!("../../examples/packet.ll");
+    let mut explorer = Driver::open(module);
+    explorer.resize(160, 48).keys("gM").shows("Align the functions").keys("<esc>3<enter>").shows("Replace arguments");
+    explorer.save_outside(format!("{module}\n")).lacks("Align the functions").shows("[2 Steps]");
+}
+
+#[test]
+fn the_steps_follow_the_marks_after_a_merge_that_was_refused() {
+    sample().resize(160, 48).keys("j<space>]<esc>gMX2").shows("Mark a region first").lacks("[2 Steps]");
+}

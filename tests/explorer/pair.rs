@@ -7,7 +7,7 @@ use irx_tui::internals::tui::{Config, Event, Options};
 use crate::common::llvm;
 use crate::driver::{Driver, marked, sample};
 
-const BEFORE: &str = "declare void @report(i32)
+pub const BEFORE: &str = "declare void @report(i32)
 
 define i32 @check(i32 %n) {
 entry:
@@ -31,7 +31,7 @@ define i32 @scale(i32 %0, i32 %1) {
 ";
 
 /// The module with `%complain` in a function of its own.
-fn split() -> String {
+pub fn split() -> String {
     let code = &BEFORE[BEFORE.find("  %code").unwrap()..BEFORE.find("  br label %fine").unwrap()];
     let cold = format!(
         "define internal void @check.cold(i32 %arg) {{\nstart:\n{}  ret void\n}}\n",
@@ -40,7 +40,7 @@ fn split() -> String {
     BEFORE.replace(code, "  call void @check.cold(i32 %n)\n") + &cold
 }
 
-fn swapped(module: &str) -> String {
+pub fn swapped(module: &str) -> String {
     module.replace("sub i32 %0, %1", "sub i32 %1, %0")
 }
 

@@ -1,20 +1,17 @@
 //! The Passes screen.
 
 use irx_tui::internals::tui::Config;
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::driver::Driver;
 
 pub const TWINS: &str = include_str!("../../examples/twins.log");
-const LOOP: &str = include_str!("../passes/loop.log");
+pub const LOOP: &str = include_str!("../passes/loop.log");
 
 fn board(log: &str) -> Driver {
     Driver::with(log, Config::default(), |options| options.function = Some("row_of_board".into()))
 }
 
-fn broken() -> String {
+pub fn broken() -> String {
     TWINS.replace("%mul = shl nsw i32 %row, 3", "%mul = shl nsw i32 %add, 3")
 }
 
@@ -86,28 +83,4 @@ fn no_key_writes_over_the_log() {
     let mut driver = board(TWINS);
     driver.keys("<ctrl-s>").shows("this is a log of passes").keys(":write sample.ll<enter>:wq<enter>");
     assert_eq!(driver.read("sample.ll"), TWINS);
-}
-
-const KEYS: &str =
-    "] ] ] [ [ J K I t d s b b v ! gw f i z j k h l gg G } { / n N <tab> <enter> <enter> <esc> <esc> y R 1 3 a m";
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 8, ..ProptestConfig::default() })]
-
-    #[test]
-    fn random_keys_sizes_and_damage(
-        deeds in prop::collection::vec((select(Vec::from_iter(KEYS.split(' '))), 0..30_u8, 1..150_u16, 1..45_u16), 0..120),
-    ) {
-        let log = broken() + LOOP;
-        let mut driver = Driver::open(&log);
-        for (keys, dice, width, height) in deeds {
-            let kept = log.split_inclusive('\n').enumerate().filter(|line| line.0 % usize::from(width + 9) != usize::from(height));
-            match dice {
-                0 => driver.save_outside(String::from_iter(kept.map(|line| line.1))),
-                1 | 2 => driver.resize(width, height),
-                _ => driver.keys(keys),
-            }
-            .lacks("internal error");
-        }
-    }
 }

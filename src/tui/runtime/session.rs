@@ -75,10 +75,15 @@ impl Session {
     /// # Panics
     /// If the keys are misspelt.
     pub fn type_keys(&mut self, keys: &str) {
-        for key in Key::sequence(keys).expect("the keys are spelled right") {
-            self.handle(Event::Input(crossterm::event::Event::Key(key.into())));
+        for event in key_events(keys) {
+            self.handle(event);
             self.settle();
         }
+    }
+
+    /// The same without waiting, as a user who types faster than the jobs end.
+    pub fn press_keys(&mut self, keys: &str) {
+        key_events(keys).for_each(|event| self.handle(event));
     }
 
     /// Handles events until no job runs.
@@ -125,4 +130,9 @@ impl Session {
     pub(super) fn sender(&self) -> Sender<Event> {
         self.sender.clone()
     }
+}
+
+fn key_events(keys: &str) -> impl Iterator<Item = Event> {
+    let keys = Key::sequence(keys).expect("the keys are spelled right");
+    keys.into_iter().map(|key| Event::Input(crossterm::event::Event::Key(key.into())))
 }
