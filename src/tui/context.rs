@@ -275,6 +275,14 @@ impl Context {
         }
     }
 
+    /// Says that the search has found nothing in the pane that has the focus.
+    pub fn say_no_match(&mut self) {
+        match self.viewing.search.as_str() {
+            "" => self.say(format!("Nothing is searched for; {} searches", self.key(Action::Search))),
+            search => self.fail(format!("\"{search}\" is not in this pane")),
+        }
+    }
+
     /// Puts text on the clipboard, and says that `what` is there.
     pub fn copy(&mut self, text: String, what: &str) {
         self.effects.push(Effect::Copy(text));

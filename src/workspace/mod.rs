@@ -23,7 +23,7 @@ mod skeleton;
 mod source_map;
 
 pub use bookmark::Bookmark;
-pub use catalog::{Catalog, title};
+pub use catalog::{Catalog, FunctionSummary, title};
 pub use changes::{Notice, changed_globals};
 pub use compared_line::{ComparedLine, LocalNames};
 pub use coverage::{Cover, Coverage, Start};

@@ -101,11 +101,14 @@ fn in_the_messages_of_tools_and_builds() {
     }
     let mut explorer = Driver::with(SAMPLE, config, |options| options.marks = vec!["latch".into()]);
     for keys in ["m", "c", "B", "ga", "gm", ":opt<space>sroa<enter>"] {
-        explorer.keys("<esc>1").keys(keys).shows("error: ");
+        explorer.keys("<esc>1").keys(keys).shows(&format!("error: {SHOWN}"));
     }
-    crate::common::script(&folder.path().join("opt"), &format!("echo 'note: {RAW}' >&2; cat"));
-    explorer.keys("<esc>:opt<space>sroa<enter>").shows("What opt printed").shows("note: ");
+    if let Some(opt) = llvm("opt-22") {
+let noting = format!("echo 'note: {RAW}' >&2; exec '{}' \"$@\"", opt.0.display());
+crate::common::script(&folder.path().join("opt"), &noting);
+explorer.keys("<esc>:opt<space>sroa<enter>").shows("What opt printed").shows(&format!("note: {SHOWN}"));
+}
 
     let mut explorer = Driver::with(SAMPLE, Config::default(), |options| options.build = Some(failing));
-    explorer.shows("The build failed: error: ").keys("!").shows("exit status");
+    explorer.shows(&format!("The build failed: error: {SHOWN}")).keys("!").shows("exit status");
 }

@@ -87,3 +87,8 @@ fn the_graphs_cursor_shows_without_colours() {
     let is_reversed = |explorer: &mut Driver| explorer.buffer()[(x, y)].modifier.contains(Modifier::REVERSED);
     assert!(!is_reversed(&mut explorer) && is_reversed(explorer.keys("j")));
 }
+
+#[test]
+fn a_narrow_title_bar_drops_its_notes_whole() {
+    sample().shows("sample.ll · 3 functions").resize(60, 24).shows("sample.ll  ");
+}

@@ -28,7 +28,7 @@ fn the_run_follows_the_module_and_says_when_it_is_not_the_default() {
     explorer
         .save_outside(packet_for("x86_64-unknown-linux-gnu"))
         .shows("off by default on this target")
-        .shows("takes every instruction for one");
+        .shows("llc counts every instruction as one");
     explorer.save_outside(packet_for("wasm32")).shows("no machine outliner for this target");
 }
 

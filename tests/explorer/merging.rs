@@ -28,6 +28,14 @@ fn a_function_without_a_partner_says_why() {
 }
 
 #[test]
+fn a_refusal_names_the_functions_in_which_it_pays() {
+    let module = format!("define i8 @other() {{\n  ret i8 0\n}}\n{MODULE}");
+    Driver::open(module).resize(200, 48).keys("gM").shows("It pays in enable.");
+    let module = format!("define i8 @other() {{\n  ret i8 0\n}}\n{}", include_str!("../../examples/roll.ll"));
+    Driver::open(module).resize(200, 48).keys("gL").shows("It pays in checksum.");
+}
+
+#[test]
 fn a_run_is_rolled_and_accepted() {
     let mut explorer = Driver::open(include_str!("../../examples/roll.ll"));
     explorer.resize(160, 48).keys("gL").shows("8 iterations of 4 instructions").keys("]").shows("from 4 in steps of 4");

@@ -67,7 +67,7 @@ impl Frame {
             };
             rest = self.button_on_the_right(&mut canvas, rest, &Rich::from(" ").then(tab), action);
         }
-        canvas.line(rest, &title(cx));
+        canvas.line(rest, &title(cx, rest.width));
         canvas.tint(notice, Role::FaultyLine);
         canvas.lines(notice.inner(Margin::new(1, 0)), &banner);
         screens[shown].draw(cx, &mut canvas, body);
@@ -125,7 +125,8 @@ impl Frame {
     }
 }
 
-fn title(cx: &Context) -> Rich {
+/// The file and its state. The last notes are left out if they do not fit `width`.
+fn title(cx: &Context, width: u16) -> Rich {
     let paths = cx.options.before.iter().map(|path| display_name(path)).chain([cx.options.file_name()]);
     let names: Vec<_> = paths.map(|path| path.rsplit(['/', '\\']).next().unwrap_or(&path).to_owned()).collect();
     let mut text = Rich::new(Role::Strong, format!(" {}", names.join(" → ")));
@@ -137,9 +138,14 @@ fn title(cx: &Context) -> Rich {
             let errors = format!("{} ({})", counted(errors.len(), "error"), cx.key(Action::Problems));
             text = text.dim(" · ").with(Role::Error, errors);
         }
-        text = text.dim(format!(" · {}", counted(module.current.catalog.count(), "function")));
-    }
-    text.dim(if cx.load_state.is_watched { " · watching" } else { "" })
+        }
+let count = cx.module.as_ref().map(|module| counted(module.current.catalog.count(), "function"));
+for note in count.into_iter().chain(cx.load_state.is_watched.then(|| "watching".into())) {
+    let note = Rich::default().dim(format!(" · {note}"));
+    if text.width() + note.width() > width.into() { break; }
+    text = text.then(note);
+}
+text
 }
 
 /// What stands between the title bar and the panes.

@@ -1,15 +1,18 @@
 //! A few choices, each with a key.
 
-use std::any::Any;
-use std::fmt::Display;
+use std::any::{Any};
+use std::fmt::{Display};
 
-use crossterm::event::KeyCode;
+use crossterm::event::{KeyCode};
 use ratatui::layout::{Margin, Rect};
 
 use crate::tui::context::{Callback, Context, Layer, Reply, on};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
-use crate::tui::widgets::Cursor;
+use crate::tui::widgets::{Cursor};
+
+
+
 
 const WIDTH: usize = 68;
 
@@ -17,10 +20,9 @@ const WIDTH: usize = 68;
 pub struct Menu {
     title: String,
     text: Option<Rich>,
-    choices: Vec<(char, String, Callback)>,
-    cursor: Cursor,
-    shortcuts: bool,
-}
+    choices: Vec<Choice>, cursor: Cursor, shortcuts: bool }
+
+struct Choice { key: char, label: String, run: Callback }
 
 impl Menu {
     /// A menu without choices.
@@ -53,7 +55,7 @@ impl Menu {
 
     /// The same with one more choice.
     pub fn choice(mut self, key: char, label: impl Into<String>, chosen: impl FnOnce(&mut Context) + 'static) -> Self {
-        self.choices.push((key, label.into(), Box::new(chosen)));
+        self.choices.push(Choice { key, label: label.into(), run: Box::new(chosen) });
         self
     }
 }
@@ -70,13 +72,13 @@ impl Layer for Menu {
                     KeyCode::Up | KeyCode::Char('k') => _ = self.cursor.step(Action::Up, count),
                     _ => {}
                 }
-                self.choices.iter().position(|choice| Some(choice.0) == key.character())
+                self.choices.iter().position(|choice| Some(choice.key) == key.character())
             }
             Input::Click(point) => self.cursor.row_at(point),
             _ => None,
         };
         let Some(index) = chosen.filter(|&index| index < count) else { return Reply::Stay };
-        self.choices.remove(index).2(cx);
+        (self.choices.remove(index).run)(cx);
         Reply::Close
     }
 
@@ -90,11 +92,8 @@ impl Layer for Menu {
         let above = (text.len() as u16).min(inside.height);
         let list = Rect { y: inside.y + above, height: inside.height - above, ..inside };
         self.cursor.draw(canvas, list, self.choices.len(), true, |index| {
-            let (key, label, _) = &self.choices[index];
-            (
-                Rich::new(Role::Accent, if self.shortcuts { format!("{key}  ") } else { " ".into() }).text(label),
-                Rich::default(),
-            )
+            let Choice { key, label, .. } = &self.choices[index];
+            Rich::new(Role::Accent, if self.shortcuts { format!("{key}  ") } else { " ".into() }).text(label).into()
         });
     }
 }

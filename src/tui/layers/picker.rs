@@ -1,14 +1,16 @@
 //! A list that typing narrows.
 
-use crossterm::event::KeyCode;
-use frizbee::Matcher;
+use crossterm::event::{KeyCode};
+use frizbee::{Matcher};
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::field::Field;
 use crate::tui::context::{Context, Layer, Reply};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
-use crate::tui::widgets::Cursor;
+use crate::tui::widgets::{Cursor, ListRow};
+use super::field::{Field};
+
+
 
 /// How many bytes of an item are matched.
 const LONGEST: usize = 400;
@@ -134,7 +136,7 @@ impl<T: Clone + 'static> Layer for Picker<T> {
         canvas.footnote(inside, Rich::default().dim(format!("{count} of {}", self.items.len())));
         self.cursor.draw(canvas, list, count, true, |index| {
             let item = self.typed.as_ref().unwrap_or_else(|| &self.items[self.shown[index]]);
-            (item.label.clone(), item.detail.clone().text(" "))
+            ListRow { left: item.label.clone(), right: item.detail.clone().text(" ") }
         });
     }
 }

@@ -1,21 +1,24 @@
 //! The list of remarks, which typing filters.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::cell::{RefCell};
+use std::rc::{Rc};
+use std::sync::{Arc};
 
-use crossterm::event::KeyCode;
+use crossterm::event::{KeyCode};
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::field::Field;
-use super::picker::list_move;
 use crate::graph::{Charset, shorten};
 use crate::tui::context::{Context, Layer, Reply};
-use crate::tui::input::Input;
-use crate::tui::jobs::Lane;
+use crate::tui::input::{Input};
+use crate::tui::jobs::{Lane};
 use crate::tui::look::{Canvas, Rich, Role, centred, remark_sign, remark_text};
-use crate::tui::widgets::{Cursor, TextPane};
+use crate::tui::widgets::{Cursor, ListRow, TextPane};
 use crate::workspace::remarks::{ListedRemark, RemarkId, Selection};
+use super::field::{Field};
+use super::picker::{list_move};
+
+
+
 
 const FILTER: Lane = Lane::new("remark filter").holding_input().outlasting_revision();
 
@@ -122,7 +125,7 @@ impl Layer for RemarkPicker {
         match ids.get(self.cursor.at).map(|&id| &list[id]) {
             Some(listed) => {
                 let text = remark_text(listed).dim(format!(" · {}", listed.remark.name));
-                TextPane::default().show(canvas, detail, &[(text, 2)]);
+                TextPane::default().show(canvas, detail, &[text.hanging(2)]);
             }
             None => {
                 _ = canvas.line(rows.inner(Margin::new(1, 0)), &Rich::default().dim("No remark passes this filter."))
@@ -141,8 +144,8 @@ fn tally(selection: &Selection) -> Rich {
     kinds.chain(passes).fold(Rich::default(), Rich::then)
 }
 
-/// The left and the right part of a remark's row. One without a place is faint.
-fn row(listed: &ListedRemark, pass_width: usize, width: u16) -> (Rich, Rich) {
+/// A remark without a place is faint.
+fn row(listed: &ListedRemark, pass_width: usize, width: u16) -> ListRow {
     let column = |text: &str, width: usize| format!(" {:width$} ", shorten(text, width, Charset::Unicode));
     let role = if listed.site().is_some() { Role::Text } else { Role::Dim };
     let mut left = remark_sign(listed.remark.kind)
@@ -152,5 +155,5 @@ fn row(listed: &ListedRemark, pass_width: usize, width: u16) -> (Rich, Rich) {
         left = left.dim(column(&listed.line().unwrap_or_default(), usize::from(width / 10)));
     }
     let hotness = listed.remark.hotness.map(|hotness| format!("{hotness} ")).unwrap_or_default();
-    (left.with(role, format!(" {}", listed.message)), Rich::default().dim(hotness))
+    ListRow { left: left.with(role, format!(" {}", listed.message)), right: Rich::default().dim(hotness) }
 }

@@ -1,15 +1,19 @@
 //! Text to read: the help, an explanation, a tool's answer. Enter goes to what the chosen line is about.
 
-use std::path::PathBuf;
+use std::path::{PathBuf};
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
 use crate::tui::context::{Context, Layer, Reply, Request};
-use crate::tui::event::Effect;
+use crate::tui::derived::{Derived};
+use crate::tui::event::{Effect};
 use crate::tui::input::{Action, Input, Lookup, Scope};
-use crate::tui::look::{Canvas, Rich, Role, centred, row};
-use crate::tui::widgets::distance;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role, centred, row};
+use crate::tui::widgets::{distance};
 use crate::workspace::{ComparedLine, Notice};
+
+
+
 
 /// Paragraphs, and code side by side, that scroll.
 #[derive(Default)]
@@ -20,8 +24,8 @@ pub struct Report {
     update: Option<Box<dyn FnMut() -> Option<Report> + Send>>,
     /// Whether its links are to places in the module.
     is_about_module: bool,
-    /// The rows that the entries take at the last width.
-    fitted: Option<(u16, Vec<Row>)>,
+    /// The rows that the entries take, by the width that they were wrapped to.
+fitted: Derived<u16, Vec<Row>>,
     /// The index of the entry that the user has moved to.
     chosen: Option<usize>,
     top: usize,
@@ -38,8 +42,7 @@ struct Entry {
 
 #[derive(Clone)]
 enum Content {
-    /// Text that wraps, with the indent of its later lines.
-    Paragraph(Rich, usize),
+    Paragraph(Paragraph),
     /// The heads of two columns.
     Heads([Rich; 2]),
     Code(CodeRow),
@@ -114,13 +117,13 @@ impl Report {
 
     /// Adds a paragraph.
     pub fn say(&mut self, text: impl Into<Rich>) {
-        self.add(Content::Paragraph(text.into(), 0));
+        self.add(Content::Paragraph(Paragraph::new(text)));
     }
 
     /// Adds a paragraph that hangs from a label.
     pub fn item(&mut self, label: Rich, text: impl Into<Rich>) {
         let indent = label.width();
-        self.add(Content::Paragraph(label.then(text.into()), indent));
+        self.add(Content::Paragraph(label.then(text.into()).hanging(indent)));
     }
 
     /// Adds a heading, after a gap.
@@ -161,7 +164,7 @@ impl Report {
     }
 
     fn rows(&self) -> &[Row] {
-        self.fitted.as_ref().map_or(&[], |fitted| &fitted.1)
+        self.fitted.latest().map_or(&[], Vec::as_slice)
     }
 
     /// The entries with links among these rows.
@@ -212,28 +215,28 @@ impl Report {
         let Some(news) = self.update.as_mut().and_then(|update| update()) else { return };
         let chosen = self.chosen.and_then(|entry| self.entries.get(entry)).map(|entry| entry.content.text());
         self.chosen = chosen.and_then(|text| news.entries.iter().position(|entry| entry.content.text() == text));
-        (self.title, self.entries, self.fitted) = (news.title, news.entries, None);
+        (self.title, self.entries, self.fitted) = (news.title, news.entries, Derived::default());
     }
 
     fn fit(&mut self, width: u16) -> usize {
         let fit = |(entry, Entry { content, .. }): (usize, &Entry)| {
             let contents = match content {
-                Content::Paragraph(text, indent) => {
-                    text.wrapped(width.into(), *indent).into_iter().map(|line| Content::Paragraph(line, 0)).collect()
+                Content::Paragraph(Paragraph { text, indent }) => {
+                    text.wrapped(width.into(), *indent).into_iter().map(Paragraph::new).map(Content::Paragraph).collect()
                 }
                 other => vec![other.clone()],
             };
             contents.into_iter().map(move |content| Row { entry, content })
         };
-        self.fitted.take_if(|fitted| fitted.0 != width);
-        self.fitted.get_or_insert_with(|| (width, self.entries.iter().enumerate().flat_map(fit).collect())).1.len()
+        if self.fitted.rekey(width) { self.fitted.set(width, self.entries.iter().enumerate().flat_map(fit).collect()); }
+self.rows().len()
     }
 }
 
 impl Content {
     fn text(&self) -> String {
         match self {
-            Self::Paragraph(text, _) => text.plain(),
+            Self::Paragraph(paragraph) => paragraph.text.plain(),
             Self::Heads(heads) => heads.each_ref().map(Rich::plain).join("\t"),
             Self::Code(CodeRow { sign, lines, .. }) => lines.each_ref().map(|it| sign.plain() + &it.text).join("\t"),
         }
@@ -242,7 +245,7 @@ impl Content {
     fn draw(&self, canvas: &mut Canvas, area: Rect, left: usize) {
         let columns: [Rect; 2] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(2).areas(area);
         match self {
-            Self::Paragraph(text, _) => _ = canvas.line(area, text),
+            Self::Paragraph(paragraph) => _ = canvas.line(area, &paragraph.text),
             Self::Heads(heads) => heads.iter().zip(columns).for_each(|(head, area)| _ = canvas.line(area, head)),
             Self::Code(CodeRow { sign, lines, tint }) => {
                 for (line, area) in lines.iter().zip(columns) {

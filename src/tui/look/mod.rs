@@ -12,6 +12,6 @@ pub use canvas::{Canvas, centred, row};
 pub use colouring::{Colouring, Grammar};
 pub use glyphs::{Glyphs, finish_frame};
 pub use remark::{remark_sign, remark_text};
-pub use rich::Rich;
+pub use rich::{Paragraph, Rich};
 pub use severity::{llvm_error, severity_sign};
 pub use theme::{BUILT_IN, Depth, Role, Theme};

@@ -9,6 +9,20 @@ use crate::ir::printable;
 #[derive(Clone, Default, PartialEq, Debug)]
 pub struct Rich(pub(super) Vec<(Role, String)>);
 
+/// Text that is broken into lines to fit its pane.
+#[derive(Clone)]
+pub struct Paragraph {
+    pub text: Rich,
+    /// How many cells come before each line but the first.
+    pub indent: usize,
+}
+
+impl Paragraph {
+    pub fn new(text: impl Into<Rich>) -> Self {
+        Self { text: text.into(), indent: 0 }
+    }
+}
+
 impl Rich {
     /// A line of one part.
     pub fn new(role: Role, text: impl AsRef<str>) -> Self {
@@ -40,6 +54,16 @@ impl Rich {
     pub fn then(mut self, other: Self) -> Self {
         self.0.extend(other.0);
         self
+    }
+
+    /// A title with those of the notes that there are, as in `Groups · size policy`.
+    pub fn with_notes(self, notes: impl IntoIterator<Item = Option<String>>) -> Self {
+        notes.into_iter().flatten().fold(self, |title, note| title.dim(" · ").text(note))
+    }
+
+    /// A paragraph whose later lines are indented.
+    pub fn hanging(self, indent: usize) -> Paragraph {
+        Paragraph { text: self, indent }
     }
 
     /// Whether it is all IR.

@@ -16,6 +16,7 @@ use self::terminal::Terminal;
 use super::config::Config;
 use super::event::{Effect, Event};
 use super::options::Options;
+use crate::ir::printable;
 
 /// How often the screen is drawn while a job shows its progress.
 const TICK: Duration = Duration::from_millis(100);
@@ -47,7 +48,7 @@ fn serve(session: &mut Session, mouse: bool) -> Result<()> {
             for effect in session.take_effects() {
                 match effect {
                     Effect::Quit => return Ok(()),
-                    Effect::Abort(message) => bail!(message),
+                    Effect::Abort(message) => bail!(printable_lines(&message)),
                     Effect::Copy(text) => terminal.copy(&text)?,
                     Effect::Suspend => terminal.suspend()?,
                     Effect::Edit(path, line) => {
@@ -66,4 +67,9 @@ fn serve(session: &mut Session, mouse: bool) -> Result<()> {
             }));
         }
     }
+}
+
+/// The last message is printed after the last frame, so it does not pass through `finish_frame`.
+fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(|line| printable(line.as_bytes()))).join("\n")
 }

@@ -12,15 +12,16 @@ use crate::tui::input::Key;
 pub const REACH: usize = 60_000;
 
 /// A line and a character in it, both from 0.
-pub type Point = (usize, usize);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct TextPosition { pub line: usize, pub column: usize }
 
 /// Lines with a cursor, a selection and a history.
 #[derive(Default)]
 pub struct TextBuffer {
     /// Shared, so that a job gets a copy quickly.
     pub lines: Vec<Arc<str>>,
-    pub cursor: Point,
-    anchor: Option<Point>,
+    pub cursor: TextPosition,
+    anchor: Option<TextPosition>,
     yanked: String,
     undo: Vec<Splice>,
     redo: Vec<Splice>,
@@ -33,7 +34,7 @@ struct Splice {
     start: usize,
     count: usize,
     lines: Vec<Arc<str>>,
-    cursor: Point,
+    cursor: TextPosition,
 }
 
 impl TextBuffer {
@@ -43,21 +44,21 @@ impl TextBuffer {
     }
 
     /// The start and the end of the selection.
-    pub fn selection(&self) -> Option<(Point, Point)> {
+    pub fn selection(&self) -> Option<(TextPosition, TextPosition)> {
         self.anchor.map(|anchor| (anchor.min(self.cursor), anchor.max(self.cursor)))
     }
 
     /// Moves as near to a point as there is text.
-    pub fn move_to(&mut self, (line, column): Point) {
+    pub fn move_to(&mut self, TextPosition { line, column }: TextPosition) {
         let line = line.min(self.lines.len() - 1);
-        self.cursor = (line, column.min(self.lines[line].chars().count()));
+        self.cursor = TextPosition { line, column: column.min(self.lines[line].chars().count()) };
         (self.anchor, self.in_word) = (None, false);
     }
 
     /// Handles a key, and says whether the text changed.
     pub fn key(&mut self, key: Key) -> bool {
         let indent: String =
-            self.lines[self.cursor.0].chars().take(self.cursor.1).take_while(|&it| it == ' ').collect();
+            self.lines[self.cursor.line].chars().take(self.cursor.column).take_while(|&it| it == ' ').collect();
         let was_in_word = std::mem::replace(&mut self.in_word, key.character().is_some_and(char::is_alphanumeric));
         let continues = was_in_word && self.anchor.is_none();
         let changed = self.edit(|area| match key.code {
@@ -89,11 +90,11 @@ impl TextBuffer {
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut TextArea)) -> bool {
-        self.anchor.take_if(|anchor| anchor.0.abs_diff(self.cursor.0) > REACH);
+        self.anchor.take_if(|anchor| anchor.line.abs_diff(self.cursor.line) > REACH);
         let (from, to) = self.selection().unwrap_or((self.cursor, self.cursor));
-        let (start, end) = (from.0.saturating_sub(1), (to.0 + 2).min(self.lines.len()));
+        let (start, end) = (from.line.saturating_sub(1), (to.line + 2).min(self.lines.len()));
         let mut area = TextArea::from(self.lines[start..end].iter().map(|line| &**line));
-        let jump = |(line, column): Point| CursorMove::Jump((line - start) as u16, column.min(u16::MAX.into()) as u16);
+        let jump = |TextPosition { line, column }: TextPosition| CursorMove::Jump((line - start) as u16, column.min(u16::MAX.into()) as u16);
         if let Some(anchor) = self.anchor {
             area.move_cursor(jump(anchor));
             area.start_selection();
@@ -104,9 +105,9 @@ impl TextBuffer {
         change(&mut area);
 
         self.yanked = area.yank_text();
-        let cursor = (start + area.cursor().0, area.cursor().1);
+        let cursor = TextPosition { line: start + area.cursor().0, column: area.cursor().1 };
         let ends = area.selection_range().into_iter().flat_map(|(from, to)| [from, to]);
-        let anchor = ends.map(|(line, column)| (start + line, column)).find(|&end| end != cursor);
+        let anchor = ends.map(|(line, column)| TextPosition { line: start + line, column }).find(|&end| end != cursor);
         let changed = !area.lines().iter().map(String::as_str).eq(self.lines[start..end].iter().map(|line| &**line));
         if changed {
             let lines = area.into_lines().into_iter().map(Arc::from).collect();

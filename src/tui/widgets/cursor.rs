@@ -20,6 +20,19 @@ pub struct Cursor {
     area: Rect,
 }
 
+/// A row of a list. The left part is cut where the right one needs the room.
+#[derive(Default)]
+pub struct ListRow {
+    pub left: Rich,
+    pub right: Rich,
+}
+
+impl From<Rich> for ListRow {
+    fn from(left: Rich) -> Self {
+        Self { left, right: Rich::default() }
+    }
+}
+
 impl Cursor {
     /// Moves among `count` rows, and says whether the action is one that does so.
     pub fn step(&mut self, action: Action, count: usize) -> bool {
@@ -29,6 +42,11 @@ impl Cursor {
             self.top = self.top.saturating_add_signed(rows);
         }
         true
+    }
+
+    /// Moves to the next or the previous of `count` rows that `is_match`, and says whether there is one.
+    pub fn find(&mut self, action: Action, count: usize, is_match: impl Fn(usize) -> bool) -> bool {
+        round_from(self.at, count, action).find(|&row| is_match(row)).map(|row| self.at = row).is_some()
     }
 
     /// Moves to a row and keeps the cursor at its height on screen.
@@ -67,17 +85,17 @@ impl Cursor {
         self.top..count.min(self.top + height)
     }
 
-    /// Draws a list whose rows have a left part and a right one.
+    /// Draws the rows of a list that are in view.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas,
         area: Rect,
         count: usize,
         focused: bool,
-        mut parts: impl FnMut(usize) -> (Rich, Rich),
+        mut parts: impl FnMut(usize) -> ListRow,
     ) {
         for (line, index) in self.window(area, count).enumerate() {
-            let (line, (left, right)) = (row(area, line), parts(index));
+            let (line, ListRow { left, right }) = (row(area, line), parts(index));
             let room = canvas.right(line, &Rich::from(" ").then(right));
             canvas.line(room, &Rich::from(if index == self.at { "›" } else { " " }).then(left));
             if index == self.at {

@@ -9,8 +9,8 @@ use crate::pair::diff::Change;
 use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Rich, Role};
 
-/// How many cells stay in view around the cursor's box, across and down.
-const MARGIN: (i32, i32) = (8, 4);
+/// How many cells stay in view around the cursor's box.
+const MARGIN: Size = Size { width: 8, height: 4 };
 
 /// The view of a [`Drawing`].
 #[derive(Default)]
@@ -132,9 +132,9 @@ impl GraphPane {
             self.origin.x = match drawing.view() {
                 // The arrows in the gutter matter more than the ends of the lines.
                 View::Listing => 0,
-                _ => follow(self.origin.x, width, rect.x, rect.width, MARGIN.0),
+                _ => follow(self.origin.x, width, rect.x, rect.width, MARGIN.width),
             };
-            self.origin.y = follow(self.origin.y, height, rect.y, rect.height, MARGIN.1);
+            self.origin.y = follow(self.origin.y, height, rect.y, rect.height, MARGIN.height);
         }
         (self.followed, self.area) = (highlights.cursor, area);
         self.held &= !has_moved;

@@ -8,9 +8,9 @@ mod graph;
 pub mod pair;
 mod text;
 
-pub use buffer::{REACH, TextBuffer};
+pub use buffer::{REACH, TextBuffer, TextPosition};
 pub use code::{CodePane, Gutter, Lights, matches};
-pub use cursor::{Cursor, distance, round_from};
+pub use cursor::{Cursor, ListRow, distance};
 pub use focus::Panes;
 pub use graph::GraphPane;
 pub use text::TextPane;

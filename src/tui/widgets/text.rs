@@ -2,9 +2,11 @@
 
 use ratatui::layout::{Margin, Rect};
 
-use super::cursor::distance;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich};
+use super::cursor::{distance};
+
+
 
 /// The scroll position of a pane of text.
 #[derive(Default)]
@@ -19,13 +21,13 @@ impl TextPane {
         distance(action, self.height).map(|rows| self.top = self.top.saturating_add_signed(rows)).is_some()
     }
 
-    /// Breaks paragraphs, each with the indent of its later lines, to fit a pane that is `width` wide with its border.
-    pub fn wrap(paragraphs: &[(Rich, usize)], width: u16) -> Vec<Rich> {
-        paragraphs.iter().flat_map(|(text, indent)| text.wrapped(width.saturating_sub(4).into(), *indent)).collect()
+    /// Breaks paragraphs to fit a pane that is `width` wide with its border.
+    pub fn wrap(paragraphs: &[Paragraph], width: u16) -> Vec<Rich> {
+        paragraphs.iter().flat_map(|Paragraph { text, indent }| text.wrapped(width.saturating_sub(4).into(), *indent)).collect()
     }
 
     /// Draws paragraphs inside a pane.
-    pub fn show(&mut self, canvas: &mut Canvas, inside: Rect, paragraphs: &[(Rich, usize)]) {
+    pub fn show(&mut self, canvas: &mut Canvas, inside: Rect, paragraphs: &[Paragraph]) {
         self.draw(canvas, inside, &Self::wrap(paragraphs, inside.width + 2));
     }
 

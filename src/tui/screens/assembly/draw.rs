@@ -1,25 +1,27 @@
 //! Where the panes of the Assembly screen go, and what each shows.
 
-use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
 
-use super::compiling::COMPILING;
+use crate::graph::{Charset, shorten};
+use crate::machine::{LineKind, Origin};
+use crate::pair::{Side};
+use crate::pair::diff::{Change};
+use crate::syntax::{demangle};
+use crate::toolchain::{Extent, display_name};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role, row};
+use crate::tui::tools::{saving_role};
+use crate::tui::widgets::{Gutter, Lights, TextPane, matches};
+use crate::tui::widgets::pair::{sign, tint_of};
+use crate::workspace::names::{capitalised, readable};
+use super::compiling::{COMPILING};
 use super::lines::{INDENT, caveats, changed_cells, figure, styled, summary, total};
 use super::page::{Ir, Page};
 use super::state::{AssemblyScreen, Compilation, Pane, Request};
-use crate::graph::{Charset, shorten};
-use crate::machine::{LineKind, Origin};
-use crate::pair::Side;
-use crate::pair::diff::Change;
-use crate::syntax::demangle;
-use crate::toolchain::{Extent, display_name};
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role, row};
-use crate::tui::tools::saving_role;
-use crate::tui::widgets::pair::{sign, tint_of};
-use crate::tui::widgets::{Gutter, Lights, TextPane, matches};
-use crate::workspace::names::{capitalised, readable};
+
+
 
 /// The narrowest screen that has the IR, the assembly and the source side by side.
 const THREE_COLUMNS: u16 = 150;
@@ -57,10 +59,10 @@ impl AssemblyScreen {
     fn draw_wait(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
         let again = format!("{} compiles again.", cx.key(Action::Assembly));
         let paragraphs = match self.outcome() {
-            Some(Err(error)) => error.lines().map(|line| (Rich::new(Role::Error, line), 2)).collect(),
-            None if !cx.jobs.is_busy(COMPILING) => vec![(format!("The compilation was stopped. {again}").into(), 0)],
-            _ if self.extent == Extent::Module => vec![("Compiling the whole module…".into(), 0)],
-            _ => vec![("Compiling…".into(), 0)],
+            Some(Err(error)) => error.lines().map(|line| Rich::new(Role::Error, line).hanging(2)).collect(),
+            None if !cx.jobs.is_busy(COMPILING) => vec![Paragraph::new(format!("The compilation was stopped. {again}"))],
+            _ if self.extent == Extent::Module => vec![Paragraph::new("Compiling the whole module…")],
+            _ => vec![Paragraph::new("Compiling…")],
         };
         let inside = canvas.pane(area, "Assembly", true);
         self.failure.show(canvas, inside, &paragraphs);
@@ -127,7 +129,8 @@ impl AssemblyScreen {
             if is_cursor && focused {
                 canvas.cursor(area, true);
             }
-            for cells in changed_cells(page, side, index).into_iter().filter(|_| change == Some(Change::Edited)) {
+            let changed = if change == Some(Change::Edited) { changed_cells(page, side, index) } else { Vec::new() };
+for cells in changed {
                 let x = |cell: usize| (INDENT.len() + cell).saturating_sub(self.left).min(rest.width.into()) as u16;
                 let word = Rect { x: rest.x + x(cells.start), width: x(cells.end) - x(cells.start), ..rest };
                 canvas.tint(word, Role::ChangedWord);
@@ -159,7 +162,7 @@ impl AssemblyScreen {
         let Some((file, Ok(text))) = found else {
             let reason =
                 found.and_then(|found| found.1.as_ref().err()).map_or("This line has no source.", String::as_str);
-            return TextPane::default().show(canvas, inside, &[(Rich::default().dim(reason), 0)]);
+            return TextPane::default().show(canvas, inside, &[Paragraph::new(Rich::default().dim(reason))]);
         };
         let digits = text.lines.len().to_string().len();
         self.source.draw(canvas, inside, text.lines.len(), focused, |index| {
@@ -167,7 +170,7 @@ impl AssemblyScreen {
             let is_lit =
                 insts.iter().filter_map(|&inst| ir.links.of_inst(inst)).any(|origin| self.lit.contains(origin));
             let role = if insts.is_empty() { Role::Dim } else { Role::Source };
-            (lit_sign(is_lit).dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]), Rich::default())
+            lit_sign(is_lit).dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]).into()
         });
     }
 }

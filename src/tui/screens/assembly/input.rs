@@ -2,20 +2,22 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::lines::{plain_text, summary};
-use super::page::Page;
-use super::state::{AssemblyScreen, Pane, Request};
 use crate::machine::{AsmLine, LineKind};
-use crate::pair::Side;
-use crate::toolchain::Extent;
+use crate::pair::{Side};
+use crate::toolchain::{Extent};
 use crate::tui::context::{Context, on};
-use crate::tui::derived::Derived;
+use crate::tui::derived::{Derived};
 use crate::tui::input::{Action, Input, Scope};
 use crate::tui::layers::{Item, Picker};
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::subject::Subject;
-use crate::tui::widgets::{TextPane, matches, round_from};
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{TextPane, matches};
+use super::lines::{plain_text, summary};
+use super::page::{Page};
+use super::state::{AssemblyScreen, Pane, Request};
+
+
 
 /// How many cells the assembly scrolls sideways at a time.
 const SIDEWAYS: usize = 12;
@@ -159,11 +161,11 @@ impl AssemblyScreen {
         let is_found = if let (Pane::Ir, Some(ir)) = (self.panes.focus, ir) {
             self.ir.find(&ir.sheet.listing, wanted, self.ir.row(), action)
         } else {
-            let has = |&row: &usize| page.sides[side].iter().any(|it| !matches(&it.texts[row], wanted).is_empty());
+            let has = |row: usize| page.sides[side].iter().any(|it| !matches(&it.texts[row], wanted).is_empty());
             self.focus(Pane::Assembly(side));
-            round_from(self.rows.at, page.rows.len(), action).find(has).map(|row| self.rows.at = row).is_some()
+            self.rows.find(action, page.rows.len(), has)
         };
-        if is_found { self.follow(self.panes.focus) } else { cx.say("No match") }
+        if is_found { self.follow(self.panes.focus) } else { cx.say_no_match() }
     }
 
     /// Goes to the label or the listed function that the line at the cursor names, and says whether there is one.
@@ -197,9 +199,6 @@ impl AssemblyScreen {
         cx.open(Picker::new("Compiled functions", functions.enumerate().map(item).collect(), on(pick)));
     }
 
-    pub(super) fn is_change(&self) -> bool {
-        matches!(self.request, Some(Request::Change(..)))
-    }
 }
 
 /// Whether a row starts a change or, with only one side, a block.

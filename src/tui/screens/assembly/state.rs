@@ -1,20 +1,26 @@
 //! The state of the Assembly screen.
 
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path};
+use std::sync::{Arc};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashSet};
 
-use super::page::{Page, PageSide};
-use crate::ir::Inst;
-use crate::machine::Origin;
-use crate::pair::Side;
+use crate::ir::{Inst};
+use crate::machine::{Origin};
+use crate::pair::{Side};
 use crate::syntax::{Detail, Global};
 use crate::toolchain::{Assembly, Extent};
 use crate::tui::context::{RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
-use crate::tui::subject::Subject;
-use crate::tui::widgets::{CodePane, Cursor, Panes, TextPane};
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{CodePane, Cursor, Panes, TextPane, matches};
+use super::page::{Page, PageSide};
+
+
+
+
+
+
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Pane {
@@ -112,5 +118,9 @@ impl AssemblyScreen {
         if let Pane::Assembly(side) = self.panes.focus {
             self.focused_side = Some(side);
         }
+    }
+
+    pub(super) fn is_change(&self) -> bool {
+        matches!(self.request, Some(Request::Change(..)))
     }
 }

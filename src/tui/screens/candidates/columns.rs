@@ -1,20 +1,23 @@
 //! A group's members side by side, with the words in which they differ.
 
-use crate::outline::Survey;
-use crate::similar::Window;
+use std::ops::{Range};
+
+use crate::outline::{Survey};
+use crate::similar::{Window};
 use crate::syntax::{Detail, Document, Numbering, Printer};
-use crate::workspace::names::readable_line;
 use crate::workspace::{ComparedLine, LocalNames, title};
+use crate::workspace::names::{readable_line};
+
 
 /// How many members are printed beside the first.
 const PAGE: usize = 3;
 
 /// Which members of which group are printed, and how.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Page {
     pub group: usize,
-    /// The first member after the group's first, and the one after the last.
-    others: (usize, usize),
+    /// The members that are printed beside the group's first.
+others: Range<usize>,
     detail: Detail,
 }
 
@@ -23,7 +26,7 @@ impl Page {
     pub fn around(survey: &Survey, group: usize, member: usize, detail: Detail) -> Self {
         let count = survey.findings()[group].members.len();
         let end = (member.saturating_sub(1) / PAGE * PAGE + 1 + PAGE).min(count);
-        Self { group, others: (end.saturating_sub(PAGE).max(1), end), detail }
+        Self { group, others: end.saturating_sub(PAGE).max(1)..end, detail }
     }
 }
 
@@ -68,7 +71,7 @@ impl Columns {
             let place = survey.whereabouts(member.candidate).best_place();
             Column { member: index, place, host: title(survey.document(), window.body.global), cells }
         };
-        let mut columns: Vec<_> = std::iter::once(0).chain(page.others.0..page.others.1).map(column).collect();
+        let mut columns: Vec<_> = std::iter::once(0).chain(page.others.clone()).map(column).collect();
         if let Some((first, others)) = columns.split_first_mut() {
             for other in others {
                 let rows = first

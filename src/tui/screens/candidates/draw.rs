@@ -1,21 +1,24 @@
 //! Drawing the Candidates screen.
 
 use ratatui::layout::{Constraint, Layout, Rect};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthStr};
 
+use crate::analysis::{file_name};
+use crate::graph::{Charset, shorten};
+use crate::outline::{Policy};
+use crate::remarks::{short_name};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role, row};
+use crate::tui::widgets::{ListRow};
+use crate::wording::{Tense, counted, effect, sentence};
+use crate::workspace::{title};
 use super::columns::{Cell, Column};
-use super::search::SURVEY;
+use super::search::{SURVEY};
 use super::state::{Candidates, Pane};
 use super::wording::{badge, place, reason, sign, warnings};
-use crate::analysis::file_name;
-use crate::graph::{Charset, shorten};
-use crate::outline::Policy;
-use crate::remarks::short_name;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role, row};
-use crate::wording::{Tense, counted, effect, sentence};
-use crate::workspace::title;
+
+
 
 /// A member's column is at least this wide, as long as two fit.
 const NARROWEST_COLUMN: usize = 50;
@@ -28,7 +31,7 @@ impl Candidates {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
         if self.chosen().is_none() {
             let inside = canvas.pane(area, self.groups_title(cx), true);
-            return self.reason.show(canvas, inside, &[(self.why_empty(cx).into(), 0)]);
+            return self.reason.show(canvas, inside, &[Paragraph::new(self.why_empty(cx))]);
         }
         let notes = Constraint::Length((area.height / 4).clamp(5, 11));
         let [top, code, bottom] = area.layout(&Layout::vertical([Constraint::Fill(4), Constraint::Fill(5), notes]));
@@ -83,7 +86,7 @@ impl Candidates {
             overrides,
             stale,
         ];
-        notes.into_iter().flatten().fold(Rich::from("Groups"), |title, note| title.dim(" · ").text(note))
+        Rich::from("Groups").with_notes(notes)
     }
 
     fn why_empty(&self, cx: &Context) -> String {
@@ -103,12 +106,12 @@ impl Candidates {
         }
     }
 
-    fn cost(&self, cx: &Context) -> Vec<(Rich, usize)> {
+    fn cost(&self, cx: &Context) -> Vec<Paragraph> {
         let (Some(results), Some(group)) = (&self.results, self.list.group()) else {
             return Vec::new();
         };
         let Some(cost) = &results.survey.findings()[group].cost else {
-            return vec![(Rich::new(Role::Dim, "The group was dropped before it was costed."), 0)];
+            return vec![Paragraph::new(Rich::new(Role::Dim, "The group was dropped before it was costed."))];
         };
         let role = |gain: i64| if gain > 0 { Role::Good } else { Role::Warning };
         let measured = match results.saved[group].get().copied() {
@@ -120,7 +123,7 @@ impl Candidates {
         let total =
             Rich::new(role(cost.gain()), format!("{:+6}", cost.gain())).with(Role::Strong, " gain").then(measured);
         let items = cost.items.iter().map(|item| Rich::from(format!("{:+6} ", item.gain)).dim(item.what));
-        std::iter::once(total).chain(items).map(|line| (line, 7)).collect()
+        std::iter::once(total).chain(items).map(|line| line.hanging(7)).collect()
     }
 
     fn draw_members(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
@@ -137,7 +140,7 @@ impl Candidates {
             let label = if area.width < WIDE * 2 / 3 { Rich::new(role, format!("{sign} ")) } else { badge(verdict) };
             let lines = Rich::new(Role::Dim, lines.unwrap_or_default()).text(" ");
             let room = usize::from(inside.width).saturating_sub(label.width() + lines.width() + 2);
-            (label.text(shorten(&name, room, Charset::Unicode)), lines)
+            ListRow { left: label.text(shorten(&name, room, Charset::Unicode)), right: lines }
         });
         self.members = cursor;
     }
@@ -177,7 +180,7 @@ impl Candidates {
         canvas.scrollbar(inside, rows.start, columns.height() + 1);
     }
 
-    fn reason(&self) -> Vec<(Rich, usize)> {
+    fn reason(&self) -> Vec<Paragraph> {
         let Some((survey, finding, member)) = self.chosen() else { return Vec::new() };
         let origin =
             self.results.as_ref().zip(self.list.group()).and_then(|(results, group)| results.origins[group].get());
@@ -192,7 +195,7 @@ impl Candidates {
         });
         let place = Rich::new(Role::Dim, place(survey, member.candidate));
         let reason = Rich::from(reason(survey, finding, member));
-        std::iter::once(reason).chain(warnings(finding)).chain(origin).chain([place]).map(|line| (line, 0)).collect()
+        std::iter::once(reason).chain(warnings(finding)).chain(origin).chain([place]).map(Paragraph::new).collect()
     }
 }
 

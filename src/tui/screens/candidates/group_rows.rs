@@ -2,16 +2,19 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::list::ListedGroup;
-use super::order::{Order, SortColumn};
-use super::results::Results;
-use super::state::Candidates;
-use super::wording::{badge, sign};
 use crate::graph::{Charset, shorten};
 use crate::tui::look::{Canvas, Rich, Role, severity_sign};
-use crate::tui::tools::saving_role;
-use crate::wording::Tense;
-use crate::workspace::title;
+use crate::tui::tools::{saving_role};
+use crate::tui::widgets::{ListRow};
+use crate::wording::{Tense};
+use crate::workspace::{title};
+use super::list::{ListedGroup};
+use super::order::{Order, SortColumn};
+use super::results::{Results};
+use super::state::{Candidates};
+use super::wording::{badge, sign};
+
+
 
 /// In a narrower pane, a fate is only its sign, to leave room for the origin.
 const ROOMY: u16 = 70;
@@ -48,7 +51,7 @@ impl Candidates {
                     Rich::default().dim(shorten(&title(survey.document(), host), room, Charset::Unicode))
                 }
             };
-            (figures.then(name), Rich::new(Role::Dim, shorter))
+            ListRow { left: figures.then(name), right: Rich::new(Role::Dim, shorter) }
         });
         let (winners, gain) = (survey.winners().len(), survey.effect(results.gain, Tense::Present));
         canvas.footnote(inside, Rich::new(Role::Dim, format!("{winners} of {} outlined, {gain}", results.head_count)));

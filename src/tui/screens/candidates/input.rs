@@ -1,33 +1,36 @@
 //! What the Candidates screen makes of each action and of the mouse.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use ratatui::layout::Rect;
-use strum::VariantArray;
+use ratatui::layout::{Rect};
+use strum::{VariantArray};
 
-use super::columns::{Columns, Page};
-use super::list::has_verdict;
-use super::measuring::measure_all;
-use super::order::{Order, SortColumn};
-use super::results::Results;
-use super::search::SURVEY;
-use super::state::{Candidates, Pane};
-use super::wording::reason;
 use crate::outline::{Choice, Policy, Verdict};
+use crate::tui::{files};
 use crate::tui::context::{Context, Pass, ScreenId};
-use crate::tui::derived::ByAddress;
-use crate::tui::files;
+use crate::tui::derived::{ByAddress};
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::jobs::Lane;
-use crate::tui::layers::Menu;
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::screens::explore::Explore;
+use crate::tui::jobs::{Lane};
+use crate::tui::layers::{Menu};
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::screens::explore::{Explore};
 use crate::tui::screens::steps::{Arrival, Steps};
-use crate::tui::subject::Subject;
-use crate::tui::tools::Export;
-use crate::wording::counted;
+use crate::tui::subject::{Subject};
+use crate::tui::tools::{Export};
+use crate::wording::{counted};
 use crate::workspace::{Marks, SavedScreen, SavedSession, Start};
+use super::columns::{Columns, Page};
+use super::list::{has_verdict};
+use super::measuring::{measure_all};
+use super::order::{Order, SortColumn};
+use super::results::{Results};
+use super::search::{SURVEY};
+use super::state::{Candidates, Pane};
+use super::wording::{reason};
+
+
+
 
 /// The code of the group at the cursor, which is that of the survey whatever the revision.
 const COLUMNS: Lane = Lane::new("columns").outlasting_revision();
@@ -217,33 +220,8 @@ impl Candidates {
         }
     }
 
-    /// Applies the filters anew, with the cursor on `group` if that passes them.
-    pub(super) fn relist(&mut self, group: Option<usize>) {
-        if let Some(results) = &self.results {
-            self.list.rebuild(results, group);
-            self.follow_cursor();
-        }
-    }
 
-    /// Puts the cursors on a member, whatever fate was filtered for.
-    pub(super) fn choose(&mut self, group: usize, member: usize) {
-        self.list.verdict = None;
-        self.relist(Some(group));
-        if self.list.group() != Some(group) && self.list.function.take().is_some() {
-            self.relist(Some(group));
-        }
-        self.members.at = member;
-    }
 
-    /// Sets the other panes up for the group at the cursor, if that is another.
-    fn follow_cursor(&mut self) {
-        if self.list.take_move()
-            && let Some((_, finding, _)) = self.chosen()
-        {
-            self.members.at = finding.members.iter().position(|&it| it == finding.representative()).unwrap_or(0);
-            (self.code, self.left, self.reason, self.cost) = Default::default();
-        }
-    }
 
     /// Has the code of the group at the cursor printed, unless it is.
     fn refresh_columns(&mut self, cx: &mut Context) {
@@ -253,7 +231,7 @@ impl Candidates {
         };
         let survey = results.survey.clone();
         let page = Page::around(&survey, group, self.members.at, cx.viewing.detail);
-        if self.printed.rekey((ByAddress(survey.clone()), page)) {
+        if self.printed.rekey((ByAddress(survey.clone()), page.clone())) {
             let show = |this: &mut Self, _: &mut Context, columns| this.columns = Some(columns);
             cx.spawn_for(COLUMNS, "", move |_| Ok(Columns::of(&survey, page)), show);
         }

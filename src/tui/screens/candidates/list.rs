@@ -1,14 +1,17 @@
 //! The groups that pass the filters, with the shorter ones folded under those that hold them.
 
-use std::cmp::Reverse;
+use std::cmp::{Reverse};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashSet};
 
-use super::order::Order;
-use super::results::Results;
 use crate::outline::{Finding, Verdict};
-use crate::tui::input::Action;
-use crate::tui::widgets::{Cursor, round_from};
+use crate::tui::input::{Action};
+use crate::tui::widgets::{Cursor};
+use super::order::{Order};
+use super::results::{Results};
+
+
+
 
 /// One line of the list.
 #[derive(Clone, Copy)]
@@ -108,7 +111,7 @@ impl List {
     pub fn find(&mut self, results: &Results, text: &str, action: Action) -> bool {
         let (survey, text) = (&results.survey, text.trim_start_matches('@').to_lowercase());
         let named: Vec<_> = results.host_names.iter().map(|names| names.contains(&text)).collect();
-        let is_match = |&row: &usize| {
+        let is_match = |row: usize| {
             let (group, findings) = (self.rows[row].group, survey.findings());
             let is_its_function = |name: String| {
                 let name = name.to_lowercase();
@@ -119,6 +122,6 @@ impl List {
                 || results.origins[group].get().is_some_and(|origin| origin.name.to_lowercase().contains(&text))
                 || survey.outlined_as(&findings[group]).is_some_and(is_its_function)
         };
-        round_from(self.cursor.at, self.rows.len(), action).find(is_match).map(|row| self.cursor.at = row).is_some()
+        self.cursor.find(action, self.rows.len(), is_match)
     }
 }

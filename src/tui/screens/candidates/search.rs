@@ -1,16 +1,21 @@
 //! Running the search aside, and again whenever the module or the options change.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use super::results::Results;
-use super::state::Candidates;
-use crate::outline::Survey;
-use crate::toolchain::source_texts;
+use crate::outline::{Survey};
+use crate::similar::{Candidate};
+use crate::toolchain::{source_texts};
+use crate::tui::{files};
 use crate::tui::context::{Context, Pass, ScreenId};
-use crate::tui::files;
 use crate::tui::jobs::{Control, Lane};
-use crate::tui::screens::explore::Explore;
-use crate::tui::screens::steps::Steps;
+use crate::tui::screens::explore::{Explore};
+use crate::tui::screens::steps::{Steps};
+use super::results::{Results};
+use super::state::{Candidates};
+
+
+
+
 
 pub const SURVEY: Lane = Lane::new("survey").stoppable();
 
@@ -79,5 +84,19 @@ impl Candidates {
         self.list.renumber(group);
         self.relist(group);
         old
+    }
+
+    /// Shows this screen, with the cursor on the best group that has a member in `range`.
+    pub fn show_group_at(&mut self, cx: &mut Context, range: Candidate) {
+        cx.show(ScreenId::of::<Self>());
+        self.with_results(cx, move |this, cx, results| {
+            let survey = &results.survey;
+            let member = |group: usize| survey.findings()[group].candidates().position(|it| it == range);
+            let exact = (0..survey.findings().len()).find(|&group| member(group).is_some());
+            match exact.or_else(|| survey.groups_at(&[range]).first().copied()) {
+                Some(group) => this.choose(group, member(group).unwrap_or(0)),
+                None => cx.say(format!("The {} policy has no group there", survey.options().policy)),
+            }
+        });
     }
 }

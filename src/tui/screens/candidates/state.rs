@@ -1,17 +1,21 @@
 //! The state of the Candidates screen.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use super::columns::{Columns, Page};
-use super::list::List;
-use super::results::Results;
 use crate::outline::{Finding, Member, Options, Survey};
-use crate::similar::Candidate;
-use crate::toolchain::Audit;
-use crate::tui::context::{Context, RevisionId, ScreenId, Update};
+use crate::toolchain::{Audit};
+use crate::tui::context::{Context, RevisionId, Update};
 use crate::tui::derived::{ByAddress, Derived};
-use crate::tui::screens::explore::Passage;
+use crate::tui::screens::explore::{Passage};
 use crate::tui::widgets::{Cursor, Panes, TextPane};
+use super::columns::{Columns, Page};
+use super::list::{List};
+use super::results::{Results};
+use super::wording::{reason};
+
+
+
+
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Pane {
@@ -64,24 +68,39 @@ impl Candidates {
             .filter(|results| results.revision == cx.revision() && *results.survey.options() == self.options)
     }
 
-    /// Shows this screen, with the cursor on the best group that has a member in `range`.
-    pub fn show_group_at(&mut self, cx: &mut Context, range: Candidate) {
-        cx.show(ScreenId::of::<Self>());
-        self.with_results(cx, move |this, cx, results| {
-            let survey = &results.survey;
-            let member = |group: usize| survey.findings()[group].candidates().position(|it| it == range);
-            let exact = (0..survey.findings().len()).find(|&group| member(group).is_some());
-            match exact.or_else(|| survey.groups_at(&[range]).first().copied()) {
-                Some(group) => this.choose(group, member(group).unwrap_or(0)),
-                None => cx.say(format!("The {} policy has no group there", survey.options().policy)),
-            }
-        });
-    }
 
     /// The group at the cursor, and its member at the cursor.
     pub(super) fn chosen(&self) -> Option<(&Arc<Survey>, &Finding, Member)> {
         let survey = &self.results.as_ref()?.survey;
         let finding = &survey.findings()[self.list.group()?];
         Some((survey, finding, *finding.members.get(self.members.at).unwrap_or(&finding.members[0])))
+    }
+
+    /// Applies the filters anew, with the cursor on `group` if that passes them.
+    pub(super) fn relist(&mut self, group: Option<usize>) {
+        if let Some(results) = &self.results {
+            self.list.rebuild(results, group);
+            self.follow_cursor();
+        }
+    }
+
+    /// Puts the cursors on a member, whatever fate was filtered for.
+    pub(super) fn choose(&mut self, group: usize, member: usize) {
+        self.list.verdict = None;
+        self.relist(Some(group));
+        if self.list.group() != Some(group) && self.list.function.take().is_some() {
+            self.relist(Some(group));
+        }
+        self.members.at = member;
+    }
+
+    /// Sets the other panes up for the group at the cursor, if that is another.
+    pub(super) fn follow_cursor(&mut self) {
+        if self.list.take_move()
+            && let Some((_, finding, _)) = self.chosen()
+        {
+            self.members.at = finding.members.iter().position(|&it| it == finding.representative()).unwrap_or(0);
+            (self.code, self.left, self.reason, self.cost) = Default::default();
+        }
     }
 }

@@ -2,20 +2,22 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::planning::PLANNING;
-use super::rows::Verdict;
-use super::state::{ColdRegions, Pane};
 use crate::graph::{Charset, Highlights, shorten};
-use crate::syntax::demangle;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role};
+use crate::syntax::{demangle};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use super::planning::{PLANNING};
+use super::rows::{Verdict};
+use super::state::{ColdRegions, Pane};
+
+
 
 impl ColdRegions {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
         if self.chosen().is_none() {
             let inside = canvas.pane(area, self.list_title(cx), true);
-            return self.reason.show(canvas, inside, &[(self.why_empty(cx).into(), 0)]);
+            return self.reason.show(canvas, inside, &[Paragraph::new(self.why_empty(cx))]);
         }
         let [left, graph] = area.layout(&Layout::horizontal([Constraint::Fill(3), Constraint::Fill(2)]));
         let height = (self.listed.len() + 3).min(usize::from(area.height / 2)) as u16;
@@ -50,7 +52,7 @@ impl ColdRegions {
             self.function.as_ref().map(|symbol| format!("in {}", demangle(symbol))),
             is_stale.then(|| "stale".into()),
         ];
-        notes.into_iter().flatten().fold(Rich::from("Cold regions"), |title, note| title.dim(" · ").text(note))
+        Rich::from("Cold regions").with_notes(notes)
     }
 
     fn why_empty(&self, cx: &Context) -> String {
@@ -78,7 +80,7 @@ impl ColdRegions {
             let room = usize::from(inside.width).saturating_sub(left.width() + 3);
             let header = shorten(&row.header, room / 2, Charset::Unicode);
             let function = shorten(&row.function, room.saturating_sub(header.chars().count()), Charset::Unicode);
-            (left.text(function).text(" ").dim(header), Rich::default())
+            left.text(function).text(" ").dim(header).into()
         });
         let (split, all) = (results.count(Verdict::Split), results.rows.len());
         canvas.footnote(inside, Rich::new(Role::Dim, format!("{split} of {all} split")));

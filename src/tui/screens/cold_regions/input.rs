@@ -1,28 +1,30 @@
 //! What the screen of cold regions makes of each action and of the mouse.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use ratatui::layout::Rect;
-use strum::VariantArray;
+use ratatui::layout::{Rect};
+use strum::{VariantArray};
 
-use super::page::Page;
+use crate::{graph, split};
+use crate::tui::{files, tools};
+use crate::tui::context::{Context, Pass, ScreenId};
+use crate::tui::derived::{ByAddress};
+use crate::tui::input::{Action, Input, Scope};
+use crate::tui::jobs::{Lane};
+use crate::tui::layers::{Menu};
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::screens::explore::{Explore};
+use crate::tui::screens::steps::{Arrival, Steps};
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{TextPane, matches};
+use crate::workspace::{SavedScreen, SavedSession};
+use super::page::{Page};
 use super::rows::{Results, Row, Verdict};
 use super::state::{ColdRegions, Pane};
-use crate::graph;
-use crate::split;
-use crate::tui::context::{Context, Pass, ScreenId};
-use crate::tui::derived::ByAddress;
-use crate::tui::input::{Action, Input, Scope};
-use crate::tui::jobs::Lane;
-use crate::tui::layers::Menu;
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::screens::explore::Explore;
-use crate::tui::screens::steps::{Arrival, Steps};
-use crate::tui::subject::Subject;
-use crate::tui::widgets::{TextPane, matches, round_from};
-use crate::tui::{files, tools};
-use crate::workspace::{SavedScreen, SavedSession};
+
+
+
 
 /// The page of the row at the cursor, which is that of its plan whatever the revision.
 const PAGE: Lane = Lane::new("cold region").outlasting_revision();
@@ -181,10 +183,7 @@ impl ColdRegions {
     fn find_row(&mut self, cx: &mut Context, action: Action) {
         let Some(results) = self.planned.latest() else { return };
         let has = |row: &Row| [&row.function, &row.header].iter().any(|it| !matches(it, &cx.viewing.search).is_empty());
-        match round_from(self.cursor.at, self.listed.len(), action).find(|&at| has(&results.rows[self.listed[at]])) {
-            Some(at) => self.cursor.at = at,
-            None => cx.say("No match"),
-        }
+        if !self.cursor.find(action, self.listed.len(), |at| has(&results.rows[self.listed[at]])) { cx.say_no_match(); }
     }
 
     /// Opens the row's function, with its blocks marked.

@@ -1,11 +1,12 @@
 //! What is shown of the row at the cursor: the reasons for its fate, and its place in the graph.
 
-use super::rows::Row;
-use crate::graph::{self, Drawing};
-use crate::ir::Block;
-use crate::split::{Paragraph, Scope, Splitting};
-use crate::tui::look::{Rich, Role};
-use crate::workspace::names::readable;
+use crate::graph::{Drawing, self};
+use crate::ir::{Block};
+use crate::split::{Scope, Splitting, self};
+use crate::tui::look::{Paragraph, Rich, Role};
+use crate::workspace::names::{readable};
+use super::rows::{Row};
+
 
 /// How many paragraphs an answer has at most.
 pub const MOST_PARAGRAPHS: usize = 60;
@@ -14,8 +15,8 @@ pub const MOST_PARAGRAPHS: usize = 60;
 #[derive(Default)]
 pub struct Page {
     pub title: String,
-    /// Paragraphs, with the indents of their later lines.
-    pub text: Vec<(Rich, usize)>,
+    
+    pub text: Vec<Paragraph>,
     pub marked: Vec<Block>,
     /// The block that the graph keeps in view.
     pub cursor: Option<Block>,
@@ -25,7 +26,7 @@ impl Page {
     pub fn of(splitting: &Splitting, row: &Row, options: graph::Options) -> (Self, Option<Drawing>) {
         let (document, plan, title) = (splitting.document(), &splitting[row.global], row.function.clone());
         let (Ok(function), Some(explainer)) = (document.function(row.global), splitting.explain(row.global)) else {
-            return (Self { title, text: vec![("This function does not parse.".into(), 0)], ..Self::default() }, None);
+            return (Self { title, text: vec![Paragraph::new("This function does not parse.")], ..Self::default() }, None);
         };
         let asked = match row.scope {
             Scope::SubRegion(id) => vec![plan.cold_blocks[splitting[id].cold_block].block],
@@ -46,7 +47,12 @@ impl Page {
     }
 }
 
-fn lines_of(paragraph: &Paragraph) -> impl Iterator<Item = (Rich, usize)> {
-    let heading = (Rich::new(Role::Strong, readable(&paragraph.heading)), 0);
-    [heading].into_iter().chain(paragraph.lines.iter().map(|line| (Rich::from("  ").text(readable(line)), 2)))
+fn lines_of(paragraph: &split::Paragraph) -> impl Iterator<Item = Paragraph> {
+    let line = |line: &String| {
+        // An item of a cost wraps beside its figure, which two spaces set off.
+        let figure = line.trim_start().split_once("  ").map_or(0, |(_, words)| line.len() - words.len());
+        Rich::from("  ").text(readable(line)).hanging(2 + figure)
+    };
+    let heading = Paragraph::new(Rich::new(Role::Strong, readable(&paragraph.heading)));
+    [heading].into_iter().chain(paragraph.lines.iter().map(line))
 }

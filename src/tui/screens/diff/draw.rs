@@ -2,17 +2,19 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::comparison::Comparison;
+use crate::pair::{Outcome, Side};
+use crate::syntax::{GlobalKind};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Rich, Role};
+use crate::tui::widgets::{ListRow, matches};
+use crate::tui::widgets::pair::{Fault, Page, counts};
+use crate::workspace::names::{readable};
+use super::comparison::{Comparison};
 use super::lines::{list_entry, outcome_sign};
 use super::view::{Chosen, Diff, Pane, row_of};
-use crate::pair::{Outcome, Side};
-use crate::syntax::GlobalKind;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::matches;
-use crate::tui::widgets::pair::{Fault, Page, counts};
-use crate::workspace::names::readable;
+
+
 
 /// The narrowest screen that has the list beside the code, and not above it.
 const LIST_BESIDE: u16 = 110;
@@ -120,7 +122,8 @@ impl Diff {
                 true => counts(size).with(role, format!("  {sign} {:10} ", outcome.map_or("", Outcome::name))),
                 false => Rich::default().dim(size.total().to_string()).with(role, format!(" {sign}")),
             };
-            (list_entry(comparison, index, usize::from(inside.width).saturating_sub(right.width() + 2)), right)
+            let room = usize::from(inside.width).saturating_sub(right.width() + 2);
+ListRow { left: list_entry(comparison, index, room), right }
         });
         if focused {
             canvas.light(inside, Role::Match, |text| matches(text, &cx.viewing.search));

@@ -1,19 +1,21 @@
 //! Picking one case of a switch, to read it alone.
 
-use std::cmp::Reverse;
+use std::cmp::{Reverse};
 
-use super::blocks::callees;
-use super::state::Explore;
-use crate::analysis::Sources;
+use crate::analysis::{Sources};
 use crate::graph::{Case, blocks_of_case, cases_of};
 use crate::ir::{Block, Function};
-use crate::origins::SourceTexts;
-use crate::toolchain::source_texts;
+use crate::origins::{SourceTexts};
+use crate::toolchain::{source_texts};
 use crate::tui::context::{Context, on};
-use crate::tui::jobs::Lane;
+use crate::tui::jobs::{Lane};
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::{Rich, Role};
-use crate::workspace::Sheet;
+use crate::workspace::{Sheet};
+use super::blocks::{callees};
+use super::state::{Explore, FocusKind};
+
+
 
 /// How many lines above its code the label of a case is looked for.
 const FARTHEST_LABEL: u32 = 60;
@@ -42,7 +44,7 @@ impl Explore {
         let Some(cfg) = self.sheet.as_ref().and_then(|sheet| sheet.cfg.as_ref()) else { return };
         let blocks = blocks_of_case(cfg, switch, target);
         self.note_jump();
-        self.focus_on(cx, title, blocks, target, false);
+        self.focus_on(cx, title, blocks, target, FocusKind::Case);
     }
 }
 

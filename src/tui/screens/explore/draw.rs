@@ -1,22 +1,23 @@
 //! Where the panes of the Explore screen go, and what each shows.
 
-use std::sync::Arc;
-
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::blocks::neighbours;
-use super::graph::view_name;
-use super::problems::why_no_function;
+use crate::analysis::{Sources};
+use crate::graph::{Charset, Highlights, shorten};
+use crate::tui::context::{Context};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::widgets::{Gutter, Lights, ListRow, TextPane};
+use crate::wording::{counted};
+use crate::workspace::{Cover, FunctionSummary, RowKind, names};
+use super::blocks::{neighbours};
+use super::graph::{view_name};
+use super::preview::{PaneText};
+use super::problems::{why_no_function};
 use super::remarks::{first_sign, remarks_of_row};
 use super::state::{Explore, Pane};
-use crate::analysis::Sources;
-use crate::graph::{Charset, Highlights, shorten};
-use crate::ir::Inst;
-use crate::tui::context::Context;
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::{Gutter, Lights, TextPane};
-use crate::wording::counted;
-use crate::workspace::{Cover, Coverage, RowKind, Sheet, names};
+
+
+
 
 /// The narrowest screen that always has room for the list of functions.
 const WIDE: u16 = 120;
@@ -46,7 +47,7 @@ impl Explore {
             canvas.line(inside, &Rich::default().dim(why_no_function(cx)));
             return;
         }
-        let (title, paragraphs) = self.preview_text(cx);
+        let PaneText { title, paragraphs } = self.preview_text(cx);
         let mut lines = TextPane::wrap(&paragraphs, area.width);
         let focus = self.panes.focus;
         let fits = area.width >= WIDE && self.editor.is_none();
@@ -54,7 +55,7 @@ impl Explore {
 
         // The height is fixed as far as it can be, since a graph that jumps at each mark is hard to follow.
         let (least, most) = if area.height < 30 { (2, 3) } else { (3, 6) };
-        if let [(signature, _), rest @ ..] = &paragraphs[..]
+        if let [Paragraph { text: signature, .. }, rest @ ..] = &paragraphs[..]
             && signature.is_code()
             && lines.len() > most
             && focus != Pane::Preview
@@ -99,34 +100,18 @@ impl Explore {
         }
     }
 
-    /// The candidates and the function that they show in. The ids of a draft are not those that were surveyed.
-    pub(super) fn covered(&self) -> Option<(Arc<Coverage>, Arc<Sheet>)> {
-        self.coverage.clone().zip(self.sheet.clone()).filter(|_| self.editor.is_none() && self.splitting.is_none())
-    }
 
-    /// The sign in the gutter of each instruction of the function in view.
-    pub(super) fn candidate_signs(&self) -> impl Fn(Inst) -> &'static str + use<> {
-        let (covered, cold) = (self.covered(), self.cold_covers());
-        let function = self.shown_splitting().and(self.sheet.as_ref()).and_then(|sheet| sheet.function.clone());
-        let coldness = move |inst| cold[function.as_ref()?.block_of(inst)];
-        move |inst| match covered.as_ref().map(|(coverage, sheet)| coverage.at(sheet, inst)).or_else(|| coldness(inst))
-        {
-            Some(Cover::Outlined) => "▌",
-            Some(Cover::Candidate) => "┆",
-            _ => "",
-        }
-    }
 
     fn draw_functions(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool) {
         let (inside, Some(module)) = (canvas.pane(area, "Functions", focused), &cx.module) else { return };
         let (catalog, document) = (&module.current.catalog, module.document());
         self.functions.draw(canvas, inside, catalog.count(), focused, |index| {
-            let (title, lines) = catalog.describe(index);
+            let FunctionSummary { title, lines } = catalog.describe(index);
             let is_broken =
                 catalog.global(index).is_some_and(|global| !module.errors_within(document.span(global)).is_empty());
             let note = if is_broken { Rich::new(Role::Error, "✗") } else { Rich::default().dim(lines.to_string()) };
             let room = usize::from(inside.width).saturating_sub(note.width() + 2);
-            (Rich::from(shorten(title, room, Charset::Unicode)), note)
+            ListRow { left: Rich::from(shorten(title, room, Charset::Unicode)), right: note }
         });
     }
 

@@ -1,18 +1,23 @@
 //! Editing the function in place, or in `$EDITOR`.
 
-use super::editor::Editor;
-use super::state::{Explore, Pane};
-use crate::syntax::Diagnostic;
-use crate::tui::context::Context;
-use crate::tui::event::Effect;
-use crate::tui::files;
+use crate::syntax::{Diagnostic};
+use crate::tui::{files};
+use crate::tui::context::{Context};
+use crate::tui::event::{Effect};
 use crate::tui::input::{Action, Input};
-use crate::tui::jobs::Lane;
-use crate::tui::layers::Menu;
-use crate::workspace::Sheet;
+use crate::tui::jobs::{Lane};
+use crate::tui::layers::{Menu};
+use crate::tui::widgets::{TextPosition};
+use crate::workspace::{Sheet};
+use super::editor::{DraftError, Editor};
+use super::state::{Explore, Pane};
+
 
 /// The function as it is being typed.
 pub const DRAFT: Lane = Lane::new("draft");
+
+/// How many errors of a draft are shown.
+const MOST_ERRORS: usize = 200;
 
 impl Explore {
     pub(super) fn start_editing(&mut self, cx: &mut Context) {
@@ -34,7 +39,7 @@ impl Explore {
         discard(cx);
         self.start_editing(cx);
         if let Some(new) = &mut self.editor {
-            new.buffer.move_to((new.buffer.cursor.0, old.buffer.cursor.1));
+            new.buffer.move_to(TextPosition { column: old.buffer.cursor.column, ..new.buffer.cursor });
         }
     }
 
@@ -51,8 +56,8 @@ impl Explore {
             Action::EditorUndo if editor.buffer.undo() => self.check_draft(cx),
             Action::EditorRedo if editor.buffer.redo() => self.check_draft(cx),
             Action::EditorError => {
-                let later = editor.errors.iter().find(|error| error.0 > editor.buffer.cursor.0);
-                later.or(editor.errors.first()).inspect(|error| editor.buffer.move_to((error.0, 0)));
+                let later = editor.errors.iter().find(|error| error.line > editor.buffer.cursor.line);
+                later.or(editor.errors.first()).inspect(|error| editor.buffer.move_to(TextPosition { line: error.line, column: 0 }));
             }
             Action::EditorDiscard if editor.is_changed() => {
                 let menu = Menu::new("Discard").choice('k', "Keep editing", |_| {});
@@ -74,7 +79,8 @@ impl Explore {
             let line = |error: &Diagnostic| {
                 memchr::memchr_iter(b'\n', &text[..error.span.range().start.min(text.len())]).count()
             };
-            let errors = sheet.errors.iter().take(200).map(|error| (line(error), error.message.clone())).collect();
+            let placed = |error: &Diagnostic| DraftError { line: line(error), message: error.message.clone() };
+let errors = sheet.errors.iter().take(MOST_ERRORS).map(placed).collect();
             Ok((draw(&sheet), sheet, errors))
         };
         cx.spawn_for(DRAFT, "", read, |this: &mut Self, cx, (drawing, sheet, errors)| {

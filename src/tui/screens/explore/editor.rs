@@ -1,15 +1,18 @@
 //! The editor in the IR pane.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use crossterm::event::KeyCode;
+use crossterm::event::{KeyCode};
 use ratatui::layout::{Position, Rect};
 
 use crate::syntax::{Document, Global};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, row};
-use crate::tui::widgets::{Cursor, REACH, TextBuffer};
-use crate::workspace::Draft;
+use crate::tui::widgets::{Cursor, REACH, TextBuffer, TextPosition};
+use crate::workspace::{Draft};
+
+
+
 
 /// A function's text while it is being typed in.
 pub struct Editor {
@@ -20,12 +23,16 @@ pub struct Editor {
     /// The module at the start, in which the text stands for the function `global`.
     document: Document,
     global: Global,
-    /// The line and the message of each error in the last draft that was checked.
-    pub errors: Vec<(usize, String)>,
+    /// Those of the last draft that was checked.
+pub errors: Vec<DraftError>,
     scroll: Cursor,
     left: usize,
     text_area: Rect,
 }
+
+pub struct DraftError {
+/// From 0.
+pub line: usize, pub message: String }
 
 impl Editor {
     pub fn open(document: &Document, global: Global, offset: u32) -> Result<Self, &'static str> {
@@ -39,7 +46,8 @@ impl Editor {
         }
         let mut buffer = TextBuffer::new(original.clone());
         let before = &text[..text.floor_char_boundary(offset.saturating_sub(span.start) as usize)];
-        buffer.move_to((before.matches('\n').count(), before.chars().rev().take_while(|&it| it != '\n').count()));
+        let column = before.chars().rev().take_while(|&it| it != '\n').count();
+buffer.move_to(TextPosition { line: before.matches('\n').count(), column });
         let (errors, scroll, left, text_area) = Default::default();
         Ok(Self { buffer, original, newline, document: document.clone(), global, errors, scroll, left, text_area })
     }
@@ -67,19 +75,18 @@ impl Editor {
 
     /// Takes a key, a paste or the mouse, and says whether the text changed.
     pub fn input(&mut self, input: Input) -> bool {
-        let (line, column) = self.buffer.cursor;
+        let TextPosition { line, column } = self.buffer.cursor;
         let page = usize::from(self.text_area.height);
-        let mut move_to = |point| {
-            self.buffer.move_to(point);
+        let mut move_to = |line, column| { self.buffer.move_to(TextPosition { line, column });
             false
         };
         match input {
-            Input::Key(key) if key.code == KeyCode::PageDown => move_to((line + page, column)),
-            Input::Key(key) if key.code == KeyCode::PageUp => move_to((line.saturating_sub(page), column)),
-            Input::Wheel(_, Action::Down) => move_to((line + 3, column)),
-            Input::Wheel(_, Action::Up) => move_to((line.saturating_sub(3), column)),
+            Input::Key(key) if key.code == KeyCode::PageDown => move_to(line + page, column),
+            Input::Key(key) if key.code == KeyCode::PageUp => move_to(line.saturating_sub(page), column),
+            Input::Wheel(_, Action::Down) => move_to(line + 3, column),
+            Input::Wheel(_, Action::Up) => move_to(line.saturating_sub(3), column),
             Input::Click(point) if let Some(line) = self.scroll.row_at(point) => {
-                move_to((line, self.left + usize::from(point.x.saturating_sub(self.text_area.x))))
+                move_to(line, self.left + usize::from(point.x.saturating_sub(self.text_area.x)))
             }
             Input::Key(key) => self.buffer.key(key),
             Input::Paste(text) => self.buffer.paste(&text),
@@ -89,19 +96,19 @@ impl Editor {
 
     /// The byte of the draft at which the cursor's line ends.
     pub fn offset(&self) -> u32 {
-        let lines = &self.buffer.lines[..=self.buffer.cursor.0];
+        let lines = &self.buffer.lines[..=self.buffer.cursor.line];
         (lines.iter().map(|line| line.len() + self.newline.len()).sum::<usize>() - self.newline.len()) as u32
     }
 
     /// The cells that the first characters of a line take.
-    fn cells(&self, (line, column): (usize, usize)) -> usize {
+    fn cells(&self, TextPosition { line, column }: TextPosition) -> usize {
         Rich::from(self.buffer.lines[line].chars().take(column).collect::<String>()).width()
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         let (lines, gutter) = (&self.buffer.lines, area.width.min(2));
         self.text_area = Rect { x: area.x + gutter, width: area.width - gutter, ..area };
-        self.scroll.at = self.buffer.cursor.0;
+        self.scroll.at = self.buffer.cursor.line;
         let (window, caret) = (self.scroll.window(area, lines.len()), self.cells(self.buffer.cursor));
         let least = (caret + 2).saturating_sub(self.text_area.width.into()).min(caret);
         self.left = if least == 0 { 0 } else { self.left.clamp(least, caret) };
@@ -109,13 +116,14 @@ impl Editor {
             |cells: usize| self.text_area.x + cells.saturating_sub(self.left).min(self.text_area.width.into()) as u16;
         for (y, line) in window.clone().enumerate() {
             let rest = canvas.scrolled(row(self.text_area, y), &Rich::default().code(&*lines[line]), self.left);
-            if let Some((_, message)) = self.errors.iter().find(|error| error.0 == line) {
+            if let Some(DraftError { message, .. }) = self.errors.iter().find(|error| error.line == line) {
                 canvas.line(row(area, y), &Rich::new(Role::Error, "✗"));
                 canvas.line(rest, &Rich::new(Role::Error, format!("  ◂ {message}")));
                 canvas.tint(row(area, y), Role::FaultyLine);
             }
-            if let Some((from, to)) = self.buffer.selection().filter(|(from, to)| (from.0..=to.0).contains(&line)) {
-                let (start, end) = (x(self.cells(from.max((line, 0)))), x(self.cells(to.min((line, usize::MAX)))));
+            if let Some((from, to)) = self.buffer.selection().filter(|(from, to)| (from.line..=to.line).contains(&line)) {
+                let start = x(self.cells(from.max(TextPosition { line, column: 0 })));
+let end = x(self.cells(to.min(TextPosition { line, column: usize::MAX })));
                 canvas.tint(Rect { x: start, width: end.saturating_sub(start), ..row(area, y) }, Role::Selection);
             }
         }

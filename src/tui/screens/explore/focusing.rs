@@ -1,13 +1,15 @@
 //! Showing only a part of a large function: one case of a switch, or the blocks around one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet};
 
-use super::state::{Explore, Focus};
-use crate::graph::neighbourhood;
-use crate::ir::Block;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::workspace::KeptBlocks;
+use crate::graph::{neighbourhood};
+use crate::ir::{Block};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::workspace::{KeptBlocks};
+use super::state::{Explore, Focus, FocusKind};
+
+
 
 impl Explore {
     pub(super) fn focus(&self) -> Option<&Focus> {
@@ -21,12 +23,12 @@ impl Explore {
         title: String,
         blocks: BTreeSet<Block>,
         start: Block,
-        follows_cursor: bool,
+        kind: FocusKind,
     ) {
         let Some(sheet) = self.sheet.clone() else { return };
         self.go_to_block(start);
         self.graph.overview = false;
-        self.set_focus(cx, Some(Focus { title, blocks: KeptBlocks::of(&sheet, blocks), follows_cursor }));
+        self.set_focus(cx, Some(Focus { title, blocks: KeptBlocks::of(&sheet, blocks), kind }));
     }
 
     pub(super) fn set_focus(&mut self, cx: &mut Context, focus: Option<Focus>) {
@@ -52,7 +54,7 @@ impl Explore {
 
     pub(super) fn switch_neighbours(&mut self, cx: &mut Context) {
         match self.block() {
-            _ if self.focus().is_some_and(|focus| focus.follows_cursor) => self.set_focus(cx, None),
+            _ if self.focus().is_some_and(|focus| focus.kind == FocusKind::Neighbourhood) => self.set_focus(cx, None),
             Some(block) => self.focus_around(cx, block),
             None => cx.say("The cursor is in no block"),
         }
@@ -61,7 +63,7 @@ impl Explore {
     fn focus_around(&mut self, cx: &mut Context, block: Block) {
         let Some(sheet) = self.sheet.clone() else { return };
         let Some(cfg) = &sheet.cfg else { return };
-        self.focus_on(cx, format!("around {}", sheet.listing.label(block)), neighbourhood(cfg, block), block, true);
+        self.focus_on(cx, format!("around {}", sheet.listing.label(block)), neighbourhood(cfg, block), block, FocusKind::Neighbourhood);
     }
 
     /// Moves in the graph, and says whether the action is a move. The boxes around a case are passed over.
@@ -72,7 +74,7 @@ impl Explore {
             return true;
         };
         let blocks = focus.blocks.find(&sheet);
-        if focus.follows_cursor && !blocks.contains(&to) {
+        if focus.kind == FocusKind::Neighbourhood && !blocks.contains(&to) {
             self.focus_around(cx, to);
             return true;
         }

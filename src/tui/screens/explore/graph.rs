@@ -1,44 +1,33 @@
 //! How the graph is drawn: its view, its boxes and its folds.
 
-use std::sync::Arc;
-
-use super::cold::plan_of;
-use super::state::{Explore, Notes, Pane};
 use crate::analysis::{Dominators, Loops};
-use crate::graph::{self, Drawing, Frequency, Options, View};
-use crate::tui::context::Context;
-use crate::tui::derived::ByAddress;
-use crate::tui::jobs::Lane;
-use crate::tui::layers::Menu;
-use crate::tui::tools::Export;
+use crate::graph::{Drawing, Frequency, Options, View, self};
+use crate::tui::context::{Context};
+use crate::tui::derived::{ByAddress};
+use crate::tui::jobs::{Lane};
+use crate::tui::layers::{Menu};
+use crate::tui::tools::{Export};
 use crate::workspace::{KeptBlocks, Sheet};
+use super::candidates::{plan_of};
+use super::state::{Explore, Notes, Pane};
+
+
 
 pub const DRAWING: Lane = Lane::new("drawing");
 
-const VIEWS: [(char, View, &str, &str); 4] = [
-    ('c', View::Flow, "", "Control flow"),
-    ('l', View::Listing, "listing", "Listing, with arrows in the gutter"),
-    ('d', View::Dominators, "dominators", "Dominator tree"),
-    ('n', View::Loops, "loops", "Loop nest"),
-];
-
 /// What the pane's title calls a view, unless it is the usual one.
 pub fn view_name(view: View) -> &'static str {
-    VIEWS.iter().find(|known| known.1 == view).map_or("", |known| known.2)
+    match view { View::Flow => "", View::Listing => "listing", View::Dominators => "dominators", View::Loops => "loops" }
 }
 
 pub fn pick_view(cx: &mut Context) {
-    let add = |menu: Menu, (key, view, _, label): (char, View, &str, &str)| {
-        menu.choice(key, label, move |cx| {
+    let show = |view: View| move |cx: &mut Context| {
             cx.viewing.graph_view = view;
-            cx.send(|explore: &mut Explore, cx| {
-                explore.graph.overview = false;
-                explore.redraw(cx);
-            });
-        })
+            cx.send(|explore: &mut Explore, cx| { explore.graph.overview = false; explore.redraw(cx); });
     };
     let overview = |cx: &mut Context| cx.send(|explore: &mut Explore, _| explore.switch_overview());
-    cx.open(VIEWS.into_iter().fold(Menu::new("View"), add).choice('o', "Overview", overview));
+    let menu = Menu::new("View").choice('c', "Control flow", show(View::Flow)).choice('l', "Listing, with arrows in the gutter", show(View::Listing)).choice('d', "Dominator tree", show(View::Dominators)).choice('n', "Loop nest", show(View::Loops)).choice('o', "Overview", overview);
+    cx.open(menu);
 }
 
 pub fn switch_frequencies(cx: &mut Context) {
@@ -55,12 +44,12 @@ impl Explore {
     pub(super) fn graph_exports(&self, cx: &Context) -> Vec<Export> {
         let Some(sheet) = &self.sheet else { return Vec::new() };
         let Some(function) = sheet.function.clone() else { return Vec::new() };
-        let graph = Arc::new((sheet.document.clone(), function, self.options_with_folds(cx, &sheet.symbol)(sheet)));
-        let same = graph.clone();
-        let dot = move |_: &_| Ok(graph::dot(&same.0, &same.1, &same.2).into());
-        let draw = move |_: &_| {
+        let (document, options) = (sheet.document.clone(), self.options_with_folds(cx, &sheet.symbol)(sheet));
+let dot = { let (document, function, options) = (document.clone(), function.clone(), options.clone());
+move |_: &_| Ok(graph::dot(&document, &function, &options).into()) };
+let draw = move |_: &_| {
             let mut text = Vec::new();
-            Drawing::new(&graph.0, &graph.1, &graph.2).write(&mut text)?;
+            Drawing::new(&document, &function, &options).write(&mut text)?;
             Ok(text)
         };
         vec![Export::new('d', "The graph as DOT", "dot", dot), Export::new('t', "The graph as text", "txt", draw)]

@@ -1,20 +1,24 @@
 //! What the Explore screen makes of each action and of the mouse.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect};
 
-use super::graph::{pick_view, switch_frequencies};
-use super::opening::pick_function;
-use super::places::{ask_place, go_to_place};
-use super::problems::list_problems;
-use super::state::{Explore, Pane, Sharing};
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::subject::Subject;
-use crate::tui::tools::Export;
-use crate::wording::counted;
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::subject::{Subject};
+use crate::tui::tools::{Export};
+use crate::wording::{counted};
 use crate::workspace::{Marks, SavedScreen, SavedSession};
+use super::graph::{pick_view, switch_frequencies};
+use super::opening::{pick_function};
+use super::places::{ask_place, go_to_place};
+use super::problems::{list_problems};
+use super::state::{Explore, Pane, Sharing};
+
+
+
+
 
 /// In a graph with more columns, the hints start with the ways to see less of it.
 const WIDE_GRAPH: i32 = 400;
@@ -175,7 +179,7 @@ impl Screen for Explore {
     }
 
     fn subject(&self, cx: &Context) -> Result<Subject, String> {
-        self.region(cx).map(|region| Subject::new(region.extraction()))
+        self.extraction(cx)
     }
 
     fn exports(&self, cx: &Context) -> Vec<Export> {
@@ -268,5 +272,16 @@ impl Explore {
         let rows: Vec<_> = if marks.is_empty() { vec![code.row()] } else { marks.rows(&sheet.listing).collect() };
         let text = rows.iter().map(|&row| sheet.listing.lines(row..row + 1)).collect();
         cx.copy(text, &counted(rows.len(), "line"));
+    }
+
+    fn follow(&mut self, cx: &mut Context) {
+        match self.panes.focus {
+            Pane::Functions => self.panes.focus = Pane::Graph,
+            Pane::Graph if self.graph.overview => self.graph.overview = false,
+            Pane::Graph => self.panes.focus = Pane::Code,
+            Pane::Code => self.go_to_definition(cx),
+            Pane::Source => self.follow_source_line(cx),
+            Pane::Preview => self.go_to_fault(cx),
+        }
     }
 }

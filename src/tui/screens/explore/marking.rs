@@ -1,37 +1,28 @@
 //! The keys that mark blocks and ranges.
 
-use std::iter::successors;
+use std::iter::{successors};
 
-use anyhow::Context as _;
+use anyhow::{Context as _};
 
-use super::state::{Explore, Pane};
+use crate::{extract};
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::extract;
 use crate::ir::{Block, Function};
 use crate::split::suggest::{Suggestion, suggestions};
 use crate::tui::context::{Context, on};
-use crate::tui::jobs::Lane;
+use crate::tui::jobs::{Lane};
 use crate::tui::layers::{Item, Picker};
-use crate::tui::look::Rich;
-use crate::wording::counted;
-use crate::workspace::{KeptMarks, MarkedRegion, Marks, Sheet};
+use crate::tui::look::{Rich};
+use crate::wording::{counted};
+use crate::workspace::{MarkedRegion, Marks};
+use super::state::{Explore, Pane};
+
+
+
 
 const MARKS: Lane = Lane::new("marks").holding_input().stoppable();
 
 impl Explore {
-    /// Replaces the marks of the function in view.
-    pub fn set_marks(&mut self, cx: &mut Context, marks: Marks) {
-        let Some(sheet) = self.sheet.clone() else { return };
-        keep_marks(cx, &sheet, marks.kept(&sheet));
-        (self.marks, self.lost_marks, self.anchor) = (marks, None, None);
-    }
 
-    /// Takes up the marks that were kept for the function in view.
-    pub(super) fn recall_marks(&mut self, cx: &mut Context) {
-        let (Some(module), Some(sheet)) = (&mut cx.module, &self.sheet) else { return };
-        let found = module.history.marks().get(&sheet.symbol).map(|marks| marks.find(sheet));
-        ((self.marks, self.lost_marks), self.anchor) = (found.unwrap_or_default(), None);
-    }
 
     pub(super) fn toggle_mark(&mut self, cx: &mut Context) {
         let (mut marks, Some(block)) = (self.marks.clone(), self.block()) else {
@@ -158,9 +149,3 @@ impl Explore {
     }
 }
 
-/// Notes a function's marks in the history, where they outlast its sheet.
-pub fn keep_marks(cx: &mut Context, sheet: &Sheet, marks: KeptMarks) {
-    if let Some(module) = &mut cx.module {
-        module.history.marks().insert(sheet.symbol.clone(), marks);
-    }
-}

@@ -1,8 +1,13 @@
 //! The Explore screen: the functions, and one of them as a graph and as IR, with a preview of extracting its marks.
 
+mod reloading;
+mod starting;
+mod functions;
+mod jumps;
+mod marks;
 mod blocks;
 mod cases;
-mod cold;
+mod candidates;
 mod draw;
 mod editing;
 mod editor;
@@ -10,7 +15,7 @@ mod focusing;
 mod graph;
 mod input;
 mod marking;
-mod navigate;
+mod references;
 mod opening;
 mod passage;
 mod places;

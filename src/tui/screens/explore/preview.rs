@@ -1,14 +1,15 @@
 //! What extracting the marks would come to.
 
-use crate::analysis::Site;
+use crate::analysis::{Site};
 use crate::extract::{Interface, Plan, Refusal};
 use crate::ir::{Block, Inst};
-use crate::syntax::Diagnostic;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Rich, Role, llvm_error};
-use crate::wording::counted;
+use crate::syntax::{Diagnostic};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Paragraph, Rich, Role, llvm_error};
+use crate::wording::{counted};
 use crate::workspace::{MarkedRegion, Sheet};
+
 
 /// How many inputs, outputs, exits or errors are listed.
 const MOST_LISTED: usize = 100;
@@ -30,6 +31,13 @@ pub struct Faults {
     pub block: Option<Block>,
     pub edge: Option<(Block, Block)>,
     pub inst: Option<Inst>,
+}
+
+/// What the pane below the graph and the IR says.
+#[derive(Default)]
+pub struct PaneText {
+    pub title: Rich,
+    pub paragraphs: Vec<Paragraph>,
 }
 
 impl Preview {
@@ -55,19 +63,19 @@ impl Preview {
     }
 }
 
-/// The title and the paragraphs for a function with errors. A draft has no lines in the file.
-pub fn describe_errors(sheet: &Sheet, is_draft: bool) -> (Rich, Vec<(Rich, usize)>) {
+/// The errors of a function. A draft has no lines in the file.
+pub fn describe_errors(sheet: &Sheet, is_draft: bool) -> PaneText {
     let paragraph = |error: &Diagnostic| {
         let place = if is_draft { String::new() } else { format!("line {}  ", sheet.line_of(error.span.start)) };
         let help = error.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
-        (Rich::default().dim(place).text(&error.message).dim(help), 2)
+        Rich::default().dim(place).text(&error.message).dim(help).hanging(2)
     };
     let title = Rich::new(Role::Error, counted(sheet.errors.len(), "error"));
-    (title, sheet.errors.iter().take(MOST_LISTED).map(paragraph).collect())
+    PaneText { title, paragraphs: sheet.errors.iter().take(MOST_LISTED).map(paragraph).collect() }
 }
 
-/// The same for the marks, or for their lack.
-pub fn describe_marks(cx: &Context, sheet: &Sheet, preview: Option<&Preview>) -> (Rich, Vec<(Rich, usize)>) {
+/// What extracting the marks comes to, or how to make some.
+pub fn describe_marks(cx: &Context, sheet: &Sheet, preview: Option<&Preview>) -> PaneText {
     let key = |action| Rich::new(Role::Accent, cx.key(action));
     let Some(Preview { extent, outcome, .. }) = preview else {
         let advice = key(Action::Mark).dim(" marks a block, ").then(key(Action::MarkLoop)).dim(" a loop and ");
@@ -76,20 +84,18 @@ pub fn describe_marks(cx: &Context, sheet: &Sheet, preview: Option<&Preview>) ->
             .dim(" a range; ")
             .then(key(Action::Regions))
             .dim(" offers regions. Then ");
-        return (
-            "Region".into(),
-            vec![(advice.then(key(Action::NextPhase)).dim(" steps through their extraction."), 0)],
-        );
+        let advice = advice.then(key(Action::NextPhase)).dim(" steps through their extraction.");
+return PaneText { title: "Region".into(), paragraphs: vec![Paragraph::new(advice)] };
     };
     let title = Rich::from("Region").dim(" · ").text(extent).dim(" · ");
     match outcome {
-        Ok((interface, plan)) => (title.with(Role::Good, "eligible"), describe(sheet, plan, interface)),
+        Ok((interface, plan)) => PaneText { title: title.with(Role::Good, "eligible"), paragraphs: describe(sheet, plan, interface) },
         Err(refusal) => {
             let why = Rich::from(format!("{refusal}. "))
                 .then(key(Action::Mend))
                 .dim(" looks for the nearest eligible region.");
             let paragraphs = std::iter::once(why).chain(refusal.reason.llvm_errs().map(warning));
-            (title.with(Role::Error, "not eligible"), paragraphs.map(|text| (text, 0)).collect())
+            PaneText { title: title.with(Role::Error, "not eligible"), paragraphs: paragraphs.map(Paragraph::new).collect() }
         }
     }
 }
@@ -98,7 +104,7 @@ pub fn warning(text: impl AsRef<str>) -> Rich {
     Rich::new(Role::Warning, "! ").text(text)
 }
 
-fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<(Rich, usize)> {
+fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<Paragraph> {
     let inputs = list("in", &interface.inputs, |input| Rich::from(&input.name));
     let outputs = list("out", &interface.outputs, |output| {
         Rich::from(&output.name).dim(format!(" (used in {})", output.used_in.trim_start_matches('%')))
@@ -114,15 +120,15 @@ fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<(Rich, usi
     signature.truncate(signature.floor_char_boundary(2_000));
     let gap = || Rich::from("     ");
     let mut paragraphs =
-        vec![(Rich::default().code(signature), 4), (inputs.then(gap()).then(outputs).then(gap()).then(exits), 4)];
+        vec![Rich::default().code(signature).hanging(4), inputs.then(gap()).then(outputs).then(gap()).then(exits).hanging(4)];
     if !plan.implied().is_empty() {
         let pads = list("with", plan.implied(), |&pad| sheet.listing.label(pad).into());
-        paragraphs.push((pads.dim(" (a landing pad goes with its invoke)"), LABEL));
+        paragraphs.push(pads.dim(" (a landing pad goes with its invoke)").hanging(LABEL));
     }
     if !interface.sunk.is_empty() {
-        paragraphs.push((list("local", &interface.sunk, Rich::from).dim(" (only the region uses it)"), LABEL));
+        paragraphs.push(list("local", &interface.sunk, Rich::from).dim(" (only the region uses it)").hanging(LABEL));
     }
-    paragraphs.extend(interface.llvm_errs.iter().map(|error| (llvm_error(error), 2)));
+    paragraphs.extend(interface.llvm_errs.iter().map(|error| llvm_error(error).hanging(2)));
     paragraphs
 }
 

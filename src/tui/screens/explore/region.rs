@@ -1,15 +1,15 @@
 //! The marks as a region: keeping its preview up to date, and stepping through its extraction.
 
-use super::preview::{Preview, describe_errors, describe_marks, warning};
-use super::state::{Explore, Pane};
-use crate::extract::Passing;
+use crate::extract::{Passing};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::input::Action;
-use crate::tui::jobs::Lane;
-use crate::tui::look::Rich;
-use crate::tui::screen::Screen;
+use crate::tui::input::{Action};
+use crate::tui::jobs::{Lane};
 use crate::tui::screens::steps::{Arrival, Steps};
-use crate::workspace::MarkedRegion;
+use crate::tui::subject::{Subject};
+use crate::workspace::{MarkedRegion};
+use super::preview::{PaneText, Preview, describe_errors, describe_marks, warning};
+use super::state::{Explore, Pane};
+
 
 const PREVIEW: Lane = Lane::new("preview");
 
@@ -31,6 +31,11 @@ impl Explore {
         }
     }
 
+    /// The extraction of the marks, or what stands in the way.
+    pub(super) fn extraction(&self, cx: &Context) -> Result<Subject, String> {
+        self.region(cx).map(|region| Subject::new(region.extraction()))
+    }
+
     /// Has the preview worked out again if the region is another, and tells the Steps screen of that.
     pub(super) fn refresh_preview(&mut self, cx: &mut Context) {
         let region = self.region(cx);
@@ -45,7 +50,7 @@ impl Explore {
             self.preview = None;
         }
         if self.shared.latest().is_none() {
-            let subject = self.subject(cx);
+            let subject = self.extraction(cx);
             cx.send(|steps: &mut Steps, cx| steps.follow(cx, ScreenId::of::<Self>(), subject));
         }
     }
@@ -66,7 +71,7 @@ impl Explore {
     /// The same, from the phase with this name.
     pub(super) fn step_from(&mut self, cx: &mut Context, phase: Option<String>) {
         self.shared = Default::default();
-        let (subject, arrival) = (self.subject(cx), Arrival { value: self.value(), phase });
+        let (subject, arrival) = (self.extraction(cx), Arrival { value: self.value(), phase });
         cx.send(|steps: &mut Steps, cx| steps.start(cx, ScreenId::of::<Self>(), subject, arrival));
     }
 
@@ -82,15 +87,15 @@ impl Explore {
         self.panes.focus = Pane::Code;
     }
 
-    /// The title of the preview's pane, and its paragraphs with their indents.
-    pub(super) fn preview_text(&self, cx: &Context) -> (Rich, Vec<(Rich, usize)>) {
+    /// The errors, or else the preview, or else the remarks.
+    pub(super) fn preview_text(&self, cx: &Context) -> PaneText {
         let Some(sheet) = &self.sheet else { return Default::default() };
         if !sheet.errors.is_empty() {
             return describe_errors(sheet, self.editor.is_some());
         }
         let remarks = self.describe_remarks(cx).filter(|_| self.preview.is_none());
-        let (title, mut paragraphs) = remarks.unwrap_or_else(|| describe_marks(cx, sheet, self.preview.as_ref()));
-        paragraphs.splice(..0, self.lost_marks.iter().map(|loss| (warning(loss), 2)));
-        (title, paragraphs)
+        let mut text = remarks.unwrap_or_else(|| describe_marks(cx, sheet, self.preview.as_ref()));
+        text.paragraphs.splice(..0, self.lost_marks.iter().map(|loss| warning(loss).hanging(2)));
+text
     }
 }

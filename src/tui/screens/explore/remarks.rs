@@ -1,18 +1,21 @@
 //! The remarks in the gutters and at the cursor, and the ways to get to one.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
+use crate::remarks::{Remark};
+use crate::tui::context::{Context, on};
+use crate::tui::input::{Action};
+use crate::tui::jobs::{Lane};
+use crate::tui::layers::{PickedRemark, RemarkPicker};
+use crate::tui::look::{Paragraph, Rich, Role, remark_sign, remark_text};
+use crate::wording::{counted};
+use crate::workspace::{RowKind, Sheet};
+use crate::workspace::remarks::{RemarkId, RemarkList, RemarkSite, Selection};
+use super::preview::{PaneText};
 use super::remark_files::{ask_for_remarks, is_reading_remarks, remark_files_name};
 use super::state::{Explore, Pane};
-use crate::remarks::Remark;
-use crate::tui::context::{Context, on};
-use crate::tui::input::Action;
-use crate::tui::jobs::Lane;
-use crate::tui::layers::{PickedRemark, RemarkPicker};
-use crate::tui::look::{Rich, Role, remark_sign, remark_text};
-use crate::wording::counted;
-use crate::workspace::remarks::{RemarkId, RemarkList, RemarkSite, Selection};
-use crate::workspace::{RowKind, Sheet};
+
+
 
 const OPT_REMARKS: Lane = Lane::new("placing opt's remarks").holding_input();
 
@@ -53,8 +56,8 @@ impl Explore {
         ids
     }
 
-    /// The title and the paragraphs of the pane below, if remarks are open.
-    pub(super) fn describe_remarks(&self, cx: &Context) -> Option<(Rich, Vec<(Rich, usize)>)> {
+    /// The remarks at the cursor, if any are open.
+    pub(super) fn describe_remarks(&self, cx: &Context) -> Option<PaneText> {
         let selection = self.shown_remarks().filter(|selection| selection.list.count() > 0)?;
         let ids = self.remarks_at_cursor(&selection);
         let mut title = Rich::from(if ids.is_empty() { "Remarks".into() } else { counted(ids.len(), "remark") });
@@ -65,17 +68,17 @@ impl Explore {
             title = title.dim(format!(" · only {} · {} shows all", selection.query.trim(), cx.key(Action::Back)));
         }
         let mut paragraphs: Vec<_> =
-            ids.iter().take(MOST_SHOWN).map(|&id| (remark_text(&selection.list[id]), 2)).collect();
+            ids.iter().take(MOST_SHOWN).map(|&id| remark_text(&selection.list[id]).hanging(2)).collect();
         if ids.is_empty() {
             let key = |action| Rich::new(Role::Accent, cx.key(action));
             let advice = Rich::default().dim("None here. ").then(key(Action::NextRemark)).dim(" goes to the next, ");
             let advice = advice.then(key(Action::Remarks)).dim(" lists them, and ").then(key(Action::Mark));
-            paragraphs.push((advice.dim(" marks a block to extract."), 0));
+            paragraphs.push(Paragraph::new(advice.dim(" marks a block to extract.")));
         } else if ids.len() > MOST_SHOWN {
             let rest = format!("and {} more; {} lists them", ids.len() - MOST_SHOWN, cx.key(Action::Remarks));
-            paragraphs.push((Rich::default().dim(rest), 0));
+            paragraphs.push(Paragraph::new(Rich::default().dim(rest)));
         }
-        Some((title, paragraphs))
+        Some(PaneText { title, paragraphs })
     }
 
     pub(super) fn list_remarks(&mut self, cx: &mut Context) {
@@ -144,8 +147,8 @@ impl Explore {
         }
         (self.panes.focus, self.preview_pane) = (Pane::Code, Default::default());
         // The pane below is taken by the marks.
-        if let Some((_, paragraphs)) = self.describe_remarks(cx).filter(|_| !self.marks.is_empty()) {
-            cx.say(paragraphs[0].0.clone());
+        if let Some(PaneText { paragraphs, .. }) = self.describe_remarks(cx).filter(|_| !self.marks.is_empty()) {
+            cx.say(paragraphs[0].text.clone());
         }
     }
 

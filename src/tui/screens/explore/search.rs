@@ -1,13 +1,14 @@
 //! Searching the function's text, and the module's for what the function lacks.
 
-use super::navigate::mention_item;
-use super::opening::pick_function;
-use super::state::{Explore, Pane};
 use crate::tui::context::{Context, on};
-use crate::tui::input::Action;
-use crate::tui::jobs::Lane;
+use crate::tui::input::{Action};
+use crate::tui::jobs::{Lane};
 use crate::tui::layers::{Picker, Prompt};
-use crate::workspace::references;
+use crate::workspace::{references};
+use super::functions::{pick_function};
+use super::references::{mention_item};
+use super::state::{Explore, Pane};
+
 
 /// How many matches in the module are listed.
 const MOST_LISTED: usize = 10_000;
@@ -37,7 +38,7 @@ impl Explore {
         let Some(sheet) = self.sheet.clone() else { return };
         let code = &mut self.code;
         if cx.viewing.search.is_empty() {
-            cx.say(format!("Nothing is searched for; {} searches", cx.key(Action::Search)));
+            cx.say_no_match();
         } else if code.find(&sheet.listing, &cx.viewing.search, code.row(), action) {
             self.extend_range(cx);
         } else {

@@ -1,24 +1,26 @@
 //! The source pane, whose cursor and the IR's follow each other.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc};
 
 use ratatui::layout::{Position, Rect};
 
-use super::places::go_to_place;
-use super::remarks::first_sign;
-use super::source_pane::WantedFrame;
+use crate::analysis::{SourcePlace};
+use crate::ir::{Inst};
+use crate::syntax::{abbreviate};
+use crate::tui::context::{Context};
+use crate::tui::derived::{ByAddress};
+use crate::tui::input::{Action};
+use crate::tui::jobs::{Lane};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::widgets::{TextPane};
+use crate::workspace::{SourceMap};
+use super::places::{go_to_place};
+use super::remarks::{first_sign};
+use super::source_pane::{WantedFrame};
 use super::state::{Explore, Pane};
-use crate::analysis::SourcePlace;
-use crate::ir::Inst;
-use crate::syntax::{Global, abbreviate};
-use crate::tui::context::Context;
-use crate::tui::derived::ByAddress;
-use crate::tui::input::Action;
-use crate::tui::jobs::Lane;
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::TextPane;
-use crate::workspace::SourceMap;
+
+
+
 
 const SOURCE: Lane = Lane::new("source");
 const WIDEST_FUNCTION: usize = 32;
@@ -53,14 +55,6 @@ impl Explore {
         self.source.shows = true;
     }
 
-    /// Jumps to an instruction, with the source in view at the frame that is nearest to `line` of `file`.
-    pub fn jump_to_source(&mut self, cx: &mut Context, global: Global, inst: Inst, file: PathBuf, line: u32) {
-        self.jump(cx, global, move |this, _| {
-            this.go_to_inst(inst);
-            (this.source.shows, this.source.followed, this.panes.focus) = (true, None, Pane::Code);
-            this.source.wanted = Some(WantedFrame { file, line, function: None });
-        });
-    }
 
     /// Moves the source's cursor after the IR's. Unless the user wants another frame, that is the innermost one in the
     /// file of the function itself, since a library's header says little.
@@ -164,7 +158,7 @@ impl Explore {
                 _ if source.is_current => "This function has no debug info. Compile with -g or -gline-tables-only.",
                 _ => "",
             };
-            return TextPane::default().show(canvas, inside, &[(Rich::default().dim(reason), 0)]);
+            return TextPane::default().show(canvas, inside, &[Paragraph::new(Rich::default().dim(reason))]);
         };
         let digits = text.lines.len().to_string().len();
         source.cursor.draw(canvas, inside, text.lines.len(), focused, |index| {
@@ -177,7 +171,7 @@ impl Explore {
                 .with(Role::Candidate, candidate.unwrap_or(" "))
                 .then(remark.map(|sign| sign.text(" ")).unwrap_or_default());
             let role = if insts.is_empty() { Role::Dim } else { Role::Source };
-            (signs.dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]), Rich::default())
+            signs.dim(format!("{:digits$} ", index + 1)).with(role, &text.lines[index]).into()
         });
         if depth > 1 {
             let mut note = Rich::default().dim(format!("frame {} of {depth}", source.frame + 1));

@@ -1,21 +1,23 @@
 //! Drawing the machine outliner's screen.
 
-use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
 
-use super::running::RUNNING;
-use super::state::{Fate, MachineOutliner, Pane};
-use super::wording::{badge, hosts, mode, nominal_costs, reason, whereabouts, why_no_instructions};
 use crate::graph::{Charset, shorten};
 use crate::machine::{Decision, MachineGroup};
-use crate::syntax::demangle;
-use crate::toolchain::OutlinerMode;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::screens::assembly::styled;
-use crate::tui::widgets::matches;
+use crate::syntax::{demangle};
+use crate::toolchain::{OutlinerMode};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::screens::assembly::{styled};
+use crate::tui::widgets::{ListRow, matches};
 use crate::wording::{Tense, counted, effect};
+use super::running::{RUNNING};
+use super::state::{Fate, MachineOutliner, Pane};
+use super::wording::{badge, hosts, mode, nominal_costs, reason, whereabouts, why_no_instructions};
+
+
 
 impl MachineOutliner {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, whole: Rect) {
@@ -42,7 +44,7 @@ impl MachineOutliner {
                         .flat_map(reason)
                         .chain(self.run().and_then(nominal_costs))
                         .chain(command)
-                        .map(|line| (line, 0));
+                        .map(Paragraph::new);
                     let inside = canvas.pane(area, Rich::from("Why").dim(" · llc's estimate"), focused);
                     let text = Vec::from_iter(text);
                     self.reason.show(canvas, inside, &text);
@@ -53,14 +55,13 @@ impl MachineOutliner {
     }
 
     fn title(&self) -> Rich {
-        let filters =
-            [self.fate.map(|it| it.to_string()), self.function.as_ref().map(|it| format!("in {}", demangle(it)))];
-        filters.into_iter().flatten().fold(Rich::from("Machine outliner"), |title, note| title.dim(" · ").text(note))
+        let function = self.function.as_ref().map(|it| format!("in {}", demangle(it)));
+Rich::from("Machine outliner").with_notes([self.fate.map(|it| it.to_string()), function])
     }
 
-    fn why_empty(&self, cx: &Context) -> Vec<(Rich, usize)> {
+    fn why_empty(&self, cx: &Context) -> Vec<Paragraph> {
         let text = match self.outcome.latest() {
-            Some(Err(error)) => return error.lines().map(|line| (Rich::new(Role::Error, line), 2)).collect(),
+            Some(Err(error)) => return error.lines().map(|line| Rich::new(Role::Error, line).hanging(2)).collect(),
             None if cx.jobs.is_busy(RUNNING) => "llc is compiling the whole module…".into(),
             None => format!("llc has not run to its end. {} starts it.", cx.key(Action::MachineOutliner)),
             Some(Ok(run)) if run.mode == OutlinerMode::Missing => format!("`{}` runs none.", run.command),
@@ -74,7 +75,7 @@ impl MachineOutliner {
                 cx.key(Action::MachineFunction)
             ),
         };
-        vec![(text.into(), 0)]
+        vec![Paragraph::new(text)]
     }
 
     fn draw_groups(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
@@ -84,8 +85,13 @@ impl MachineOutliner {
         cursor.draw(canvas, list, self.listed.len(), focused, |row| {
             let Some(group) = self.group(row) else { return Default::default() };
             let size = format!("{:>+5} {:>7} × {:<3} ", group.gain(), group.length, group.occurrences.len());
-            let names = Vec::from_iter(hosts(group).take(usize::from(inside.width / 3)));
-            (badge(Fate::of(group)).text(size).dim(names.join(", ")), Rich::default())
+            let mut names = String::new();
+            // Demangling is slow, so it stops where the row is full.
+            for name in hosts(group) {
+                names += &format!("{}{name}", if names.is_empty() { "" } else { ", " });
+                if names.len() > inside.width.into() { break; }
+            }
+            badge(Fate::of(group)).text(size).dim(names).into()
         });
         let groups = self.run().map_or(&[][..], |run| &run.groups);
         let outlined = &groups[..groups.partition_point(MachineGroup::is_outlined)];
@@ -104,7 +110,7 @@ impl MachineOutliner {
             let within = Rich::new(Role::Dim, within).text(" ");
             let room = usize::from(inside.width).saturating_sub(within.width() + 2);
             let name = place.function.as_ref().map(|name| Rich::from(shorten(&demangle(name), room, Charset::Unicode)));
-            (name.unwrap_or(Rich::new(Role::Dim, "function unknown")), within)
+            ListRow { left: name.unwrap_or(Rich::new(Role::Dim, "function unknown")), right: within }
         });
         self.places = cursor;
     }
@@ -123,7 +129,7 @@ impl MachineOutliner {
                 self.code.show(
                     canvas,
                     inside,
-                    &Vec::from_iter(why.lines().map(|it| (Rich::new(Role::Warning, it), 0))),
+                    &Vec::from_iter(why.lines().map(|it| Paragraph::new(Rich::new(Role::Warning, it)))),
                 );
             }
         }

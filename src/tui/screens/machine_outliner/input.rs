@@ -1,19 +1,21 @@
 //! The keys and the mouse on the machine outliner's screen.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect};
 
-use super::running::RUNNING;
-use super::state::{Fate, MachineOutliner, Pane};
-use super::wording::instructions;
-use crate::machine::symbol_name;
+use crate::machine::{symbol_name};
 use crate::toolchain::{Enable, OutlinerMode, WhyEnabled};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::Derived;
+use crate::tui::derived::{Derived};
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::subject::Subject;
-use crate::tui::widgets::{matches, round_from};
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{matches};
+use super::running::{RUNNING};
+use super::state::{Fate, MachineOutliner, Pane};
+use super::wording::{instructions};
+
+
 
 impl Screen for MachineOutliner {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {
@@ -104,9 +106,9 @@ impl Screen for MachineOutliner {
             Some(run) if !run.groups.is_empty() => [MachineOpen, MachineFate, MachineFunction]
                 .into_iter()
                 .chain(enable)
-                .chain([NextPane, Search, Candidates])
+                .chain([NextPane, Search, Back])
                 .collect(),
-            _ => vec![Back, Candidates],
+            _ => vec![Back],
         }
     }
 
@@ -137,13 +139,7 @@ impl MachineOutliner {
 
     /// Goes to the next group that has the text in the name of a function or in an instruction.
     fn find_group(&mut self, cx: &mut Context, action: Action) {
-        let has = |&row: &usize| !matches(&self.texts[self.listed[row]], &cx.viewing.search).is_empty();
-        match round_from(self.groups.at, self.listed.len(), action).find(has) {
-            Some(row) => {
-                self.groups.at = row;
-                self.enter_group();
-            }
-            None => cx.say("No match"),
-        }
+        let has = |row: usize| !matches(&self.texts[self.listed[row]], &cx.viewing.search).is_empty();
+        if self.groups.find(action, self.listed.len(), has) { self.enter_group() } else { cx.say_no_match() }
     }
 }

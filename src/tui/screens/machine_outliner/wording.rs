@@ -1,11 +1,12 @@
 //! How the screen puts a run, a group and a place.
 
-use super::state::Fate;
 use crate::machine::{Decision, MachineGroup, Occurrence, Origin, Untold};
 use crate::syntax::{Detail, demangle};
 use crate::toolchain::{ENABLE_OUTLINER, OutlinerMode, OutlinerRun, WhyEnabled};
 use crate::tui::look::{Rich, Role};
 use crate::wording::{Tense, counted, effect};
+use super::state::{Fate};
+
 
 /// Whether the run is what a build does.
 pub fn mode(run: &OutlinerRun) -> Rich {
@@ -23,10 +24,10 @@ pub fn mode(run: &OutlinerRun) -> Rich {
     Rich::new(Role::Warning, format!("{why}. This is what {ENABLE_OUTLINER} would do."))
 }
 
-/// A warning if the bytes are none.
+/// A warning if the figures count instructions, although they say bytes.
 pub fn nominal_costs(run: &OutlinerRun) -> Option<Rich> {
     let is_nominal = run.groups.last().is_some_and(MachineGroup::has_nominal_costs);
-    is_nominal.then(|| Rich::new(Role::Warning, "On this target it takes every instruction for one byte."))
+    is_nominal.then(|| Rich::new(Role::Warning, "On this target, llc counts every instruction as one byte."))
 }
 
 /// A fate as a sign and a word, so that it does not rest on colour.

@@ -2,17 +2,19 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::state::{Origins, Results, Rows};
-use super::totalling::TOTALS;
 use crate::graph::{Charset, shorten};
 use crate::origins::{OriginTotal, Totals};
-use crate::remarks::short_name;
-use crate::toolchain::display_name;
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::TextPane;
+use crate::remarks::{short_name};
+use crate::toolchain::{display_name};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::widgets::{TextPane};
 use crate::wording::{counted, listed, rough_size, sentence};
+use super::state::{Origins, Results, Rows};
+use super::totalling::{TOTALS};
+
+
 
 /// The narrowest screen that has the source beside the advice, and not below it.
 const WIDE: u16 = 110;
@@ -30,18 +32,20 @@ impl Origins {
                 None => format!("The search has not run. {} starts it.", cx.key(Action::Origins)),
                 Some(_) => "No code repeats enough to be worth sharing.".into(),
             };
-            return TextPane::default().show(canvas, inside, &[(why.into(), 0)]);
+            return TextPane::default().show(canvas, inside, &[Paragraph::new(why)]);
         };
         let [list, below] = area.layout(&Layout::vertical([Constraint::Fill(1); 2]));
         self.draw_list(cx, canvas, list, &results);
         let Some(total) = self.chosen(&results.totals) else { return };
-        let [about, source] = match (area.width >= WIDE, &total.origin.place) {
+        let advice = describe(&results.totals, total);
+let advice_height = TextPane::wrap(&advice, below.width).len() as u16 + 2;
+let [about, source] = match (area.width >= WIDE, &total.origin.place) {
             (_, None) => [below, Rect::ZERO],
             (true, _) => below.layout(&Layout::horizontal([Constraint::Fill(2), Constraint::Fill(3)])),
-            (false, _) => below.layout(&Layout::vertical([Constraint::Length(5), Constraint::Fill(1)])),
+            (false, _) => below.layout(&Layout::vertical([Constraint::Length(advice_height), Constraint::Fill(1)])),
         };
         let inside = canvas.pane(about, "What would help", false);
-        TextPane::default().show(canvas, inside, &describe(&results.totals, total));
+        TextPane::default().show(canvas, inside, &advice);
         draw_source(canvas, source, &results, total);
     }
 
@@ -60,7 +64,7 @@ impl Origins {
                 Rows::Origins(all) => (all[index].repeated, all[index].saving, all[index].origin.title(room)),
                 Rows::Shares(all) => (all[index].repeated, all[index].saving, path_end(&all[index].name, room)),
             };
-            (Rich::from(format!("{repeated:8}")).with(Role::Good, format!("{saving:8}  ")).text(name), Rich::default())
+            Rich::from(format!("{repeated:8}")).with(Role::Good, format!("{saving:8}  ")).text(name).into()
         });
         let (repeated, saving) = (rough_size(totals.repeated()), rough_size(totals.saving()));
         canvas.footnote(inside, Rich::default().dim(format!("about {repeated} repeat; sharing would save {saving}")));
@@ -74,7 +78,7 @@ fn path_end(path: &str, width: usize) -> String {
     spellings.find(|it| it.chars().count() <= width).unwrap_or_else(|| shorten(path, width, Charset::Unicode))
 }
 
-fn describe(totals: &Totals, total: &OriginTotal) -> Vec<(Rich, usize)> {
+fn describe(totals: &Totals, total: &OriginTotal) -> Vec<Paragraph> {
     let (document, origin) = (totals.survey.document(), &total.origin);
     let mut hosts: Vec<_> = totals.members(total).map(|member| totals.survey.window(member).body.global).collect();
     hosts.sort_unstable();
@@ -91,7 +95,7 @@ fn describe(totals: &Totals, total: &OriginTotal) -> Vec<(Rich, usize)> {
             Rich::default().dim("Without debug info, only names tell the origins. Compile with -g for their lines."),
         );
     }
-    lines.into_iter().map(|line| (line, 0)).collect()
+    lines.into_iter().map(Paragraph::new).collect()
 }
 
 fn draw_source(canvas: &mut Canvas, area: Rect, results: &Results, total: &OriginTotal) {

@@ -1,22 +1,24 @@
 //! What the Origins screen makes of each action and of the mouse.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect};
 
-use super::state::{Grouping, Origins, Rows};
-use super::totalling::TOTALS;
-use crate::analysis::Sources;
-use crate::ir::Inst;
+use crate::analysis::{Sources};
+use crate::ir::{Inst};
 use crate::origins::{OriginTotal, Totals};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::Derived;
+use crate::tui::derived::{Derived};
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::screens::candidates::Candidates;
-use crate::tui::screens::explore::Explore;
-use crate::tui::subject::Subject;
-use crate::tui::widgets::{Cursor, matches, round_from};
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::screens::candidates::{Candidates};
+use crate::tui::screens::explore::{Explore};
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{Cursor, matches};
 use crate::workspace::{SavedScreen, SavedSession};
+use super::state::{Grouping, Origins, Rows};
+use super::totalling::{TOTALS};
+
+
 
 impl Screen for Origins {
     fn tab(&self, cx: &Context) -> Option<(&'static str, Action)> {
@@ -115,12 +117,7 @@ impl Origins {
             Rows::Origins(origins) => origins[index].origin.title(usize::MAX),
             Rows::Shares(shares) => shares[index].name.clone(),
         };
-        match round_from(self.cursor.at, rows.count(), action)
-            .find(|&at| !matches(&text(at), &cx.viewing.search).is_empty())
-        {
-            Some(at) => self.cursor.at = at,
-            None => cx.fail(format!("No row has \"{}\"", cx.viewing.search)),
-        }
+        if !self.cursor.find(action, rows.count(), |at| !matches(&text(at), &cx.viewing.search).is_empty()) { cx.say_no_match(); }
     }
 }
 

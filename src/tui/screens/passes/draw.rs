@@ -2,18 +2,20 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::contents::Contents;
-use super::state::{Pane, Passes, Walk};
 use crate::graph::{Charset, shorten};
-use crate::pair::Side;
+use crate::pair::{Side};
 use crate::passes::{Effect, Step, Verified};
-use crate::tui::context::Context;
-use crate::tui::input::Action;
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
 use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::matches;
-use crate::tui::widgets::pair::Fault;
-use crate::wording::counted;
-use crate::workspace::names::readable;
+use crate::tui::widgets::{ListRow, matches};
+use crate::tui::widgets::pair::{Fault};
+use crate::wording::{counted};
+use crate::workspace::names::{readable};
+use super::contents::{Contents};
+use super::state::{Pane, Passes, Walk};
+
+
 
 /// The narrowest screen that has the lists beside the code, and not above it.
 const LISTS_BESIDE: u16 = 110;
@@ -64,7 +66,7 @@ impl Passes {
         let (inside, count) = (canvas.pane(area, "Functions", focused), contents.functions.len());
         let width = inside.width.saturating_sub(3).into();
         self.functions.draw(canvas, inside, count, focused, |index| {
-            (Rich::from(" ").text(shorten(&contents.title(index), width, Charset::Unicode)), Rich::default())
+            Rich::from(" ").text(shorten(&contents.title(index), width, Charset::Unicode)).into()
         });
         canvas.footnote(inside, Rich::default().dim(format!("{} of {count}", self.functions.at + 1)));
         inside
@@ -139,7 +141,7 @@ fn heading(cx: &Context, contents: &Contents) -> Vec<Rich> {
 }
 
 /// A step's pass on the left, and on the right by how much the code has grown and how large it is.
-fn entry(walk: &Walk, index: usize) -> (Rich, Rich) {
+fn entry(walk: &Walk, index: usize) -> ListRow {
     let step = &walk.history.steps[index];
     let sign = if walk.verified(index).is_some_and(Verified::is_broken) { "✗" } else { " " };
     let name = match step.effect {
@@ -149,7 +151,7 @@ fn entry(walk: &Walk, index: usize) -> (Rich, Rich) {
     };
     let size =
         step.size().map_or_else(|| if step.loop_header().is_some() { "loop" } else { "?" }.into(), |it| it.to_string());
-    (Rich::new(Role::Error, sign).then(name), growth(step).dim(format!(" {size:>4} ")))
+    ListRow { left: Rich::new(Role::Error, sign).then(name), right: growth(step).dim(format!(" {size:>4} ")) }
 }
 
 fn growth(step: &Step) -> Rich {

@@ -1,8 +1,10 @@
 //! The Passes screen: one function of a log, pass by pass.
 //!
-//! [`contents`] follows the log as it is read, [`state`] holds the chosen function and step, and [`printing`] makes the [`pages`] of that step
-//! and its neighbours ahead. [`questions`] are those about one instruction, and about two functions.
+//! [`following`] takes the [`contents`] of the log as it is read, and [`state`] holds the chosen function and step.
+//! [`printing`] makes the [`pages`] of that step and of its neighbours. [`questions`] are those about one instruction,
+//! and about two functions.
 
+mod following;
 mod contents;
 mod draw;
 mod input;

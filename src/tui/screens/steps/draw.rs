@@ -2,17 +2,19 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::scene::Scene;
-use super::state::{FunctionPane, Pane, Steps};
 use crate::graph::{Charset, Highlights, shorten};
-use crate::pair::diff::Change;
-use crate::trace::{Severity, Step, Validity};
-use crate::tui::context::Context;
-use crate::tui::input::Action;
-use crate::tui::look::{Canvas, Rich, Role, llvm_error, severity_sign};
-use crate::tui::widgets::{Gutter, Lights, TextPane};
-use crate::workspace::RowKind;
-use crate::workspace::names::readable;
+use crate::pair::diff::{Change};
+use crate::trace::{Severity, StateRow, Step, Validity};
+use crate::tui::context::{Context};
+use crate::tui::input::{Action};
+use crate::tui::look::{Canvas, Paragraph, Rich, Role, llvm_error, severity_sign};
+use crate::tui::widgets::{Gutter, Lights, ListRow, TextPane};
+use crate::workspace::{RowKind};
+use crate::workspace::names::{readable};
+use super::scene::{Scene};
+use super::state::{FunctionPane, Pane, Steps};
+
+
 
 /// The narrowest screen that has room for the list of phases beside both functions.
 const LIST: u16 = 110;
@@ -27,7 +29,7 @@ impl Steps {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {
         let (Some(walk), Some(scene)) = (self.walk.clone(), self.scene.clone()) else {
             let inside = canvas.pane(area, Rich::new(Role::Error, "Cannot step"), true);
-            let text: Vec<_> = self.obstacle.lines().map(|line| (Rich::from(line), 0)).collect();
+            let text: Vec<_> = self.obstacle.lines().map(Paragraph::new).collect();
             return self.notes.show(canvas, inside, &text);
         };
         let Some(step) = walk.steps.get(scene.index) else { return };
@@ -51,7 +53,7 @@ impl Steps {
                         };
                         let gravest = llvm_errs.first().map(|error| severity_sign(error.severity));
                         let sign = gravest.unwrap_or_else(|| Rich::default().dim(if *idle { "·" } else { "" }));
-                        (Rich::new(role, format!("{}{}", "  ".repeat((*depth).into()), phase.title)), sign)
+                        ListRow { left: Rich::new(role, format!("{}{}", "  ".repeat((*depth).into()), phase.title)), right: sign }
                     });
                 }
                 Pane::Left | Pane::Right => {
@@ -117,7 +119,8 @@ impl Steps {
             Lights { focused, names: &self.followed, search: &cx.viewing.search },
             gutter,
         );
-        if let [passed, count @ (2..)] = page.changes_up_to(code.row()) {
+        if let count @ 2.. = page.change_starts().count() {
+let passed = page.change_starts().take_while(|&start| start <= code.row()).count();
             let position = format!("change {} of {count} · {} next", passed.max(1), cx.key(Action::NextBlock));
             canvas.footnote(inside, Rich::default().dim(position));
         }
@@ -146,7 +149,7 @@ fn word(validity: &Validity) -> Rich {
     }
 }
 
-fn notes(step: &Step, validity: &Validity) -> Vec<(Rich, usize)> {
+fn notes(step: &Step, validity: &Validity) -> Vec<Paragraph> {
     // A small pane shows only the start, which goes to what is sure to be wrong.
     let (risks, faults): (Vec<_>, Vec<_>) = step.llvm_errs.iter().partition(|error| error.severity == Severity::Risk);
     let mut notes: Vec<_> = faults.into_iter().map(llvm_error).collect();
@@ -161,10 +164,10 @@ fn notes(step: &Step, validity: &Validity) -> Vec<(Rich, usize)> {
             notes.extend(problems.iter().map(|(_, problem)| Rich::new(Role::Error, &problem.message)))
         }
     }
-    notes.into_iter().map(|text| (text, 0)).collect()
+    notes.into_iter().map(Paragraph::new).collect()
 }
 
-fn state(step: &Step, room: u16) -> Vec<(Rich, usize)> {
+fn state(step: &Step, room: u16) -> Vec<Paragraph> {
     let width = step
         .state
         .iter()
@@ -172,11 +175,12 @@ fn state(step: &Step, room: u16) -> Vec<(Rich, usize)> {
         .max()
         .unwrap_or(0)
         .min(usize::from(room).saturating_sub(8) / 2);
-    let paragraph = |row: &crate::trace::StateRow| {
+    let paragraph = |row: &StateRow| {
         let mut entries: Vec<_> = row.entries.iter().take(MOST_ENTRIES).map(|entry| readable(&entry.text)).collect();
         entries.extend(row.entries.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("{} more", more + 1)));
         let label = Rich::default().dim(format!("{:width$}  ", readable(&row.label)));
-        (if entries.is_empty() { label.dim("none") } else { label.text(entries.join(", ")) }, width + 2)
+        let text = if entries.is_empty() { label.dim("none") } else { label.text(entries.join(", ")) };
+text.hanging(width + 2)
     };
     step.state.iter().map(paragraph).collect()
 }

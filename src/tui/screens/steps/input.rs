@@ -1,21 +1,23 @@
 //! The keys and the mouse on the Steps screen.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect};
 
-use super::state::{FunctionPane, Pane, Steps};
-use crate::syntax::Document;
-use crate::toolchain::Content;
+use crate::syntax::{Document};
+use crate::toolchain::{Content};
 use crate::trace::{Severity, Step, Validity};
+use crate::tui::{files};
 use crate::tui::context::{Context, ScreenId, on};
-use crate::tui::files;
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::jobs::Lane;
-use crate::tui::layers::Prompt;
-use crate::tui::look::Canvas;
-use crate::tui::screen::Screen;
-use crate::tui::subject::Subject;
-use crate::tui::widgets::GraphPane;
+use crate::tui::jobs::{Lane};
+use crate::tui::layers::{Prompt};
+use crate::tui::look::{Canvas};
+use crate::tui::screen::{Screen};
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{GraphPane};
 use crate::workspace::{RowKind, SavedSession, names, references};
+use super::state::{FunctionPane, Pane, Steps};
+
+
 
 impl Screen for Steps {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {
@@ -102,7 +104,7 @@ impl Screen for Steps {
     }
 
     fn remember(&self, cx: &Context, saved: &mut SavedSession, _: bool) {
-        saved.phase = self.phase.filter(|_| cx.shows::<Self>()).map(|(name, _)| name.into());
+        saved.phase = self.phase.filter(|_| cx.shows::<Self>()).map(|phase| phase.name.into());
     }
 
     fn draw(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {

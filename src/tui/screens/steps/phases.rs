@@ -1,17 +1,19 @@
 //! Recording a transformation, and bringing each of its phases into view.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use super::scene::{Scene, SceneOptions};
-use super::state::Steps;
-use super::walk::Walk;
-use crate::graph::{self, Boxes};
+use crate::graph::{Boxes, self};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::ByAddress;
+use crate::tui::derived::{ByAddress};
 use crate::tui::jobs::{Control, Lane};
-use crate::tui::subject::Subject;
-use crate::tui::widgets::GraphPane;
-use crate::workspace::names;
+use crate::tui::subject::{Subject};
+use crate::tui::widgets::{GraphPane};
+use crate::workspace::{names};
+use super::scene::{Scene, SceneOptions};
+use super::state::{NamedPhase, Steps};
+use super::walk::{Walk};
+
+
 
 const RECORD: Lane = Lane::new("record").holding_input().stoppable();
 /// The text of the phase in view.
@@ -59,7 +61,7 @@ impl Steps {
                 let name = name.to_owned();
                 walk.steps.iter().enumerate().filter(move |step| step.1.phase.name == name)
             };
-            let kept = this.phase.and_then(|(name, nth)| namesakes(name).take(nth + 1).last());
+            let kept = this.phase.and_then(|NamedPhase { name, nth }| namesakes(name).take(nth + 1).last());
             let at_fault =
                 arrival.phase.and_then(|name| namesakes(&name).min_by_key(|step| step.1.llvm_errs.is_empty()));
             this.phases.at = kept.or(at_fault).map_or(0, |step| step.0);
@@ -90,7 +92,7 @@ impl Steps {
             self.scenes.clear();
         }
         let name = walk.steps[at].phase.name;
-        self.phase = Some((name, walk.steps[..at].iter().filter(|step| step.phase.name == name).count()));
+        self.phase = Some(NamedPhase { name, nth: walk.steps[..at].iter().filter(|step| step.phase.name == name).count() });
         if let Some(scene) = self.scenes.get(&at) {
             return self.enter_scene(cx, scene.clone());
         }

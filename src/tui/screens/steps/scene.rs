@@ -1,18 +1,21 @@
 //! One phase, printed: its functions, with what the phase changed in them.
 
-use rustc_hash::FxHashMap;
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use super::walk::Walk;
+use rustc_hash::{FxHashMap};
+
 use crate::graph::{Drawing, Options};
 use crate::ir::{Block, Function, Inst};
-use crate::pair::diff::{Alignment, Change, Reach};
 use crate::pair::{Changed, Pair};
+use crate::pair::diff::{Alignment, Change, Reach};
 use crate::syntax::{Detail, Document, Global};
-use crate::trace::Validity;
-use crate::tui::input::Action;
+use crate::trace::{Validity};
+use crate::tui::input::{Action};
 use crate::workspace::{ComparedLine, Listing, ListingRow, LocalNames, RowKind, title};
+use super::walk::{Walk};
+
+
 
 /// What the user has chosen to see of every phase.
 #[derive(Clone, Copy, PartialEq)]
@@ -156,11 +159,8 @@ impl Page {
         Some(first..(first..end).rfind(|&row| self.is_changed(row)).unwrap_or(first) + 1)
     }
 
-    /// How many runs of changes there are, and how many of them start at or above a row.
-    pub fn changes_up_to(&self, row: usize) -> [usize; 2] {
-        let starts = (0..self.changes.len()).filter(|&row| self.starts_change(row));
-        [starts.clone().take_while(|&start| start <= row).count(), starts.count()]
-    }
+    /// The first row of each run of changes.
+pub fn change_starts(&self) -> impl Iterator<Item = usize> { (0..self.changes.len()).filter(|&row| self.starts_change(row)) }
 
     fn starts_change(&self, row: usize) -> bool {
         self.is_changed(row) && (row == 0 || !self.is_changed(row - 1))

@@ -1,13 +1,15 @@
 //! The state of the Steps screen.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap};
+use std::sync::{Arc};
 
-use super::scene::{Scene, SceneOptions};
-use super::walk::Walk;
 use crate::tui::context::{Context, RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
+use super::scene::{Scene, SceneOptions};
+use super::walk::{Walk};
+
+
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Pane {
@@ -27,6 +29,12 @@ pub struct FunctionPane {
     pub(super) graph: GraphPane,
 }
 
+/// A phase, as it is found again in another recording.
+#[derive(Clone, Copy)]
+pub struct NamedPhase { pub name: &'static str,
+/// How many phases of that name come before it.
+pub nth: usize }
+
 /// The state of the screen.
 #[derive(Default)]
 pub struct Steps {
@@ -38,8 +46,8 @@ pub struct Steps {
     pub(super) walk: Option<Arc<Walk>>,
     /// Why there is no walk.
     pub(super) obstacle: String,
-    /// The phase in view by its name, with how many of that name come before it.
-    pub(super) phase: Option<(&'static str, usize)>,
+    /// The phase in view.
+pub(super) phase: Option<NamedPhase>,
     pub(super) phases: Cursor,
     /// Which of the callers is on the left, counted round.
     pub(super) caller: usize,
