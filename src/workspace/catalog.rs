@@ -40,7 +40,8 @@ impl Catalog {
 
     /// Whether the names are those of C++ or Rust, going by the first few.
     pub fn has_mangled_names(&self) -> bool {
-        let symbols = self.entries.iter().take(16).map(|entry| self.document.pool.stem(self.document.name(entry.global)));
+        let symbols =
+            self.entries.iter().take(16).map(|entry| self.document.pool.stem(self.document.name(entry.global)));
         symbols.filter(|symbol| symbol.starts_with("_Z") || symbol.starts_with("_R")).count() > 4
     }
 

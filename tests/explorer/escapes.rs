@@ -104,10 +104,10 @@ fn in_the_messages_of_tools_and_builds() {
         explorer.keys("<esc>1").keys(keys).shows(&format!("error: {SHOWN}"));
     }
     if let Some(opt) = llvm("opt-22") {
-let noting = format!("echo 'note: {RAW}' >&2; exec '{}' \"$@\"", opt.0.display());
-crate::common::script(&folder.path().join("opt"), &noting);
-explorer.keys("<esc>:opt<space>sroa<enter>").shows("What opt printed").shows(&format!("note: {SHOWN}"));
-}
+        let noting = format!("echo 'note: {RAW}' >&2; exec '{}' \"$@\"", opt.0.display());
+        crate::common::script(&folder.path().join("opt"), &noting);
+        explorer.keys("<esc>:opt<space>sroa<enter>").shows("What opt printed").shows(&format!("note: {SHOWN}"));
+    }
 
     let mut explorer = Driver::with(SAMPLE, Config::default(), |options| options.build = Some(failing));
     explorer.shows(&format!("The build failed: error: {SHOWN}")).keys("!").shows("exit status");

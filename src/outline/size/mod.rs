@@ -61,7 +61,7 @@ use crate::legality::Legality;
 use crate::progress::{Cancelled, Progress};
 use crate::similar::{Candidate, Matching, Sequence};
 use crate::syntax::Document;
-use crate::targets::{Bytes, TargetCosts};
+use crate::targets::Bytes;
 
 pub fn decide(context: Context) -> Result<Vec<Finding>, Cancelled> {
     run(context, None, |selection| selection.findings())

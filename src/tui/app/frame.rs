@@ -138,14 +138,16 @@ fn title(cx: &Context, width: u16) -> Rich {
             let errors = format!("{} ({})", counted(errors.len(), "error"), cx.key(Action::Problems));
             text = text.dim(" · ").with(Role::Error, errors);
         }
+    }
+    let count = cx.module.as_ref().map(|module| counted(module.current.catalog.count(), "function"));
+    for note in count.into_iter().chain(cx.load_state.is_watched.then(|| "watching".into())) {
+        let note = Rich::default().dim(format!(" · {note}"));
+        if text.width() + note.width() > width.into() {
+            break;
         }
-let count = cx.module.as_ref().map(|module| counted(module.current.catalog.count(), "function"));
-for note in count.into_iter().chain(cx.load_state.is_watched.then(|| "watching".into())) {
-    let note = Rich::default().dim(format!(" · {note}"));
-    if text.width() + note.width() > width.into() { break; }
-    text = text.then(note);
-}
-text
+        text = text.then(note);
+    }
+    text
 }
 
 /// What stands between the title bar and the panes.

@@ -1,18 +1,15 @@
 //! A few choices, each with a key.
 
-use std::any::{Any};
-use std::fmt::{Display};
+use std::any::Any;
+use std::fmt::Display;
 
-use crossterm::event::{KeyCode};
+use crossterm::event::KeyCode;
 use ratatui::layout::{Margin, Rect};
 
 use crate::tui::context::{Callback, Context, Layer, Reply, on};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
-use crate::tui::widgets::{Cursor};
-
-
-
+use crate::tui::widgets::Cursor;
 
 const WIDTH: usize = 68;
 
@@ -20,9 +17,16 @@ const WIDTH: usize = 68;
 pub struct Menu {
     title: String,
     text: Option<Rich>,
-    choices: Vec<Choice>, cursor: Cursor, shortcuts: bool }
+    choices: Vec<Choice>,
+    cursor: Cursor,
+    shortcuts: bool,
+}
 
-struct Choice { key: char, label: String, run: Callback }
+struct Choice {
+    key: char,
+    label: String,
+    run: Callback,
+}
 
 impl Menu {
     /// A menu without choices.

@@ -1,16 +1,14 @@
 //! A list that typing narrows.
 
-use crossterm::event::{KeyCode};
-use frizbee::{Matcher};
+use crossterm::event::KeyCode;
+use frizbee::Matcher;
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use super::field::Field;
 use crate::tui::context::{Context, Layer, Reply};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, centred};
 use crate::tui::widgets::{Cursor, ListRow};
-use super::field::{Field};
-
-
 
 /// How many bytes of an item are matched.
 const LONGEST: usize = 400;

@@ -1,24 +1,21 @@
 //! The list of remarks, which typing filters.
 
-use std::cell::{RefCell};
-use std::rc::{Rc};
-use std::sync::{Arc};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use crossterm::event::{KeyCode};
+use crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
+use super::field::Field;
+use super::picker::list_move;
 use crate::graph::{Charset, shorten};
 use crate::tui::context::{Context, Layer, Reply};
-use crate::tui::input::{Input};
-use crate::tui::jobs::{Lane};
+use crate::tui::input::Input;
+use crate::tui::jobs::Lane;
 use crate::tui::look::{Canvas, Rich, Role, centred, remark_sign, remark_text};
 use crate::tui::widgets::{Cursor, ListRow, TextPane};
 use crate::workspace::remarks::{ListedRemark, RemarkId, Selection};
-use super::field::{Field};
-use super::picker::{list_move};
-
-
-
 
 const FILTER: Lane = Lane::new("remark filter").holding_input().outlasting_revision();
 

@@ -1,19 +1,16 @@
 //! Text to read: the help, an explanation, a tool's answer. Enter goes to what the chosen line is about.
 
-use std::path::{PathBuf};
+use std::path::PathBuf;
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
 use crate::tui::context::{Context, Layer, Reply, Request};
-use crate::tui::derived::{Derived};
-use crate::tui::event::{Effect};
+use crate::tui::derived::Derived;
+use crate::tui::event::Effect;
 use crate::tui::input::{Action, Input, Lookup, Scope};
 use crate::tui::look::{Canvas, Paragraph, Rich, Role, centred, row};
-use crate::tui::widgets::{distance};
+use crate::tui::widgets::distance;
 use crate::workspace::{ComparedLine, Notice};
-
-
-
 
 /// Paragraphs, and code side by side, that scroll.
 #[derive(Default)]
@@ -25,7 +22,7 @@ pub struct Report {
     /// Whether its links are to places in the module.
     is_about_module: bool,
     /// The rows that the entries take, by the width that they were wrapped to.
-fitted: Derived<u16, Vec<Row>>,
+    fitted: Derived<u16, Vec<Row>>,
     /// The index of the entry that the user has moved to.
     chosen: Option<usize>,
     top: usize,
@@ -221,15 +218,20 @@ impl Report {
     fn fit(&mut self, width: u16) -> usize {
         let fit = |(entry, Entry { content, .. }): (usize, &Entry)| {
             let contents = match content {
-                Content::Paragraph(Paragraph { text, indent }) => {
-                    text.wrapped(width.into(), *indent).into_iter().map(Paragraph::new).map(Content::Paragraph).collect()
-                }
+                Content::Paragraph(Paragraph { text, indent }) => text
+                    .wrapped(width.into(), *indent)
+                    .into_iter()
+                    .map(Paragraph::new)
+                    .map(Content::Paragraph)
+                    .collect(),
                 other => vec![other.clone()],
             };
             contents.into_iter().map(move |content| Row { entry, content })
         };
-        if self.fitted.rekey(width) { self.fitted.set(width, self.entries.iter().enumerate().flat_map(fit).collect()); }
-self.rows().len()
+        if self.fitted.rekey(width) {
+            self.fitted.set(width, self.entries.iter().enumerate().flat_map(fit).collect());
+        }
+        self.rows().len()
     }
 }
 

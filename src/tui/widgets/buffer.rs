@@ -13,7 +13,10 @@ pub const REACH: usize = 60_000;
 
 /// A line and a character in it, both from 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
-pub struct TextPosition { pub line: usize, pub column: usize }
+pub struct TextPosition {
+    pub line: usize,
+    pub column: usize,
+}
 
 /// Lines with a cursor, a selection and a history.
 #[derive(Default)]
@@ -94,7 +97,9 @@ impl TextBuffer {
         let (from, to) = self.selection().unwrap_or((self.cursor, self.cursor));
         let (start, end) = (from.line.saturating_sub(1), (to.line + 2).min(self.lines.len()));
         let mut area = TextArea::from(self.lines[start..end].iter().map(|line| &**line));
-        let jump = |TextPosition { line, column }: TextPosition| CursorMove::Jump((line - start) as u16, column.min(u16::MAX.into()) as u16);
+        let jump = |TextPosition { line, column }: TextPosition| {
+            CursorMove::Jump((line - start) as u16, column.min(u16::MAX.into()) as u16)
+        };
         if let Some(anchor) = self.anchor {
             area.move_cursor(jump(anchor));
             area.start_selection();

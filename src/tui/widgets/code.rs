@@ -116,12 +116,13 @@ impl CodePane {
     /// Moves to the next row with `text`, or the previous one, going round the end. Says whether there is any.
     pub fn find(&mut self, listing: &Listing, text: &str, from: usize, action: Action) -> bool {
         let count = listing.rows().len();
-        
+
         let place = |line: &str| matches(line, text).first().cloned();
         // A symbol is found by its mangled name too.
         let line_with_match =
             |row| [listing.shown(row), listing.line(row)].into_iter().find(|line| place(line).is_some());
-        let Some((row, line)) = round_from(from, count, action).find_map(|row| Some((row, line_with_match(row)?))) else {
+        let Some((row, line)) = round_from(from, count, action).find_map(|row| Some((row, line_with_match(row)?)))
+        else {
             return false;
         };
         let at = place(line).unwrap_or_default();

@@ -2,11 +2,9 @@
 
 use ratatui::layout::{Margin, Rect};
 
-use crate::tui::input::{Action};
+use super::cursor::distance;
+use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Paragraph, Rich};
-use super::cursor::{distance};
-
-
 
 /// The scroll position of a pane of text.
 #[derive(Default)]
@@ -23,7 +21,10 @@ impl TextPane {
 
     /// Breaks paragraphs to fit a pane that is `width` wide with its border.
     pub fn wrap(paragraphs: &[Paragraph], width: u16) -> Vec<Rich> {
-        paragraphs.iter().flat_map(|Paragraph { text, indent }| text.wrapped(width.saturating_sub(4).into(), *indent)).collect()
+        paragraphs
+            .iter()
+            .flat_map(|Paragraph { text, indent }| text.wrapped(width.saturating_sub(4).into(), *indent))
+            .collect()
     }
 
     /// Draws paragraphs inside a pane.

@@ -1,27 +1,25 @@
 //! Where the panes of the Assembly screen go, and what each shows.
 
-use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
 
-use crate::graph::{Charset, shorten};
-use crate::machine::{LineKind, Origin};
-use crate::pair::{Side};
-use crate::pair::diff::{Change};
-use crate::syntax::{demangle};
-use crate::toolchain::{Extent, display_name};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::tui::look::{Canvas, Paragraph, Rich, Role, row};
-use crate::tui::tools::{saving_role};
-use crate::tui::widgets::{Gutter, Lights, TextPane, matches};
-use crate::tui::widgets::pair::{sign, tint_of};
-use crate::workspace::names::{capitalised, readable};
-use super::compiling::{COMPILING};
+use super::compiling::COMPILING;
 use super::lines::{INDENT, caveats, changed_cells, figure, styled, summary, total};
 use super::page::{Ir, Page};
 use super::state::{AssemblyScreen, Compilation, Pane, Request};
-
-
+use crate::graph::{Charset, shorten};
+use crate::machine::{LineKind, Origin};
+use crate::pair::Side;
+use crate::pair::diff::Change;
+use crate::syntax::demangle;
+use crate::toolchain::{Extent, display_name};
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role, row};
+use crate::tui::tools::saving_role;
+use crate::tui::widgets::pair::{sign, tint_of};
+use crate::tui::widgets::{Gutter, Lights, TextPane, matches};
+use crate::workspace::names::{capitalised, readable};
 
 /// The narrowest screen that has the IR, the assembly and the source side by side.
 const THREE_COLUMNS: u16 = 150;
@@ -60,7 +58,9 @@ impl AssemblyScreen {
         let again = format!("{} compiles again.", cx.key(Action::Assembly));
         let paragraphs = match self.outcome() {
             Some(Err(error)) => error.lines().map(|line| Rich::new(Role::Error, line).hanging(2)).collect(),
-            None if !cx.jobs.is_busy(COMPILING) => vec![Paragraph::new(format!("The compilation was stopped. {again}"))],
+            None if !cx.jobs.is_busy(COMPILING) => {
+                vec![Paragraph::new(format!("The compilation was stopped. {again}"))]
+            }
             _ if self.extent == Extent::Module => vec![Paragraph::new("Compiling the whole module…")],
             _ => vec![Paragraph::new("Compiling…")],
         };
@@ -130,7 +130,7 @@ impl AssemblyScreen {
                 canvas.cursor(area, true);
             }
             let changed = if change == Some(Change::Edited) { changed_cells(page, side, index) } else { Vec::new() };
-for cells in changed {
+            for cells in changed {
                 let x = |cell: usize| (INDENT.len() + cell).saturating_sub(self.left).min(rest.width.into()) as u16;
                 let word = Rect { x: rest.x + x(cells.start), width: x(cells.end) - x(cells.start), ..rest };
                 canvas.tint(word, Role::ChangedWord);

@@ -2,22 +2,20 @@
 
 use ratatui::layout::{Position, Rect};
 
+use super::lines::{plain_text, summary};
+use super::page::Page;
+use super::state::{AssemblyScreen, Pane, Request};
 use crate::machine::{AsmLine, LineKind};
-use crate::pair::{Side};
-use crate::toolchain::{Extent};
+use crate::pair::Side;
+use crate::toolchain::Extent;
 use crate::tui::context::{Context, on};
-use crate::tui::derived::{Derived};
+use crate::tui::derived::Derived;
 use crate::tui::input::{Action, Input, Scope};
 use crate::tui::layers::{Item, Picker};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::subject::{Subject};
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::subject::Subject;
 use crate::tui::widgets::{TextPane, matches};
-use super::lines::{plain_text, summary};
-use super::page::{Page};
-use super::state::{AssemblyScreen, Pane, Request};
-
-
 
 /// How many cells the assembly scrolls sideways at a time.
 const SIDEWAYS: usize = 12;
@@ -198,7 +196,6 @@ impl AssemblyScreen {
         };
         cx.open(Picker::new("Compiled functions", functions.enumerate().map(item).collect(), on(pick)));
     }
-
 }
 
 /// Whether a row starts a change or, with only one side, a block.

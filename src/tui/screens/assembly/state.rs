@@ -1,26 +1,20 @@
 //! The state of the Assembly screen.
 
-use std::path::{Path};
-use std::sync::{Arc};
+use std::path::Path;
+use std::sync::Arc;
 
-use rustc_hash::{FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::ir::{Inst};
-use crate::machine::{Origin};
-use crate::pair::{Side};
+use super::page::{Page, PageSide};
+use crate::ir::Inst;
+use crate::machine::Origin;
+use crate::pair::Side;
 use crate::syntax::{Detail, Global};
 use crate::toolchain::{Assembly, Extent};
 use crate::tui::context::{RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
-use crate::tui::subject::{Subject};
-use crate::tui::widgets::{CodePane, Cursor, Panes, TextPane, matches};
-use super::page::{Page, PageSide};
-
-
-
-
-
-
+use crate::tui::subject::Subject;
+use crate::tui::widgets::{CodePane, Cursor, Panes, TextPane};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Pane {

@@ -1,13 +1,12 @@
 //! A group's members side by side, with the words in which they differ.
 
-use std::ops::{Range};
+use std::ops::Range;
 
-use crate::outline::{Survey};
-use crate::similar::{Window};
+use crate::outline::Survey;
+use crate::similar::Window;
 use crate::syntax::{Detail, Document, Numbering, Printer};
+use crate::workspace::names::readable_line;
 use crate::workspace::{ComparedLine, LocalNames, title};
-use crate::workspace::names::{readable_line};
-
 
 /// How many members are printed beside the first.
 const PAGE: usize = 3;
@@ -17,7 +16,7 @@ const PAGE: usize = 3;
 pub struct Page {
     pub group: usize,
     /// The members that are printed beside the group's first.
-others: Range<usize>,
+    others: Range<usize>,
     detail: Detail,
 }
 

@@ -1,24 +1,22 @@
 //! Drawing the Candidates screen.
 
 use ratatui::layout::{Constraint, Layout, Rect};
-use unicode_width::{UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::{file_name};
-use crate::graph::{Charset, shorten};
-use crate::outline::{Policy};
-use crate::remarks::{short_name};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::tui::look::{Canvas, Paragraph, Rich, Role, row};
-use crate::tui::widgets::{ListRow};
-use crate::wording::{Tense, counted, effect, sentence};
-use crate::workspace::{title};
 use super::columns::{Cell, Column};
-use super::search::{SURVEY};
+use super::search::SURVEY;
 use super::state::{Candidates, Pane};
 use super::wording::{badge, place, reason, sign, warnings};
-
-
+use crate::analysis::file_name;
+use crate::graph::{Charset, shorten};
+use crate::outline::Policy;
+use crate::remarks::short_name;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role, row};
+use crate::tui::widgets::ListRow;
+use crate::wording::{Tense, counted, effect, sentence};
+use crate::workspace::title;
 
 /// A member's column is at least this wide, as long as two fit.
 const NARROWEST_COLUMN: usize = 50;

@@ -2,19 +2,17 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use super::list::ListedGroup;
+use super::order::{Order, SortColumn};
+use super::results::Results;
+use super::state::Candidates;
+use super::wording::{badge, sign};
 use crate::graph::{Charset, shorten};
 use crate::tui::look::{Canvas, Rich, Role, severity_sign};
-use crate::tui::tools::{saving_role};
-use crate::tui::widgets::{ListRow};
-use crate::wording::{Tense};
-use crate::workspace::{title};
-use super::list::{ListedGroup};
-use super::order::{Order, SortColumn};
-use super::results::{Results};
-use super::state::{Candidates};
-use super::wording::{badge, sign};
-
-
+use crate::tui::tools::saving_role;
+use crate::tui::widgets::ListRow;
+use crate::wording::Tense;
+use crate::workspace::title;
 
 /// In a narrower pane, a fate is only its sign, to leave room for the origin.
 const ROOMY: u16 = 70;

@@ -1,36 +1,33 @@
 //! What the Candidates screen makes of each action and of the mouse.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use ratatui::layout::{Rect};
-use strum::{VariantArray};
+use ratatui::layout::Rect;
+use strum::VariantArray;
 
-use crate::outline::{Choice, Policy, Verdict};
-use crate::tui::{files};
-use crate::tui::context::{Context, Pass, ScreenId};
-use crate::tui::derived::{ByAddress};
-use crate::tui::input::{Action, Input, Scope};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Menu};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::screens::explore::{Explore};
-use crate::tui::screens::steps::{Arrival, Steps};
-use crate::tui::subject::{Subject};
-use crate::tui::tools::{Export};
-use crate::wording::{counted};
-use crate::workspace::{Marks, SavedScreen, SavedSession, Start};
 use super::columns::{Columns, Page};
-use super::list::{has_verdict};
-use super::measuring::{measure_all};
+use super::list::has_verdict;
+use super::measuring::measure_all;
 use super::order::{Order, SortColumn};
-use super::results::{Results};
-use super::search::{SURVEY};
+use super::results::Results;
+use super::search::SURVEY;
 use super::state::{Candidates, Pane};
-use super::wording::{reason};
-
-
-
+use super::wording::reason;
+use crate::outline::{Choice, Policy, Verdict};
+use crate::tui::context::{Context, Pass, ScreenId};
+use crate::tui::derived::ByAddress;
+use crate::tui::files;
+use crate::tui::input::{Action, Input, Scope};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Menu;
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::screens::explore::Explore;
+use crate::tui::screens::steps::{Arrival, Steps};
+use crate::tui::subject::Subject;
+use crate::tui::tools::Export;
+use crate::wording::counted;
+use crate::workspace::{Marks, SavedScreen, SavedSession, Start};
 
 /// The code of the group at the cursor, which is that of the survey whatever the revision.
 const COLUMNS: Lane = Lane::new("columns").outlasting_revision();
@@ -219,9 +216,6 @@ impl Candidates {
             Pane::Cost => self.cost.step(action),
         }
     }
-
-
-
 
     /// Has the code of the group at the cursor printed, unless it is.
     fn refresh_columns(&mut self, cx: &mut Context) {

@@ -1,17 +1,14 @@
 //! The groups that pass the filters, with the shorter ones folded under those that hold them.
 
-use std::cmp::{Reverse};
+use std::cmp::Reverse;
 
-use rustc_hash::{FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::order::Order;
+use super::results::Results;
 use crate::outline::{Finding, Verdict};
-use crate::tui::input::{Action};
-use crate::tui::widgets::{Cursor};
-use super::order::{Order};
-use super::results::{Results};
-
-
-
+use crate::tui::input::Action;
+use crate::tui::widgets::Cursor;
 
 /// One line of the list.
 #[derive(Clone, Copy)]

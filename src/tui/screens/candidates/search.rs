@@ -1,21 +1,17 @@
 //! Running the search aside, and again whenever the module or the options change.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::outline::{Survey};
-use crate::similar::{Candidate};
-use crate::toolchain::{source_texts};
-use crate::tui::{files};
+use super::results::Results;
+use super::state::Candidates;
+use crate::outline::Survey;
+use crate::similar::Candidate;
+use crate::toolchain::source_texts;
 use crate::tui::context::{Context, Pass, ScreenId};
+use crate::tui::files;
 use crate::tui::jobs::{Control, Lane};
-use crate::tui::screens::explore::{Explore};
-use crate::tui::screens::steps::{Steps};
-use super::results::{Results};
-use super::state::{Candidates};
-
-
-
-
+use crate::tui::screens::explore::Explore;
+use crate::tui::screens::steps::Steps;
 
 pub const SURVEY: Lane = Lane::new("survey").stoppable();
 

@@ -1,21 +1,16 @@
 //! The state of the Candidates screen.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
+use super::columns::{Columns, Page};
+use super::list::List;
+use super::results::Results;
 use crate::outline::{Finding, Member, Options, Survey};
-use crate::toolchain::{Audit};
+use crate::toolchain::Audit;
 use crate::tui::context::{Context, RevisionId, Update};
 use crate::tui::derived::{ByAddress, Derived};
-use crate::tui::screens::explore::{Passage};
+use crate::tui::screens::explore::Passage;
 use crate::tui::widgets::{Cursor, Panes, TextPane};
-use super::columns::{Columns, Page};
-use super::list::{List};
-use super::results::{Results};
-use super::wording::{reason};
-
-
-
-
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Pane {
@@ -67,7 +62,6 @@ impl Candidates {
             .as_ref()
             .filter(|results| results.revision == cx.revision() && *results.survey.options() == self.options)
     }
-
 
     /// The group at the cursor, and its member at the cursor.
     pub(super) fn chosen(&self) -> Option<(&Arc<Survey>, &Finding, Member)> {

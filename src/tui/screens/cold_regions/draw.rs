@@ -2,16 +2,14 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use crate::graph::{Charset, Highlights, shorten};
-use crate::syntax::{demangle};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::tui::look::{Canvas, Paragraph, Rich, Role};
-use super::planning::{PLANNING};
-use super::rows::{Verdict};
+use super::planning::PLANNING;
+use super::rows::Verdict;
 use super::state::{ColdRegions, Pane};
-
-
+use crate::graph::{Charset, Highlights, shorten};
+use crate::syntax::demangle;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
 
 impl ColdRegions {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect) {

@@ -1,30 +1,27 @@
 //! What the screen of cold regions makes of each action and of the mouse.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use ratatui::layout::{Rect};
-use strum::{VariantArray};
+use ratatui::layout::Rect;
+use strum::VariantArray;
 
-use crate::{graph, split};
-use crate::tui::{files, tools};
-use crate::tui::context::{Context, Pass, ScreenId};
-use crate::tui::derived::{ByAddress};
-use crate::tui::input::{Action, Input, Scope};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Menu};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::screens::explore::{Explore};
-use crate::tui::screens::steps::{Arrival, Steps};
-use crate::tui::subject::{Subject};
-use crate::tui::widgets::{TextPane, matches};
-use crate::workspace::{SavedScreen, SavedSession};
-use super::page::{Page};
+use super::page::Page;
 use super::rows::{Results, Row, Verdict};
 use super::state::{ColdRegions, Pane};
-
-
-
+use crate::tui::context::{Context, Pass, ScreenId};
+use crate::tui::derived::ByAddress;
+use crate::tui::input::{Action, Input, Scope};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Menu;
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::screens::explore::Explore;
+use crate::tui::screens::steps::{Arrival, Steps};
+use crate::tui::subject::Subject;
+use crate::tui::widgets::{TextPane, matches};
+use crate::tui::{files, tools};
+use crate::workspace::{SavedScreen, SavedSession};
+use crate::{graph, split};
 
 /// The page of the row at the cursor, which is that of its plan whatever the revision.
 const PAGE: Lane = Lane::new("cold region").outlasting_revision();
@@ -183,7 +180,9 @@ impl ColdRegions {
     fn find_row(&mut self, cx: &mut Context, action: Action) {
         let Some(results) = self.planned.latest() else { return };
         let has = |row: &Row| [&row.function, &row.header].iter().any(|it| !matches(it, &cx.viewing.search).is_empty());
-        if !self.cursor.find(action, self.listed.len(), |at| has(&results.rows[self.listed[at]])) { cx.say_no_match(); }
+        if !self.cursor.find(action, self.listed.len(), |at| has(&results.rows[self.listed[at]])) {
+            cx.say_no_match();
+        }
     }
 
     /// Opens the row's function, with its blocks marked.

@@ -1,12 +1,11 @@
 //! What is shown of the row at the cursor: the reasons for its fate, and its place in the graph.
 
-use crate::graph::{Drawing, self};
-use crate::ir::{Block};
-use crate::split::{Scope, Splitting, self};
+use super::rows::Row;
+use crate::graph::{self, Drawing};
+use crate::ir::Block;
+use crate::split::{self, Scope, Splitting};
 use crate::tui::look::{Paragraph, Rich, Role};
-use crate::workspace::names::{readable};
-use super::rows::{Row};
-
+use crate::workspace::names::readable;
 
 /// How many paragraphs an answer has at most.
 pub const MOST_PARAGRAPHS: usize = 60;
@@ -15,7 +14,7 @@ pub const MOST_PARAGRAPHS: usize = 60;
 #[derive(Default)]
 pub struct Page {
     pub title: String,
-    
+
     pub text: Vec<Paragraph>,
     pub marked: Vec<Block>,
     /// The block that the graph keeps in view.
@@ -26,7 +25,10 @@ impl Page {
     pub fn of(splitting: &Splitting, row: &Row, options: graph::Options) -> (Self, Option<Drawing>) {
         let (document, plan, title) = (splitting.document(), &splitting[row.global], row.function.clone());
         let (Ok(function), Some(explainer)) = (document.function(row.global), splitting.explain(row.global)) else {
-            return (Self { title, text: vec![Paragraph::new("This function does not parse.")], ..Self::default() }, None);
+            return (
+                Self { title, text: vec![Paragraph::new("This function does not parse.")], ..Self::default() },
+                None,
+            );
         };
         let asked = match row.scope {
             Scope::SubRegion(id) => vec![plan.cold_blocks[splitting[id].cold_block].block],

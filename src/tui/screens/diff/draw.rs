@@ -2,19 +2,17 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use crate::pair::{Outcome, Side};
-use crate::syntax::{GlobalKind};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::{ListRow, matches};
-use crate::tui::widgets::pair::{Fault, Page, counts};
-use crate::workspace::names::{readable};
-use super::comparison::{Comparison};
+use super::comparison::Comparison;
 use super::lines::{list_entry, outcome_sign};
 use super::view::{Chosen, Diff, Pane, row_of};
-
-
+use crate::pair::{Outcome, Side};
+use crate::syntax::GlobalKind;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Rich, Role};
+use crate::tui::widgets::pair::{Fault, Page, counts};
+use crate::tui::widgets::{ListRow, matches};
+use crate::workspace::names::readable;
 
 /// The narrowest screen that has the list beside the code, and not above it.
 const LIST_BESIDE: u16 = 110;
@@ -123,7 +121,7 @@ impl Diff {
                 false => Rich::default().dim(size.total().to_string()).with(role, format!(" {sign}")),
             };
             let room = usize::from(inside.width).saturating_sub(right.width() + 2);
-ListRow { left: list_entry(comparison, index, room), right }
+            ListRow { left: list_entry(comparison, index, room), right }
         });
         if focused {
             canvas.light(inside, Role::Match, |text| matches(text, &cx.viewing.search));

@@ -1,14 +1,13 @@
 //! The keys and the mouse in the view of a comparison.
 
+use super::lines::list_entry;
+use super::view::{Chosen, Diff, Pane, row_of};
 use crate::pair::{Location, Outcome, Side};
 use crate::tui::context::{Context, Request, on};
 use crate::tui::input::{Action, Input};
 use crate::tui::layers::{Item, Picker};
-use crate::tui::widgets::{matches};
+use crate::tui::widgets::matches;
 use crate::tui::widgets::pair::{Page, counts};
-use super::lines::{list_entry};
-use super::view::{Chosen, Diff, Pane, row_of};
-
 
 /// How many cells a name has in the picker.
 const WIDEST_NAME: usize = 90;
@@ -165,7 +164,8 @@ impl Diff {
     fn next_match(&mut self, cx: &mut Context, action: Action) {
         let (search, Some(comparison)) = (&cx.viewing.search, &self.comparison) else { return };
         let is_found = if self.panes.focus == Pane::List {
-            self.list.find(action, comparison.titles.len(), |index| !matches(&comparison.titles[index], search).is_empty())
+            self.list
+                .find(action, comparison.titles.len(), |index| !matches(&comparison.titles[index], search).is_empty())
         } else {
             self.view.next_match(search, action)
         };

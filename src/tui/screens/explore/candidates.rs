@@ -1,23 +1,14 @@
 //! The outliner's candidates in the function in view, or its cold regions under the split policy.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use cranelift_entity::{SecondaryMap};
+use cranelift_entity::SecondaryMap;
 
+use super::state::Explore;
 use crate::ir::{Block, Inst};
 use crate::split::{Fate, FunctionPlan, Splitting};
-use crate::tui::input::{Action};
+use crate::tui::input::Action;
 use crate::workspace::{Cover, Coverage, Sheet, Start};
-use super::state::{Explore};
-
-
-
-
-
-
-
-
-
 
 /// The plan of a sheet's function, if that is of the same text and so has the same ids.
 pub fn plan_of<'a>(splitting: &'a Splitting, sheet: &Sheet) -> Option<&'a FunctionPlan> {

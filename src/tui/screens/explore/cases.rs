@@ -1,21 +1,19 @@
 //! Picking one case of a switch, to read it alone.
 
-use std::cmp::{Reverse};
+use std::cmp::Reverse;
 
-use crate::analysis::{Sources};
+use super::blocks::callees;
+use super::state::{Explore, FocusKind};
+use crate::analysis::Sources;
 use crate::graph::{Case, blocks_of_case, cases_of};
 use crate::ir::{Block, Function};
-use crate::origins::{SourceTexts};
-use crate::toolchain::{source_texts};
+use crate::origins::SourceTexts;
+use crate::toolchain::source_texts;
 use crate::tui::context::{Context, on};
-use crate::tui::jobs::{Lane};
+use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::{Rich, Role};
-use crate::workspace::{Sheet};
-use super::blocks::{callees};
-use super::state::{Explore, FocusKind};
-
-
+use crate::workspace::Sheet;
 
 /// How many lines above its code the label of a case is looked for.
 const FARTHEST_LABEL: u32 = 60;

@@ -2,22 +2,19 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use crate::analysis::{Sources};
-use crate::graph::{Charset, Highlights, shorten};
-use crate::tui::context::{Context};
-use crate::tui::look::{Canvas, Paragraph, Rich, Role};
-use crate::tui::widgets::{Gutter, Lights, ListRow, TextPane};
-use crate::wording::{counted};
-use crate::workspace::{Cover, FunctionSummary, RowKind, names};
-use super::blocks::{neighbours};
-use super::graph::{view_name};
-use super::preview::{PaneText};
-use super::problems::{why_no_function};
+use super::blocks::neighbours;
+use super::graph::view_name;
+use super::preview::PaneText;
+use super::problems::why_no_function;
 use super::remarks::{first_sign, remarks_of_row};
 use super::state::{Explore, Pane};
-
-
-
+use crate::analysis::Sources;
+use crate::graph::{Charset, Highlights, shorten};
+use crate::tui::context::Context;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::widgets::{Gutter, Lights, ListRow, TextPane};
+use crate::wording::counted;
+use crate::workspace::{Cover, FunctionSummary, RowKind, names};
 
 /// The narrowest screen that always has room for the list of functions.
 const WIDE: u16 = 120;
@@ -99,8 +96,6 @@ impl Explore {
             }
         }
     }
-
-
 
     fn draw_functions(&mut self, cx: &Context, canvas: &mut Canvas, area: Rect, focused: bool) {
         let (inside, Some(module)) = (canvas.pane(area, "Functions", focused), &cx.module) else { return };

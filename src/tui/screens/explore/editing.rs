@@ -1,17 +1,16 @@
 //! Editing the function in place, or in `$EDITOR`.
 
-use crate::syntax::{Diagnostic};
-use crate::tui::{files};
-use crate::tui::context::{Context};
-use crate::tui::event::{Effect};
-use crate::tui::input::{Action, Input};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Menu};
-use crate::tui::widgets::{TextPosition};
-use crate::workspace::{Sheet};
 use super::editor::{DraftError, Editor};
 use super::state::{Explore, Pane};
-
+use crate::syntax::Diagnostic;
+use crate::tui::context::Context;
+use crate::tui::event::Effect;
+use crate::tui::files;
+use crate::tui::input::{Action, Input};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Menu;
+use crate::tui::widgets::TextPosition;
+use crate::workspace::Sheet;
 
 /// The function as it is being typed.
 pub const DRAFT: Lane = Lane::new("draft");
@@ -57,7 +56,9 @@ impl Explore {
             Action::EditorRedo if editor.buffer.redo() => self.check_draft(cx),
             Action::EditorError => {
                 let later = editor.errors.iter().find(|error| error.line > editor.buffer.cursor.line);
-                later.or(editor.errors.first()).inspect(|error| editor.buffer.move_to(TextPosition { line: error.line, column: 0 }));
+                later
+                    .or(editor.errors.first())
+                    .inspect(|error| editor.buffer.move_to(TextPosition { line: error.line, column: 0 }));
             }
             Action::EditorDiscard if editor.is_changed() => {
                 let menu = Menu::new("Discard").choice('k', "Keep editing", |_| {});
@@ -80,7 +81,7 @@ impl Explore {
                 memchr::memchr_iter(b'\n', &text[..error.span.range().start.min(text.len())]).count()
             };
             let placed = |error: &Diagnostic| DraftError { line: line(error), message: error.message.clone() };
-let errors = sheet.errors.iter().take(MOST_ERRORS).map(placed).collect();
+            let errors = sheet.errors.iter().take(MOST_ERRORS).map(placed).collect();
             Ok((draw(&sheet), sheet, errors))
         };
         cx.spawn_for(DRAFT, "", read, |this: &mut Self, cx, (drawing, sheet, errors)| {

@@ -1,18 +1,15 @@
 //! The editor in the IR pane.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crossterm::event::{KeyCode};
+use crossterm::event::KeyCode;
 use ratatui::layout::{Position, Rect};
 
 use crate::syntax::{Document, Global};
 use crate::tui::input::{Action, Input};
 use crate::tui::look::{Canvas, Rich, Role, row};
 use crate::tui::widgets::{Cursor, REACH, TextBuffer, TextPosition};
-use crate::workspace::{Draft};
-
-
-
+use crate::workspace::Draft;
 
 /// A function's text while it is being typed in.
 pub struct Editor {
@@ -24,15 +21,17 @@ pub struct Editor {
     document: Document,
     global: Global,
     /// Those of the last draft that was checked.
-pub errors: Vec<DraftError>,
+    pub errors: Vec<DraftError>,
     scroll: Cursor,
     left: usize,
     text_area: Rect,
 }
 
 pub struct DraftError {
-/// From 0.
-pub line: usize, pub message: String }
+    /// From 0.
+    pub line: usize,
+    pub message: String,
+}
 
 impl Editor {
     pub fn open(document: &Document, global: Global, offset: u32) -> Result<Self, &'static str> {
@@ -47,7 +46,7 @@ impl Editor {
         let mut buffer = TextBuffer::new(original.clone());
         let before = &text[..text.floor_char_boundary(offset.saturating_sub(span.start) as usize)];
         let column = before.chars().rev().take_while(|&it| it != '\n').count();
-buffer.move_to(TextPosition { line: before.matches('\n').count(), column });
+        buffer.move_to(TextPosition { line: before.matches('\n').count(), column });
         let (errors, scroll, left, text_area) = Default::default();
         Ok(Self { buffer, original, newline, document: document.clone(), global, errors, scroll, left, text_area })
     }
@@ -77,7 +76,8 @@ buffer.move_to(TextPosition { line: before.matches('\n').count(), column });
     pub fn input(&mut self, input: Input) -> bool {
         let TextPosition { line, column } = self.buffer.cursor;
         let page = usize::from(self.text_area.height);
-        let mut move_to = |line, column| { self.buffer.move_to(TextPosition { line, column });
+        let mut move_to = |line, column| {
+            self.buffer.move_to(TextPosition { line, column });
             false
         };
         match input {
@@ -121,9 +121,10 @@ buffer.move_to(TextPosition { line: before.matches('\n').count(), column });
                 canvas.line(rest, &Rich::new(Role::Error, format!("  ◂ {message}")));
                 canvas.tint(row(area, y), Role::FaultyLine);
             }
-            if let Some((from, to)) = self.buffer.selection().filter(|(from, to)| (from.line..=to.line).contains(&line)) {
+            if let Some((from, to)) = self.buffer.selection().filter(|(from, to)| (from.line..=to.line).contains(&line))
+            {
                 let start = x(self.cells(from.max(TextPosition { line, column: 0 })));
-let end = x(self.cells(to.min(TextPosition { line, column: usize::MAX })));
+                let end = x(self.cells(to.min(TextPosition { line, column: usize::MAX })));
                 canvas.tint(Rect { x: start, width: end.saturating_sub(start), ..row(area, y) }, Role::Selection);
             }
         }

@@ -1,15 +1,13 @@
 //! Showing only a part of a large function: one case of a switch, or the blocks around one.
 
-use std::collections::{BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::graph::{neighbourhood};
-use crate::ir::{Block};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::workspace::{KeptBlocks};
 use super::state::{Explore, Focus, FocusKind};
-
-
+use crate::graph::neighbourhood;
+use crate::ir::Block;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::workspace::KeptBlocks;
 
 impl Explore {
     pub(super) fn focus(&self) -> Option<&Focus> {
@@ -63,7 +61,13 @@ impl Explore {
     fn focus_around(&mut self, cx: &mut Context, block: Block) {
         let Some(sheet) = self.sheet.clone() else { return };
         let Some(cfg) = &sheet.cfg else { return };
-        self.focus_on(cx, format!("around {}", sheet.listing.label(block)), neighbourhood(cfg, block), block, FocusKind::Neighbourhood);
+        self.focus_on(
+            cx,
+            format!("around {}", sheet.listing.label(block)),
+            neighbourhood(cfg, block),
+            block,
+            FocusKind::Neighbourhood,
+        );
     }
 
     /// Moves in the graph, and says whether the action is a move. The boxes around a case are passed over.

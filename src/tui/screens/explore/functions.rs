@@ -1,19 +1,16 @@
 //! Going to a function by its name.
 
-use rustc_hash::{FxHashMap};
+use rustc_hash::FxHashMap;
 
-use crate::syntax::{abbreviate};
-use crate::tui::context::{Context, on};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Item, Picker};
-use crate::workspace::{FunctionSummary};
 use super::state::{Explore, Pane};
-
-
+use crate::syntax::abbreviate;
+use crate::tui::context::{Context, on};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::{Item, Picker};
+use crate::workspace::FunctionSummary;
 
 /// How many cells a name has in the list to pick from.
 const WIDEST_LISTED: usize = 72;
-
 
 impl Explore {
     /// Opens the function with this symbol or demangled name.

@@ -1,32 +1,45 @@
 //! How the graph is drawn: its view, its boxes and its folds.
 
-use crate::analysis::{Dominators, Loops};
-use crate::graph::{Drawing, Frequency, Options, View, self};
-use crate::tui::context::{Context};
-use crate::tui::derived::{ByAddress};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Menu};
-use crate::tui::tools::{Export};
-use crate::workspace::{KeptBlocks, Sheet};
-use super::candidates::{plan_of};
+use super::candidates::plan_of;
 use super::state::{Explore, Notes, Pane};
-
-
+use crate::analysis::{Dominators, Loops};
+use crate::graph::{self, Drawing, Frequency, Options, View};
+use crate::tui::context::Context;
+use crate::tui::derived::ByAddress;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Menu;
+use crate::tui::tools::Export;
+use crate::workspace::{KeptBlocks, Sheet};
 
 pub const DRAWING: Lane = Lane::new("drawing");
 
 /// What the pane's title calls a view, unless it is the usual one.
 pub fn view_name(view: View) -> &'static str {
-    match view { View::Flow => "", View::Listing => "listing", View::Dominators => "dominators", View::Loops => "loops" }
+    match view {
+        View::Flow => "",
+        View::Listing => "listing",
+        View::Dominators => "dominators",
+        View::Loops => "loops",
+    }
 }
 
 pub fn pick_view(cx: &mut Context) {
-    let show = |view: View| move |cx: &mut Context| {
+    let show = |view: View| {
+        move |cx: &mut Context| {
             cx.viewing.graph_view = view;
-            cx.send(|explore: &mut Explore, cx| { explore.graph.overview = false; explore.redraw(cx); });
+            cx.send(|explore: &mut Explore, cx| {
+                explore.graph.overview = false;
+                explore.redraw(cx);
+            });
+        }
     };
     let overview = |cx: &mut Context| cx.send(|explore: &mut Explore, _| explore.switch_overview());
-    let menu = Menu::new("View").choice('c', "Control flow", show(View::Flow)).choice('l', "Listing, with arrows in the gutter", show(View::Listing)).choice('d', "Dominator tree", show(View::Dominators)).choice('n', "Loop nest", show(View::Loops)).choice('o', "Overview", overview);
+    let menu = Menu::new("View")
+        .choice('c', "Control flow", show(View::Flow))
+        .choice('l', "Listing, with arrows in the gutter", show(View::Listing))
+        .choice('d', "Dominator tree", show(View::Dominators))
+        .choice('n', "Loop nest", show(View::Loops))
+        .choice('o', "Overview", overview);
     cx.open(menu);
 }
 
@@ -45,9 +58,11 @@ impl Explore {
         let Some(sheet) = &self.sheet else { return Vec::new() };
         let Some(function) = sheet.function.clone() else { return Vec::new() };
         let (document, options) = (sheet.document.clone(), self.options_with_folds(cx, &sheet.symbol)(sheet));
-let dot = { let (document, function, options) = (document.clone(), function.clone(), options.clone());
-move |_: &_| Ok(graph::dot(&document, &function, &options).into()) };
-let draw = move |_: &_| {
+        let dot = {
+            let (document, function, options) = (document.clone(), function.clone(), options.clone());
+            move |_: &_| Ok(graph::dot(&document, &function, &options).into())
+        };
+        let draw = move |_: &_| {
             let mut text = Vec::new();
             Drawing::new(&document, &function, &options).write(&mut text)?;
             Ok(text)

@@ -1,24 +1,20 @@
 //! What the Explore screen makes of each action and of the mouse.
 
-use ratatui::layout::{Rect};
+use ratatui::layout::Rect;
 
+use super::functions::pick_function;
+use super::graph::{pick_view, switch_frequencies};
+use super::places::{ask_place, go_to_place};
+use super::problems::list_problems;
+use super::state::{Explore, Pane, Sharing};
 use crate::tui::context::{Context, ScreenId};
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::subject::{Subject};
-use crate::tui::tools::{Export};
-use crate::wording::{counted};
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::subject::Subject;
+use crate::tui::tools::Export;
+use crate::wording::counted;
 use crate::workspace::{Marks, SavedScreen, SavedSession};
-use super::graph::{pick_view, switch_frequencies};
-use super::opening::{pick_function};
-use super::places::{ask_place, go_to_place};
-use super::problems::{list_problems};
-use super::state::{Explore, Pane, Sharing};
-
-
-
-
 
 /// In a graph with more columns, the hints start with the ways to see less of it.
 const WIDE_GRAPH: i32 = 400;

@@ -1,23 +1,19 @@
 //! Jumping to a place in the module, and back.
 
-use std::path::{PathBuf};
+use std::path::PathBuf;
 
+use super::source_pane::WantedFrame;
+use super::state::{Explore, Jump, Jumps, Pane};
 use crate::ir::{Inst, Span, printable};
 use crate::syntax::{Global, GlobalKind};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::input::{Action};
-use crate::tui::layers::{Report};
+use crate::tui::input::Action;
+use crate::tui::layers::Report;
 use crate::tui::look::{Rich, Role};
 use crate::workspace::{Bookmark, Marks};
-use super::source_pane::{WantedFrame};
-use super::state::{Explore, Jump, Jumps, Pane};
-
-
-
 
 /// How many bytes of an item's text are shown.
 const LONGEST_ITEM: usize = 20_000;
-
 
 impl Explore {
     fn here(&self) -> Option<Jump> {

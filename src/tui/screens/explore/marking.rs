@@ -1,29 +1,24 @@
 //! The keys that mark blocks and ranges.
 
-use std::iter::{successors};
+use std::iter::successors;
 
-use anyhow::{Context as _};
+use anyhow::Context as _;
 
-use crate::{extract};
+use super::state::{Explore, Pane};
 use crate::analysis::{Cfg, Dominators, Loops};
+use crate::extract;
 use crate::ir::{Block, Function};
 use crate::split::suggest::{Suggestion, suggestions};
 use crate::tui::context::{Context, on};
-use crate::tui::jobs::{Lane};
+use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
-use crate::tui::look::{Rich};
-use crate::wording::{counted};
+use crate::tui::look::Rich;
+use crate::wording::counted;
 use crate::workspace::{MarkedRegion, Marks};
-use super::state::{Explore, Pane};
-
-
-
 
 const MARKS: Lane = Lane::new("marks").holding_input().stoppable();
 
 impl Explore {
-
-
     pub(super) fn toggle_mark(&mut self, cx: &mut Context) {
         let (mut marks, Some(block)) = (self.marks.clone(), self.block()) else {
             return cx.say("The cursor is in no block");
@@ -148,4 +143,3 @@ impl Explore {
         });
     }
 }
-

@@ -1,10 +1,8 @@
 //! The marks of the function in view, which are kept in the history.
 
-use crate::tui::context::{Context};
+use super::state::Explore;
+use crate::tui::context::Context;
 use crate::workspace::{KeptMarks, Marks, Sheet};
-use super::state::{Explore};
-
-
 
 impl Explore {
     /// Replaces the marks of the function in view.

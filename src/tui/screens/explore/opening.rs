@@ -1,25 +1,19 @@
 //! Bringing a function into view, as the user left it.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::graph::{Drawing};
-use crate::syntax::{Global};
-use crate::tui::context::{Context};
-use crate::tui::jobs::{Lane};
+use super::editing::DRAFT;
+use super::graph::DRAWING;
+use super::state::Explore;
+use crate::graph::Drawing;
+use crate::syntax::Global;
+use crate::tui::context::Context;
+use crate::tui::jobs::Lane;
 use crate::workspace::{Bookmark, RowKind, Sheet};
-use super::editing::{DRAFT};
-use super::graph::{DRAWING};
-use super::state::{Explore};
-
-
-
 
 const SHEET: Lane = Lane::new("sheet").holding_input();
 
 impl Explore {
-
-
-
     /// Brings a function into view, and then does `arrive`.
     pub(super) fn open_function(
         &mut self,
@@ -35,7 +29,12 @@ impl Explore {
         self.read(cx, global, arrive);
     }
 
-    pub(super) fn read(&mut self, cx: &mut Context, global: Global, arrive: impl FnOnce(&mut Self, &mut Context) + 'static) {
+    pub(super) fn read(
+        &mut self,
+        cx: &mut Context,
+        global: Global,
+        arrive: impl FnOnce(&mut Self, &mut Context) + 'static,
+    ) {
         let Some(module) = &cx.module else { return };
         let (document, detail) = (module.document().clone(), cx.viewing.detail);
         self.functions.at = module.current.catalog.position(global).unwrap_or(0);
@@ -91,6 +90,4 @@ impl Explore {
             self.open_function(cx, global, |_, _| {});
         }
     }
-
 }
-

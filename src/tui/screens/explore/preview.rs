@@ -1,15 +1,14 @@
 //! What extracting the marks would come to.
 
-use crate::analysis::{Site};
+use crate::analysis::Site;
 use crate::extract::{Interface, Plan, Refusal};
 use crate::ir::{Block, Inst};
-use crate::syntax::{Diagnostic};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
+use crate::syntax::Diagnostic;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
 use crate::tui::look::{Paragraph, Rich, Role, llvm_error};
-use crate::wording::{counted};
+use crate::wording::counted;
 use crate::workspace::{MarkedRegion, Sheet};
-
 
 /// How many inputs, outputs, exits or errors are listed.
 const MOST_LISTED: usize = 100;
@@ -85,17 +84,22 @@ pub fn describe_marks(cx: &Context, sheet: &Sheet, preview: Option<&Preview>) ->
             .then(key(Action::Regions))
             .dim(" offers regions. Then ");
         let advice = advice.then(key(Action::NextPhase)).dim(" steps through their extraction.");
-return PaneText { title: "Region".into(), paragraphs: vec![Paragraph::new(advice)] };
+        return PaneText { title: "Region".into(), paragraphs: vec![Paragraph::new(advice)] };
     };
     let title = Rich::from("Region").dim(" · ").text(extent).dim(" · ");
     match outcome {
-        Ok((interface, plan)) => PaneText { title: title.with(Role::Good, "eligible"), paragraphs: describe(sheet, plan, interface) },
+        Ok((interface, plan)) => {
+            PaneText { title: title.with(Role::Good, "eligible"), paragraphs: describe(sheet, plan, interface) }
+        }
         Err(refusal) => {
             let why = Rich::from(format!("{refusal}. "))
                 .then(key(Action::Mend))
                 .dim(" looks for the nearest eligible region.");
             let paragraphs = std::iter::once(why).chain(refusal.reason.llvm_errs().map(warning));
-            PaneText { title: title.with(Role::Error, "not eligible"), paragraphs: paragraphs.map(Paragraph::new).collect() }
+            PaneText {
+                title: title.with(Role::Error, "not eligible"),
+                paragraphs: paragraphs.map(Paragraph::new).collect(),
+            }
         }
     }
 }
@@ -119,8 +123,10 @@ fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<Paragraph>
     }
     signature.truncate(signature.floor_char_boundary(2_000));
     let gap = || Rich::from("     ");
-    let mut paragraphs =
-        vec![Rich::default().code(signature).hanging(4), inputs.then(gap()).then(outputs).then(gap()).then(exits).hanging(4)];
+    let mut paragraphs = vec![
+        Rich::default().code(signature).hanging(4),
+        inputs.then(gap()).then(outputs).then(gap()).then(exits).hanging(4),
+    ];
     if !plan.implied().is_empty() {
         let pads = list("with", plan.implied(), |&pad| sheet.listing.label(pad).into());
         paragraphs.push(pads.dim(" (a landing pad goes with its invoke)").hanging(LABEL));

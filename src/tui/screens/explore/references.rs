@@ -1,20 +1,17 @@
 //! Definitions, uses, callers and callees.
 
-use rustc_hash::{FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::jumps::show_item;
+use super::state::Explore;
 use crate::graph::{Charset, shorten};
 use crate::syntax::{Document, Global, GlobalKind};
 use crate::tui::context::{Context, on};
-use crate::tui::jobs::{Lane};
+use crate::tui::jobs::Lane;
 use crate::tui::layers::{Item, Picker};
 use crate::tui::look::{Rich, Role};
+use crate::workspace::references::{self, Mention};
 use crate::workspace::{RowKind, names, title};
-use crate::workspace::references::{Mention, self};
-use super::jumps::{show_item};
-use super::state::{Explore};
-
-
-
 
 /// A line of the module as a choice, which leads to its place.
 pub fn mention_item(document: &Document, mention: Mention) -> Item<u32> {
@@ -23,15 +20,6 @@ pub fn mention_item(document: &Document, mention: Mention) -> Item<u32> {
 }
 
 impl Explore {
-
-
-
-
-
-
-
-
-
     /// Follows the chosen name, or else the row's likeliest: a global, a branch target, or the first operand.
     pub(super) fn go_to_definition(&mut self, cx: &mut Context) {
         let Some(sheet) = self.sheet.clone() else { return };
@@ -96,9 +84,7 @@ impl Explore {
         let items = callees.filter(|&global| seen.insert(global)).map(item).collect();
         offer(cx, format!("Callees of {}", sheet.title), items);
     }
-
 }
-
 
 fn list_mentions(cx: &mut Context, global: Global, heading: String, wanted: fn(&Mention) -> bool) {
     let Some(document) = cx.document().cloned() else { return };

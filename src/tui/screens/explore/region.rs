@@ -1,15 +1,14 @@
 //! The marks as a region: keeping its preview up to date, and stepping through its extraction.
 
-use crate::extract::{Passing};
-use crate::tui::context::{Context, ScreenId};
-use crate::tui::input::{Action};
-use crate::tui::jobs::{Lane};
-use crate::tui::screens::steps::{Arrival, Steps};
-use crate::tui::subject::{Subject};
-use crate::workspace::{MarkedRegion};
 use super::preview::{PaneText, Preview, describe_errors, describe_marks, warning};
 use super::state::{Explore, Pane};
-
+use crate::extract::Passing;
+use crate::tui::context::{Context, ScreenId};
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::screens::steps::{Arrival, Steps};
+use crate::tui::subject::Subject;
+use crate::workspace::MarkedRegion;
 
 const PREVIEW: Lane = Lane::new("preview");
 
@@ -96,6 +95,6 @@ impl Explore {
         let remarks = self.describe_remarks(cx).filter(|_| self.preview.is_none());
         let mut text = remarks.unwrap_or_else(|| describe_marks(cx, sheet, self.preview.as_ref()));
         text.paragraphs.splice(..0, self.lost_marks.iter().map(|loss| warning(loss).hanging(2)));
-text
+        text
     }
 }

@@ -1,11 +1,10 @@
 //! Keeping the function in view up with the revision in use.
 
-use crate::tui::context::{Context};
-use crate::tui::module::{Trigger};
-use super::editing::{discard};
-use super::state::{Explore};
-
-
+use super::editing::discard;
+use super::places::go_to_place;
+use super::state::Explore;
+use crate::tui::context::Context;
+use crate::tui::module::Trigger;
 
 impl Explore {
     /// Has the function read again if the revision or the detail is another, or if the editor has just closed.
@@ -16,7 +15,9 @@ impl Explore {
         // The editor's text is ahead of any sheet, and may not even be one function.
         let is_ahead = self.editor.is_some() && module.current.trigger == Trigger::Edit;
         let is_outdated = self.read_from.rekey((cx.revision(), cx.viewing.detail));
-        if is_first && let Some(place) = cx.options.at.take() { go_to_place(cx, place); } else if is_first {
+        if is_first && let Some(place) = cx.options.at.take() {
+            go_to_place(cx, place);
+        } else if is_first {
             self.open_first(cx);
         } else if has_closed || is_outdated && !is_ahead {
             self.reopen(cx);

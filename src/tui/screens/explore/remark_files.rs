@@ -1,25 +1,23 @@
 //! Reading the files of remarks, and placing their remarks in each revision of the module.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc};
-use std::time::{Duration};
+use std::sync::Arc;
+use std::time::Duration;
 
-use crate::remarks::{RemarkFile};
+use super::remark_state::Remarks;
+use super::state::Explore;
+use crate::remarks::RemarkFile;
 use crate::toolchain::{RemarkFiles, RemarksError, display_name};
-use crate::tui::{files};
 use crate::tui::context::{Context, on};
-use crate::tui::derived::{ByAddress};
-use crate::tui::event::{Effect};
-use crate::tui::input::{Action};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Prompt};
+use crate::tui::derived::ByAddress;
+use crate::tui::event::Effect;
+use crate::tui::files;
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Prompt;
 use crate::tui::look::{Rich, Role};
-use crate::wording::{counted};
+use crate::wording::counted;
 use crate::workspace::remarks::{RemarkList, Selection};
-use super::remark_state::{Remarks};
-use super::state::{Explore};
-
-
 
 const READING: Lane = Lane::new("reading remarks").outlasting_revision();
 const PLACING: Lane = Lane::new("placing remarks");

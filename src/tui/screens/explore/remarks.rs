@@ -1,21 +1,19 @@
 //! The remarks in the gutters and at the cursor, and the ways to get to one.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::remarks::{Remark};
-use crate::tui::context::{Context, on};
-use crate::tui::input::{Action};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{PickedRemark, RemarkPicker};
-use crate::tui::look::{Paragraph, Rich, Role, remark_sign, remark_text};
-use crate::wording::{counted};
-use crate::workspace::{RowKind, Sheet};
-use crate::workspace::remarks::{RemarkId, RemarkList, RemarkSite, Selection};
-use super::preview::{PaneText};
+use super::preview::PaneText;
 use super::remark_files::{ask_for_remarks, is_reading_remarks, remark_files_name};
 use super::state::{Explore, Pane};
-
-
+use crate::remarks::Remark;
+use crate::tui::context::{Context, on};
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::{PickedRemark, RemarkPicker};
+use crate::tui::look::{Paragraph, Rich, Role, remark_sign, remark_text};
+use crate::wording::counted;
+use crate::workspace::remarks::{RemarkId, RemarkList, RemarkSite, Selection};
+use crate::workspace::{RowKind, Sheet};
 
 const OPT_REMARKS: Lane = Lane::new("placing opt's remarks").holding_input();
 

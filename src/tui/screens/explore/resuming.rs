@@ -1,11 +1,10 @@
 //! Returning to the function, the cursor and the marks that a module was left with.
 
-use crate::syntax::{Detail};
+use super::marks::keep_marks;
+use super::state::Explore;
+use crate::syntax::Detail;
 use crate::tui::context::{Context, Request};
 use crate::workspace::{KeptMarks, SavedMarks, SavedPlace, SavedSession, Sheet};
-use super::marks::{keep_marks};
-use super::state::{Explore};
-
 
 impl Explore {
     pub(super) fn remember_places(&self, cx: &Context, saved: &mut SavedSession) {

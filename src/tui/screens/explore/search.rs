@@ -1,14 +1,13 @@
 //! Searching the function's text, and the module's for what the function lacks.
 
-use crate::tui::context::{Context, on};
-use crate::tui::input::{Action};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Picker, Prompt};
-use crate::workspace::{references};
-use super::functions::{pick_function};
-use super::references::{mention_item};
+use super::functions::pick_function;
+use super::references::mention_item;
 use super::state::{Explore, Pane};
-
+use crate::tui::context::{Context, on};
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::layers::{Picker, Prompt};
+use crate::workspace::references;
 
 /// How many matches in the module are listed.
 const MOST_LISTED: usize = 10_000;

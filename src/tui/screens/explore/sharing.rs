@@ -1,26 +1,22 @@
 //! Stepping through the ways to share the code of the function in view that need no marks: merging, and rolling.
 
-use anyhow::{Result};
+use anyhow::Result;
 
-use crate::merging::{Merging};
+use super::state::{Explore, Sharing};
+use crate::merging::Merging;
 use crate::outline::{Explained, Options, Progress};
-use crate::rolling::{Rolling};
-use crate::syntax::{abbreviate};
+use crate::rolling::Rolling;
+use crate::syntax::abbreviate;
 use crate::transform::{Merge, Roll, Transform};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::{ByAddress};
+use crate::tui::derived::ByAddress;
 use crate::tui::jobs::{Control, Lane};
-use crate::tui::screen::{Screen};
+use crate::tui::screen::Screen;
 use crate::tui::screens::steps::{Arrival, Steps};
-use crate::tui::subject::{Subject};
-use crate::wording::{listed};
+use crate::tui::subject::Subject;
+use crate::wording::listed;
+use crate::workspace::names::readable;
 use crate::workspace::{Sheet, title};
-use crate::workspace::names::{readable};
-use super::state::{Explore, Sharing};
-
-
-
-
 
 const SHARING: Lane = Lane::new("sharing").holding_input().stoppable();
 
@@ -30,7 +26,7 @@ impl Explore {
     pub(super) fn step_through_sharing(&mut self, cx: &mut Context, sharing: Sharing) {
         let (Some(sheet), file) = (self.sheet.clone(), cx.options.choices_file()) else { return };
         let key = ByAddress(sheet.clone());
-let plan = move |control: &Control| {
+        let plan = move |control: &Control| {
             let choices = file.map(|file| file.read()).transpose()?.unwrap_or_default();
             let options = Options { choices, explained: Explained::All, ..Options::default() };
             subject(sharing, &sheet, &options, &control.progress())

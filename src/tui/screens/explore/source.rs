@@ -1,26 +1,23 @@
 //! The source pane, whose cursor and the IR's follow each other.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
 use ratatui::layout::{Position, Rect};
 
-use crate::analysis::{SourcePlace};
-use crate::ir::{Inst};
-use crate::syntax::{abbreviate};
-use crate::tui::context::{Context};
-use crate::tui::derived::{ByAddress};
-use crate::tui::input::{Action};
-use crate::tui::jobs::{Lane};
-use crate::tui::look::{Canvas, Paragraph, Rich, Role};
-use crate::tui::widgets::{TextPane};
-use crate::workspace::{SourceMap};
-use super::places::{go_to_place};
-use super::remarks::{first_sign};
-use super::source_pane::{WantedFrame};
+use super::places::go_to_place;
+use super::remarks::first_sign;
+use super::source_pane::WantedFrame;
 use super::state::{Explore, Pane};
-
-
-
+use crate::analysis::SourcePlace;
+use crate::ir::Inst;
+use crate::syntax::abbreviate;
+use crate::tui::context::Context;
+use crate::tui::derived::ByAddress;
+use crate::tui::input::Action;
+use crate::tui::jobs::Lane;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::widgets::TextPane;
+use crate::workspace::SourceMap;
 
 const SOURCE: Lane = Lane::new("source");
 const WIDEST_FUNCTION: usize = 32;
@@ -54,7 +51,6 @@ impl Explore {
         self.keep_frame();
         self.source.shows = true;
     }
-
 
     /// Moves the source's cursor after the IR's. Unless the user wants another frame, that is the innermost one in the
     /// file of the function itself, since a library's header says little.

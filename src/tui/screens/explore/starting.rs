@@ -1,18 +1,13 @@
 //! Opening the first function: the one that the command line names, or else the one that was last left.
 
-use crate::tui::context::{Context};
-use crate::tui::event::{Effect};
-use crate::workspace::{KeptMarks};
-use super::marking::{keep_marks};
-use super::marks::{keep_marks};
-use super::state::{Explore};
-
-
+use super::marks::keep_marks;
+use super::state::Explore;
+use crate::tui::context::Context;
+use crate::tui::event::Effect;
+use crate::workspace::KeptMarks;
 
 impl Explore {
-    
     pub(super) fn open_first(&mut self, cx: &mut Context) {
-        
         let Some(document) = cx.document().cloned() else { return };
         if self.resume_function(cx) {
             return;

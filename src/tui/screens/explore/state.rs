@@ -1,25 +1,22 @@
 //! The state of the Explore screen.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap};
+use rustc_hash::FxHashMap;
 
-use crate::extract::{Passing};
-use crate::graph::{Frequency};
+use super::editor::Editor;
+use super::preview::{Faults, Preview};
+use super::remark_state::Remarks;
+use super::source_pane::SourcePane;
+use crate::extract::Passing;
+use crate::graph::Frequency;
 use crate::ir::{Block, Inst};
-use crate::split::{Splitting};
-use crate::syntax::{Detail};
-use crate::tui::context::{RevisionId};
+use crate::split::Splitting;
+use crate::syntax::Detail;
+use crate::tui::context::RevisionId;
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
 use crate::workspace::{Bookmark, Coverage, KeptBlocks, KeptMarks, MarkedRegion, Marks, Sheet};
-use super::editor::{Editor};
-use super::preview::{Faults, Preview};
-use super::remark_state::{Remarks};
-use super::source_pane::{SourcePane};
-
-
-
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Pane {
@@ -109,9 +106,9 @@ pub struct Focus {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FocusKind {
-Case,
-/// It moves along when the cursor leaves it in the graph.
-Neighbourhood,
+    Case,
+    /// It moves along when the cursor leaves it in the graph.
+    Neighbourhood,
 }
 
 /// The jumps that can be retraced.

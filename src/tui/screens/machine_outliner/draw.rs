@@ -1,23 +1,21 @@
 //! Drawing the machine outliner's screen.
 
-use ratatui::layout::{Layout, Rect};
 use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 
-use crate::graph::{Charset, shorten};
-use crate::machine::{Decision, MachineGroup};
-use crate::syntax::{demangle};
-use crate::toolchain::{OutlinerMode};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::tui::look::{Canvas, Paragraph, Rich, Role};
-use crate::tui::screens::assembly::{styled};
-use crate::tui::widgets::{ListRow, matches};
-use crate::wording::{Tense, counted, effect};
-use super::running::{RUNNING};
+use super::running::RUNNING;
 use super::state::{Fate, MachineOutliner, Pane};
 use super::wording::{badge, hosts, mode, nominal_costs, reason, whereabouts, why_no_instructions};
-
-
+use crate::graph::{Charset, shorten};
+use crate::machine::{Decision, MachineGroup};
+use crate::syntax::demangle;
+use crate::toolchain::OutlinerMode;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Paragraph, Rich, Role};
+use crate::tui::screens::assembly::styled;
+use crate::tui::widgets::{ListRow, matches};
+use crate::wording::{Tense, counted, effect};
 
 impl MachineOutliner {
     pub(super) fn draw_panes(&mut self, cx: &Context, canvas: &mut Canvas, whole: Rect) {
@@ -56,7 +54,7 @@ impl MachineOutliner {
 
     fn title(&self) -> Rich {
         let function = self.function.as_ref().map(|it| format!("in {}", demangle(it)));
-Rich::from("Machine outliner").with_notes([self.fate.map(|it| it.to_string()), function])
+        Rich::from("Machine outliner").with_notes([self.fate.map(|it| it.to_string()), function])
     }
 
     fn why_empty(&self, cx: &Context) -> Vec<Paragraph> {
@@ -89,7 +87,9 @@ Rich::from("Machine outliner").with_notes([self.fate.map(|it| it.to_string()), f
             // Demangling is slow, so it stops where the row is full.
             for name in hosts(group) {
                 names += &format!("{}{name}", if names.is_empty() { "" } else { ", " });
-                if names.len() > inside.width.into() { break; }
+                if names.len() > inside.width.into() {
+                    break;
+                }
             }
             badge(Fate::of(group)).text(size).dim(names).into()
         });

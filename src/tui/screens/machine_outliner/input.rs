@@ -1,21 +1,19 @@
 //! The keys and the mouse on the machine outliner's screen.
 
-use ratatui::layout::{Rect};
+use ratatui::layout::Rect;
 
-use crate::machine::{symbol_name};
+use super::running::RUNNING;
+use super::state::{Fate, MachineOutliner, Pane};
+use super::wording::instructions;
+use crate::machine::symbol_name;
 use crate::toolchain::{Enable, OutlinerMode, WhyEnabled};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::{Derived};
+use crate::tui::derived::Derived;
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::subject::{Subject};
-use crate::tui::widgets::{matches};
-use super::running::{RUNNING};
-use super::state::{Fate, MachineOutliner, Pane};
-use super::wording::{instructions};
-
-
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::subject::Subject;
+use crate::tui::widgets::matches;
 
 impl Screen for MachineOutliner {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {

@@ -1,12 +1,11 @@
 //! How the screen puts a run, a group and a place.
 
+use super::state::Fate;
 use crate::machine::{Decision, MachineGroup, Occurrence, Origin, Untold};
 use crate::syntax::{Detail, demangle};
 use crate::toolchain::{ENABLE_OUTLINER, OutlinerMode, OutlinerRun, WhyEnabled};
 use crate::tui::look::{Rich, Role};
 use crate::wording::{Tense, counted, effect};
-use super::state::{Fate};
-
 
 /// Whether the run is what a build does.
 pub fn mode(run: &OutlinerRun) -> Rich {

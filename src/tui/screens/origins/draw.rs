@@ -2,19 +2,17 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
+use super::state::{Origins, Results, Rows};
+use super::totalling::TOTALS;
 use crate::graph::{Charset, shorten};
 use crate::origins::{OriginTotal, Totals};
-use crate::remarks::{short_name};
-use crate::toolchain::{display_name};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
+use crate::remarks::short_name;
+use crate::toolchain::display_name;
+use crate::tui::context::Context;
+use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Paragraph, Rich, Role};
-use crate::tui::widgets::{TextPane};
+use crate::tui::widgets::TextPane;
 use crate::wording::{counted, listed, rough_size, sentence};
-use super::state::{Origins, Results, Rows};
-use super::totalling::{TOTALS};
-
-
 
 /// The narrowest screen that has the source beside the advice, and not below it.
 const WIDE: u16 = 110;
@@ -38,8 +36,8 @@ impl Origins {
         self.draw_list(cx, canvas, list, &results);
         let Some(total) = self.chosen(&results.totals) else { return };
         let advice = describe(&results.totals, total);
-let advice_height = TextPane::wrap(&advice, below.width).len() as u16 + 2;
-let [about, source] = match (area.width >= WIDE, &total.origin.place) {
+        let advice_height = TextPane::wrap(&advice, below.width).len() as u16 + 2;
+        let [about, source] = match (area.width >= WIDE, &total.origin.place) {
             (_, None) => [below, Rect::ZERO],
             (true, _) => below.layout(&Layout::horizontal([Constraint::Fill(2), Constraint::Fill(3)])),
             (false, _) => below.layout(&Layout::vertical([Constraint::Length(advice_height), Constraint::Fill(1)])),

@@ -1,24 +1,22 @@
 //! What the Origins screen makes of each action and of the mouse.
 
-use ratatui::layout::{Rect};
+use ratatui::layout::Rect;
 
-use crate::analysis::{Sources};
-use crate::ir::{Inst};
+use super::state::{Grouping, Origins, Rows};
+use super::totalling::TOTALS;
+use crate::analysis::Sources;
+use crate::ir::Inst;
 use crate::origins::{OriginTotal, Totals};
 use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::{Derived};
+use crate::tui::derived::Derived;
 use crate::tui::input::{Action, Input, Scope};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::screens::candidates::{Candidates};
-use crate::tui::screens::explore::{Explore};
-use crate::tui::subject::{Subject};
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::screens::candidates::Candidates;
+use crate::tui::screens::explore::Explore;
+use crate::tui::subject::Subject;
 use crate::tui::widgets::{Cursor, matches};
 use crate::workspace::{SavedScreen, SavedSession};
-use super::state::{Grouping, Origins, Rows};
-use super::totalling::{TOTALS};
-
-
 
 impl Screen for Origins {
     fn tab(&self, cx: &Context) -> Option<(&'static str, Action)> {
@@ -117,7 +115,9 @@ impl Origins {
             Rows::Origins(origins) => origins[index].origin.title(usize::MAX),
             Rows::Shares(shares) => shares[index].name.clone(),
         };
-        if !self.cursor.find(action, rows.count(), |at| !matches(&text(at), &cx.viewing.search).is_empty()) { cx.say_no_match(); }
+        if !self.cursor.find(action, rows.count(), |at| !matches(&text(at), &cx.viewing.search).is_empty()) {
+            cx.say_no_match();
+        }
     }
 }
 

@@ -2,20 +2,18 @@
 
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use crate::graph::{Charset, shorten};
-use crate::pair::{Side};
-use crate::passes::{Effect, Step, Verified};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
-use crate::tui::look::{Canvas, Rich, Role};
-use crate::tui::widgets::{ListRow, matches};
-use crate::tui::widgets::pair::{Fault};
-use crate::wording::{counted};
-use crate::workspace::names::{readable};
-use super::contents::{Contents};
+use super::contents::Contents;
 use super::state::{Pane, Passes, Walk};
-
-
+use crate::graph::{Charset, shorten};
+use crate::pair::Side;
+use crate::passes::{Effect, Step, Verified};
+use crate::tui::context::Context;
+use crate::tui::input::Action;
+use crate::tui::look::{Canvas, Rich, Role};
+use crate::tui::widgets::pair::Fault;
+use crate::tui::widgets::{ListRow, matches};
+use crate::wording::counted;
+use crate::workspace::names::readable;
 
 /// The narrowest screen that has the lists beside the code, and not above it.
 const LISTS_BESIDE: u16 = 110;

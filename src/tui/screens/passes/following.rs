@@ -1,25 +1,20 @@
 //! Keeping the list of functions, and the steps of the chosen one, up with a log that is being read.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::passes::{History};
-use crate::tui::{event, files};
-use crate::tui::context::{Context};
+use super::contents::Contents;
+use super::state::{Passes, Start, Walk};
+use crate::passes::History;
+use crate::tui::context::Context;
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::jobs::{Control, Lane};
-use super::contents::{Contents};
-use super::state::{Passes, Start, Walk};
-
-
-
-
+use crate::tui::{event, files};
 
 const FOLLOWING: Lane = Lane::new("following the log");
 
 const HISTORY: Lane = Lane::new("history");
 
 const VERIFYING: Lane = Lane::new("verifying the steps");
-
 
 impl Passes {
     /// Follows a log that is new, and makes the history of a function that is new or has grown.

@@ -1,19 +1,17 @@
 //! What the router sees of the Passes screen: its keys and the mouse.
 
-use ratatui::layout::{Rect};
+use ratatui::layout::Rect;
 
-use crate::pair::{Side};
+use super::state::{Pane, Passes};
+use crate::pair::Side;
 use crate::tui::context::{Context, on};
 use crate::tui::input::{Action, Input, Scope};
 use crate::tui::layers::{Item, Picker};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::subject::{Subject};
-use crate::tui::widgets::{matches};
-use crate::wording::{counted};
-use super::state::{Pane, Passes};
-
-
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::subject::Subject;
+use crate::tui::widgets::matches;
+use crate::wording::counted;
 
 impl Screen for Passes {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {
@@ -163,10 +161,12 @@ impl Passes {
     fn next_match(&mut self, cx: &mut Context, action: Action) {
         let (Some(contents), Some(walk), search) = (&self.contents, &self.walk, &cx.viewing.search) else { return };
         let (count, has_match) = (self.count(self.panes.focus), |text: &str| !matches(text, search).is_empty());
-        
+
         let is_found = match self.panes.focus {
             Pane::Functions => self.functions.find(action, count, |index| has_match(&contents.title(index))),
-            Pane::Passes => self.steps.find(action, count, |index| has_match(&walk.history.steps[walk.listed[index]].full_title())),
+            Pane::Passes => {
+                self.steps.find(action, count, |index| has_match(&walk.history.steps[walk.listed[index]].full_title()))
+            }
             Pane::Side(_) => self.view.next_match(search, action),
         };
         if !is_found {

@@ -4,9 +4,9 @@
 //! [`printing`] makes the [`pages`] of that step and of its neighbours. [`questions`] are those about one instruction,
 //! and about two functions.
 
-mod following;
 mod contents;
 mod draw;
+mod following;
 mod input;
 mod pages;
 mod printing;

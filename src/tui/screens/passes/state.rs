@@ -1,18 +1,15 @@
 //! The state of the Passes screen: the chosen function and step.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::pair::{Side};
+use super::contents::Contents;
+use super::pages::Pages;
+use crate::pair::Side;
 use crate::passes::{Effect, FunctionId, History, Verified};
-use crate::toolchain::{LogFile};
+use crate::toolchain::LogFile;
 use crate::tui::derived::{ByAddress, Derived};
+use crate::tui::widgets::pair::PairView;
 use crate::tui::widgets::{Cursor, Panes};
-use crate::tui::widgets::pair::{PairView};
-use super::contents::{Contents};
-use super::pages::{Pages};
-
-
-
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Pane {
@@ -89,10 +86,6 @@ impl Passes {
         }
         self.go_to_step(step);
     }
-
-
-
-
 }
 
 impl Walk {

@@ -2,19 +2,17 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use super::scene::Scene;
+use super::state::{FunctionPane, Pane, Steps};
 use crate::graph::{Charset, Highlights, shorten};
-use crate::pair::diff::{Change};
+use crate::pair::diff::Change;
 use crate::trace::{Severity, StateRow, Step, Validity};
-use crate::tui::context::{Context};
-use crate::tui::input::{Action};
+use crate::tui::context::Context;
+use crate::tui::input::Action;
 use crate::tui::look::{Canvas, Paragraph, Rich, Role, llvm_error, severity_sign};
 use crate::tui::widgets::{Gutter, Lights, ListRow, TextPane};
-use crate::workspace::{RowKind};
-use crate::workspace::names::{readable};
-use super::scene::{Scene};
-use super::state::{FunctionPane, Pane, Steps};
-
-
+use crate::workspace::RowKind;
+use crate::workspace::names::readable;
 
 /// The narrowest screen that has room for the list of phases beside both functions.
 const LIST: u16 = 110;
@@ -53,7 +51,10 @@ impl Steps {
                         };
                         let gravest = llvm_errs.first().map(|error| severity_sign(error.severity));
                         let sign = gravest.unwrap_or_else(|| Rich::default().dim(if *idle { "·" } else { "" }));
-                        ListRow { left: Rich::new(role, format!("{}{}", "  ".repeat((*depth).into()), phase.title)), right: sign }
+                        ListRow {
+                            left: Rich::new(role, format!("{}{}", "  ".repeat((*depth).into()), phase.title)),
+                            right: sign,
+                        }
                     });
                 }
                 Pane::Left | Pane::Right => {
@@ -120,7 +121,7 @@ impl Steps {
             gutter,
         );
         if let count @ 2.. = page.change_starts().count() {
-let passed = page.change_starts().take_while(|&start| start <= code.row()).count();
+            let passed = page.change_starts().take_while(|&start| start <= code.row()).count();
             let position = format!("change {} of {count} · {} next", passed.max(1), cx.key(Action::NextBlock));
             canvas.footnote(inside, Rich::default().dim(position));
         }
@@ -180,7 +181,7 @@ fn state(step: &Step, room: u16) -> Vec<Paragraph> {
         entries.extend(row.entries.len().checked_sub(MOST_ENTRIES + 1).map(|more| format!("{} more", more + 1)));
         let label = Rich::default().dim(format!("{:width$}  ", readable(&row.label)));
         let text = if entries.is_empty() { label.dim("none") } else { label.text(entries.join(", ")) };
-text.hanging(width + 2)
+        text.hanging(width + 2)
     };
     step.state.iter().map(paragraph).collect()
 }

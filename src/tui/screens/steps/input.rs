@@ -1,23 +1,21 @@
 //! The keys and the mouse on the Steps screen.
 
-use ratatui::layout::{Rect};
+use ratatui::layout::Rect;
 
-use crate::syntax::{Document};
-use crate::toolchain::{Content};
-use crate::trace::{Severity, Step, Validity};
-use crate::tui::{files};
-use crate::tui::context::{Context, ScreenId, on};
-use crate::tui::input::{Action, Input, Scope};
-use crate::tui::jobs::{Lane};
-use crate::tui::layers::{Prompt};
-use crate::tui::look::{Canvas};
-use crate::tui::screen::{Screen};
-use crate::tui::subject::{Subject};
-use crate::tui::widgets::{GraphPane};
-use crate::workspace::{RowKind, SavedSession, names, references};
 use super::state::{FunctionPane, Pane, Steps};
-
-
+use crate::syntax::Document;
+use crate::toolchain::Content;
+use crate::trace::{Severity, Step, Validity};
+use crate::tui::context::{Context, ScreenId, on};
+use crate::tui::files;
+use crate::tui::input::{Action, Input, Scope};
+use crate::tui::jobs::Lane;
+use crate::tui::layers::Prompt;
+use crate::tui::look::Canvas;
+use crate::tui::screen::Screen;
+use crate::tui::subject::Subject;
+use crate::tui::widgets::GraphPane;
+use crate::workspace::{RowKind, SavedSession, names, references};
 
 impl Screen for Steps {
     fn tab(&self, _: &Context) -> Option<(&'static str, Action)> {

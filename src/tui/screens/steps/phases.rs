@@ -1,19 +1,17 @@
 //! Recording a transformation, and bringing each of its phases into view.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::graph::{Boxes, self};
-use crate::tui::context::{Context, ScreenId};
-use crate::tui::derived::{ByAddress};
-use crate::tui::jobs::{Control, Lane};
-use crate::tui::subject::{Subject};
-use crate::tui::widgets::{GraphPane};
-use crate::workspace::{names};
 use super::scene::{Scene, SceneOptions};
 use super::state::{NamedPhase, Steps};
-use super::walk::{Walk};
-
-
+use super::walk::Walk;
+use crate::graph::{self, Boxes};
+use crate::tui::context::{Context, ScreenId};
+use crate::tui::derived::ByAddress;
+use crate::tui::jobs::{Control, Lane};
+use crate::tui::subject::Subject;
+use crate::tui::widgets::GraphPane;
+use crate::workspace::names;
 
 const RECORD: Lane = Lane::new("record").holding_input().stoppable();
 /// The text of the phase in view.
@@ -92,7 +90,8 @@ impl Steps {
             self.scenes.clear();
         }
         let name = walk.steps[at].phase.name;
-        self.phase = Some(NamedPhase { name, nth: walk.steps[..at].iter().filter(|step| step.phase.name == name).count() });
+        self.phase =
+            Some(NamedPhase { name, nth: walk.steps[..at].iter().filter(|step| step.phase.name == name).count() });
         if let Some(scene) = self.scenes.get(&at) {
             return self.enter_scene(cx, scene.clone());
         }

@@ -1,21 +1,19 @@
 //! One phase, printed: its functions, with what the phase changed in them.
 
 use std::ops::{Range, RangeInclusive};
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap};
+use rustc_hash::FxHashMap;
 
+use super::walk::Walk;
 use crate::graph::{Drawing, Options};
 use crate::ir::{Block, Function, Inst};
-use crate::pair::{Changed, Pair};
 use crate::pair::diff::{Alignment, Change, Reach};
+use crate::pair::{Changed, Pair};
 use crate::syntax::{Detail, Document, Global};
-use crate::trace::{Validity};
-use crate::tui::input::{Action};
+use crate::trace::Validity;
+use crate::tui::input::Action;
 use crate::workspace::{ComparedLine, Listing, ListingRow, LocalNames, RowKind, title};
-use super::walk::{Walk};
-
-
 
 /// What the user has chosen to see of every phase.
 #[derive(Clone, Copy, PartialEq)]
@@ -160,7 +158,9 @@ impl Page {
     }
 
     /// The first row of each run of changes.
-pub fn change_starts(&self) -> impl Iterator<Item = usize> { (0..self.changes.len()).filter(|&row| self.starts_change(row)) }
+    pub fn change_starts(&self) -> impl Iterator<Item = usize> {
+        (0..self.changes.len()).filter(|&row| self.starts_change(row))
+    }
 
     fn starts_change(&self, row: usize) -> bool {
         self.is_changed(row) && (row == 0 || !self.is_changed(row - 1))

@@ -1,15 +1,13 @@
 //! The state of the Steps screen.
 
-use std::collections::{BTreeMap};
-use std::sync::{Arc};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use super::scene::{Scene, SceneOptions};
+use super::walk::Walk;
 use crate::tui::context::{Context, RevisionId, ScreenId};
 use crate::tui::derived::{ByAddress, Derived};
 use crate::tui::widgets::{CodePane, Cursor, GraphPane, Panes, TextPane};
-use super::scene::{Scene, SceneOptions};
-use super::walk::{Walk};
-
-
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Pane {
@@ -31,9 +29,11 @@ pub struct FunctionPane {
 
 /// A phase, as it is found again in another recording.
 #[derive(Clone, Copy)]
-pub struct NamedPhase { pub name: &'static str,
-/// How many phases of that name come before it.
-pub nth: usize }
+pub struct NamedPhase {
+    pub name: &'static str,
+    /// How many phases of that name come before it.
+    pub nth: usize,
+}
 
 /// The state of the screen.
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub struct Steps {
     /// Why there is no walk.
     pub(super) obstacle: String,
     /// The phase in view.
-pub(super) phase: Option<NamedPhase>,
+    pub(super) phase: Option<NamedPhase>,
     pub(super) phases: Cursor,
     /// Which of the callers is on the left, counted round.
     pub(super) caller: usize,
