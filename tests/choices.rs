@@ -122,3 +122,28 @@ fn an_exclusion_covers_inlined_copies_and_all_instances() {
     assert_eq!(functions(&["--exclude-function", "header"]), 2);
     assert_eq!(functions(&["--exclude-function", "header", "--exclude-function", "wire::send"]), 1);
 }
+
+#[test]
+fn code_of_an_unknown_file_stays_if_any_file_is_excluded() {
+    let demo = include_str!("../examples/demo.ll");
+    let named = |name: &str| {
+        let rest = String::from_iter(demo.split_inclusive('\n').filter(|line| !line.starts_with("source_filename")));
+        format!("source_filename = \"{name}\"\n{rest}")
+    };
+    let choices = "version = 1\nexclude.files = [\"startup.c\"]";
+    for name in ["ld-temp.o", "llvm-link", "app.1f3c-cgu.0"] {
+        let outcome = Project::with(&named(name), choices).outline(&["--no-cost"]);
+        assert_eq!(outcome.module, named(name));
+        has_in_order(&outcome.said, &["may be from an excluded file", "-gline-tables-only"]);
+    }
+    assert!(Project::with(&named("main.c"), choices).outline(&["--no-cost"]).module.contains("@outlined_ir_func_"));
+}
+
+#[test]
+fn a_choice_that_no_longer_applies_is_reported() {
+    let warning = "this module lacks 1 group that you have forced or excluded";
+    assert!(Project::with(&PACKET.replace(", 24,", ", 23,"), VERSION_1).outline(&[]).said.contains(warning));
+    for choices in [VERSION_1, &VERSION_1.replace("\"exclude\"", "\"force\"")] {
+        assert!(!Project::with(PACKET, choices).outline(&[]).said.contains("warning"));
+    }
+}

@@ -11,8 +11,6 @@ mod post_dominators;
 pub(crate) mod sources;
 mod verify;
 
-// Its path in 0.1.0. Nothing here uses it.
-pub use crate::trace::check;
 pub(crate) use cfg::{Cfg, reached};
 pub(crate) use dominators::Dominators;
 pub(crate) use effects::{Marker, call_has_attr, callee_header, marker, strip_casts, with_alignment};

@@ -271,11 +271,6 @@ fn best_group(survey: &Survey, place: &Place) -> anyhow::Result<usize> {
     best.with_context(|| format!("no candidate covers {place}: {}", survey.why_no_candidate(ranges[0])))
 }
 
-fn is_all_optnone(document: &Document) -> bool {
-    let mut headers = document.definitions().filter_map(|global| document.header(global)).peekable();
-    headers.peek().is_some() && headers.all(|header| document.pool.has_attr(header.attrs, "optnone"))
-}
-
 fn summarize(survey: &Survey, measured: Option<u64>) {
     let (OutlinedTotals { functions, regions, gain }, options) = (survey.totals(), survey.options());
     let gain = options.policy.amount(gain);
@@ -285,14 +280,10 @@ fn summarize(survey: &Survey, measured: Option<u64>) {
         (None, Costs::Ignored) => String::new(),
     };
     match functions {
-        0 if is_all_optnone(survey.document()) => {
-            say(
-                "nothing was outlined, as every function is `optnone`; compile with -O1 or -Xclang -disable-O0-optnone",
-            );
-        }
         0 => say("nothing was outlined; `irx-tui why` or --report says why"),
         count => say(format_args!("outlined {} into {}{gain}", counted(regions, "region"), counted(count, "function"))),
     }
+    survey.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
     let mut groups = BTreeMap::<_, usize>::new();
     survey.findings().iter().flat_map(Finding::all_hazards).for_each(|hazard| *groups.entry(hazard).or_default() += 1);
     for (hazard, count) in groups {

@@ -20,7 +20,7 @@
 //! let work = document.block_named(document.function(f).unwrap(), "work")?;
 //! let plan = Plan::new(&document, f, Selection::Blocks(vec![work]), Passing::Pointers)?;
 //! let extracted = plan.apply(&mut document, &mut Trace::off());
-//! irx_tui::analysis::check(&document)?;
+//! irx_tui::trace::check(&document)?;
 //! assert_eq!(extracted.interface.signature, "void @f.work(i32 %n, ptr %twice.out)");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

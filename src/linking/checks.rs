@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::binary::Binary;
 use super::frames::Frames;
 use super::link_map::LinkMap;
-use super::outcome::WhyPlain;
+use super::outcome::{StackGrowth, WhyPlain};
 use super::plan::{Move, Plan};
 use crate::ir::printable;
 use crate::legality::frame_limit;
@@ -15,17 +15,6 @@ pub struct Linked {
     pub binary: Binary,
     pub frames: Frames,
     pub map: Option<LinkMap>,
-}
-
-/// What outlining has done to the stack.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct StackGrowth {
-    /// The function whose frame grew most, if any grew.
-    pub function: Option<String>,
-    pub before: u64,
-    pub after: u64,
-    /// The largest frame of a shared function, which comes on top of its caller's.
-    pub shared: u64,
 }
 
 /// Fails if the outlined binary differs in a way that no choice of code to share would mend.

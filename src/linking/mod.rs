@@ -18,6 +18,5 @@ mod program;
 pub mod rustc;
 mod scratch;
 
-pub use self::checks::StackGrowth;
-pub use self::outcome::{BuildFailed, Outcome, Outlined, WhyPlain};
+pub use self::outcome::{BuildFailed, Outcome, Outlined, StackGrowth, WhyPlain};
 pub use self::scratch::Scratch;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::process::ExitStatus;
 
-use super::checks::StackGrowth;
 use crate::outline::Survey;
 use crate::toolchain::RunError;
 
@@ -43,7 +42,7 @@ pub enum WhyPlain {
     Unoptimised,
     #[error("{0} does not go with outlining")]
     Unsupported(String),
-    #[error("no code repeats enough to be worth sharing")]
+    #[error("no code that may move repeats enough to be worth sharing")]
     NothingToShare,
     #[error("the outlined binary was no smaller, at {0} bytes")]
     NotSmaller(u64),
@@ -85,4 +84,15 @@ impl BuildFailed {
     pub fn unless_success(status: ExitStatus) -> Result<(), Self> {
         if status.success() { Ok(()) } else { Err(Self(status)) }
     }
+}
+
+/// What outlining has done to the stack.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct StackGrowth {
+    /// The function whose frame grew most, if any grew.
+    pub function: Option<String>,
+    pub before: u64,
+    pub after: u64,
+    /// The largest frame of a shared function, which comes on top of its caller's.
+    pub shared: u64,
 }

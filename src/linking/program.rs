@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::checks::{self, Linked, StackGrowth};
-use super::outcome::{Outlined, WhyPlain};
+use super::checks::{self, Linked};
+use super::outcome::{Outlined, StackGrowth, WhyPlain};
 use super::plan::Plan;
 use crate::outline::{Options, Survey};
 use crate::syntax::Document;

@@ -10,8 +10,7 @@
 //! %c = add %a, 1    %z = add %y, 1    second round: %a faces %x and not %y, so the adds would need a select
 //! ```
 
-use super::SIDES;
-use super::listing::{Listing, Token, bases_of};
+use super::listing::{Listing, SIDES, Token, bases_of};
 use super::locals::Locals;
 use super::signature::Signature;
 use crate::ir::{Op, Value};
@@ -65,7 +64,8 @@ impl Aligner<'_> {
         for _ in 0..ROUNDS {
             let (matches, score) = self.best_matches(last.as_ref());
             let alignment = (score > least_score).then(|| self.settle(matches))?;
-            let locals = Locals::pair(self.listings, &alignment);
+            let matched = Vec::from_iter(alignment.rows.iter().filter_map(|row| Some([row[0]?, row[1]?])));
+            let locals = Locals::pair(self.listings, &matched);
             last = Some((alignment, locals));
         }
         last

@@ -5,43 +5,16 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
-use super::SIDES;
 use super::alignment::{Alignment, Row};
-use super::listing::{Listing, Token, marked_local};
+use super::listing::{Listing, SIDES, Token, marked_local};
 use super::locals::{Locals, size_of};
+use super::merged::Merged;
 use super::signature::Signature;
 use crate::analysis::with_alignment;
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Type, Use, Value};
 use crate::outline::merge::weaken_to_all;
 use crate::syntax::Document;
-
-/// A merged function, and where its parts come from.
-#[derive(Clone, Debug)]
-pub struct Merged {
-    pub function: Function,
-    /// For each of its instructions: the one of each function that it stands for.
-    pub sources: SecondaryMap<Inst, [Option<Inst>; 2]>,
-    /// For each instruction of each function: what it has become.
-    pub copies: [SecondaryMap<Inst, Option<Inst>>; 2],
-    /// For each of its blocks: the block of each function that its end lies in.
-    pub origins: SecondaryMap<Block, [Option<Block>; 2]>,
-}
-
-impl Merged {
-    /// Where each function goes from `block`, if that ends in a branch on the flag.
-    pub fn fork(&self, block: Block) -> Option<[Block; 2]> {
-        let branch = self.function.terminator(block).filter(|&branch| self.sources[branch] == [None; 2])?;
-        let [_, Value::Block(first), Value::Block(second)] = *self.function[branch].operands else { return None };
-        Some([first, second])
-    }
-
-    /// Where the function of this `side` may go from `block`.
-    pub fn successors(&self, side: usize, block: Block) -> SmallVec<[Block; 2]> {
-        self.fork(block).map_or_else(|| self.function.successors(block).collect(), |ways| smallvec![ways[side]])
-    }
-}
 
 struct Builder<'a> {
     document: &'a Document,

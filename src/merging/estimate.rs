@@ -1,8 +1,8 @@
 //! What merging a pair saves.
 
-use super::blocks::Merged;
 use super::callers::Calls;
 use super::listing::{Listing, size_of_function};
+use super::merged::Merged;
 use crate::ir::Op;
 use crate::outline::findings::Cost;
 use crate::outline::input::Context;

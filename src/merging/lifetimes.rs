@@ -15,9 +15,8 @@ use std::collections::BTreeMap;
 
 use cranelift_entity::EntitySet;
 
-use super::SIDES;
-use super::blocks::Merged;
-use super::listing::marked_local;
+use super::listing::{SIDES, marked_local};
+use super::merged::Merged;
 use crate::analysis::{Marker, marker};
 use crate::ir::{Block, Inst, InstData, Name, Origin, Position, Use};
 

@@ -11,6 +11,9 @@ use crate::outline::input::Context;
 use crate::similar::Body;
 use crate::targets::{Bytes, Item, TargetCosts};
 
+/// The indices of the first function of a pair and of the second, in all that there is one of for each.
+pub const SIDES: [usize; 2] = [0, 1];
+
 /// What two entries must agree on to become one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Token {

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::SIDES;
-use super::alignment::Alignment;
-use super::listing::{Listing, marked_local};
+use super::listing::{Listing, SIDES, marked_local};
 use crate::analysis::{Marker, marker};
 use crate::ir::{Function, Inst, Op};
 use crate::legality::frame_limit;
@@ -24,12 +22,11 @@ pub struct Locals {
 impl Locals {
     /// Two locals pair up if matched instructions name them in the same place, those first that most do. Locals without
     /// markers never overlap in a frame, so the rest of those pair up in their order.
-    pub fn pair(listings: [&Listing; 2], alignment: &Alignment) -> Self {
+    pub fn pair(listings: [&Listing; 2], matches: &[[usize; 2]]) -> Self {
         let mut votes = BTreeMap::<[Inst; 2], usize>::new();
-        let matches = || alignment.rows.iter().filter_map(|row| Some([row[0]?, row[1]?]));
         let is_local = |side: usize, inst: Inst| matches!(listings[side].function()[inst].op, Op::Alloca { .. });
         for (first, second) in
-            matches().filter_map(|[first, second]| listings[0].data(first).zip(listings[1].data(second)))
+            matches.iter().filter_map(|&[first, second]| listings[0].data(first).zip(listings[1].data(second)))
         {
             let base = |side: usize, value| listings[side].recomputed(value).map_or(value, |it| it.operands[0]).inst();
             let insts =
@@ -49,7 +46,7 @@ impl Locals {
         first.into_iter().zip(second).for_each(|(first, second)| this.link(listings, [first, second]));
 
         // A marker above a matched instruction runs for both functions, so it stays only if both have it.
-        for entries in matches() {
+        for entries in matches {
             let [first, second] = SIDES.map(|side| this.events(listings[side], side, entries[side]));
             let of = |events: &[(Inst, Marker)], local| {
                 Vec::from_iter(events.iter().filter(|it| it.0 == local).map(|it| it.1))

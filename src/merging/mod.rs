@@ -48,6 +48,7 @@ mod fate;
 mod lifetimes;
 mod listing;
 mod locals;
+mod merged;
 mod narration;
 mod operands;
 mod plan;
@@ -59,6 +60,3 @@ mod ssa;
 pub use self::fate::{Fate, Refusal};
 pub(crate) use self::narration::PHASES;
 pub use self::plan::{FunctionPair, Merging};
-
-/// The indices of the first function of a pair and of the second, in all that there is one of for each.
-const SIDES: [usize; 2] = [0, 1];

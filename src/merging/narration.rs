@@ -1,7 +1,7 @@
 //! The steps of merging one pair.
 
-use super::SIDES;
 use super::estimate::Entrance;
+use super::listing::SIDES;
 use super::plan::{FunctionPair, Merging};
 use crate::ir::{Inst, Value};
 use crate::syntax::{Document, Global};

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::SIDES;
-use super::blocks::Merged;
-use super::listing::{Listing, bases_of};
+use super::listing::{Listing, SIDES, bases_of};
+use super::merged::Merged;
 use super::signature::Signature;
 use super::ssa::{Repair, Variable};
 use crate::ir::{Attachments, Block, Inst, InstData, Name, Op, Position, Use, Value};

@@ -8,13 +8,15 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alignment::Aligner;
-use super::blocks::{self, Merged};
+use super::blocks;
 use super::callers::{self, Calls};
 use super::estimate::{self, Entrance, FlagTests};
 use super::fate::{Fate, Refusal};
+use super::listing::SIDES;
 use super::listing::{Listing, Token};
+use super::merged::Merged;
 use super::signature::Signature;
-use super::{SIDES, eligibility, operands, ranking};
+use super::{eligibility, operands, ranking};
 use crate::ir::Name;
 use crate::legality::{Legality, Summaries};
 use crate::outline::findings::Cost;

@@ -7,10 +7,10 @@ use fnv::FnvHasher;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::SIDES;
-use super::blocks::Merged;
 use super::callers::Target;
 use super::estimate::Entrance;
+use super::listing::SIDES;
+use super::merged::Merged;
 use super::narration::{Narrator, Stage};
 use super::plan::{FunctionPair, Merging};
 use crate::analysis::Sources;

@@ -14,8 +14,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::SIDES;
-use super::blocks::Merged;
+use super::listing::SIDES;
+use super::merged::Merged;
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{Block, Function, Inst, InstData, Op, Position, Value};
 

@@ -79,3 +79,12 @@ fn choices_and_flags_exclude_code() {
     let said = project.run(&format!("irx link --exclude-function mix2 -- $CC -flto {SOURCES} -o app")).said;
     assert!(said.contains("outlined 6 regions"), "{said}");
 }
+
+#[test]
+fn a_build_says_which_flag_keeps_it_from_outlining() {
+    let Some(project) = Project::new() else { return };
+    let said = project.run(&format!("irx link -- $CC -O0 -flto {SOURCES} -o app")).said;
+    assert!(said.contains("every function is `optnone`") && said.contains("stays at"), "{said}");
+    let said = project.run(&format!("irx link --exclude-file other.c -- $CC -g0 -flto {SOURCES} -o app")).said;
+    assert!(said.contains("compile with -gline-tables-only") && said.contains("stays at"), "{said}");
+}

@@ -327,7 +327,7 @@ fn picker() {
 
 #[test]
 fn report() {
-    run(Start { keys: "<esc>3Phw", sign: "Two places", own_keys: LAYER_KEYS, ..CANDIDATES });
+    run(Start { keys: "<esc>3w", sign: "Why · ", own_keys: LAYER_KEYS, ..CANDIDATES });
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! The check of our own rewrites can fail: each test damages a correct result.
 
-use irx_tui::analysis::check;
 use irx_tui::extract::{Passing, Plan, Selection};
 use irx_tui::internals::ir::{Flags, Op, Type};
 use irx_tui::ir::{Function, Inst};
 use irx_tui::trace::Trace;
+use irx_tui::trace::check;
 
 use crate::{extract, select};
 

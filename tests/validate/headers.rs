@@ -10,7 +10,9 @@ define linkonce_odr void @first() comdat($pair) { ret void }
 define linkonce_odr void @second() comdat($pair) { ret void }
 declare void @use(ptr)
 define void @f(ptr %p) HOST {
+  call void @use(ptr null)
   call void @use(ptr %p)
+  call void @use(ptr null)
   ret void
 }"#;
 

@@ -9,7 +9,7 @@ use crate::cli::origins::OriginReport;
 use crate::ir::printable;
 use crate::linking::{Outcome, Outlined, StackGrowth, WhyPlain};
 use crate::origins::Totals;
-use crate::outline::OutlinedTotals;
+use crate::outline::{OutlinedTotals, Survey};
 use crate::syntax::{abbreviate, demangle};
 use crate::toolchain;
 use crate::wording::counted;
@@ -32,6 +32,7 @@ pub struct BinaryReport {
     within_budget: bool,
     /// Why the binary is that of the plain link, if it is.
     not_outlined: Option<String>,
+    warnings: Vec<String>,
     #[serde(skip)]
     has_failed: bool,
     functions: usize,
@@ -51,6 +52,7 @@ impl BinaryReport {
     /// Finding the origins takes a while, so they are left out unless they are wanted.
     pub fn of(name: String, outcome: Outcome, budget: Option<u64>, wants_origins: bool) -> Self {
         let (before, after) = (outcome.before, outcome.after());
+        let warnings = outcome.survey.iter().flat_map(Survey::warnings).collect();
         let survey = outcome.survey.filter(|_| outcome.result.is_ok());
         let OutlinedTotals { functions, regions, .. } = survey.as_ref().map(|it| it.totals()).unwrap_or_default();
         let totals = survey.filter(|_| wants_origins).map(|it| Totals::of_winners(it, &toolchain::source_texts(None)));
@@ -68,6 +70,7 @@ impl BinaryReport {
             budget,
             within_budget,
             not_outlined,
+            warnings,
             has_failed,
             functions,
             regions,
@@ -86,6 +89,7 @@ impl BinaryReport {
     pub fn summarize(&self) {
         let Self { before, after, saved, stack, .. } = self;
         let start = format!("irx-tui: {}", self.shown_name());
+        self.warnings.iter().for_each(|warning| say(format_args!("{start}: warning: {warning}")));
         if let Some(why) = &self.not_outlined {
             let warning = if self.has_failed { "warning: " } else { "" };
             return say(format_args!("{start}: {warning}stays at {before} bytes, as {why}"));

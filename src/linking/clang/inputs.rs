@@ -12,7 +12,7 @@ use object::read::archive::ArchiveFile;
 use object::{Object, ReadCache, ReadRef};
 
 use super::arguments::{LinkCommand, Role};
-use super::lld::Side;
+use super::side::Side;
 use crate::toolchain::{folder_of, is_bitcode};
 
 /// The folder of the stand-ins for `-l`, which is searched first.

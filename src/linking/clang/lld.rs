@@ -6,6 +6,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use object::SymbolKind;
@@ -14,6 +15,7 @@ use super::arguments::{Flavor, LinkCommand, Role, response_file};
 use super::driver::Jobs;
 use super::inputs::{Inputs, LIBRARIES};
 use super::members::{Extracted, Resolution, declarations};
+use super::side::Side;
 use crate::ir::{escape, printable};
 use crate::linking::binary::{Binary, install};
 use crate::linking::checks::Linked;
@@ -28,15 +30,11 @@ use crate::toolchain::{self, Cancel, Finished, Invocation, Release, RunError, To
 /// The first release that takes `--lto-CGO`.
 const OLDEST_RELEASE: u32 = 17;
 
+/// How often the plain link's module is looked for.
+pub const POLL: Duration = Duration::from_millis(5);
+
 /// How the files end in which lld saves what it gives the code generator.
 const MODULE_SUFFIX: &str = ".5.precodegen.bc";
-
-#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Side {
-    Plain,
-    Outlined,
-}
 
 pub struct Lld<'a> {
     /// Its release of LLVM.
@@ -130,7 +128,7 @@ impl<'a> Lld<'a> {
     pub fn early_module(&self) -> Option<PathBuf> {
         let module = self.beside_output(&format!(".0{MODULE_SUFFIX}"));
         let size = module.metadata().ok()?.len();
-        std::thread::sleep(super::POLL);
+        std::thread::sleep(POLL);
         (size > 0 && module.metadata().ok()?.len() == size).then_some(module)
     }
 

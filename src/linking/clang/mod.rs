@@ -8,24 +8,22 @@ mod driver;
 mod inputs;
 mod lld;
 mod members;
+mod side;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Context;
 
 use self::driver::{Jobs, Plan};
-use self::lld::{Lld, Side};
+use self::lld::{Lld, POLL};
+use self::side::Side;
 use super::binary::Binary;
 use super::outcome::{BuildFailed, Outcome, WhyPlain};
 use super::program::{Program, options_for};
 use super::scratch::Scratch;
 use crate::outline::Options;
 use crate::toolchain::{Invocation, concurrently, display_name};
-
-/// How often the plain link's module is looked for.
-const POLL: Duration = Duration::from_millis(5);
 
 /// Runs `command`, and outlines the program if it links one. `options` gives the settings for a binary.
 pub fn run(

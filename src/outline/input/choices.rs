@@ -2,10 +2,30 @@
 
 use std::path::PathBuf;
 
-use super::exclusions::Exclusion;
 use super::keys::{GroupKey, MemberKey};
 use crate::similar::Candidate;
 use crate::wording::{counted, listed};
+
+/// What an [`Exclusion`] names.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum ExclusionKind {
+    /// A symbol, or a demangled name with or without its template arguments.
+    Function,
+    /// The end of a source file's path.
+    File,
+    /// The section that a function is placed in.
+    Section,
+}
+
+/// Code that stays where it is. With debug info, so do the copies of it that were inlined elsewhere.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub struct Exclusion {
+    pub kind: ExclusionKind,
+    /// `*` stands for any text, and `?` for one character.
+    pub pattern: String,
+}
 
 /// What a user wants of a group or a member.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display, serde::Deserialize)]

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wildmatch::WildMatch;
 
+use super::choices::{Exclusion, ExclusionKind};
 use super::identical::folded_functions;
 use super::options::Options;
 use crate::analysis::{Frame, Sources};
@@ -13,34 +14,29 @@ use crate::ir::{Inst, unescaped_text};
 use crate::similar::{Body, Candidate, Sequence};
 use crate::syntax::{Document, Global, bare_name, demangle};
 
-/// What an [`Exclusion`] names.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum ExclusionKind {
-    /// A symbol, or a demangled name with or without its template arguments.
-    Function,
-    /// The end of a source file's path.
-    File,
-    /// The section that a function is placed in.
-    Section,
-}
-
-/// Code that stays where it is. With debug info, so do the copies of it that were inlined elsewhere.
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[allow(missing_docs)]
-pub struct Exclusion {
-    pub kind: ExclusionKind,
-    /// `*` stands for any text, and `?` for one character.
-    pub pattern: String,
-}
-
 /// The instructions that the exclusions cover, and the functions that are left to the linker.
 #[derive(Default, Debug)]
 pub struct ExcludedCode {
-    /// Their positions in the sequence, in ascending order, each with the index of its exclusion.
-    positions: Vec<(u32, usize)>,
+    /// In the order of the sequence.
+    instructions: Vec<ExcludedInstruction>,
+    /// How many functions are excluded since their file is not known.
+    pub functions_of_unknown_file: usize,
     /// The functions that the linker will fold with another.
     folded: FxHashSet<Global>,
+}
+
+#[derive(Debug)]
+struct ExcludedInstruction {
+    position: u32,
+    by: ExcludedBy,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ExcludedBy {
+    /// The one with this index among the choices.
+    Exclusion(usize),
+    /// Some file is excluded, and nothing tells whether the code is from there.
+    UnknownFile,
 }
 
 impl ExcludedCode {
@@ -51,14 +47,18 @@ impl ExcludedCode {
             return Self { folded, ..Self::default() };
         }
         let patterns = Patterns::of(exclusions);
-        let module_file = document.source_file_name();
+        // Without debug info, only the module's own name tells where a function is from.
+        let by_module = match document.source_file_name() {
+            Some(name) if !names_many_files(&name) => patterns.file(name.as_ref()),
+            _ => exclusions.iter().any(|it| it.kind == ExclusionKind::File).then_some(ExcludedBy::UnknownFile),
+        };
         let of_body = |body: &Body| {
             let (header, mut sources) = (&body.function.header, Sources::new(document));
             let section = header.section.map(|section| unescaped_text(&document.pool[section]));
             let whole = patterns
                 .function(&document.pool.spelling(header.name))
                 .or_else(|| patterns.find(ExclusionKind::Section, section.as_ref()?))
-                .or_else(|| patterns.file(module_file.as_ref().filter(|_| header.subprogram.is_none())?.as_ref()));
+                .or(by_module.filter(|_| header.subprogram.is_none()));
             let mut known = FxHashMap::default();
             let mut of_frame = |frame: &Frame| {
                 let Frame { function, place, .. } = frame;
@@ -69,23 +69,32 @@ impl ExcludedCode {
             let of_inst = |(position, &inst): (u32, &Inst)| {
                 let location = body.function[inst].location.or(header.subprogram);
                 let inlined = || sources.frames(location?).iter().find_map(|frame| of_frame(frame));
-                Some((position, whole.or_else(inlined)?))
+                Some(ExcludedInstruction { position, by: whole.or_else(inlined)? })
             };
             (body.start..).zip(body.insts()).filter_map(of_inst).collect::<Vec<_>>()
         };
-        Self { positions: sequence.bodies().par_iter().flat_map_iter(of_body).collect(), folded }
+        let by_body: Vec<_> = sequence.bodies().par_iter().map(of_body).collect();
+        let has_unknown_file =
+            |body: &&Vec<ExcludedInstruction>| body.iter().any(|it| it.by == ExcludedBy::UnknownFile);
+        let functions_of_unknown_file = by_body.iter().filter(has_unknown_file).count();
+        Self { instructions: by_body.into_iter().flatten().collect(), functions_of_unknown_file, folded }
     }
 
     pub fn is_folded(&self, function: Global) -> bool {
         self.folded.contains(&function)
     }
 
-    /// The index of an exclusion that covers any of `range`.
+    /// What excludes any of `range`.
     #[inline]
-    pub fn within(&self, range: Candidate) -> Option<usize> {
-        let &(position, exclusion) = self.positions.get(self.positions.partition_point(|it| it.0 < range.start))?;
-        (position < range.end()).then_some(exclusion)
+    pub fn within(&self, range: Candidate) -> Option<ExcludedBy> {
+        let first = self.instructions.get(self.instructions.partition_point(|it| it.position < range.start))?;
+        (first.position < range.end()).then_some(first.by)
     }
+}
+
+/// Whether a `source_filename` is what LTO, `llvm-link` or rustc calls the code of many files.
+fn names_many_files(name: &str) -> bool {
+    name == "ld-temp.o" || name.contains("-cgu.") || Path::new(name).extension().is_none()
 }
 
 struct Patterns(Vec<(ExclusionKind, WildMatch)>);
@@ -95,17 +104,17 @@ impl Patterns {
         Self(exclusions.iter().map(|it| (it.kind, WildMatch::new(it.pattern.trim_start_matches("./")))).collect())
     }
 
-    fn find(&self, kind: ExclusionKind, name: &str) -> Option<usize> {
-        self.0.iter().position(|(of, pattern)| *of == kind && pattern.matches(name))
+    fn find(&self, kind: ExclusionKind, name: &str) -> Option<ExcludedBy> {
+        self.0.iter().position(|(of, pattern)| *of == kind && pattern.matches(name)).map(ExcludedBy::Exclusion)
     }
 
-    fn function(&self, symbol: &str) -> Option<usize> {
+    fn function(&self, symbol: &str) -> Option<ExcludedBy> {
         let name = demangle(symbol);
         let general = bare_name(&name);
         [symbol, &name, &general].into_iter().find_map(|name| self.find(ExclusionKind::Function, name))
     }
 
-    fn file(&self, file: &Path) -> Option<usize> {
+    fn file(&self, file: &Path) -> Option<ExcludedBy> {
         let path = file.to_string_lossy().replace('\\', "/");
         let mut ends = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
         ends.find_map(|start| self.find(ExclusionKind::File, &path[start..]))

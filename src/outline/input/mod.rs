@@ -7,9 +7,8 @@ mod identical;
 mod keys;
 mod options;
 
-pub use self::choices::{Choice, Choices, GroupChoice, Overrides};
+pub use self::choices::{Choice, Choices, Exclusion, ExclusionKind, GroupChoice, Overrides};
 pub(crate) use self::context::Context;
-pub(crate) use self::exclusions::ExcludedCode;
-pub use self::exclusions::{Exclusion, ExclusionKind};
+pub(crate) use self::exclusions::{ExcludedBy, ExcludedCode};
 pub use self::keys::{GroupKey, MemberKey};
 pub use self::options::{Costs, Explained, Options, Policy, Slowdown};

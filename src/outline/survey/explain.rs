@@ -4,7 +4,7 @@ use super::groups::Survey;
 
 use crate::ir::{Inst, Value, printable};
 use crate::outline::findings::{Fate, Finding, Member};
-use crate::outline::input::Exclusion;
+use crate::outline::input::{ExcludedBy, Exclusion};
 use crate::similar::Candidate;
 use crate::wording::{Tense, effect};
 
@@ -46,7 +46,10 @@ impl Survey {
         match member.fate {
             Fate::Outlined => self.outlined_as(finding).map_or("outlined".into(), |name| format!("outlined as {name}")),
             Fate::Excluded => match self.excluded.within(member.candidate) {
-                Some(index) => {
+                Some(ExcludedBy::UnknownFile) => {
+                    "it may be from a file that you excluded, as it has no debug info".into()
+                }
+                Some(ExcludedBy::Exclusion(index)) => {
                     let Exclusion { kind, pattern } = &self.options.choices.exclusions[index];
                     format!("you excluded the {kind} {}", printable(pattern.as_bytes()))
                 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::analysis::{KnownSources, Sources};
 use crate::legality::{Legality, Summaries};
 use crate::outline::findings::{Fate, Finding, Member, Verdict};
-use crate::outline::input::{Context, ExcludedCode, GroupKey, MemberKey, Options, Policy};
+use crate::outline::input::{Context, ExcludedCode, Explained, GroupKey, MemberKey, Options, Policy};
 use crate::outline::{llvm, size};
 use crate::parallel::PerThread;
 use crate::progress::{Cancelled, Progress};
@@ -32,6 +32,9 @@ impl Survey {
     /// Finds the groups of `document` and decides on each. Functions that do not parse are passed over.
     pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
         progress.begin("reading functions", 0)?;
+        // Only the whole list tells which of the user's groups are gone.
+        let explained = if options.choices.groups.is_empty() { options.explained } else { Explained::All };
+        let options = &Options { explained, ..options.clone() };
         let rules = Arc::new(Legality::for_outlining(document));
         let tokens = options.tokens_under(document, || rules.clone());
         let sequence = Sequence::new(document, &*tokens);

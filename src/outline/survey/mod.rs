@@ -8,6 +8,7 @@ mod narration;
 mod remarks;
 mod report;
 mod rewrite;
+mod warnings;
 mod why;
 
 pub use self::groups::Survey;

@@ -9,6 +9,7 @@ use crate::similar::Whereabouts;
 
 #[derive(Serialize)]
 struct Report<'a> {
+    version: u32,
     policy: Policy,
     unit: &'static str,
     totals: OutlinedTotals,
@@ -52,7 +53,7 @@ impl Survey {
     pub fn report(&self) -> impl Serialize + '_ {
         let policy = self.options.policy;
         let groups = self.findings.iter().map(|it| self.group_report(it)).collect();
-        Report { policy, unit: policy.unit(), totals: self.totals(), groups }
+        Report { version: 1, policy, unit: policy.unit(), totals: self.totals(), groups }
     }
 
     pub(crate) fn totals(&self) -> OutlinedTotals {

@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
-use super::addresses;
 use super::outcome::{Cause, Discrepancy, Location};
 use crate::analysis::{is_valid, verify, verify_function};
-use crate::ir::{Function, Inst, InstData, Name, Origin, Span};
+use crate::ir::{Function, Inst, InstData, Name, Origin, Param, Span, Value};
 use crate::syntax::{Diagnostic, Document, Global};
 
 /// A valid function.
@@ -131,11 +130,11 @@ impl Body {
     #[inline]
     pub fn is_only_accessed(&self, module: &Bodies, inst: Inst) -> bool {
         self.function.is_field_address(inst)
-            && !self.used_as_data.get_or_init(|| addresses::used_as_data(module, self)).contains(inst)
+            && !self.used_as_data.get_or_init(|| used_as_data(module, self)).contains(inst)
     }
 
     pub fn accessed_params(&self) -> &[bool] {
-        self.accessed_params.get_or_init(|| addresses::accessed_params(&self.function))
+        self.accessed_params.get_or_init(|| accessed_params(&self.function))
     }
 
     /// Where an instruction stands in the document.
@@ -157,4 +156,35 @@ impl Invalid {
     pub fn in_after(self) -> Discrepancy {
         Discrepancy::new(Cause::Invalid, format!("invalid IR: {}", self.message)).at(None, self.location)
     }
+}
+
+/// The instructions of `body` whose results are used as more than the address of an access, there or in a new function.
+fn used_as_data(module: &Bodies, body: &Body) -> EntitySet<Inst> {
+    let function = &*body.function;
+    let mut used = EntitySet::with_capacity(function.inst_capacity());
+    for data in function.all_insts().map(|inst| &function[inst]) {
+        let helper = data.op.call().and_then(|_| module.callee(module.helper(data)?).ok());
+        let is_only_accessed = |index| match helper {
+            Some(helper) => helper.accessed_params().get(index).is_some_and(|&is_accessed| is_accessed),
+            None => data.address_index() == Some(index),
+        };
+        for (index, operand) in data.operands.iter().enumerate() {
+            if let Some(inst) = operand.inst().filter(|_| !is_only_accessed(index)) {
+                used.insert(inst);
+            }
+        }
+    }
+    used
+}
+
+/// For each parameter, whether it is the address of some accesses and nothing else.
+fn accessed_params(function: &Function) -> Vec<bool> {
+    let mut verdicts = vec![None; function.header.params.len()];
+    for data in function.all_insts().map(|inst| &function[inst]) {
+        let params = data.operands.iter().copied().map(Value::param).enumerate();
+        for (index, param) in params.filter_map(|(index, param)| Some((index, Param::as_u32(param?) as usize))) {
+            *verdicts[param].get_or_insert(true) &= data.address_index() == Some(index);
+        }
+    }
+    verdicts.into_iter().map(|verdict| verdict == Some(true)).collect()
 }

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::machine::Machine;
 use super::outcome::{Cause, Discrepancy};
-use super::product::{EdgeId, MatchId, OnEdge, Points, Product, Projection};
-use super::term::{FrameId, LifeEvent, Point, Term};
+use super::product::{EdgeId, MatchId, OnEdge, Product, Projection};
+use super::term::{FrameId, LifeEvent, Point, Points, Term};
 use crate::analysis::only_reads;
 use crate::ir::Op;
 

@@ -13,7 +13,7 @@ use super::forwarding::Forwarding;
 use super::machine::{Inlining, Machine};
 use super::outcome::{Cause, Discrepancy};
 use super::refinement::{self, Operations};
-use super::term::{Assumption, FrameId, LifeEvent, Point, SlotAccess, Term};
+use super::term::{Assumption, FrameId, LifeEvent, Point, Points, SlotAccess, Term};
 use crate::analysis::call_has_attr;
 use crate::ir::{Block, Inst, InstData, Op};
 use crate::pair::comparer::Comparer;
@@ -31,13 +31,6 @@ impl MatchId {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct EdgeId(u32);
 entity_impl!(EdgeId);
-
-/// A point on each side.
-#[derive(Clone, Copy)]
-pub(super) struct Points {
-    pub old: Point,
-    pub new: Point,
-}
 
 /// Two operations of one kind that always run at the same time.
 pub(super) struct Match {

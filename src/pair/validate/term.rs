@@ -25,6 +25,13 @@ pub(super) struct Point {
     pub inst: Inst,
 }
 
+/// A point on each side.
+#[derive(Clone, Copy)]
+pub(super) struct Points {
+    pub old: Point,
+    pub new: Point,
+}
+
 /// A slot as a whole, or one of its fields.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct SlotPart {

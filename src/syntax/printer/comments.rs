@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memrchr};
 
-use super::Out;
+use super::out::Out;
 use crate::ir::Origin;
 use crate::syntax::lexer::{Lexer, trivia_length};
 
