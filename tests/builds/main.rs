@@ -48,7 +48,7 @@ impl Project {
     fn new() -> Option<Self> {
         ["clang-22", "ld.lld-22", "llvm-ar-22"].into_iter().try_for_each(|tool| common::llvm(tool).map(drop))?;
         let root = tempfile::tempdir().unwrap();
-        let project = Self { folder: root.path().join("it's \"my\" $project"), _root: root };
+        let project = Self { folder: root.path().join("it's \"my\" $proje\u{301}ct"), _root: root };
         fs::create_dir_all(project.folder.join("tmp")).unwrap();
         [("library.c", LIBRARY), ("state.c", STATE), ("main.c", MAIN)]
             .iter()

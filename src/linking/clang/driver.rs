@@ -73,7 +73,7 @@ pub fn plan(command: &[OsString], scratch: &Scratch) -> anyhow::Result<Plan> {
         _ if is_mangled => WhyPlain::Unsupported("an argument that is not UTF-8".into()),
         Some(option) => WhyPlain::Unsupported(crate::toolchain::quote(&option.words[0])),
         None => {
-            warnings.iter().for_each(|warning| eprintln!("{warning}"));
+            warnings.iter().for_each(|warning| eprintln!("{}", crate::ir::printable(warning.as_bytes())));
             let rewrites = |job: &Job| job.windows(2).any(|pair| pair[0] == "-o" && Path::new(&pair[1]) == link.output);
             let (rewriting, after) = later.into_iter().partition(rewrites);
             return Ok(Plan::Lld(Jobs { before: jobs, link, original_link, rewriting, after }));

@@ -4,6 +4,7 @@
 //! units are outlined as one module, which [`llc`] compiles to take the place of their objects.
 
 mod arguments;
+mod link_arguments;
 mod llc;
 mod relinking;
 

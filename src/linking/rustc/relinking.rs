@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::link_arguments;
 use crate::linking::binary::Binary;
 use crate::linking::checks::Linked;
 use crate::linking::frames::Frames;
@@ -26,10 +27,9 @@ pub struct Build<'a> {
 }
 
 impl Relinker {
-    /// `printed` is what `--print=link-args` wrote, which quotes as Rust does.
+    /// `printed` is what `--print=link-args` wrote.
     pub fn new(printed: &str, scratch: &Scratch) -> Option<Self> {
-        let words = shlex::split(printed.lines().next_back()?)?;
-        let words: Vec<_> = words.iter().map(|word| word.replace("\\'", "'")).collect();
+        let words = link_arguments::parse(printed.lines().next_back()?)?;
         let output = words.windows(2).rfind(|pair| pair[0] == "-o")?[1].clone().into();
         Some(Self { words, output, folder: scratch.path().into() })
     }
