@@ -113,6 +113,7 @@ fn summarize(extracted: &[Interface], refused: usize) {
         }
         (all, refused) => say(format_args!("extracted {}, refused {refused}", counted(all.len(), "region"))),
     }
+    extracted.iter().flat_map(|it| &it.warnings).for_each(|warning| say(format_args!("warning: {warning}")));
 }
 
 /// Resolves all names before anything moves.

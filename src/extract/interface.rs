@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::done::Departure;
 use super::extraction::Extraction;
 use crate::ir::{Block, Inst, Name, Value};
+use crate::legality::{Legality, is_tail_call};
 use crate::syntax::{Detail, Document, Numbering, Printer};
 use crate::trace::LlvmError;
 
@@ -31,6 +32,8 @@ pub struct Interface {
     pub sunk: Vec<String>,
     /// What LLVM 22 would get wrong in the phases up to the child's declaration, the gravest first.
     pub llvm_errs: Vec<LlvmError>,
+    /// What the module alone cannot show to be harmless.
+    pub warnings: Vec<String>,
 }
 
 /// A value from outside that the region uses.
@@ -114,6 +117,21 @@ impl Interface {
                 [] => Vec::new(),
                 departures => Departure::ranked(departures, &printer),
             },
+            warnings: tail_call_warning(extraction, document).into_iter().collect(),
         }
     }
+}
+
+/// A cycle within the module has been refused. One through another module can only be guessed.
+fn tail_call_warning(Extraction { parent, region, .. }: &Extraction, document: &Document) -> Option<String> {
+    let insts = region.blocks.iter().flat_map(|&block| parent.insts(block));
+    let moved = Vec::from_iter(insts.filter(|&inst| is_tail_call(parent, inst)));
+    moved.first()?;
+    let call = Legality::for_extraction(document).likely_cyclic_tail_calls(parent).find(|call| moved.contains(call))?;
+    let name = |name| document.name_text("@", name);
+    let callee = parent[call].callee_name(&document.pool).map_or("a pointer".into(), name);
+    let caller = name(parent.header.name);
+    Some(format!(
+        "the tail call of {callee} now takes a stack frame; if it leads back to {caller}, the stack may overflow"
+    ))
 }

@@ -18,10 +18,22 @@ pub(super) enum Purpose {
     Outlining,
 }
 
+/// What is assumed of a tail call to code that is not in the module.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum UnseenCode {
+    /// It may call the caller again, by tail calls.
+    LeadsBack,
+    /// It may if it looks like the next step of an interpreter or a state machine: it has the type of its caller, which
+    /// other modules can name, and does not take only constants.
+    LeadsBackIfAlike,
+    Returns,
+}
+
 /// The rules for one module.
 pub(crate) struct Legality<'a> {
     pub document: &'a Document,
     pub(super) purpose: Purpose,
+    pub(super) unseen_code: UnseenCode,
     pub target: &'static Target,
     pub(super) system: System,
     pub(super) known: Arc<Summaries>,
@@ -46,6 +58,11 @@ impl<'a> Legality<'a> {
         Self::new(document, Purpose::Extraction, Summaries::new(PerThread::for_all_threads()).into())
     }
 
+    /// The rules for splitting. No user has picked its regions, so they are stricter than those of extraction.
+    pub fn for_splitting(document: &'a Document) -> Self {
+        Self { unseen_code: UnseenCode::LeadsBackIfAlike, ..Self::for_validation(document) }
+    }
+
     /// The rules for outlining. They read all functions.
     pub fn for_outlining(document: &'a Document) -> Self {
         document.read_ahead(document.definitions());
@@ -56,11 +73,12 @@ impl<'a> Legality<'a> {
 
     /// The same once more, with what they have [found out](Self::summaries) about this document.
     pub fn resume_outlining(document: &'a Document, known: Arc<Summaries>) -> Self {
-        Self::new(document, Purpose::Outlining, known)
+        Self { unseen_code: UnseenCode::LeadsBack, ..Self::new(document, Purpose::Outlining, known) }
     }
 
     fn new(document: &'a Document, purpose: Purpose, known: Arc<Summaries>) -> Self {
-        Self { document, purpose, target: Target::of(&document.triple), system: System::of(&document.triple), known }
+        let (target, system) = (Target::of(&document.triple), System::of(&document.triple));
+        Self { document, purpose, unseen_code: UnseenCode::Returns, target, system, known }
     }
 
     /// What the rules have found out. Unlike them, it does not borrow the document.

@@ -14,7 +14,7 @@ use std::sync::{Arc, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::rules::Purpose;
+use super::rules::{Purpose, UnseenCode};
 use super::summaries::{Callee, Jump, TailPaths};
 use super::tail_position::TailCall;
 use super::{Code, HostRules, Legality, Reason, TailRole, Violation, require};
@@ -27,13 +27,6 @@ use crate::targets::Registers;
 
 /// How many functions are followed from one tail call, before it is taken to lead back.
 const MOST_FOLLOWED: usize = 64;
-
-/// What is taken for granted of a tail call to code that is not in the module.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum UnseenCode {
-    LeadsBack,
-    Returns,
-}
 
 impl HostRules<'_> {
     /// What `inst` is to a tail call that must remain one.
@@ -101,13 +94,11 @@ impl HostRules<'_> {
             marker => marker == Some(Tail::Must),
         };
         let may_be_jump = self.facts.features.makes_tail_calls || call.marker.is_none();
-        // The outliner chooses its regions itself, so it keeps clear of whatever it cannot rule out.
-        let is_wary = self.rules.purpose == Purpose::Outlining && call.marker.is_some();
-        let unseen = if is_wary { UnseenCode::LeadsBack } else { UnseenCode::Returns };
+        let unseen = if call.marker.is_some() { self.rules.unseen_code } else { UnseenCode::Returns };
         is_guaranteed
             || may_be_jump
                 && !self.facts.effects.intersects(Effects::NO_RECURSE | Effects::NO_TAIL_CALLS)
-                && self.rules.may_lead_back(self.function, call.jump, unseen)
+                && self.rules.may_lead_back(self.function, call, unseen)
     }
 
     /// Whether the back end is sure to jump from the host to a shared function, and from there to the callee.
@@ -147,14 +138,28 @@ impl Legality<'_> {
         most.is_some_and(|most| is_one_register.len() <= most) && is_one_register.all(|fits| fits)
     }
 
-    /// Whether a chain of tail calls that starts with `first` may come to `host`.
-    fn may_lead_back(&self, host: &Function, first: Jump, unseen: UnseenCode) -> bool {
-        let document = self.document;
+    /// The tail calls of `host` that look like a step of a cycle through another module.
+    pub fn likely_cyclic_tail_calls(&self, host: &Function) -> impl Iterator<Item = Inst> {
+        let is_cyclic = |call: &TailCall| self.may_lead_back(host, call, UnseenCode::LeadsBackIfAlike);
+        self.tail_calls(host).into_iter().filter(is_cyclic).map(|call| call.call)
+    }
+
+    /// Whether a chain of tail calls that starts with `call` may come to `host`.
+    fn may_lead_back(&self, host: &Function, call: &TailCall, unseen: UnseenCode) -> bool {
+        let (document, first) = (self.document, call.jump);
+        let is_alike = |function_type| {
+            let arguments = host[call.call].arguments(&document.pool);
+            let hands_on_state = arguments.is_empty() || arguments.iter().any(|argument| argument.is_register());
+            hands_on_state
+                && !host.header.linkage.is_local()
+                && function_type == host.header.function_type(&document.pool)
+        };
         let (mut open, mut followed) = (SmallVec::<[Jump; 8]>::from_elem(first, 1), SmallVec::<[Global; 8]>::new());
         while let Some(Jump { callee, function_type }) = open.pop() {
             let targets = match callee {
                 Callee::Defined(ref global) if document.has_final_body(*global) => std::slice::from_ref(global),
                 _ if unseen == UnseenCode::LeadsBack => return true,
+                _ if unseen == UnseenCode::LeadsBackIfAlike && is_alike(function_type) => return true,
                 Callee::Defined(ref global) => std::slice::from_ref(global),
                 Callee::Pointer => self.definitions_of_type(function_type),
                 _ => &[],

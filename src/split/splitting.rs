@@ -60,7 +60,7 @@ impl Splitting {
     /// LLVM takes the functions in module order, and one that it marks `cold` makes its later callers' blocks cold. Here
     /// all are planned at once, and then those callers once more, in order.
     pub fn new(document: &Document, options: &Options, progress: &Progress) -> Result<Self, Cancelled> {
-        let (rules, summary) = (Legality::for_validation(document), ProfileSummary::of(document, options.cold_count));
+        let (rules, summary) = (Legality::for_splitting(document), ProfileSummary::of(document, options.cold_count));
         let plan = |marks: &Marks, global| plan(Context { document, rules: &rules, options, summary, marks }, global);
         let mut marks = Marks::default();
         progress.begin("finding cold blocks", document.definitions().count())?;
@@ -162,7 +162,7 @@ impl Splitting {
         let plan = match &sub_region.extraction {
             Some(plan) => Plan::clone(plan),
             None => {
-                Parent::new(&Legality::for_extraction(&self.document), id.function).plan(sub_region.blocks.clone())?
+                Parent::new(&Legality::for_splitting(&self.document), id.function).plan(sub_region.blocks.clone())?
             }
         };
         Ok(plan.of_cold_code(Cold {

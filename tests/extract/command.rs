@@ -131,3 +131,16 @@ b:
     let children = ["void @f.a(ptr %both) {", "%first = alloca", "void @f.b(ptr %both) {", "%second = alloca"];
     has_in_order(&String::from_utf8(out).unwrap(), &[&["%both = alloca"], &children[..]].concat());
 }
+
+#[test]
+fn a_tail_call_into_another_module_moves_with_a_warning() {
+    let said = |callee: &str| {
+        let text = format!(
+            "declare i32 @odd(i32)\ndeclare i32 @log(i32, i32)
+            define i32 @even(i32 %n) {{\nentry:\n br label %more\nmore:\n %r = tail call i32 {callee}\n ret i32 %r\n}}"
+        );
+        String::from_utf8(irx(&["extract", "-", "-f", "even", "-b", "more"], &text).stderr).unwrap()
+    };
+    has_in_order(&said("@odd(i32 %n)"), &["extracted", "warning: the tail call of @odd", "leads back to @even"]);
+    assert!(!said("@log(i32 %n, i32 1)").contains("warning"));
+}

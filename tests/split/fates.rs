@@ -268,3 +268,19 @@ fn regions_that_cover_a_function_again_and_again_come_to_an_end() {
     let answer = run("why", &text, &["@f", "--policy=split", "--all"]).out;
     has_in_order(&answer, &["%b1 in @f", "allocates memory", "%b499 in @f", "has had too many already"]);
 }
+
+#[test]
+fn a_tail_call_that_may_be_a_step_of_a_cycle_through_another_module_stays() {
+    let step = |linkage: &str, argument: &str| {
+        module(&format!(
+            "declare i32 @next(i32)
+            define {linkage} i32 @f(i32 %x) {{
+            entry:\n %c = icmp eq i32 %x, 0\n br i1 %c, label %done, label %cold
+            cold:\n REPORT\n REPORT\n %r = tail call i32 @next(i32 {argument})\n ret i32 %r
+            done:\n ret i32 0\n}}"
+        ))
+    };
+    why_says(&step("", "%x"), "@f:cold", &["not split", "tail call that may be recursive"]);
+    check(&step("", "1"), "@f:cold", &["split into"]);
+    check(&step("internal", "%x"), "@f:cold", &["split into"]);
+}

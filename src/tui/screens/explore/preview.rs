@@ -134,6 +134,7 @@ fn describe(sheet: &Sheet, plan: &Plan, interface: &Interface) -> Vec<Paragraph>
     if !interface.sunk.is_empty() {
         paragraphs.push(list("local", &interface.sunk, Rich::from).dim(" (only the region uses it)").hanging(LABEL));
     }
+    paragraphs.extend(interface.warnings.iter().map(|text| warning(text).hanging(2)));
     paragraphs.extend(interface.llvm_errs.iter().map(|error| llvm_error(error).hanging(2)));
     paragraphs
 }
