@@ -147,3 +147,13 @@ fn a_choice_that_no_longer_applies_is_reported() {
         assert!(!Project::with(PACKET, choices).outline(&[]).said.contains("warning"));
     }
 }
+
+#[test]
+fn a_line_break_in_a_name_is_kept_in_a_file_with_crlf() {
+    use irx_tui::internals::outline::{Exclusion, ExclusionKind};
+    let project = Project::with(PACKET, "version = 1\r\n");
+    let file = irx_tui::internals::toolchain::ChoicesFile { path: project.root.path().join("irx.toml") };
+    let exclusion = Exclusion { kind: ExclusionKind::Section, pattern: "a\n\"b\"".into() };
+    file.toggle_exclusion(&exclusion).unwrap();
+    assert_eq!(file.read().unwrap().exclusions, [exclusion]);
+}

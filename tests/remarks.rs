@@ -68,6 +68,7 @@ fn mistakes_have_a_place() {
         ("--- !Missed\nPass: a\nDebugLoc: { File: a }\n...\n", "3:11: a `DebugLoc` needs"),
         ("--- !Missed\nPass: 'a\n...\n", "2:7: while scanning a quoted scalar"),
         ("--- !Missed\nPass: 0\n...\n", "2:7: the strings of these remarks are in an object file"),
+        (&format!("--- !Missed\nArgs:\n  - {}: a\n...\n", "K".repeat(101)), "3:108: the key of an argument is a short"),
     ] {
         let error = read(yaml.as_bytes()).unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");

@@ -13,6 +13,9 @@ use strum::VariantNames;
 
 use super::remark::{Arg, DebugLoc, Kind, Remark};
 
+/// With all of its characters escaped, such a key still fits the 1,024 that YAML allows.
+const LONGEST_KEY: usize = 100;
+
 /// A fault in a file of remarks.
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
@@ -109,6 +112,7 @@ impl<'a> Parser<'a> {
         let (mut text, mut location) = (None, None);
         while let Some(key) = self.key()? {
             match self.next()? {
+                _ if key.len() > LONGEST_KEY => return Err(self.mistake("the key of an argument is a short word")),
                 Event::MappingStart(..) if key == "DebugLoc" => location = Some(self.location()?),
                 Event::Scalar(value, ..) if text.is_none() => text = Some((self.intern(&key), self.intern(&value))),
                 _ => return Err(self.mistake("an argument has one text, and at most a `DebugLoc` besides")),

@@ -7,7 +7,8 @@ use std::{fs, io};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::Spanned;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::paths::{display_name, is_standard_stream};
 use super::save::{folder_of, regular_file, save};
@@ -116,7 +117,7 @@ impl ChoicesFile {
                 table.entry(&format!("{}s", exclusion.kind)).or_insert(value(Array::new())).as_array_mut()?;
             match old.exclusions.contains(exclusion) {
                 true => patterns.retain(|pattern| pattern.as_str() != Some(&exclusion.pattern)),
-                false => patterns.push(&exclusion.pattern),
+                false => patterns.push(on_one_line(&exclusion.pattern)),
             }
             Some(())
         })
@@ -192,8 +193,13 @@ fn entry(GroupChoice { group, member, choice }: &GroupChoice, description: &str)
     table["instructions"] = value(i64::from(group.instructions));
     table["content"] = value(format!("{:016x}", group.content));
     if let Some(MemberKey { function, nth }) = member {
-        table["function"] = value(function);
+        table["function"] = value(on_one_line(function));
         table["member"] = value(*nth as i64);
     }
     table
+}
+
+/// A string with its line breaks escaped, so that the file's line ends do not change it.
+fn on_one_line(text: &str) -> Value {
+    TomlStringBuilder::new(text).as_basic().to_toml_value().parse().expect("it was written as TOML")
 }
