@@ -114,5 +114,5 @@ fn each_kind_of_fault_is_blamed_on_its_bug() {
 fn a_right_result_is_not_blamed() {
     let Some(_) = common::llvm("opt-22") else { return };
     let audit = audit(&case("operand-order"), Costs::Ignored);
-    assert_eq!(audit.summary(), "LLVM makes 1 function, and its result is proved right.");
+    assert_eq!(audit.summary(), "LLVM's outliner makes 1 function, and its result is proved right.");
 }

@@ -1,6 +1,6 @@
 //! Small questions about calls and pointers.
 
-use crate::ir::{Access, Align, AttrValue, Attrs, CastOp, Field, Function, Header, InstData, Op, Pool, Value};
+use crate::ir::{Access, Align, AttrValue, Attrs, CastOp, Field, Function, Header, Inst, InstData, Op, Pool, Value};
 use crate::syntax::Document;
 
 /// Which end of an object's life a marker states.
@@ -26,6 +26,11 @@ pub fn is_hint(pool: &Pool, function: &Function, data: &InstData) -> bool {
         Some(_) => marker(pool, data).is_some_and(|(_, pointer)| is_alloca(strip_casts(function, pointer))),
         None => false,
     }
+}
+
+/// Whether `inst` declares alias scopes.
+pub fn declares_scopes(function: &Function, inst: Inst) -> bool {
+    function[inst].intrinsic(function.pool()) == Some("experimental.noalias.scope.decl")
 }
 
 /// The header of the function that is called directly.

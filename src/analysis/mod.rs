@@ -14,7 +14,7 @@ mod verify;
 pub(crate) use cfg::{Cfg, reached};
 pub(crate) use dominators::Dominators;
 pub(crate) use effects::{Marker, call_has_attr, callee_header, marker, strip_casts, with_alignment};
-pub(crate) use effects::{is_hint, only_reads, stated_alignment};
+pub(crate) use effects::{declares_scopes, is_hint, only_reads, stated_alignment};
 pub(crate) use frequency::{Frequencies, branch_weights, entry_count};
 pub(crate) use funclets::{Funclet, Funclets, has_funclets};
 pub(crate) use loops::{Loop, Loops};

@@ -25,7 +25,7 @@ pub struct Stepping {
     /// Print the module as this phase leaves it
     #[arg(long, value_name = "PHASE", conflicts_with = "trace")]
     stop_after: Option<String>,
-    /// Write the plan as JSON
+    /// Write what was done or refused, and why, as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 }

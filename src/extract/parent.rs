@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::phases::{Allocas, declares_scopes};
+use super::phases::Allocas;
+use crate::analysis::declares_scopes;
 use crate::analysis::reached;
 use crate::ir::{Block, Function};
 use crate::legality::{HostFacts, Legality};

@@ -47,7 +47,7 @@ impl Audit {
     pub fn summary(&self) -> String {
         let Some(fault) = self.faults.first() else {
             return format!(
-                "LLVM makes {}, and its result is proved right.",
+                "LLVM's outliner makes {}, and its result is proved right.",
                 counted(self.opt.added.len(), "function")
             );
         };

@@ -75,12 +75,12 @@ fn summary(ours: &Applied, theirs: &OptRun) -> String {
     match ours.dropped.first().map(|dropped| &dropped.reason) {
         Some(DropReason::Refused { refusal, .. }) if we_made == 0 => {
             let theirs = if they_made == 0 { "LLVM refuses too." } else { "LLVM goes ahead." };
-            format!("We refuse: {refusal}. {theirs} {}", refusal.reason.llvm_errs().unwrap_or_default())
+            format!("irx-tui refuses: {refusal}. {theirs} {}", refusal.reason.llvm_errs().unwrap_or_default())
         }
         _ if we_made > 0 && they_made == 0 => {
-            format!("We make {}. LLVM refuses, and does not say why.", counted(we_made, "function"))
+            format!("irx-tui makes {}. LLVM refuses, and does not say why.", counted(we_made, "function"))
         }
-        _ => format!("In all, we make {} and LLVM makes {they_made}.", counted(we_made, "function")),
+        _ => format!("In all, irx-tui makes {} and LLVM makes {they_made}.", counted(we_made, "function")),
     }
 }
 

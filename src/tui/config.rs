@@ -37,6 +37,7 @@ pub struct Config {
 #[serde(deny_unknown_fields)]
 struct File {
     theme: Option<Spanned<String>>,
+    #[serde(alias = "colors")]
     colours: Option<Spanned<toml::Value>>,
     ascii: Option<bool>,
     mouse: Option<bool>,

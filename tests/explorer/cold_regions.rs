@@ -6,7 +6,7 @@ const MODULE: &str = include_str!("../../examples/split.ll");
 
 fn splitting() -> Driver {
     let mut explorer = Driver::open(MODULE);
-    explorer.resize(160, 48).keys("pp").shows("The split policy decides");
+    explorer.resize(160, 48).keys("pp").shows("Policy: split");
     explorer
 }
 

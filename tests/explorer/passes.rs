@@ -18,7 +18,7 @@ pub fn broken() -> String {
 #[test]
 fn brackets_step_through_the_passes_that_changed_the_function() {
     let mut driver = board(TWINS);
-    driver.is_at("at the start").shows("✓ valid").shows("101 idle hidden").lacks("Explore");
+    driver.is_at("at the start").shows("✓ valid").shows("101 unchanged hidden").lacks("Explore");
     driver
         .keys("]")
         .is_at("SROAPass")

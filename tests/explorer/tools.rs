@@ -25,7 +25,7 @@ fn opt_is_shown_beside_us() {
     let mut two_entries = Driver::with(SAMPLE, Config::default(), |options| {
         (options.function, options.marks) = (Some("check".into()), vec!["panic".into(), "fine".into()]);
     });
-    two_entries.keys("c").shows("We refuse: ").shows("LLVM refuses too").lacks("The results");
+    two_entries.keys("c").shows("irx-tui refuses: ").shows("LLVM refuses too").lacks("The results");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn groups_are_measured_beside_their_estimates() {
 fn a_group_is_compared_and_exported() {
     let Some(_) = llvm("opt-22") else { return };
     let mut driver = repeats();
-    driver.keys("c").shows("-passes=iroutliner").shows("we make 1 function").keys("<esc>");
+    driver.keys("c").shows("-passes=iroutliner").shows("irx-tui makes 1 function").keys("<esc>");
     let test = driver.keys("xry").copied();
     assert!(
         test.starts_with("; RUN: irx-tui outline %s --policy=size |") && test.contains("@outlined_ir_func_"),

@@ -159,7 +159,7 @@ fn why_looks_past_alike_instructions_that_never_match() {
     };
     let answer = |slot, op| run("why", &["@f", "@g"], &(function("f", "i32", "mul") + &function("g", slot, op))).1;
     assert_has(&answer("i32", "sdiv"), &["They differ after 2 instructions: `mul` is not `sdiv`."]);
-    assert_has(&answer("i64", "mul"), &["They differ from the start: they differ in what is allocated."]);
+    assert_has(&answer("i64", "mul"), &["They differ at the first instruction: they differ in what is allocated."]);
     assert_has(&answer("i32", "mul"), &["but only the code between their `alloca` and `ret` instructions"]);
 }
 

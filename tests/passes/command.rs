@@ -43,7 +43,7 @@ fn json_names_the_first_pass_that_left_invalid_ir() {
 fn two_functions_part_at_a_pass() {
     let printed = passes(TWINS, &["--function", "row_of_table", "--against", "row_of_board"]);
     let expected = "They no longer match after InstCombinePass, which changed only @row_of_board.\n\
-                    They differ from the start: `mul` is not `shl`.\n";
+                    They differ at the first instruction: `mul` is not `shl`.\n";
     assert!(printed.starts_with(expected), "{printed}");
 }
 

@@ -18,7 +18,7 @@ pub struct Args {
     /// Print one line for each pass, and no diffs
     #[arg(short, long)]
     pub list: bool,
-    /// Leave out no idle pass and no line
+    /// Also show the passes that changed nothing, and all lines of the function
     #[arg(long)]
     pub all: bool,
     /// Say after which pass the function stops matching this one, and why

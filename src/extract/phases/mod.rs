@@ -13,7 +13,6 @@ mod sinking;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use self::scopes::declares_scopes;
 pub(super) use self::sinking::Allocas;
 use super::done::Done;
 use super::extraction::{Extraction, Sunk};

@@ -2,14 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::declares_scopes;
 use crate::extract::done::Departure;
 use crate::extract::extraction::Extraction;
-use crate::ir::{Attachment, Function, Inst, Md, Op};
+use crate::ir::{Attachment, Inst, Md, Op};
 use crate::syntax::Document;
-
-pub(in crate::extract) fn declares_scopes(function: &Function, inst: Inst) -> bool {
-    function[inst].intrinsic(function.pool()) == Some("experimental.noalias.scope.decl")
-}
 
 /// Where a scope will tell accesses apart in another function than its declaration's, takes it from them.
 pub(super) fn drop_parted(extraction: &mut Extraction, document: &Document) {

@@ -6,6 +6,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::addresses::{self, Recomputation};
 use super::lifetimes::LifetimeEnd;
+use crate::analysis::declares_scopes;
 use crate::extract::{CallSite, Extraction, Region, Settings, Slots};
 use crate::ir::{Block, Function, Header, Inst, Name, Position, Value};
 use crate::legality::Legality;
@@ -254,7 +255,7 @@ fn follow_phis(function: &mut Function, region: &Region, start: Block, header: B
 
 /// Moves the declarations of alias scopes above the region. The extractor deals with the other hints.
 fn hoist_scope_declarations(function: &mut Function, region: &Region) {
-    let declares = |&inst: &Inst| function[inst].intrinsic(function.pool()) == Some("experimental.noalias.scope.decl");
+    let declares = |&inst: &Inst| declares_scopes(function, inst);
     let above = function.previous_block(region.header).and_then(|above| function.terminator(above));
     for inst in region.insts(function).filter(declares).collect::<Vec<_>>() {
         function.move_to(inst, Position::Before(above.expect("the region was split from the piece above it")));

@@ -62,7 +62,7 @@ impl Survey {
             Fate::Overlap(rival) => format!("it overlaps another member of its group, at {}", self.whereabouts(rival)),
             Fate::Instruction(inst, why) => format!("it holds {}, {why}", at(inst)),
             Fate::Illegal(inst, reason) => format!("{} {reason}", at(inst)),
-            Fate::Alone => "it is the only member of its group that could be outlined".into(),
+            Fate::Alone => "no other member of its group is left to share a function with".into(),
             Fate::PhiEdges { phi, from } if window.touches(from) => format!(
                 "{} has two edges from outside; the edge from {} is one of them, because the region ends before that block's branch",
                 at(phi),

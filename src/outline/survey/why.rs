@@ -63,7 +63,7 @@ impl Survey {
             }
             Some(mismatch) => {
                 let after = if mismatch.offset == 0 {
-                    "from the start".into()
+                    "at the first instruction".into()
                 } else {
                     format!("after {}", counted(mismatch.offset, "instruction"))
                 };

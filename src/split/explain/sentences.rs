@@ -145,7 +145,7 @@ impl Explainer<'_> {
             let blocks: Vec<_> = stops().filter(|stop| stop.limit == first.limit).map(|stop| stop.block).collect();
             let (which, why) =
                 (if blocks.len() == 1 { "which" } else { "each of which" }, self.limit(cold, first.limit));
-            format!("Growth {direction} stops at {}, {which} {why}.", self.names(&blocks))
+            format!("Growing {direction}, the region stops at {}, {which} {why}.", self.names(&blocks))
         };
         kinds.into_iter().map(sentence).collect()
     }

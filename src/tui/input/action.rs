@@ -135,7 +135,7 @@ actions! {
         Neighbours ["Z"] "neighbours" "Show only the blocks around the cursor, or all again";
         GraphDetail ["d"] "detail" "Show more or less inside the boxes";
         Fold ["-"] "fold" "Fold or unfold the loop at the cursor";
-        FoldAll ["_"] "fold all" "Fold all inner loops, or unfold all";
+        FoldAll ["_"] "fold all" "Fold all loops, or unfold all";
     }
     Stepping "Steps" in Steps {
         StepGraphs ["t"] "graphs" "Show the functions as graphs or as IR";

@@ -61,7 +61,7 @@ impl Candidates {
         if let Some(group) = fault.group {
             report.gap();
             report.say(format!(
-                "Steps now shows that phase, for that group alone and done right. There, {} exports a report for LLVM.",
+                "Steps now shows that phase, for that group alone and done right. Close this, and {} exports a bug report for LLVM.",
                 cx.key(Action::Export)
             ));
             let arrival =

@@ -146,7 +146,7 @@ impl Candidates {
     fn draw_code(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) {
         let inside = canvas.pane(
             area,
-            Rich::from("Side by side").dim(" · differences are lit; long lines lose equal words"),
+            Rich::from("Side by side").dim(" · differences are highlighted, and … hides equal text"),
             focused,
         );
         let Some(columns) = &self.columns else { return };

@@ -277,7 +277,7 @@ impl Candidates {
         // The llvm policy may only have been on the way here.
         cx.jobs.cancel(SURVEY);
         cx.viewing.turn_to(Pass::Splitter);
-        cx.say("The split policy decides");
+        cx.say("Policy: split");
         if cx.shows::<Self>() {
             cx.act(Action::Candidates);
         }
@@ -288,7 +288,7 @@ impl Candidates {
         cx.viewing.turn_to(Pass::Outliner);
         let policy = &mut self.options.policy;
         *policy = if *policy == Policy::Size { Policy::Llvm } else { Policy::Size };
-        let said = format!("The {policy} policy decides");
+        let said = format!("Policy: {policy}");
         cx.say(said);
         self.search(cx);
     }

@@ -71,12 +71,12 @@ impl Passes {
     }
 
     fn draw_steps(&mut self, canvas: &mut Canvas, area: Rect, focused: bool) -> Rect {
-        let inside = canvas.pane(area, "Passes, and instructions after", focused);
+        let inside = canvas.pane(area, "Passes · instructions after each", focused);
         let Some(walk) = &self.walk else { return inside };
         self.steps.draw(canvas, inside, walk.listed.len(), focused, |index| entry(walk, walk.listed[index]));
         let hidden = match walk.history.steps.len() - walk.listed.len() {
             0 => String::new(),
-            hidden => format!(" · {hidden} idle hidden"),
+            hidden => format!(" · {hidden} unchanged hidden"),
         };
         canvas.footnote(inside, Rich::default().dim(format!("{} of {}{hidden}", self.steps.at + 1, walk.listed.len())));
         inside
