@@ -13,7 +13,7 @@ use super::merged::Merged;
 use super::signature::Signature;
 use crate::analysis::with_alignment;
 use crate::ir::{Block, Function, Header, Inst, InstData, Name, Op, Origin, Position, Type, Use, Value};
-use crate::outline::merge::weaken_to_all;
+use crate::outline::rewrite::weaken_to_all;
 use crate::syntax::Document;
 
 struct Builder<'a> {

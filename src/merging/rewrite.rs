@@ -15,7 +15,7 @@ use super::narration::{Narrator, Stage};
 use super::plan::{FunctionPair, Merging};
 use crate::analysis::Sources;
 use crate::ir::{Field, Header, Md};
-use crate::outline::merge::{Locations, SharedFrames, drop_norecurse};
+use crate::outline::rewrite::{Locations, SharedFrames, drop_norecurse};
 use crate::outline::source_words;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;

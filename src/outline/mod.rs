@@ -1,7 +1,7 @@
 //! Replacing repeated code by calls of shared functions.
 //!
 //! A policy, `size` or `llvm`, turns its `input` into `findings`: the groups, with the fate of every candidate and a
-//! `plan` for each group that wins. A [`Survey`] runs the policy and explains the findings, and `merge` carries
+//! `plan` for each group that wins. A [`Survey`] runs the policy and explains the findings, and `rewrite` carries
 //! the plans out.
 
 mod essentials;
@@ -9,8 +9,8 @@ pub(crate) mod findings;
 mod hazard;
 pub(crate) mod input;
 mod llvm;
-pub(crate) mod merge;
 pub(crate) mod plan;
+pub(crate) mod rewrite;
 mod size;
 pub(crate) mod survey;
 

@@ -4,7 +4,7 @@ use super::explain::Stage;
 use super::plan::Rolling;
 use super::runs::{Induction, Run, Variable};
 use crate::ir::{BinaryOp, Block, Function, Inst, InstData, Md, Name, Op, Position, Predicate, Type, Use, Value};
-use crate::outline::merge::weaken_to_all;
+use crate::outline::rewrite::weaken_to_all;
 use crate::syntax::Document;
 use crate::trace::Trace;
 

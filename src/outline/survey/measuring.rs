@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use super::groups::Survey;
 use crate::outline::findings::{Fate, Finding};
-use crate::outline::merge;
 use crate::outline::plan::{Convention, Merge, fewest_parameters};
+use crate::outline::rewrite::rewrite;
 use crate::progress::Progress;
 use crate::syntax::{Document, Global};
 use crate::trace::Trace;
@@ -60,7 +60,7 @@ impl Survey {
             let merges: Vec<_> =
                 (0..choice.len()).filter_map(|winner| self.narrowed(winner, &choice[winner])).collect();
             let mut document = self.document.clone();
-            let made = merge::rewrite(&mut document, &self.rules(), &merges, &mut Trace::off());
+            let made = rewrite(&mut document, &self.rules(), &merges, &mut Trace::off());
             let (old, after) = std::thread::scope(|scope| {
                 let old = scope.spawn(|| before.take().map_or_else(|| compiler.bytes(&self.document), Ok));
                 let after = compiler.bytes(&document);

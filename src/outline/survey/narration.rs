@@ -6,7 +6,7 @@ use crate::outline::findings::{Finding, Member, Verdict};
 use crate::outline::input::{Costs, Policy};
 use crate::outline::plan::{Merge, Slot};
 use crate::outline::size::history::{EncodedOperand, GroupHistory};
-use crate::outline::{merge, size};
+use crate::outline::{rewrite, size};
 use crate::similar::{Candidate, Numbers};
 use crate::syntax::{Numbering, Printer};
 use crate::trace::{Entry, LlvmError, Phase, StateRow, Step, Trace};
@@ -28,7 +28,7 @@ const BEFORE_COST: &str = "interface";
 /// The phases of outlining under `policy`, in order. Those of `size` include all others. `extract` opens into the
 /// phases of an extraction.
 pub fn phases(policy: Policy) -> Vec<Phase> {
-    let rewriting = merge::PHASES.into_iter().flat_map(|it| [Some(it), (it.name == BEFORE_COST).then_some(COST)]);
+    let rewriting = rewrite::PHASES.into_iter().flat_map(|it| [Some(it), (it.name == BEFORE_COST).then_some(COST)]);
     let searching = if policy == Policy::Size { &[GROW, SELECT][..] } else { &[] };
     [
         &[Phase::BEFORE, NUMBER],

@@ -4,7 +4,7 @@ use super::groups::Survey;
 use super::narration::{Narrator, phases};
 use crate::outline::findings::{Fate, Finding};
 use crate::outline::input::{Choice, Options};
-use crate::outline::merge;
+use crate::outline::rewrite::rewrite;
 use crate::progress::{Cancelled, Progress};
 use crate::syntax::Document;
 use crate::trace::{Step, Trace};
@@ -25,10 +25,10 @@ impl Survey {
                 let (narrator, mut rewriting) =
                     (Narrator { survey: self, finding: &self.findings[first] }, Trace::recording());
                 narrator.tell_of_choosing(unforced, trace);
-                merge::rewrite(&mut document, &self.rules(), &merges, &mut rewriting);
+                rewrite(&mut document, &self.rules(), &merges, &mut rewriting);
                 narrator.retell(rewriting.into_steps(), trace);
             }
-            None => _ = merge::rewrite(&mut document, &self.rules(), &merges, trace),
+            None => _ = rewrite(&mut document, &self.rules(), &merges, trace),
         }
         document
     }
