@@ -14,8 +14,21 @@ pub struct Matcher {
     /// been the operands of commutative instructions together.
     twins: Vec<u32>,
     paired: Vec<u32>,
-    /// For two ends: how many instructions before them are known to match, and whether one more does not.
-    tails: FxHashMap<(u32, u32), (usize, bool)>,
+    tails: FxHashMap<Ends, Tail>,
+}
+
+/// Where two windows end in the sequence.
+#[derive(PartialEq, Eq, Hash)]
+struct Ends {
+    left: u32,
+    right: u32,
+}
+
+/// How many instructions before two ends are known to match.
+#[derive(Clone, Copy)]
+enum Tail {
+    AtLeast(usize),
+    Exactly(usize),
 }
 
 const NONE: u32 = u32::MAX;
@@ -24,7 +37,10 @@ const NONE: u32 = u32::MAX;
 const WORTH_REMEMBERING: usize = 24;
 
 /// Two values, by id, that would have to be partners and cannot.
-pub(super) type Clash = (u32, u32);
+pub(super) struct Clash {
+    pub left: u32,
+    pub right: u32,
+}
 
 /// How the operands of one window face those of another that matches it.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
@@ -48,12 +64,13 @@ impl Matcher {
         if len < WORTH_REMEMBERING {
             return left.flows_like(right) || self.matching_tail(left, right) == len;
         }
-        let ends = (Candidate::from(left).end(), Candidate::from(right).end());
+        let ends = Ends { left: Candidate::from(left).end(), right: Candidate::from(right).end() };
         match self.tails.get(&ends) {
-            Some(&(matching, is_all)) if is_all || len <= matching => len <= matching,
+            Some(&Tail::Exactly(matching)) => len <= matching,
+            Some(&Tail::AtLeast(matching)) if len <= matching => true,
             _ => {
                 let matching = self.matching_tail(left, right);
-                self.tails.insert(ends, (matching, matching < len));
+                self.tails.insert(ends, if matching < len { Tail::Exactly(matching) } else { Tail::AtLeast(matching) });
                 matching == len
             }
         }
@@ -112,7 +129,7 @@ impl Matcher {
     #[inline]
     pub(super) fn unite(&mut self, left: u32, right: u32) -> Result<(), Clash> {
         if !self.may_unite(left, right) {
-            return Err((left, right));
+            return Err(Clash { left, right });
         }
         let (partner, twin) = (self.partners[0][left as usize], self.twins[left as usize]);
         if partner == NONE {

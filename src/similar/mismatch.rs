@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::body::{Body, Window};
-use super::matcher::Matcher;
+use super::matcher::{Clash, Matcher};
 use super::token::{Feature, Illegal, Key, Tokens};
 use crate::ir::{Op, Value};
 use crate::syntax::{Document, Numbering, Printer};
@@ -95,7 +95,7 @@ fn flow_mismatch<'a>([left, right]: [Window<'a>; 2]) -> Option<(usize, Differenc
         matcher.unite(ours, theirs).and(matcher.unite(left.block_id(offset), right.block_id(offset))).ok();
     }
     (0..left.insts().len()).find_map(|offset| {
-        let (ours, theirs) = matcher.step(left, right, offset).err()?;
+        let Clash { left: ours, right: theirs } = matcher.step(left, right, offset).err()?;
         let operands = |window: Window<'a>| window.mentions(offset).iter().map(|mention| mention.value);
         // Two values can pair if they have done so, or are both still free.
         let can_pair = |ours, theirs| match matcher.partner(0, ours) {

@@ -29,18 +29,24 @@ const UNIQUE: u32 = u32::MAX;
 struct Alphabet {
     /// The keys, end to end.
     features: Vec<Feature>,
-    /// By token: the key's hash, so that alphabets merge without hashing again, and its place in `features`.
-    keys: Vec<(u64, Range<usize>)>,
+    /// By token.
+    keys: Vec<StoredKey>,
     tokens: HashTable<u32>,
+}
+
+struct StoredKey {
+    /// Kept so that alphabets merge without hashing again.
+    hash: u64,
+    features: Range<usize>,
 }
 
 impl Alphabet {
     fn token(&mut self, key: &[Feature], hash: u64) -> u32 {
         let Self { features, keys, tokens } = self;
-        let is_key = |&token: &u32| features[keys[token as usize].1.clone()] == *key;
-        let entry = tokens.entry(hash, is_key, |&token| keys[token as usize].0);
+        let is_key = |&token: &u32| features[keys[token as usize].features.clone()] == *key;
+        let entry = tokens.entry(hash, is_key, |&token| keys[token as usize].hash);
         let add = || {
-            keys.push((hash, features.len()..features.len() + key.len()));
+            keys.push(StoredKey { hash, features: features.len()..features.len() + key.len() });
             features.extend_from_slice(key);
             keys.len() as u32 - 1
         };
@@ -49,7 +55,7 @@ impl Alphabet {
 
     /// Takes over the keys of `later`, and tells what each of its tokens has become.
     fn absorb(&mut self, later: Self) -> Vec<u32> {
-        later.keys.into_iter().map(|(hash, place)| self.token(&later.features[place], hash)).collect()
+        later.keys.into_iter().map(|key| self.token(&later.features[key.features], key.hash)).collect()
     }
 }
 

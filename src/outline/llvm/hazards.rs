@@ -139,7 +139,7 @@ impl Planner<'_> {
             }
         };
         let end = (function[window.last()].op != Op::Br).then_some(None);
-        let exits = drafted.region.exits.iter().map(|exit| Some(exit.0)).chain(end);
+        let exits = drafted.region.exits.iter().map(|exit| Some(exit.target)).chain(end);
         exits
             .map(|exit| drafted.region.outputs.iter().enumerate().filter_map(|it| stored(exit, it)).collect())
             .collect()

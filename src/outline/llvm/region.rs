@@ -9,10 +9,15 @@ use crate::similar::{Numbers, Window};
 
 /// What leaves a candidate that can be extracted.
 pub struct Boundary {
-    /// The blocks outside that its branches lead to, as they are first met, each with its number of edges.
-    pub exits: SmallVec<[(Block, u32); 2]>,
+    /// The blocks outside that its branches lead to, as they are first met.
+    pub exits: SmallVec<[Exit; 2]>,
     /// What it must hand back, in the order of the output pointers.
     pub outputs: SmallVec<[Output; 2]>,
+}
+
+pub struct Exit {
+    pub target: Block,
+    pub edge_count: u32,
 }
 
 /// A value that is needed after a region.
@@ -43,7 +48,7 @@ impl Boundary {
             return Err(Fate::OwnsAlloca(alloca));
         }
         let function = window.function();
-        let merging = exits.iter().filter(|exit| exit.1 > 1).map(|exit| exit.0);
+        let merging = exits.iter().filter(|exit| exit.edge_count > 1).map(|exit| exit.target);
         let phis = merging.clone().flat_map(|exit| function.phis(exit));
         let is_merged = |inst: Inst, index: u32| {
             let from = function[inst].operands.get(index as usize + 1).and_then(|from| from.block());
@@ -80,7 +85,7 @@ impl Boundary {
     }
 }
 
-fn exit_count(window: Window, exits: &[(Block, u32)]) -> usize {
+fn exit_count(window: Window, exits: &[Exit]) -> usize {
     exits.len() + usize::from(window.function()[window.last()].op != Op::Br)
 }
 
@@ -121,17 +126,17 @@ fn require_one_entry(window: Window, tables: &Tables) -> Result<(), Fate> {
     Err(Fate::SideEntry { from: from.unwrap_or(to), to })
 }
 
-fn exits(window: Window) -> SmallVec<[(Block, u32); 2]> {
+fn exits(window: Window) -> SmallVec<[Exit; 2]> {
     let function = window.function();
     // Without phis, the first block's label stays with the caller, so a branch to it leaves the region.
     let left_behind = (window.data(0).op != Op::Phi).then(|| function.block_of(window.first()));
     let branches = window.insts().iter().map(|&inst| &function[inst]).filter(|data| data.op == Op::Br);
-    let mut exits = SmallVec::<[(Block, u32); 2]>::new();
+    let mut exits = SmallVec::<[Exit; 2]>::new();
     for target in branches.flat_map(|data| data.targets()).filter(|&to| !window.touches(to) || Some(to) == left_behind)
     {
-        match exits.iter_mut().find(|exit| exit.0 == target) {
-            Some(exit) => exit.1 += 1,
-            None => exits.push((target, 1)),
+        match exits.iter_mut().find(|exit| exit.target == target) {
+            Some(exit) => exit.edge_count += 1,
+            None => exits.push(Exit { target, edge_count: 1 }),
         }
     }
     exits

@@ -59,11 +59,17 @@ pub struct Tables {
     pub clobbers: Extent,
     /// The total size of the instructions before each index.
     sizes: Vec<u32>,
-    /// The ascending indices of what LLVM matches but prunes, and of what its extractor refuses.
-    pruned: Vec<(usize, &'static str)>,
-    unextractable: Vec<(usize, &'static str)>,
+    /// What LLVM matches but prunes, by ascending index.
+    pruned: Vec<RefusedInst>,
+    /// What its extractor refuses, by ascending index.
+    unextractable: Vec<RefusedInst>,
     address_taken: Vec<Block>,
     dominators: OnceLock<Dominators>,
+}
+
+struct RefusedInst {
+    index: usize,
+    why: &'static str,
 }
 
 impl Tables {
@@ -87,8 +93,10 @@ impl Tables {
             let data = &function[inst];
             tables.sizes.push(tables.sizes[index] + sizes.of(function, data));
             tables.note_operands(document, function, index, data);
-            tables.pruned.extend(why_pruned(document, data).map(|why| (index, why)));
-            tables.unextractable.extend(why_unextractable(document, data, &mut harmless).map(|why| (index, why)));
+            tables.pruned.extend(why_pruned(document, data).map(|why| RefusedInst { index, why }));
+            tables
+                .unextractable
+                .extend(why_unextractable(document, data, &mut harmless).map(|why| RefusedInst { index, why }));
         }
         tables
     }
@@ -135,8 +143,8 @@ impl Tables {
     }
 }
 
-fn first_in(refusals: &[(usize, &'static str)], body: &Body, range: Range<usize>) -> Option<Fate> {
-    let &(index, why) = refusals.get(refusals.partition_point(|refusal| refusal.0 < range.start))?;
+fn first_in(refusals: &[RefusedInst], body: &Body, range: Range<usize>) -> Option<Fate> {
+    let &RefusedInst { index, why } = refusals.get(refusals.partition_point(|refusal| refusal.index < range.start))?;
     range.contains(&index).then(|| Fate::Instruction(body.insts()[index], why))
 }
 

@@ -73,15 +73,21 @@ pub(super) struct ExtractedRegion {
     pub site: CallSite,
 }
 
+/// A region, by the index of its merge and its index among the members of that.
+pub(super) struct MemberId {
+    pub merge: usize,
+    pub member: usize,
+}
+
 impl<'a> Host<'a> {
-    /// A copy of `global`, with its regions as indices of a merge and of its member.
-    pub fn new(rules: &Legality, global: Global, merges: &'a [Merge], regions: Vec<(usize, usize)>) -> Self {
+    /// A copy of `global`, which is to give up `regions`.
+    pub fn new(rules: &Legality, global: Global, merges: &'a [Merge], regions: Vec<MemberId>) -> Self {
         let function = rules.document.function(global).expect("a region is in a function that parses");
         let host = rules.host(function);
         let function = function.clone_with_room(16 * regions.len());
         let mut places = SecondaryMap::with_capacity(function.inst_capacity());
         function.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
-        let cut = |(merge, member): (usize, usize)| {
+        let cut = |MemberId { merge, member }| {
             let occurrence = merges[merge].members[member].clone();
             let insts = &occurrence.insts;
             let (first, last) =

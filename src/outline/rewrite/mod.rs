@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::body::weaken_to_all;
 pub use self::debug::{Locations, SharedFrames};
-use self::host::{ExtractedRegion, Host};
+use self::host::{ExtractedRegion, Host, MemberId};
 pub use self::narration::PHASES;
 use self::narration::{Scene, Stage};
 use crate::analysis::Sources;
@@ -118,7 +118,7 @@ fn hosts<'a>(rules: &Legality, merges: &'a [Merge]) -> Vec<Host<'a>> {
     let mut regions = FxHashMap::<Global, Vec<_>>::default();
     for (index, merge) in merges.iter().enumerate() {
         for (member, occurrence) in merge.members.iter().enumerate() {
-            regions.entry(occurrence.host).or_default().push((index, member));
+            regions.entry(occurrence.host).or_default().push(MemberId { merge: index, member });
         }
     }
     let mut regions: Vec<_> = regions.into_iter().collect();

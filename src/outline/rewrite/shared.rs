@@ -134,7 +134,12 @@ pub(super) fn merge_exit_phis(shared: &mut SharedFunction, _: &Document) {
             let translate = |(value, from): (Value, Block)| {
                 let (from, inner) = (*blocks[&from], value.inst().map(|inst| twins[&inst].into()));
                 let ordinal = part.child.phis(home).position(|phi| phi == output);
-                (inner.unwrap_or_else(|| outer_value(shared, member, value, (exit, from, ordinal), &mut extras)), from)
+                (
+                    inner.unwrap_or_else(|| {
+                        outer_value(shared, member, value, EdgeKey { exit, from, ordinal }, &mut extras)
+                    }),
+                    from,
+                )
             };
             let edges: Edges = part.child[output].incoming().map(translate).collect();
             let mut key = edges.clone();
@@ -154,8 +159,14 @@ pub(super) fn merge_exit_phis(shared: &mut SharedFunction, _: &Document) {
     }
 }
 
-/// An exit, the block that an edge comes from, and which of the member's phis there it is.
-type EdgeKey = (usize, Block, Option<usize>);
+/// One edge of an exit phi.
+#[derive(PartialEq, Eq, Hash)]
+struct EdgeKey {
+    exit: usize,
+    from: Block,
+    /// Which of the member's phis at that exit it is.
+    ordinal: Option<usize>,
+}
 
 /// What stands in the shared body for an input or a constant that a member's exit phi takes on one edge.
 fn outer_value(

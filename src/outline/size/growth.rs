@@ -119,12 +119,18 @@ struct Repeat {
     saving_to_beat: Bytes,
 }
 
+/// A repeat that waits for its turn to grow.
+struct Waiting {
+    repeat: Repeat,
+    /// An index into `Search::waiting_members`.
+    first_member: usize,
+}
+
 /// The depth-first search from one root.
 struct Search<'a> {
     model: Model<'a>,
     may_preserve_most: bool,
-    /// The repeats that wait, each with the index of its first member in `waiting_members`.
-    waiting: Vec<(Repeat, usize)>,
+    waiting: Vec<Waiting>,
     waiting_members: Vec<Prefix>,
     groups: Vec<CandidateGroup>,
     /// The group whose stages are recorded.
@@ -143,7 +149,7 @@ impl<'a> Search<'a> {
             model,
             may_preserve_most: model.context.options.costs == Costs::Counted
                 && host.allows_preserve_most(model.context.options.llvm_release),
-            waiting: vec![(Repeat::default(), 0)],
+            waiting: vec![Waiting { repeat: Repeat::default(), first_member: 0 }],
             waiting_members: starts.iter().copied().map(Prefix::at).collect(),
             groups: Vec::new(),
             watched,
@@ -152,9 +158,9 @@ impl<'a> Search<'a> {
             keys: Vec::new(),
         };
         let mut members = Vec::new();
-        while let Some((repeat, first)) = search.waiting.pop() {
+        while let Some(Waiting { repeat, first_member }) = search.waiting.pop() {
             members.clear();
-            members.extend(search.waiting_members.drain(first..));
+            members.extend(search.waiting_members.drain(first_member..));
             search.grow(repeat, &mut members);
         }
         search
@@ -313,7 +319,7 @@ impl<'a> Search<'a> {
         };
         let needs_parameter = lifts && !repeat.shape.parameters.iter().any(serves_again);
         self.model.extend(&mut repeat.shape, members, needs_parameter, |_, _| {});
-        self.waiting.push((repeat, first));
+        self.waiting.push(Waiting { repeat, first_member: first });
     }
 }
 

@@ -24,8 +24,14 @@ pub struct Survey {
     pub(super) excluded: ExcludedCode,
     summaries: Arc<Summaries>,
     known_sources: PerThread<KnownSources>,
-    /// By start: the end of each outlined candidate, and the index of its finding.
-    outlined: BTreeMap<u32, (u32, usize)>,
+    /// By start.
+    outlined: BTreeMap<u32, OutlinedCandidate>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct OutlinedCandidate {
+    end: u32,
+    finding: usize,
 }
 
 impl Survey {
@@ -102,7 +108,11 @@ impl Survey {
         });
         let winners = self.findings.iter().enumerate().take_while(|(_, finding)| finding.turn.is_some());
         self.outlined = winners
-            .flat_map(|(index, finding)| finding.with_fate(Fate::Outlined).map(move |it| (it.start, (it.end(), index))))
+            .flat_map(|(index, finding)| {
+                finding
+                    .with_fate(Fate::Outlined)
+                    .map(move |it| (it.start, OutlinedCandidate { end: it.end(), finding: index }))
+            })
             .collect();
     }
 
@@ -162,7 +172,7 @@ impl Survey {
 
     /// The index of the group that outlines the instruction at `position`.
     pub fn outlined_at(&self, position: u32) -> Option<usize> {
-        let (_, &(end, finding)) = self.outlined.range(..=position).next_back()?;
+        let (_, &OutlinedCandidate { end, finding }) = self.outlined.range(..=position).next_back()?;
         (position < end).then_some(finding)
     }
 
