@@ -147,7 +147,8 @@ fn functions_have_sizes_in_every_object_format() {
         let bodies = "define i32 @two() {\n ret i32 2\n}\ndefine void @one() {\n ret void\n}\n";
         let document = open(format!("target triple = \"{triple}\"\n{bodies}"));
         let sizes = Llvm::default().llc().unwrap().measure(&document, &Cancel::default()).unwrap();
-        assert_eq!((sizes.code, sizes.functions), (12, vec![("two".into(), 8), ("one".into(), 4)]), "{triple}");
+        let functions: Vec<_> = sizes.functions.iter().map(|it| (it.symbol.as_str(), it.code)).collect();
+        assert_eq!((sizes.code, functions), (12, vec![("two", 8), ("one", 4)]), "{triple}");
     }
 }
 

@@ -49,7 +49,8 @@ fn the_lines_add_up_to_the_measured_size_on_every_target() {
         let document = far_branches(triple);
         let measured = Llvm::default().llc().unwrap().measure(&document, &Cancel::default()).unwrap().functions;
         let (function, _) = assembly(&document, "f", Extent::Slice);
-        assert_eq!(measured, [("f".into(), function.size.unwrap())], "{triple}");
+        let measured: Vec<_> = measured.iter().map(|it| (it.symbol.as_str(), it.code)).collect();
+        assert_eq!(measured, [("f", function.size.unwrap())], "{triple}");
         assert!(function.instructions().all(|line| line.size.is_some()), "{triple}");
         assert_eq!(function.size, Some(function.lines.iter().filter_map(|line| line.size).sum()), "{triple}");
     }

@@ -34,7 +34,7 @@ pub struct Args {
     blocks_file: Option<PathBuf>,
     /// Extract the instructions on these lines of the IR
     #[arg(long, value_name = "FIRST-LAST", value_parser = parse_lines)]
-    lines: Option<(usize, usize)>,
+    lines: Option<LineRange>,
     /// Report the regions that are refused, and extract the rest
     #[arg(long)]
     keep_going: bool,
@@ -45,6 +45,12 @@ pub struct Args {
     stepping: Stepping,
     #[command(flatten)]
     output: Output,
+}
+
+#[derive(Clone, Copy)]
+struct LineRange {
+    first: usize,
+    last: usize,
 }
 
 #[derive(Serialize)]
@@ -143,7 +149,7 @@ impl Reader<'_> {
         if let Some(function) = &args.function {
             return Ok(vec![self.blocks(function, args.blocks.iter().map(String::as_str))?]);
         }
-        if let Some((first, last)) = args.lines {
+        if let Some(LineRange { first, last }) = args.lines {
             return Ok(vec![self.range(first, last)?]);
         }
         let path = args.blocks_file.as_deref().context("no region is named")?;
@@ -202,8 +208,10 @@ impl Reader<'_> {
     }
 }
 
-fn parse_lines(text: &str) -> Result<(usize, usize), &'static str> {
+fn parse_lines(text: &str) -> Result<LineRange, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let lines = first.trim().parse().ok().zip(last.trim().parse().ok());
-    lines.filter(|&(first, last)| 0 < first && first <= last).ok_or("expected a range of lines, as in 120-134")
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if 0 < first && first <= last => Ok(LineRange { first, last }),
+        _ => Err("expected a range of lines, as in 120-134"),
+    }
 }

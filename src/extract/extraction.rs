@@ -64,8 +64,7 @@ pub(crate) struct Extraction {
     pub(super) sunk: Vec<Sunk>,
     pub inputs: Vec<Value>,
     pub outputs: Vec<Inst>,
-    /// The starts of lives that the region lost, and the allocas that they are for.
-    pub(super) restarts: Vec<(InstData, Inst)>,
+    pub(super) restarts: Vec<Restart>,
     /// It has no name until it is declared.
     pub child: Function,
     /// How often each exit is taken, if there is a profile.
@@ -107,6 +106,12 @@ impl Sunk {
     pub fn moving(&self) -> impl Iterator<Item = Inst> + '_ {
         std::iter::once(self.alloca).chain(self.casts.iter().copied()).chain(self.start).chain(self.end)
     }
+}
+
+/// A `lifetime.start` that the region lost, and that is repeated before the call.
+pub(super) struct Restart {
+    pub start: InstData,
+    pub alloca: Inst,
 }
 
 impl Extraction {

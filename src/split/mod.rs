@@ -28,7 +28,7 @@ pub(crate) mod suggest;
 pub(crate) use explain::PHASES;
 pub use explain::{CostLine, Explainer, Paragraph};
 pub use findings::{Ancestor, Cause, ColdBlock, ColdBlockId, Direction, Growth, Limit, Outcome, Stop, Unextractable};
-pub use findings::{BlockFate, FunctionFate, FunctionPlan, Marking, NearMiss, Skip, Visit, Weights};
+pub use findings::{BlockFate, FunctionFate, FunctionPlan, Marking, NearMiss, RegionStop, Skip, Visit, Weights};
 pub use findings::{Cost, Fate, MinSize, Penalty, PenaltyItem, SubRegion, SubRegionId};
 pub use options::{ColdCount, Joins, Options, Unlikely};
 pub use scope::Scope;

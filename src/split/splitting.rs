@@ -8,7 +8,7 @@ use cranelift_entity::SecondaryMap;
 use rayon::prelude::*;
 
 use super::findings::{BlockFate, Cause, ColdBlock, ColdBlockId, Fate, FunctionFate, FunctionPlan, Marking, Outcome};
-use super::findings::{SubRegion, SubRegionId, Visit};
+use super::findings::{RegionStop, SubRegion, SubRegionId, Visit};
 use super::options::Options;
 use super::planning::{Context, Evidence, Marks, ProfileSummary, plan, with_cold_attributes};
 use crate::analysis::Cfg;
@@ -139,10 +139,13 @@ impl Splitting {
             fates[block].visit = if is_searching { Visit::NotCold } else { Visit::NotSearched };
             is_searching &= last.is_none_or(|last| last.block != block);
         }
-        plan.passed_over.iter().for_each(|&(block, index)| fates[block].visit = Visit::PassedOver(index));
+        plan.passed_over.iter().for_each(|it| fates[it.block].visit = Visit::PassedOver(it.sub_region));
         for (index, cold) in plan.cold_blocks.iter().enumerate() {
             fates[cold.block].visit = Visit::Cold(index);
-            cold.growth.stops.iter().for_each(|&stop| fates[stop.block].stops.push((index, stop)));
+            cold.growth
+                .stops
+                .iter()
+                .for_each(|&stop| fates[stop.block].stops.push(RegionStop { cold_block: index, stop }));
         }
         for (index, sub_region) in plan.sub_regions.iter().enumerate() {
             sub_region.blocks.iter().for_each(|&block| fates[block].sub_regions.push(index));

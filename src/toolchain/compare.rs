@@ -9,7 +9,7 @@ use crate::analysis::verify_module;
 use crate::outline::Progress;
 use crate::syntax::{Diagnostic, Document, Global, GlobalKind};
 use crate::trace::Trace;
-use crate::transform::{self, Applied, Counterpart, DropReason, Transform};
+use crate::transform::{self, Applied, Counterpart, DropReason, FileOption, Transform};
 use crate::wording::counted;
 
 /// What `opt` made of a module.
@@ -54,10 +54,10 @@ impl Llvm {
     pub fn run_opt(&self, counterpart: &Counterpart, cancel: &Cancel) -> Result<OptRun, RunError> {
         let mut opt = self.find(Tool::Opt)?;
         let mut file = None;
-        if let Some((option, content)) = &counterpart.file_option {
+        if let Some(FileOption { prefix, content }) = &counterpart.file_option {
             let file = file.insert(tempfile::NamedTempFile::new().map_err(|error| opt.could_not_run(error))?);
             file.write_all(content).map_err(|error| opt.could_not_run(error))?;
-            opt = opt.with([OsString::from_iter([option.as_ref(), file.path().as_os_str()])]);
+            opt = opt.with([OsString::from_iter([prefix.as_ref(), file.path().as_os_str()])]);
         }
         run_pass(opt.with(&counterpart.flags), counterpart.pass, counterpart.ours.input(), cancel)
     }

@@ -33,10 +33,8 @@ pub struct Sizes {
     pub unwind: u64,
     /// Constants, jump tables and initialised variables.
     pub data: u64,
-    /// The symbol and the bytes of code of each function, in the order of the object file.
-    pub functions: Vec<(String, u64)>,
-    /// For each of those, the bytes of its entry in `.eh_frame`.
-    pub unwind_entries: Vec<u64>,
+    /// In the order of the object file.
+    pub functions: Vec<FunctionSize>,
 }
 
 impl Sizes {
@@ -44,6 +42,15 @@ impl Sizes {
     pub fn total(&self) -> u64 {
         self.code + self.unwind + self.data
     }
+}
+
+/// The bytes that one function takes.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct FunctionSize {
+    pub symbol: String,
+    pub code: u64,
+    /// Its entry in `.eh_frame`.
+    pub unwind: u64,
 }
 
 /// What a transformation does to the size.
@@ -92,11 +99,8 @@ impl Measure for Llc {
 
     fn bytes(&self, document: &Document) -> Result<CompiledSize, RunError> {
         let sizes = self.measure(document, &Cancel::default())?;
-        let whole = |((name, code), unwind): (&(String, u64), &u64)| (name.clone(), code + unwind);
-        Ok(CompiledSize {
-            total: sizes.total(),
-            functions: sizes.functions.iter().zip(&sizes.unwind_entries).map(whole).collect(),
-        })
+        let whole = |function: &FunctionSize| (function.symbol.clone(), function.code + function.unwind);
+        Ok(CompiledSize { total: sizes.total(), functions: sizes.functions.iter().map(whole).collect() })
     }
 }
 
@@ -131,14 +135,17 @@ fn compile(command: &Invocation, text: &[u8], cancel: &Cancel) -> Result<Sizes, 
     let entries = unwind_entries(&file).unwrap_or_default();
     let entry = |FunctionSymbol { symbol, section, address, size }| {
         let name = symbol.strip_prefix(b"_").filter(|_| file.format() == object::BinaryFormat::MachO).unwrap_or(symbol);
-        ((printable(name).into_owned(), size), entries.get(&(section, address)).copied().unwrap_or(0))
+        let unwind = entries.get(&Place { section, address }).copied().unwrap_or(0);
+        FunctionSize { symbol: printable(name).into_owned(), code: size, unwind }
     };
-    let (functions, unwind_entries) = function_symbols(&file).into_iter().map(entry).unzip();
-    Ok(Sizes { functions, unwind_entries, ..sizes })
+    Ok(Sizes { functions: function_symbols(&file).into_iter().map(entry).collect(), ..sizes })
 }
 
-/// A section's index, and an address in it.
-type Place = (usize, u64);
+#[derive(PartialEq, Eq, Hash)]
+struct Place {
+    section: usize,
+    address: u64,
+}
 
 /// The size of each entry of an ELF `.eh_frame`, by the place of its function. An entry holds its length, a link and
 /// then that place, which is relocated.
@@ -151,7 +158,8 @@ fn unwind_entries(file: &object::File) -> Option<FxHashMap<Place, u64>> {
         let relocation = relocations.get(&(start + 8))?;
         let RelocationTarget::Symbol(index) = relocation.target() else { return None };
         let symbol = file.symbol_by_index(index).ok()?;
-        Some(((symbol.section_index()?.0, symbol.address().wrapping_add_signed(relocation.addend())), size(start)?))
+        let address = symbol.address().wrapping_add_signed(relocation.addend());
+        Some((Place { section: symbol.section_index()?.0, address }, size(start)?))
     };
     Some(std::iter::successors(Some(0), |&start| Some(start + size(start)?)).filter_map(entry).collect())
 }

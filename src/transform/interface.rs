@@ -79,10 +79,18 @@ pub struct Counterpart<'a> {
     pub pass: &'static str,
     /// The other options.
     pub flags: Vec<String>,
-    /// An option that takes a file, and what that file must hold.
-    pub file_option: Option<(&'static str, Vec<u8>)>,
+    /// An option whose file must be written first.
+    pub file_option: Option<FileOption>,
     /// Exactly what `opt` is asked for, which may be more than the transformation itself. `opt` is given its input.
     pub ours: Box<dyn Transform + 'a>,
     /// The functions of that input that are worth comparing.
     pub hosts: Vec<Global>,
+}
+
+/// An option of `opt` that takes a file.
+pub struct FileOption {
+    /// What stands before the path, as in `-extract-blocks-file=`.
+    pub prefix: &'static str,
+    /// What the file must hold.
+    pub content: Vec<u8>,
 }

@@ -24,7 +24,7 @@ mod interface;
 pub use applied::{Applied, DropReason, Dropped};
 pub use command::{Command, Program};
 pub use driver::{Failure, result_of, run};
-pub use interface::{Counterpart, Transform};
+pub use interface::{Counterpart, FileOption, Transform};
 
 // The transformations.
 mod extract;

@@ -13,8 +13,13 @@ use crate::syntax::Document;
 /// How many blocks above the call are searched for the records that are current there.
 const FARTHEST: usize = 64;
 
-/// What a record describes: a variable, the call that it was inlined at, and which part of it.
-type Subject<'a> = (Value, Option<Md>, &'a str);
+/// What a record describes.
+#[derive(PartialEq, Eq, Hash)]
+struct Subject<'a> {
+    variable: Value,
+    inlined_at: Option<Md>,
+    fragment: &'a str,
+}
 
 fn kind(data: &InstData) -> Option<DebugKind> {
     if let Op::Debug(record) = data.op { Some(record.kind).filter(|&kind| kind != DebugKind::Label) } else { None }
@@ -24,7 +29,8 @@ fn subject<'a>(document: &'a Document, record: &InstData) -> Subject<'a> {
     let [variable, expression] = [0, 1].map(|index| record.operands[record.debug_locations().len() + index]);
     let expression = if let Value::Md(Md::Inline(text)) = expression { &document.pool[text] } else { "" };
     let fragment = expression.split_once("DW_OP_LLVM_fragment").map_or("", |(_, fragment)| fragment);
-    (variable, record.location.and_then(|location| document.node(location)?.md("inlinedAt")), fragment)
+    let inlined_at = record.location.and_then(|location| document.node(location)?.md("inlinedAt"));
+    Subject { variable, inlined_at, fragment }
 }
 
 fn records(function: &Function, block: Block) -> impl Iterator<Item = Inst> + '_ {

@@ -3,7 +3,7 @@
 use super::profile;
 use crate::analysis::{Funclet, Funclets, Marker};
 use crate::extract::done::Done;
-use crate::extract::extraction::{CallSite, Extraction, Slots};
+use crate::extract::extraction::{CallSite, Extraction, Restart, Slots};
 use crate::extract::glue;
 use crate::ir::{Block, Bundle, CallData, Field, Function, InstData, Md, Node, Op, Position, Type, Value};
 use crate::syntax::Document;
@@ -40,9 +40,9 @@ pub(super) fn build(extraction: &mut Extraction, document: &Document) -> Done {
             parent.insert(end, glue::store(document, parent.type_of(input), input, address));
         }
     }
-    for (mut start, object) in restarts.drain(..) {
+    for Restart { mut start, alloca } in restarts.drain(..) {
         let index = start.operands.len() - 2;
-        start.operands[index] = glue::cast(document, parent, end, object.into(), parent.type_of(start.operands[index]));
+        start.operands[index] = glue::cast(document, parent, end, alloca.into(), parent.type_of(start.operands[index]));
         parent.insert(end, InstData { origin: start.origin.derived(), ..start });
     }
 

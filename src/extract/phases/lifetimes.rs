@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::{Marker, marker, strip_casts};
 use crate::extract::done::{Departure, Done};
-use crate::extract::extraction::Extraction;
+use crate::extract::extraction::{Extraction, Restart};
 use crate::extract::glue;
 use crate::extract::region::Region;
 use crate::ir::{Block, Function, Inst, Name, Op, Origin, Position};
@@ -80,7 +80,7 @@ pub(super) fn move_markers(extraction: &mut Extraction, document: &Document) -> 
             erased.extend(markers.starts.iter().chain(&markers.ends).filter(|&&inst| !region.holds(parent, inst)));
             departures.push(Departure::LiveOnEntry(object));
         } else {
-            restarts.push((parent[start].clone(), object));
+            restarts.push(Restart { start: parent[start].clone(), alloca: object });
         }
     }
     for &inst in &erased {
@@ -90,7 +90,7 @@ pub(super) fn move_markers(extraction: &mut Extraction, document: &Document) -> 
             |&cast: &Inst| parent[cast].origin == Origin::New && matches!(parent[cast].op, Op::Cast(_));
         pointer.filter(is_made_for_it).into_iter().for_each(|cast| parent.remove(cast));
     }
-    let restarted = restarts.iter().map(|&(_, object)| object).collect();
+    let restarted = restarts.iter().map(|restart| restart.alloca).collect();
     Done::MovedMarkers { erased: erased.len(), restarted, hoisted: hoist_ends(extraction) }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::sentences::Explainer;
 use crate::ir::Block;
-use crate::split::findings::{BlockFate, FunctionFate, NearMiss, Visit};
+use crate::split::findings::{BlockFate, FunctionFate, NearMiss, RegionStop, Visit};
 use crate::trace::LlvmError;
 use crate::wording::{counted, sentence};
 
@@ -109,8 +109,8 @@ impl<'a> Explainer<'a> {
         if fate.visit == Visit::NotCold && misses.is_empty() {
             lines.push("It is no pad, has no `cold` call or `unreachable`, and no edge to it has weights.".into());
         }
-        for &(index, stop) in fate.stops.iter().take(MOST_LINES) {
-            let cold = &self.plan.cold_blocks[index];
+        for &RegionStop { cold_block, stop } in fate.stops.iter().take(MOST_LINES) {
+            let cold = &self.plan.cold_blocks[cold_block];
             let (name, why) = (self.name(cold.block), self.limit(cold, stop.limit));
             lines.push(format!("The region of the cold block {name} does not take it, since it {why}."));
         }

@@ -10,8 +10,17 @@ pub struct BlockFate {
     pub visit: Visit,
     /// The sub-regions that hold it.
     pub sub_regions: Vec<usize>,
-    /// The cold blocks whose regions ended just before it.
-    pub stops: Vec<(usize, Stop)>,
+    /// The regions that ended just before it.
+    pub stops: Vec<RegionStop>,
+}
+
+/// The end of the region of one cold block.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct RegionStop {
+    /// The index of the cold block that the region grew from.
+    pub cold_block: usize,
+    /// Where and why it ended.
+    pub stop: Stop,
 }
 
 /// What the search for cold blocks made of a block.

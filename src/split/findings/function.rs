@@ -16,8 +16,14 @@ pub struct FunctionPlan {
     pub cold_blocks: Vec<ColdBlock>,
     /// What their regions were cut into, in that order.
     pub sub_regions: Vec<SubRegion>,
-    /// The blocks that the search passed over, each with the index of the sub-region that had settled it.
-    pub(in crate::split) passed_over: Vec<(Block, usize)>,
+    pub(in crate::split) passed_over: Vec<PassedOver>,
+}
+
+/// A block that the search did not look at, because a sub-region had settled it.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::split) struct PassedOver {
+    pub block: Block,
+    pub sub_region: usize,
 }
 
 /// A cold block, by its function and its index in [`FunctionPlan::cold_blocks`].

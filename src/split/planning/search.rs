@@ -11,7 +11,7 @@ use crate::analysis::{Cfg, is_valid};
 use crate::extract::{Parent, Region};
 use crate::ir::{Block, Function};
 use crate::split::findings::{Cause, ColdBlock, Fate, FunctionFate, FunctionPlan, Growth, Marking, MinSize};
-use crate::split::findings::{Outcome, SubRegion, Weights};
+use crate::split::findings::{Outcome, PassedOver, SubRegion, Weights};
 use crate::split::options::Joins;
 use crate::syntax::Global;
 
@@ -69,7 +69,7 @@ impl Search<'_> {
         let mut unlikely = SecondaryMap::<Block, Option<Weights>>::new();
         for block in cfg.reverse_postorder() {
             if let Some(sub_region) = self.accepted[block].or(self.dropped[block]) {
-                self.plan.passed_over.push((block, sub_region));
+                self.plan.passed_over.push(PassedOver { block, sub_region });
                 continue;
             }
             evidence.unlikely_edges(block).for_each(|(to, weights)| _ = unlikely[to].get_or_insert(weights));

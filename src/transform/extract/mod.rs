@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::applied::{Applied, DropReason, Dropped};
 use super::command::Command;
-use super::interface::{Counterpart, Transform};
+use super::interface::{Counterpart, FileOption, Transform};
 use crate::extract::{Batch, Extracted, PHASES, Passing, Selection};
 use crate::ir::{Block, Inst, unescape};
 use crate::progress::{Cancelled, Progress};
@@ -122,7 +122,10 @@ impl Transform for Extract {
         Ok(Counterpart {
             pass: "extract-blocks",
             flags: Vec::from_iter((self.passing == Passing::Aggregate).then(|| "-aggregate-extracted-args".into())),
-            file_option: Some(("-extract-blocks-file=", unescape(line.as_bytes()).to_vec())),
+            file_option: Some(FileOption {
+                prefix: "-extract-blocks-file=",
+                content: unescape(line.as_bytes()).to_vec(),
+            }),
             ours: Box::new(Self::new(&slice, parent, Selection::Blocks(blocks.into()), self.passing)),
             hosts: vec![parent],
         })

@@ -2,8 +2,13 @@
 
 use crate::outline::{Costs, Options, Slowdown};
 
-/// For each option that is set, our flag and that of `opt`.
-fn flags(options: &Options) -> impl Iterator<Item = (&'static str, &'static str)> {
+/// An option that is not at its default.
+struct Flag {
+    ours: &'static str,
+    theirs: &'static str,
+}
+
+fn flags(options: &Options) -> impl Iterator<Item = Flag> {
     let all = [
         (options.costs == Costs::Ignored, "--no-cost", "-ir-outlining-no-cost"),
         (options.linkonce_odr, "--linkonce-odr", "-enable-linkonceodr-ir-outlining"),
@@ -12,18 +17,18 @@ fn flags(options: &Options) -> impl Iterator<Item = (&'static str, &'static str)
         (!options.matching.intrinsics, "--no-intrinsics", "-no-ir-sim-intrinsics"),
         (!options.matching.different_callees, "--calls-by-name", "-ir-sim-calls-by-name"),
     ];
-    all.into_iter().filter_map(|(is_set, ours, theirs)| is_set.then_some((ours, theirs)))
+    all.into_iter().filter_map(|(is_set, ours, theirs)| is_set.then_some(Flag { ours, theirs }))
 }
 
 pub(super) fn our_flags(options: &Options) -> impl Iterator<Item = String> {
     let choices = options.choices.file.iter().map(|file| format!("--choices={}", file.display()));
     [format!("--policy={}", options.policy)]
         .into_iter()
-        .chain(flags(options).map(|(ours, _)| ours.into()))
+        .chain(flags(options).map(|flag| flag.ours.into()))
         .chain((options.slowdown != Slowdown::default()).then(|| format!("--slowdown={}", options.slowdown.0)))
         .chain(choices)
 }
 
 pub(crate) fn outliner_flags(options: &Options) -> impl Iterator<Item = &'static str> {
-    flags(options).map(|(_, theirs)| theirs)
+    flags(options).map(|flag| flag.theirs)
 }

@@ -85,7 +85,7 @@ impl Measurement {
     pub fn list_functions(&self, report: &mut Report) {
         let mut sizes = BTreeMap::<&str, [u64; 2]>::new();
         for (side, measured) in [&self.change.before, &self.change.after].into_iter().enumerate() {
-            measured.functions.iter().for_each(|(name, size)| sizes.entry(name).or_default()[side] = *size);
+            measured.functions.iter().for_each(|it| sizes.entry(&it.symbol).or_default()[side] = it.code);
         }
         let mut changed: Vec<_> = sizes.into_iter().filter(|(_, [before, after])| before != after).collect();
         changed.sort_by_key(|&(_, [before, after])| before.cast_signed() - after.cast_signed());
