@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cases::case_numbers;
 use super::contents::Contents;
 use super::focus::border;
-use super::model::{Ending, Graph, Kind, Line, Node, NodeId};
+use super::model::{Ending, Graph, Kind, Line, Node, NodeId, OutEdge};
 use super::notes::notes;
 use super::tree::Tree;
 use super::{Options, View, text};
@@ -135,8 +135,12 @@ impl Builder<'_> {
                         .push(Line { inst: None, text: format!("{} yet", <&str>::from(ending)) });
                 }
                 let kind = if pending.len() > 2 { Kind::Case } else { Kind::Plain };
-                ways.extend(pending.iter().map(|&to| (to, kind, String::new())));
-                ways.extend(below.difference(&pending).map(|&to| (to, Kind::Unseen, String::new())));
+                ways.extend(pending.iter().map(|&to| OutEdge { to, kind, label: String::new() }));
+                ways.extend(below.difference(&pending).map(|&to| OutEdge {
+                    to,
+                    kind: Kind::Unseen,
+                    label: String::new(),
+                }));
             }
             self.graph.connect(node, ways);
         }
@@ -159,7 +163,7 @@ impl Builder<'_> {
         for node in self.graph.nodes.keys() {
             let block = self.graph.nodes[node].block;
             let mut ways = self.branches(block);
-            ways.retain(|&(to, ..)| inside.contains(&block) || inside.contains(&self.graph.nodes[to].block));
+            ways.retain(|&OutEdge { to, .. }| inside.contains(&block) || inside.contains(&self.graph.nodes[to].block));
             let has_edges = !inside.contains(&block) && !ways.is_empty();
             self.graph.nodes[node].ending.take_if(|_| has_edges);
             self.graph.connect(node, ways);
@@ -240,7 +244,7 @@ impl Builder<'_> {
         node
     }
 
-    fn branches(&self, block: Block) -> Vec<(NodeId, Kind, String)> {
+    fn branches(&self, block: Block) -> Vec<OutEdge> {
         let Some(terminator) = self.function.terminator(block) else { return Vec::new() };
         let inst = &self.function[terminator];
         let mut all = Merger::default();
@@ -276,7 +280,7 @@ impl Builder<'_> {
         self.labelled(all)
     }
 
-    fn exits(&self, fold: NodeId, blocks: &[Block]) -> Vec<(NodeId, Kind, String)> {
+    fn exits(&self, fold: NodeId, blocks: &[Block]) -> Vec<OutEdge> {
         let mut all = Merger::default();
         for target in blocks.iter().flat_map(|&block| self.function.successors(block)) {
             if let Some(to) = self.graph.node_of[target].filter(|&to| to != fold) {
@@ -287,10 +291,10 @@ impl Builder<'_> {
         self.labelled(all)
     }
 
-    fn labelled(&self, all: Merger) -> Vec<(NodeId, Kind, String)> {
+    fn labelled(&self, all: Merger) -> Vec<OutEdge> {
         let edge = |ways: Ways| {
             let label = ways.words.into_iter().chain(text::ranges(ways.numbers)).collect::<Vec<_>>().join(",");
-            (ways.to, ways.kind, text::truncate(&label, WIDEST_LABEL, self.options.charset))
+            OutEdge { to: ways.to, kind: ways.kind, label: text::truncate(&label, WIDEST_LABEL, self.options.charset) }
         };
         all.ways.into_iter().map(edge).collect()
     }

@@ -72,6 +72,13 @@ pub(super) struct Edge {
     pub label: String,
 }
 
+/// An edge that is yet to be connected to its source.
+pub(super) struct OutEdge {
+    pub to: NodeId,
+    pub kind: Kind,
+    pub label: String,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Kind {
     Plain,
@@ -103,9 +110,9 @@ impl Graph {
     }
 
     /// Gives a node all its edges.
-    pub fn connect(&mut self, from: NodeId, ways: impl IntoIterator<Item = (NodeId, Kind, String)>) {
+    pub fn connect(&mut self, from: NodeId, ways: impl IntoIterator<Item = OutEdge>) {
         let start = self.edges.len();
-        for (to, kind, label) in ways {
+        for OutEdge { to, kind, label } in ways {
             let edge = self.edges.push(Edge { from, to, kind, label });
             self.nodes[to].incoming.push(edge);
         }
@@ -121,7 +128,10 @@ impl Graph {
             }
         }
         for (node, children) in self.nodes.keys().zip(children) {
-            self.connect(node, children.into_iter().map(|child| (child, Kind::Case, String::new())));
+            self.connect(
+                node,
+                children.into_iter().map(|child| OutEdge { to: child, kind: Kind::Case, label: String::new() }),
+            );
         }
     }
 }

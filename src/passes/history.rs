@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::banner::Moment;
 use super::log::{Content, Dump, FunctionId, Log, Record};
-use super::loops::{Earlier, LoopDumps, Visit};
+use super::loops::{Earlier, LoopDumps, Visit, WholeFunction};
 use super::step::{Effect, Step};
 use super::types::Types;
 use super::version::Version;
@@ -69,8 +69,8 @@ impl History {
 struct Builder<'a> {
     history: History,
     is_created: bool,
-    /// The last version of the whole function, and the step that gave it.
-    whole: Option<(Arc<Version>, usize)>,
+    /// The last version of the whole function.
+    whole: Option<WholeFunction>,
     loops: Option<LoopDumps>,
     /// The steps since that one which changed the function without showing all of it.
     partial: Vec<usize>,
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
             _ => Some(dump.pass.clone()),
         };
         self.follow_visits(dump, content, is_enclosed);
-        let (before, base) = self.whole.clone().unzip();
+        let (before, base) = self.whole.clone().map(|whole| (whole.version, whole.step)).unzip();
         let (versions, follows_gap) =
             (Sides { before: before.clone(), after: before }, has_gaps && !is_enclosed && pass.is_some());
         let mut step =
@@ -149,7 +149,7 @@ impl<'a> Builder<'a> {
         self.loops = None;
         if step.effect != Effect::Idle {
             step.includes = if step.effect == Effect::Changed { partial } else { Vec::new() };
-            self.whole = after.map(|after| (after.clone(), self.history.steps.len()));
+            self.whole = after.map(|after| WholeFunction { version: after.clone(), step: self.history.steps.len() });
         }
     }
 

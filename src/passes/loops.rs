@@ -30,8 +30,21 @@ pub struct LoopDumps {
     /// The others, that of the last dump last.
     visited: Vec<Known>,
     last_dump: Option<Arc<[u8]>>,
-    /// Each step that changed a loop, with the blocks that the loop had in the function, if those are known.
-    changes: Vec<(usize, Arc<FxHashSet<Block>>)>,
+    changes: Vec<LoopChange>,
+}
+
+/// A step that changed a loop.
+struct LoopChange {
+    step: usize,
+    /// The blocks that the loop had in the function. Empty if those are not known.
+    blocks: Arc<FxHashSet<Block>>,
+}
+
+/// A version of the whole function, and the step that gave it.
+#[derive(Clone)]
+pub struct WholeFunction {
+    pub version: Arc<Version>,
+    pub step: usize,
 }
 
 /// How a dump stands to the previous dump of a loop.
@@ -62,12 +75,12 @@ struct Known {
 }
 
 impl LoopDumps {
-    pub fn new(symbol: &str, whole: Option<(Arc<Version>, usize)>, types: &Types) -> Self {
-        let whole = whole.filter(|(version, _)| version.extent == Extent::Function);
-        let first_line = whole.as_ref().and_then(|(function, _)| lines(function.text()).next());
+    pub fn new(symbol: &str, whole: Option<WholeFunction>, types: &Types) -> Self {
+        let whole = whole.filter(|whole| whole.version.extent == Extent::Function);
+        let first_line = whole.as_ref().and_then(|whole| lines(whole.version.text()).next());
         let signature = first_line.map_or_else(|| format!("define void @\"{symbol}\"() {{").into(), Vec::from);
-        let waiting = whole.iter().flat_map(|&(ref function, step)| {
-            cut_out_loops(function, &signature, types).into_iter().flatten().map(move |excerpt| Known { excerpt, step })
+        let waiting = whole.iter().flat_map(|&WholeFunction { ref version, step }| {
+            cut_out_loops(version, &signature, types).into_iter().flatten().map(move |excerpt| Known { excerpt, step })
         });
         Self { waiting: waiting.collect(), signature, visited: Vec::new(), last_dump: None, changes: Vec::new() }
     }
@@ -82,7 +95,7 @@ impl LoopDumps {
 
     /// Notes a step that may have changed any loop, and printed nothing.
     pub fn add_unprinted(&mut self, step: usize) {
-        self.changes.push((step, Arc::default()));
+        self.changes.push(LoopChange { step, blocks: Arc::default() });
     }
 
     /// Takes the next dump, which is to be the step with this index. Gives its version, and the loop's earlier state.
@@ -97,7 +110,7 @@ impl LoopDumps {
             self.take_earlier(&excerpt, visit).map(|(known, is_sure)| self.compare(known, is_sure, &mut excerpt));
         let same = earlier.as_ref().filter(|earlier| Arc::ptr_eq(&earlier.version, &excerpt.version));
         if same.is_none() {
-            self.changes.push((step, excerpt.blocks.clone()));
+            self.changes.push(LoopChange { step, blocks: excerpt.blocks.clone() });
         }
         let (version, step) = (excerpt.version.clone(), same.map_or(step, |earlier| earlier.step));
         self.visited.push(Known { excerpt, step });
@@ -124,15 +137,15 @@ impl LoopDumps {
 
     fn compare(&self, known: Known, is_sure: bool, dumped: &mut Excerpt) -> Earlier {
         let Known { excerpt, step } = known;
-        let since = Vec::from_iter(self.changes.iter().filter(|&&(other, _)| other > step));
+        let since = Vec::from_iter(self.changes.iter().filter(|change| change.step > step));
         // Once another loop has changed, the numbers of the values say nothing.
         let is_same = if since.is_empty() { excerpt.lines == dumped.lines } else { excerpt.shapes == dumped.shapes };
         let overlaps = |blocks: &FxHashSet<Block>| {
             blocks.is_empty() || excerpt.blocks.is_empty() || !blocks.is_disjoint(&excerpt.blocks)
         };
         let includes = match is_sure {
-            true => since.iter().filter(|(_, blocks)| overlaps(blocks)).map(|&&(other, _)| other).collect(),
-            false => self.changes.iter().map(|&(other, _)| other).collect(),
+            true => since.iter().filter(|change| overlaps(&change.blocks)).map(|change| change.step).collect(),
+            false => self.changes.iter().map(|change| change.step).collect(),
         };
         if is_sure {
             dumped.blocks = excerpt.blocks.clone();

@@ -16,12 +16,22 @@ const UNBOUNDED: i32 = i32::MAX / 4;
 
 #[derive(Default)]
 struct Column {
-    /// The column that it wants to be near, and at what distance.
-    anchor: Option<(usize, i32)>,
+    anchor: Option<Anchor>,
     round: u32,
-    /// Its neighbours, with the least distance to each.
-    left: Vec<(usize, i32)>,
-    right: Vec<(usize, i32)>,
+    left: Vec<Neighbour>,
+    right: Vec<Neighbour>,
+}
+
+/// Where a column wants to be, relative to another.
+#[derive(Clone, Copy)]
+struct Anchor {
+    column: usize,
+    offset: i32,
+}
+
+struct Neighbour {
+    column: usize,
+    least_distance: i32,
 }
 
 pub fn place(graph: &Graph, items: &mut Items) {
@@ -41,11 +51,13 @@ fn gather(items: &Items) -> (Vec<Column>, SecondaryMap<ItemId, usize>) {
                 column_of[id] = column_of[above];
                 continue;
             }
-            Stands::Near(other, offset) | Stands::Aside(other, offset) => Some((column_of[other], offset)),
-            Stands::Anywhere => (!columns.is_empty()).then_some((0, 0)),
+            Stands::Near(other, offset) | Stands::Aside(other, offset) => {
+                Some(Anchor { column: column_of[other], offset })
+            }
+            Stands::Anywhere => (!columns.is_empty()).then_some(Anchor { column: 0, offset: 0 }),
         };
         column_of[id] = columns.len();
-        let round = anchor.map_or(0, |(anchor, _): (usize, _)| columns[anchor].round + 1);
+        let round = anchor.map_or(0, |anchor| columns[anchor.column].round + 1);
         columns.push(Column { anchor, round, ..Column::default() });
     }
     let last = columns.iter().map(|column| column.round + 1).max().unwrap_or(0);
@@ -65,10 +77,10 @@ fn separate(items: &Items, column_of: &SecondaryMap<ItemId, usize>, columns: &mu
     ending.sort_by_key(|&rank| item(rank).bottom);
     let (mut present, mut ending) = (BTreeSet::new(), ending.into_iter().peekable());
     let mut keep_apart = |left: usize, right: usize| {
-        let distance = item(left).right + item(right).left;
+        let least_distance = item(left).right + item(right).left;
         let (left, right) = (column_of[order[left]], column_of[order[right]]);
-        columns[left].right.push((right, distance));
-        columns[right].left.push((left, distance));
+        columns[left].right.push(Neighbour { column: right, least_distance });
+        columns[right].left.push(Neighbour { column: left, least_distance });
     };
     for new in starting.chunk_by(|&first, &second| item(first).top == item(second).top) {
         let layer = item(new[0]).top;
@@ -94,7 +106,7 @@ fn left_to_right(columns: &[Column]) -> Vec<usize> {
     let mut done = 0;
     while let Some(&column) = order.get(done) {
         done += 1;
-        for &(right, _) in &columns[column].right {
+        for &Neighbour { column: right, .. } in &columns[column].right {
             waiting[right] -= 1;
             if waiting[right] == 0 {
                 order.push(right);
@@ -107,15 +119,15 @@ fn left_to_right(columns: &[Column]) -> Vec<usize> {
 
 impl Column {
     fn least(&self, xs: &[i32]) -> i32 {
-        self.left.iter().map(|&(left, distance)| xs[left] + distance).max().unwrap_or(-UNBOUNDED)
+        self.left.iter().map(|left| xs[left.column] + left.least_distance).max().unwrap_or(-UNBOUNDED)
     }
 
     fn most(&self, xs: &[i32]) -> i32 {
-        self.right.iter().map(|&(right, distance)| xs[right] - distance).min().unwrap_or(UNBOUNDED)
+        self.right.iter().map(|right| xs[right.column] - right.least_distance).min().unwrap_or(UNBOUNDED)
     }
 
     fn wish(&self, xs: &[i32]) -> i32 {
-        self.anchor.map_or(0, |(anchor, offset)| xs[anchor] + offset)
+        self.anchor.map_or(0, |anchor| xs[anchor.column] + anchor.offset)
     }
 }
 

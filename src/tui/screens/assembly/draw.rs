@@ -4,7 +4,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::compiling::COMPILING;
-use super::lines::{INDENT, caveats, changed_cells, figure, styled, summary, total};
+use super::lines::{INDENT, Summary, caveats, changed_cells, figure, styled, summary, total};
 use super::page::{Ir, Page};
 use super::state::{AssemblyScreen, Compilation, Pane, Request};
 use crate::graph::{Charset, shorten};
@@ -91,7 +91,7 @@ impl AssemblyScreen {
     fn function_row(&self, Compilation { assembly, .. }: &Compilation) -> Rich {
         let mut text = Rich::new(Role::Dim, format!("{} of {} ", self.function + 1, assembly.functions.len()));
         for (index, function) in assembly.functions.iter().enumerate().skip(self.function.saturating_sub(1)).take(16) {
-            let (name, sizes) = summary(function, self.is_change());
+            let Summary { name, sizes } = summary(function, self.is_change());
             let (sign, role) = if index == self.function { ("›", Role::Accent) } else { (" ", Role::Text) };
             let name = shorten(&name, WIDEST_NAME, Charset::Unicode);
             text = text.with(role, format!(" {sign}{name}")).dim(format!(" {sizes} "));

@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::lines::{plain_text, summary};
+use super::lines::{Summary, plain_text, summary};
 use super::page::Page;
 use super::state::{AssemblyScreen, Pane, Request};
 use crate::machine::{AsmLine, LineKind};
@@ -187,7 +187,7 @@ impl AssemblyScreen {
     fn pick_function(&self, cx: &mut Context) {
         let functions = self.compilation().into_iter().flat_map(|compilation| &compilation.assembly.functions);
         let item = |(index, sides)| {
-            let (name, sizes) = summary(sides, self.is_change());
+            let Summary { name, sizes } = summary(sides, self.is_change());
             Item::new(name, sizes, index)
         };
         let pick = |this: &mut Self, _: &mut Context, index: usize| {

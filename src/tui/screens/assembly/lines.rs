@@ -67,8 +67,13 @@ pub fn figure(size: Option<u64>) -> String {
     size.map_or("?".into(), |size| size.to_string())
 }
 
-/// A function's name and its bytes, as in `120 → 96`.
-pub fn summary(function: &Sides<Option<CompiledFunction>>, is_change: bool) -> (String, String) {
+pub struct Summary {
+    pub name: String,
+    /// In bytes, as in `120 → 96`.
+    pub sizes: String,
+}
+
+pub fn summary(function: &Sides<Option<CompiledFunction>>, is_change: bool) -> Summary {
     let Sides { before, after } = Sides::new(|side| function[side].as_ref().map(|it| figure(it.assembly.size)));
     let sizes = match (before, after) {
         (Some(before), Some(after)) => format!("{before} → {after}"),
@@ -76,7 +81,7 @@ pub fn summary(function: &Sides<Option<CompiledFunction>>, is_change: bool) -> (
         (Some(before), None) => before,
         (None, after) => format!("new, {}", after.unwrap_or_default()),
     };
-    (demangle(name_of(function)), sizes)
+    Summary { name: demangle(name_of(function)), sizes }
 }
 
 /// The bytes of code on one side, if they are all known.

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::origins::{SourceOrigin, SourceTexts, origin_of};
 use crate::outline::{Finding, MemberKey, Survey, Verdict};
+use crate::pair::Sides;
 use crate::similar::Body;
 use crate::syntax::abbreviate;
 use crate::transform::Outline;
@@ -122,7 +123,7 @@ impl Results {
     }
 
     /// What became of the group with these indices in `old` and here.
-    fn group_change(&self, old: &Self, (before, after): (usize, usize)) -> Option<String> {
+    fn group_change(&self, old: &Self, Sides { before, after }: Sides<usize>) -> Option<String> {
         let sides =
             [(&old.survey, before), (&self.survey, after)].map(|(survey, group)| (survey, &survey.findings()[group]));
         let [then, now] = sides.map(|(survey, finding)| survey.member_keys(finding));
@@ -143,7 +144,7 @@ impl Results {
     }
 
     /// How the group at the cursor, and then the winners, differ from those of `old`.
-    pub fn changes(&self, old: &Self, chosen: Option<(usize, usize)>) -> Vec<String> {
+    pub fn changes(&self, old: &Self, chosen: Option<Sides<usize>>) -> Vec<String> {
         let (now, then) = (self.survey.effect(self.gain, Tense::Present), old.survey.effect(old.gain, Tense::Past));
         let total = (old.gain != self.gain).then(|| format!("outlining now {now}, where it {then}"));
         chosen

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::results::Results;
 use super::state::Candidates;
 use crate::outline::Survey;
+use crate::pair::Sides;
 use crate::similar::Candidate;
 use crate::toolchain::source_texts;
 use crate::tui::context::{Context, Pass, ScreenId};
@@ -51,7 +52,8 @@ impl Candidates {
             old.iter().for_each(|old| results.keep_measurements(old));
             let comparable = old.as_ref().filter(|old| old.survey.options().policy == options.policy);
             let same = comparable.zip(group).and_then(|(old, group)| results.namesake(&old.survey, group));
-            let changes = comparable.map(|old| results.changes(old, group.zip(same))).unwrap_or_default();
+            let chosen = group.zip(same).map(|(before, after)| Sides { before, after });
+            let changes = comparable.map(|old| results.changes(old, chosen)).unwrap_or_default();
             Ok((Arc::new(results), same, changes))
         };
         cx.spawn_for(SURVEY, "looking for candidates", search, |this: &mut Self, cx, (results, same, changes)| {

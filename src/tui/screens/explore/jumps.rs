@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::source_pane::WantedFrame;
-use super::state::{Explore, Jump, Jumps, Pane};
+use super::state::{DisplacedMarks, Explore, Jump, Jumps, Pane};
 use crate::ir::{Inst, Span, printable};
 use crate::syntax::{Global, GlobalKind};
 use crate::tui::context::{Context, ScreenId};
@@ -47,7 +47,7 @@ impl Explore {
     /// Marks what a jump has led to. Going back restores the marks that were there.
     pub fn mark_on_arrival(&mut self, cx: &mut Context, marks: Marks) {
         if let (Some(jump), Some(sheet), false) = (self.jumps.back.last_mut(), &self.sheet, self.marks.is_empty()) {
-            jump.displaced = Some((sheet.symbol.clone(), self.marks.kept(sheet)));
+            jump.displaced = Some(DisplacedMarks { symbol: sheet.symbol.clone(), marks: self.marks.kept(sheet) });
         }
         self.set_marks(cx, marks);
     }
@@ -61,7 +61,10 @@ impl Explore {
         let Some((global, Jump { row, displaced, .. })) = std::iter::from_fn(|| from.pop()).find_map(find) else {
             return cx.say("There is no jump to retrace");
         };
-        let swap = |(symbol, marks): (String, _)| Some((symbol.clone(), module.history.marks().insert(symbol, marks)?));
+        let swap = |DisplacedMarks { symbol, marks }| {
+            let marks = module.history.marks().insert(symbol.clone(), marks)?;
+            Some(DisplacedMarks { symbol, marks })
+        };
         let displaced = displaced.and_then(swap);
         let has_swapped = displaced.is_some();
         to.extend(here.map(|here| Jump { displaced, ..here }));

@@ -123,8 +123,14 @@ pub struct Jumps {
 pub struct Jump {
     pub symbol: String,
     pub row: Bookmark,
-    /// The marks that the jump has replaced, with the symbol of their function.
-    pub displaced: Option<(String, KeptMarks)>,
+    pub displaced: Option<DisplacedMarks>,
+}
+
+/// The marks of a function that a jump has replaced.
+#[derive(PartialEq)]
+pub struct DisplacedMarks {
+    pub symbol: String,
+    pub marks: KeptMarks,
 }
 
 impl Explore {
