@@ -201,7 +201,7 @@ impl<'a> Lowering<'a> {
         arguments.iter().for_each(|&argument| add(self.class(argument).as_argument()));
         arguments.iter().skip(self.costs.argument_registers).for_each(|_| add(Item::ArgumentOnStack));
         let is_variadic =
-            data.op.call().and_then(|call| pool.signature(pool[call].function_type)).is_some_and(|it| it.2);
+            data.op.call().and_then(|call| pool.signature(pool[call].function_type)).is_some_and(|it| it.variadic);
         is_variadic.then(|| add(Item::Variadic));
         self.liveness.usage(inst.into()).crosses_call.then(|| add(Item::KeptResult));
     }

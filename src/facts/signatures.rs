@@ -20,7 +20,7 @@
 
 use std::cmp::Ordering;
 
-use crate::ir::{Class, FloatKind, Module, Pool, Type, TypeKind};
+use crate::ir::{Class, FloatKind, FunctionType, Module, Pool, Type, TypeKind};
 
 const TABLE: &str = include_str!("../../assets/intrinsics.txt");
 
@@ -86,7 +86,7 @@ impl Form {
     }
 
     fn fits(self, module: &Module, function_type: Type) -> bool {
-        let Some((ret, params, variadic)) = module.pool.signature(function_type) else { return false };
+        let Some(FunctionType { ret, params, variadic }) = module.pool.signature(function_type) else { return false };
         let results = match (self.result_count(), module.structure(ret)) {
             (0, TypeKind::Void) => &[][..],
             (1, _) => &[ret],

@@ -45,7 +45,7 @@ pub(crate) use op::{
     Access, BinaryOp, Bundle, CallData, CastOp, DebugKind, DebugRecord, Flags, Op, Ordering, Predicate, RmwOp, Tail,
 };
 pub(crate) use pool::Pool;
-pub(crate) use types::{Class, FloatKind, Lanes, TypeKind};
+pub(crate) use types::{Class, FloatKind, FunctionType, Lanes, TypeKind};
 pub(crate) use typing::BadAddress;
 pub(crate) use uses::Use;
 pub use value::{Block, Inst};

@@ -156,8 +156,13 @@ struct Interner<T: ToOwned + ?Sized> {
     items: boxcar::Vec<T::Owned>,
     /// The last id seen for each hash bucket. Most lookups end here, without a lock.
     recent: Box<[AtomicU32]>,
-    /// Each id beside a part of its hash, so that a table grows without reading the items.
-    shards: [Mutex<HashTable<(u32, NonZeroU32)>>; SHARDS],
+    shards: [Mutex<HashTable<HashedId>>; SHARDS],
+}
+
+struct HashedId {
+    /// Kept so that a table grows without reading the items.
+    hash: u32,
+    id: NonZeroU32,
 }
 
 impl<T: ToOwned + Hash + Eq + ?Sized> Interner<T> {
@@ -186,7 +191,8 @@ impl<T: ToOwned + Hash + Eq + ?Sized> Interner<T> {
     fn find_or_add(&self, item: &T, hash: u32) -> NonZeroU32 {
         let spread = |hash: u32| FxBuildHasher.hash_one(hash);
         let mut shard = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = shard.entry(spread(hash), |&(seen, id)| seen == hash && self.get(id) == item, |old| spread(old.0));
-        entry.or_insert_with(|| (hash, nth(self.items.push(item.to_owned()) as u32))).get().1
+        let entry =
+            shard.entry(spread(hash), |old| old.hash == hash && self.get(old.id) == item, |old| spread(old.hash));
+        entry.or_insert_with(|| HashedId { hash, id: nth(self.items.push(item.to_owned()) as u32) }).get().id
     }
 }

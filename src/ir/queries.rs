@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{
-    Attachment, Attachments, Attr, AttrValue, Attrs, Class, Const, ConstKind, Constant, Field, FloatLiteral, Lanes, Md,
-    Name, Node, Notation, Op, Pool, Type, TypeKind, escape, unescape,
+    Attachment, Attachments, Attr, AttrValue, Attrs, Class, Const, ConstKind, Constant, Field, FloatLiteral,
+    FunctionType, Lanes, Md, Name, Node, Notation, Op, Pool, Type, TypeKind, escape, unescape,
 };
 
 impl Pool {
@@ -114,10 +114,12 @@ impl Pool {
         }
     }
 
-    /// The result, the parameters and whether more may follow, if `ty` is a function type.
-    pub fn signature(&self, ty: Type) -> Option<(Type, &[Type], bool)> {
+    /// The parts of `ty`, if it is a function type.
+    pub fn signature(&self, ty: Type) -> Option<FunctionType<'_>> {
         match &self[ty] {
-            TypeKind::Function { ret, params, variadic } => Some((*ret, params, *variadic)),
+            TypeKind::Function { ret, params, variadic } => {
+                Some(FunctionType { ret: *ret, params, variadic: *variadic })
+            }
             _ => None,
         }
     }

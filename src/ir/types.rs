@@ -45,6 +45,14 @@ pub enum TypeKind {
     Target(Symbol),
 }
 
+/// The parts of a [`TypeKind::Function`].
+#[derive(Clone, Copy)]
+pub struct FunctionType<'a> {
+    pub ret: Type,
+    pub params: &'a [Type],
+    pub variadic: bool,
+}
+
 /// A floating-point format.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

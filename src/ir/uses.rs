@@ -18,8 +18,14 @@ pub(super) struct Uses {
     pub params: SecondaryMap<Param, u32>,
     pub insts: SecondaryMap<Inst, u32>,
     pub blocks: SecondaryMap<Block, u32>,
-    /// A place and the next link of its chain. Links count from 1, and 0 ends a chain.
-    pub entries: Vec<(Use, u32)>,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub place: Use,
+    /// Links count from 1, and 0 ends a chain.
+    pub next: u32,
 }
 
 impl Uses {
@@ -33,7 +39,7 @@ impl Uses {
     pub fn note(&mut self, value: Value, place: Use) {
         let link = self.entries.len() as u32 + 1;
         if let Some(next) = self.head_mut(value).map(|head| std::mem::replace(head, link)) {
-            self.entries.push((place, next));
+            self.entries.push(Entry { place, next });
         }
     }
 
@@ -60,6 +66,6 @@ impl Uses {
             Value::Const(_) | Value::Md(_) => 0,
         };
         let entry = |link: u32| link.checked_sub(1).map(|index| self.entries[index as usize]);
-        std::iter::successors(entry(head), move |previous| entry(previous.1)).map(|(place, _)| place)
+        std::iter::successors(entry(head), move |previous| entry(previous.next)).map(|entry| entry.place)
     }
 }

@@ -118,7 +118,7 @@ impl HostRules<'_> {
             && !self.facts.exposes_frame
             && is_plain(header.convention)
             && is_plain(call.convention)
-            && pool.signature(call.function_type).is_some_and(|(.., is_variadic)| !is_variadic)
+            && pool.signature(call.function_type).is_some_and(|it| !it.variadic)
             && (data.ty == Type::VOID || is_one_register(data.ty))
             && ![header.ret_attrs, call.ret_attrs, call.fn_attrs]
                 .iter()

@@ -2,7 +2,7 @@
 
 use super::token::{Feature, Illegal, Key, Tokens};
 use crate::facts::conventions::CallingConvention;
-use crate::ir::{Access, CallData, ConstKind, Flags, Function, InstData, Name, Op, Tail, Type, Value};
+use crate::ir::{Access, CallData, ConstKind, Flags, Function, FunctionType, InstData, Name, Op, Tail, Type, Value};
 use crate::syntax::{Document, GlobalKind};
 
 /// What may be matched. The default is what LLVM's outliner sees.
@@ -101,9 +101,11 @@ impl<'a> LlvmTokens<'a> {
         let fits = |global| {
             let is_function = matches!(document.kind(global), GlobalKind::Definition | GlobalKind::Declaration);
             let header = is_function.then(|| document.header(global)).flatten();
-            header.zip(document.pool.signature(call.function_type)).is_some_and(|(header, (ret, params, variadic))| {
-                (header.ret, header.variadic) == (ret, variadic) && header.params.iter().map(|it| &it.ty).eq(params)
-            })
+            header.zip(document.pool.signature(call.function_type)).is_some_and(
+                |(header, FunctionType { ret, params, variadic })| {
+                    (header.ret, header.variadic) == (ret, variadic) && header.params.iter().map(|it| &it.ty).eq(params)
+                },
+            )
         };
         // Intrinsics need no declaration, nor do the callees of a function pasted from a dump.
         if name != Name::None && document.lookup(name).is_none_or(fits) {

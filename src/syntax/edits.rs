@@ -149,7 +149,7 @@ impl Document {
     }
 
     pub(super) fn first_added_node(&self) -> u32 {
-        self.source.index.nodes.last().map_or(0, |node| node.0.wrapping_add(1))
+        self.source.index.nodes.last().map_or(0, |node| node.number.wrapping_add(1))
     }
 
     pub(super) fn added_node(&self, number: u32) -> Option<&str> {

@@ -52,8 +52,14 @@ pub(super) enum ItemKind {
 pub(super) struct Index {
     pub globals: PrimaryMap<Global, GlobalItem>,
     /// Sorted by number.
-    pub nodes: Vec<(u32, Span)>,
+    pub nodes: Vec<NodeItem>,
     pub others: Vec<(ItemKind, Span)>,
+}
+
+/// The definition of a numbered metadata node.
+pub(super) struct NodeItem {
+    pub number: u32,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +83,7 @@ impl Index {
             index.others.extend(found.others);
             position = end;
         }
-        index.nodes.sort_by_key(|node| node.0);
+        index.nodes.sort_by_key(|node| node.number);
         index
     }
 
@@ -105,7 +111,7 @@ impl Index {
                     index.globals.push(GlobalItem { name: lexer::name(pool, spelled(name)), kind, span });
                 }
                 (Some(Start::Node), _) if let Some(Ok(number)) = decimal(spelled(first)).map(u32::try_from) => {
-                    index.nodes.push((number, span));
+                    index.nodes.push(NodeItem { number, span });
                 }
                 (Some(Start::Other(kind)), _) => index.others.push((kind, span)),
                 _ => index.others.push((ItemKind::Junk, span)),
@@ -117,9 +123,10 @@ impl Index {
     #[inline]
     pub fn node(&self, number: u32) -> Option<Span> {
         // LLVM numbers nodes without gaps.
-        let guess = self.nodes.get(number as usize).filter(|node| node.0 == number);
-        let search = || self.nodes.binary_search_by_key(&number, |node| node.0).ok().map(|found| &self.nodes[found]);
-        guess.or_else(search).map(|node| node.1)
+        let guess = self.nodes.get(number as usize).filter(|node| node.number == number);
+        let search =
+            || self.nodes.binary_search_by_key(&number, |node| node.number).ok().map(|found| &self.nodes[found]);
+        guess.or_else(search).map(|node| node.span)
     }
 
     pub fn items(&self, kind: ItemKind) -> impl DoubleEndedIterator<Item = Span> + '_ {
@@ -200,7 +207,7 @@ impl Scanner<'_> {
 
     /// Takes metadata nodes as LLVM prints them, one to a line, but for the last. They are most lines of a module
     /// with debug info, so they are not lexed.
-    fn take_plain_nodes(&mut self, nodes: &mut Vec<(u32, Span)>, limit: usize) {
+    fn take_plain_nodes(&mut self, nodes: &mut Vec<NodeItem>, limit: usize) {
         let text = self.lexer.text;
         let opening = |start: usize| {
             let rest = text[start..].strip_prefix(b"!")?;
@@ -214,7 +221,7 @@ impl Scanner<'_> {
             let Some(end) = end.filter(|&end| text[end] == b'\n') else { return };
             current = opening(end + 1).filter(|_| end + 1 < limit);
             if current.is_some() {
-                nodes.push((number, Span::new(self.lexer.position, end)));
+                nodes.push(NodeItem { number, span: Span::new(self.lexer.position, end) });
                 self.lexer.position = end + 1;
             }
         }

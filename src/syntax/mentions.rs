@@ -23,11 +23,14 @@ impl Document {
             GlobalKind::Declaration => self.check_item(item.span, |parser| parser.declaration().map(drop)),
             GlobalKind::Variable => self.check_item(item.span, |parser| parser.variable().map(drop)),
         });
-        let nodes =
-            index.nodes.par_iter().flat_map_iter(|node| self.check_item(node.1, |parser| parser.skip_numbered_node()));
-        let repeats = index.nodes.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+        let nodes = index
+            .nodes
+            .par_iter()
+            .flat_map_iter(|node| self.check_item(node.span, |parser| parser.skip_numbered_node()));
+        let repeats = index.nodes.windows(2).filter(|pair| pair[0].number == pair[1].number);
         let mut errors: Vec<_> = globals.chain(nodes).collect();
-        errors.extend(repeats.map(|pair| Diagnostic::new(pair[1].1, format!("!{} is defined twice", pair[1].0))));
+        errors
+            .extend(repeats.map(|pair| Diagnostic::new(pair[1].span, format!("!{} is defined twice", pair[1].number))));
         for &(kind, span) in &index.others {
             errors.extend(self.check_item(span, |parser| match kind {
                 // Their own faults were noted at opening; here, only what they name matters.

@@ -54,12 +54,18 @@ impl Document {
 
 struct Slicer<'a> {
     document: &'a Document,
-    /// The types, comdats and attribute groups, by their sigils and names.
-    items: FxHashMap<(u8, Name), Part>,
+    /// The types, comdats and attribute groups.
+    items: FxHashMap<SigilName, Part>,
     bodies: FxHashSet<Global>,
     texts: BTreeMap<Part, Cow<'a, [u8]>>,
     units: Vec<u32>,
     open: Vec<Part>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct SigilName {
+    sigil: u8,
+    name: Name,
 }
 
 impl<'a> Slicer<'a> {
@@ -147,14 +153,16 @@ impl<'a> Slicer<'a> {
                 // The function that these name next has blocks, or a frame, only while it has a body.
                 (Kind::Word, b"blockaddress") => needs_body = true,
                 (Kind::Global, b"@llvm.localrecover") if !text.starts_with(b"declare") => {
-                    self.open.extend(document.lookup(key().1).map(Part::Function));
+                    self.open.extend(document.lookup(key().name).map(Part::Function));
                     needs_body = true;
                 }
-                (Kind::Word, b"comdat") => self.open.extend(own_name.and_then(|name| self.items.get(&(b'$', name)))),
+                (Kind::Word, b"comdat") => {
+                    self.open.extend(own_name.and_then(|name| self.items.get(&SigilName { sigil: b'$', name })))
+                }
                 (Kind::Local | Kind::Comdat | Kind::Group, _) => self.open.extend(self.items.get(&key())),
-                (Kind::MdNumber, _) if let Name::Number(number) = key().1 => self.open.push(Part::Node(number)),
-                (Kind::Global, _) if let Some(global) = document.lookup(key().1) => {
-                    own_name.get_or_insert(key().1);
+                (Kind::MdNumber, _) if let Name::Number(number) = key().name => self.open.push(Part::Node(number)),
+                (Kind::Global, _) if let Some(global) = document.lookup(key().name) => {
+                    own_name.get_or_insert(key().name);
                     if std::mem::take(&mut needs_body) && self.bodies.insert(global) {
                         self.texts.remove(&Part::Function(global));
                     }
@@ -172,10 +180,10 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Token> {
     std::iter::from_fn(move || Some(lexer.next()).filter(|token| token.kind != Kind::End))
 }
 
-fn sigil_and_name(document: &Document, text: &[u8], token: Token) -> (u8, Name) {
+fn sigil_and_name(document: &Document, text: &[u8], token: Token) -> SigilName {
     let is_named = matches!(token.kind, Kind::Local | Kind::Global | Kind::Comdat | Kind::Group | Kind::MdNumber);
     let name = if is_named { lexer::name(&document.pool, &text[token.start() + 1..token.end()]) } else { Name::None };
-    (text[token.start()], name)
+    SigilName { sigil: text[token.start()], name }
 }
 
 /// A small value stays, since the code generator may fold it. So does a table of blocks, which pins those blocks.

@@ -20,13 +20,13 @@ pub fn abbreviate(name: &str, width: usize) -> String {
     let parsed = Some(name).filter(|name| name.width() > width).and_then(parse);
     let Some(pieces) = parsed else { return name.into() };
     let parts: Vec<_> = pieces.split(|piece| matches!(piece, Piece::Scope)).collect();
-    let (last, owner) = essential_parts(&parts);
+    let EssentialParts { function, owner } = essential_parts(&parts);
     let whole = Style { scopes: false, depth: usize::MAX, leaves: true, traits: true };
     let plain = Style { traits: false, ..whole };
     let spellings = (0..=owner)
         .map(|first| (first, whole))
         .chain([usize::MAX, 2, 1, 0].map(|depth| (owner, Style { depth, ..plain })))
-        .chain([owner, last].map(|first| (first, Style { depth: 0, leaves: false, ..plain })));
+        .chain([owner, function].map(|first| (first, Style { depth: 0, leaves: false, ..plain })));
     let mut short = String::new();
     for (first, style) in spellings {
         short = style.path(&parts[first..]);
@@ -138,15 +138,22 @@ fn word_length(text: &str) -> usize {
     word.len() + sign.map_or(0, str::len)
 }
 
-/// The index of the part that names the function, since a closure has no name; and of its type, if it is a method.
-fn essential_parts(parts: &[&[Piece]]) -> (usize, usize) {
+/// Indices into the parts of a path.
+struct EssentialParts {
+    /// The part that names the function, since a closure has no name.
+    function: usize,
+    /// Its type if it is a method, or else the same part.
+    owner: usize,
+}
+
+fn essential_parts(parts: &[&[Piece]]) -> EssentialParts {
     let is_closure = |part: &&[Piece]| matches!(part, [Piece::Brackets('{', ..), ..]);
     let end = parts.iter().position(is_closure).unwrap_or(parts.len());
     let last = end.saturating_sub(1);
     let has_arguments = |part: &[Piece]| part.iter().any(|piece| matches!(piece, Piece::Arguments(_)));
     let is_module = |part: &[Piece]| matches!(part, [Piece::Word(word)] if !word.starts_with(char::is_uppercase));
     let owner = last.checked_sub(1).filter(|&owner| !(is_module(parts[owner]) && has_arguments(parts[last])));
-    (last, owner.unwrap_or(last))
+    EssentialParts { function: last, owner: owner.unwrap_or(last) }
 }
 
 /// How much of a name is spelled out.

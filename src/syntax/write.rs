@@ -14,8 +14,14 @@ use crate::ir::{Name, Span};
 /// New text for a span.
 type Patch<'a> = (Span, Cow<'a, [u8]>);
 
-/// The number that each address-taken block gets, by its function and its number in the file.
-type Renumbered = FxHashMap<(Name, Name), u32>;
+/// The number that each address-taken block gets.
+type Renumbered = FxHashMap<BlockInFile, u32>;
+
+#[derive(PartialEq, Eq, Hash)]
+struct BlockInFile {
+    function: Name,
+    block: Name,
+}
 
 impl Document {
     /// The whole module as text.
@@ -86,7 +92,7 @@ impl Document {
             let printer = Printer::new(self, function, Numbering::Compact);
             for block in function.blocks().filter(|&block| taken.contains(&function[block].name)) {
                 if let Name::Number(number) = printer.name(block) {
-                    numbers.insert((function.header.name, function[block].name), number);
+                    numbers.insert(BlockInFile { function: function.header.name, block: function[block].name }, number);
                 }
             }
         }
@@ -103,7 +109,7 @@ impl Document {
 }
 
 fn renumber(address: &BlockAddress, renumbered: &Renumbered) -> Option<Patch<'static>> {
-    let number = renumbered.get(&(address.function, address.block))?;
+    let number = renumbered.get(&BlockInFile { function: address.function, block: address.block })?;
     Some((address.span, format!("%{number}").into_bytes().into()))
 }
 

@@ -16,8 +16,12 @@ use crate::syntax::Document;
 #[derive(Default)]
 pub(super) struct Callees(FxHashMap<(Call, Option<Const>), Demands>);
 
-/// Each beside the index of its argument.
-type Demands = Vec<(usize, Demand)>;
+type Demands = Vec<ArgumentDemand>;
+
+struct ArgumentDemand {
+    index: usize,
+    demand: Demand,
+}
 
 /// What an argument must be, beyond its type.
 #[derive(Clone, Copy)]
@@ -36,7 +40,9 @@ impl Callees {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(demands(document, function, data, call)?),
         };
-        demands.iter().try_for_each(|&(index, demand)| meet(document, function, data.operands[index], index, demand))
+        demands.iter().try_for_each(|&ArgumentDemand { index, demand }| {
+            meet(document, function, data.operands[index], index, demand)
+        })
     }
 }
 
@@ -44,7 +50,7 @@ impl Callees {
 fn demands(document: &Document, function: &Function, data: &InstData, call: Call) -> Result<Demands, String> {
     let (pool, call) = (&document.pool, &document.pool[call]);
     let types = data.operands.iter().map(|&argument| function.type_of(argument));
-    let params = pool.signature(call.function_type).map_or(&[][..], |(_, params, _)| params);
+    let params = pool.signature(call.function_type).map_or(&[][..], |it| it.params);
     // A value that is passed as metadata has a type of its own.
     let types = params.iter().copied().chain(types.skip(params.len()));
     attributes::verify(document, (data.ty, call.ret_attrs), types.zip(call.arg_attrs.iter().copied()))?;
@@ -52,13 +58,17 @@ fn demands(document: &Document, function: &Function, data: &InstData, call: Call
     let mut demands = Vec::new();
     for (index, &attrs) in call.arg_attrs.iter().enumerate() {
         let asked = [("swifterror", Demand::SwiftError), ("inalloca", Demand::InAlloca)].into_iter();
-        demands.extend(asked.filter(|(keyword, _)| pool.has_attr(attrs, keyword)).map(|(_, demand)| (index, demand)));
+        demands.extend(
+            asked
+                .filter(|(keyword, _)| pool.has_attr(attrs, keyword))
+                .map(|(_, demand)| ArgumentDemand { index, demand }),
+        );
     }
     match data.callee().and_then(Value::constant).map(|callee| &pool[callee].kind) {
         Some(&ConstKind::Asm(text)) => assembly(document, &pool[text], data, params.len())?,
         Some(&ConstKind::Global(name)) if let Some(intrinsic) = pool.stem(name).strip_prefix("llvm.") => {
             is_called_as_declared(document, name, call.function_type)?;
-            demands.extend(immediates(document, data).map(|index| (index, Demand::Immediate)));
+            demands.extend(immediates(document, data).map(|index| ArgumentDemand { index, demand: Demand::Immediate }));
             if let Some(intrinsic) = Signatures::named(intrinsic) {
                 demands.extend(of_intrinsic(document, intrinsic, call.function_type)?);
             }
@@ -83,15 +93,17 @@ fn of_intrinsic(document: &Document, intrinsic: Signatures, called: Type) -> Res
     let form = intrinsic.form(document, called).ok_or_else(|| {
         format!("llvm.{} is called as {}, but is {}", intrinsic.name, document.type_text(called), intrinsic.signature())
     })?;
-    let count = document.pool.signature(called).map_or(0, |(_, params, _)| params.len());
+    let count = document.pool.signature(called).map_or(0, |it| it.params.len());
     let special = match intrinsic.name {
         // While they took a size, they took any pointer.
-        "lifetime.start" | "lifetime.end" if count == 1 => Some((0, Demand::LifetimeSlot)),
-        "gcroot" => Some((0, Demand::Alloca)),
-        "stackprotector" => Some((1, Demand::Alloca)),
+        "lifetime.start" | "lifetime.end" if count == 1 => {
+            Some(ArgumentDemand { index: 0, demand: Demand::LifetimeSlot })
+        }
+        "gcroot" => Some(ArgumentDemand { index: 0, demand: Demand::Alloca }),
+        "stackprotector" => Some(ArgumentDemand { index: 1, demand: Demand::Alloca }),
         _ => None,
     };
-    Ok(form.immediates().map(|index| (index, Demand::Immediate)).chain(special).collect())
+    Ok(form.immediates().map(|index| ArgumentDemand { index, demand: Demand::Immediate }).chain(special).collect())
 }
 
 fn meet(document: &Document, function: &Function, argument: Value, index: usize, demand: Demand) -> Outcome {

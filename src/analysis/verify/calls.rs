@@ -4,7 +4,7 @@ use super::operations::Rules;
 use super::problem::{Outcome, require};
 use crate::analysis::callee_header;
 use crate::facts::conventions::CallingConvention;
-use crate::ir::{Attrs, CallData, CastOp, Inst, InstData, Op, Tail, Type, Value};
+use crate::ir::{Attrs, CallData, CastOp, FunctionType, Inst, InstData, Op, Tail, Type, Value};
 use crate::syntax::Document;
 
 /// The attributes that change where an argument is passed.
@@ -20,7 +20,7 @@ impl Rules<'_> {
             let is_register = |index: usize| arguments.get(index).is_some_and(|argument| argument.is_register());
             let variable = immediates(self.document, self.data).find(|&index| is_register(index));
             variable.map_or(Ok(()), |index| Err(not_immediate(index)))?;
-        } else if let Some((ret, params, _)) = pool.signature(call.function_type) {
+        } else if let Some(FunctionType { ret, params, .. }) = pool.signature(call.function_type) {
             only_ordinary_types(params.iter().copied().chain([ret]))?;
         }
         if call.tail == Some(Tail::Must) {
@@ -47,7 +47,7 @@ impl Rules<'_> {
 
     fn matches_caller(&self, call: &CallData, is_intrinsic: bool) -> Outcome {
         let (pool, caller) = (&self.document.pool, &self.function.header);
-        let Some((ret, params, variadic)) = pool.signature(call.function_type) else { return Ok(()) };
+        let Some(FunctionType { ret, params, variadic }) = pool.signature(call.function_type) else { return Ok(()) };
         let is_alike = |a, b| a == b || pool.address_space(a).is_some_and(|space| pool.address_space(b) == Some(space));
         let shares = |holds: bool, what: &str| {
             if holds { Ok(()) } else { Err(format!("a musttail call must have its caller's {what}")) }

@@ -148,8 +148,8 @@ impl Flow<'_> {
 
     fn is_metadata_argument(&self, user: Inst, index: usize) -> bool {
         let pool = self.function.pool();
-        let params = self.function[user].op.call().and_then(|call| pool.signature(pool[call].function_type));
-        params.is_some_and(|(_, params, _)| params.get(index) == Some(&Type::METADATA))
+        let signature = self.function[user].op.call().and_then(|call| pool.signature(pool[call].function_type));
+        signature.is_some_and(|it| it.params.get(index) == Some(&Type::METADATA))
     }
 
     /// Whether `definition` dominates its use in `block`; a phi uses it on the edge `from` a predecessor.

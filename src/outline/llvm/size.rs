@@ -222,7 +222,7 @@ impl<'a> Sizes<'a> {
             let is_inline = is_instruction(name) || name.strip_suffix(['f', 'l']).is_some_and(is_instruction);
             // In a direct call, the variable arguments are free.
             let signature = data.op.call().and_then(|call| pool.signature(pool[call].function_type));
-            let counted = signature.filter(|_| !name.is_empty()).map_or(arguments.len(), |(_, params, _)| params.len());
+            let counted = signature.filter(|_| !name.is_empty()).map_or(arguments.len(), |it| it.params.len());
             return if is_inline { 1 } else { counted as u32 + 1 };
         };
         let bits = arguments.first().map_or(0, |&first| self.module.bits_of(function.type_of(first)));

@@ -42,8 +42,15 @@ struct Frames<'a> {
     rules: &'a Rules<'a>,
     product: &'a Product<'a>,
     host: HostRules<'a>,
-    /// The new functions that were checked, each with its call and whether that has a handler.
-    fitting: RefCell<FxHashSet<(Name, Call, bool)>>,
+    fitting: RefCell<FxHashSet<CheckedCall>>,
+}
+
+/// A call of a new function that was checked to fit its host.
+#[derive(PartialEq, Eq, Hash)]
+struct CheckedCall {
+    helper: Name,
+    details: Call,
+    has_handler: bool,
 }
 
 pub(super) fn check(same: &Comparer, rules: &Rules, product: &Product) -> Result<(), Discrepancy> {
@@ -164,7 +171,8 @@ impl Frames<'_> {
             has_handler: new.handlers(call).next().is_some(),
             rules: self.host,
         };
-        if self.fitting.borrow_mut().insert((helper.name, details_id, site.has_handler)) {
+        let checked = CheckedCall { helper: helper.name, details: details_id, has_handler: site.has_handler };
+        if self.fitting.borrow_mut().insert(checked) {
             let mut homes = self.product.old.machine.frames.values().map(|frame| &frame.body.function.header);
             if !homes.any(|home| helpers::fits_host(same, home, site).is_ok()) {
                 helpers::fits_host(same, &host.header, site)?;

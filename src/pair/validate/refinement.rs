@@ -11,8 +11,8 @@ use crate::analysis::with_alignment;
 use crate::facts::attributes::Attribute;
 use crate::ir::Pool;
 use crate::ir::{
-    Access, Align, Attachment, Attr, Attrs, CallData, Flags, Function, Header, InstData, Op, Storage, Tail, Type,
-    TypeKind, Value,
+    Access, Align, Attachment, Attr, Attrs, CallData, Flags, Function, FunctionType, Header, InstData, Op, Storage,
+    Tail, Type, TypeKind, Value,
 };
 use crate::pair::comparer::{Comparer, all_pairs};
 use crate::syntax::Document;
@@ -247,7 +247,7 @@ pub(super) fn fits_callee(call: Operation, callee: &Header) -> bool {
     let pool = &call.document.pool;
     let Some(call) = call.data.op.call().map(|call| &pool[call]) else { return false };
     call.convention == callee.convention
-        && pool.signature(call.function_type).is_some_and(|(ret, params, variadic)| {
+        && pool.signature(call.function_type).is_some_and(|FunctionType { ret, params, variadic }| {
             (ret, variadic) == (callee.ret, callee.variadic) && all_pairs(params, &callee.params, |&ty, it| ty == it.ty)
         })
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::instruction::Opcode;
 use super::local_names::LocalUse;
-use super::patterns::{Entry, Fill, Memory, Pattern};
+use super::patterns::{Entry, Fill, HoleFill, Memory, Pattern};
 use super::{Outcome, Parser};
 use crate::ir::{Attachment, InstData, Md};
 use crate::syntax::lexer::{self, Kind, decimal};
@@ -57,7 +57,7 @@ impl Parser<'_> {
     fn fill_in(&mut self, pattern: &Pattern) -> InstData {
         let mut data = pattern.data.clone();
         let mut attachments = SmallVec::<[Attachment; 4]>::new();
-        for &(fill, hole) in &pattern.fills {
+        for &HoleFill { fill, hole } in &pattern.fills {
             let span = self.line.holes[usize::from(hole)];
             let written = &self.lexer.text[span.range()][1..];
             let node = || Md::Node(decimal(written).unwrap_or_default() as u32);

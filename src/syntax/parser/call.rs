@@ -10,7 +10,8 @@ use super::state::{ascii, error};
 use super::types::Role;
 use super::{Outcome, Parser};
 use crate::ir::{
-    Bundle, CallData, ConstKind, DebugKind, DebugRecord, InstData, Op, Operands, Span, Tail, Type, TypeKind, Value,
+    Bundle, CallData, ConstKind, DebugKind, DebugRecord, FunctionType, InstData, Op, Operands, Span, Tail, Type,
+    TypeKind, Value,
 };
 use crate::syntax::lexer::Kind;
 
@@ -21,6 +22,11 @@ struct Arguments {
     /// One for each argument. Those of a `!DIArgList` count as one.
     types: SmallVec<[Type; 8]>,
     arg_list: bool,
+}
+
+struct CallTypes {
+    result: Type,
+    function: Type,
 }
 
 impl Arguments {
@@ -53,7 +59,7 @@ impl Parser<'_> {
         };
         let mut arguments = Arguments::default();
         self.list(b"()", |parser| parser.argument(&mut arguments, &mut call))?;
-        let (ty, function_type) = self.call_types(written, &arguments.types, span)?;
+        let CallTypes { result: ty, function: function_type } = self.call_types(written, &arguments.types, span)?;
         call.function_type = function_type;
         call.fn_attrs = self.attrs(Place::Call)?;
 
@@ -114,15 +120,15 @@ impl Parser<'_> {
         Ok(if self.at_md() { self.md()?.into() } else { self.typed_value()?.1 })
     }
 
-    /// The result type and the function type, of which a call gives either.
-    fn call_types(&self, written: Type, arguments: &[Type], span: Span) -> Outcome<(Type, Type)> {
-        let Some((ret, params, variadic)) = self.pool.signature(written) else {
+    /// A call spells out either type, and the other follows from it.
+    fn call_types(&self, written: Type, arguments: &[Type], span: Span) -> Outcome<CallTypes> {
+        let Some(FunctionType { ret, params, variadic }) = self.pool.signature(written) else {
             self.allow(written, Role::Result, span)?;
             let function_type = TypeKind::Function { ret: written, params: arguments.to_vec(), variadic: false };
-            return Ok((written, self.pool.intern(&function_type)));
+            return Ok(CallTypes { result: written, function: self.pool.intern(&function_type) });
         };
         if arguments == params || variadic && arguments.starts_with(params) {
-            return Ok((ret, written));
+            return Ok(CallTypes { result: ret, function: written });
         }
         Err(error(span, format!("the arguments do not fit the type {}", self.type_text(written))))
     }

@@ -36,8 +36,15 @@ pub(super) enum Entry<'a> {
 pub(super) struct Pattern {
     pub spelling: SmallVec<[u8; 64]>,
     pub data: InstData,
-    /// In the order of the operands, each with the index of its hole.
-    pub fills: SmallVec<[(Fill, u16); 3]>,
+    /// In the order of the operands.
+    pub fills: SmallVec<[HoleFill; 3]>,
+}
+
+/// How the hole with this index is filled.
+#[derive(Clone, Copy)]
+pub(super) struct HoleFill {
+    pub fill: Fill,
+    pub hole: u16,
 }
 
 /// What a hole stands for.
@@ -127,21 +134,23 @@ impl Line {
         for (operand, value) in (0..).zip(&data.operands) {
             fills.push(match value {
                 Value::Const(_) | Value::Md(Md::Inline(_)) => continue,
-                Value::Md(Md::Node(_)) => (Fill::Node { operand }, nodes.next()?),
+                Value::Md(Md::Node(_)) => HoleFill { fill: Fill::Node { operand }, hole: nodes.next()? },
                 _ => {
                     let &LocalUse { ty, span, .. } = uses.next()?;
-                    (Fill::Local { operand, ty }, holes().find(|(_, hole)| **hole == span)?.0)
+                    let (hole, _) = holes().find(|(_, hole)| **hole == span)?;
+                    HoleFill { fill: Fill::Local { operand, ty }, hole }
                 }
             });
         }
         if let Some(Md::Node(_)) = data.location {
             // LLVM writes it before all attachments.
             let is_location = |&hole: &u16| text[..self.holes[usize::from(hole)].range().start].ends_with(b"!dbg ");
-            fills.push((Fill::Location, nodes.next().filter(|hole| text[self.start] == b'#' || is_location(hole))?));
+            let hole = nodes.next().filter(|hole| text[self.start] == b'#' || is_location(hole))?;
+            fills.push(HoleFill { fill: Fill::Location, hole });
         }
         for attachment in &pool[data.attachments] {
             let hole = nodes.next().filter(|_| matches!(attachment.node, Md::Node(_)))?;
-            fills.push((Fill::Attachment(attachment.kind), hole));
+            fills.push(HoleFill { fill: Fill::Attachment(attachment.kind), hole });
         }
         (fills.len() == self.holes.len()).then(|| Pattern {
             spelling: self.spelling[..].into(),

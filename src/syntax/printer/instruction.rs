@@ -164,7 +164,8 @@ impl Printer<'_> {
 
     fn write_call(&self, out: &mut Out, data: &InstData, call: &CallData) {
         let Some((&callee, operands)) = data.operands.split_last() else { return };
-        let (_, params, variadic) = out.pool.signature(call.function_type).unwrap_or((data.ty, &[], false));
+        let (params, variadic) =
+            out.pool.signature(call.function_type).map_or((&[][..], false), |it| (it.params, it.variadic));
         write_tail(out, call).opcode(data.op, data.flags);
         if let Some(convention) = call.convention {
             out.put(" ").symbol(convention);
