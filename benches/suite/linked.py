@@ -34,9 +34,17 @@ def compare(target, plain, ours, times_as_long):
 def with_clang(irx, options, program, target, level):
     work = folder("linked", f"{program.name}-{target.name}-O{level}")
     link = ["clang-22", f"-O{level}", "-flto", "-Wl,-mllvm,-enable-merge-functions", *target.compile,
-            *program.bitcode(target, [f"-O{level}"]), *target.link(), "-o"]
-    plain = seconds(*link, work / "plain")
-    ours = seconds(irx, "link", "--no-choices", *options, "--", *link, work / "ours")
+            *program.bitcode(target, [f"-O{level}"]), *target.link()]
+
+    def size(command):
+        run(*command, "-o", work / "plain")
+        return loaded_bytes(work / "plain")
+
+    # Where a target has a machine outliner, it runs at -Oz. The exception is x86-64, where it may help or harm.
+    if target is X86_64 and level == "z":
+        link = min(link, [*link, "-Wl,-mllvm,-enable-machine-outliner"], key=size)
+    plain = seconds(*link, "-o", work / "plain")
+    ours = seconds(irx, "link", "--no-choices", *options, "--", *link, "-o", work / "ours")
     return compare(target, work / "plain", work / "ours", ours / plain)
 
 
