@@ -1,5 +1,4 @@
 """Running and timing programs."""
-import os
 import shlex
 import statistics
 import subprocess
@@ -37,11 +36,11 @@ def usage(*command, runs, statuses=(0,)):
     """The median time and peak memory of a whole process."""
     samples = []
     for _ in range(runs):
+        # A child of this process would start with its peak of memory.
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, resources = os.wait4(process.pid, 0)
-        samples.append(Usage(time.perf_counter() - start, resources.ru_maxrss / 1024))
-        if os.waitstatus_to_exitcode(status) not in statuses:
+        done = subprocess.run(["time", "--format=\n%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        samples.append(Usage(time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
+        if done.returncode not in statuses:
             sys.exit(f"{shlex.join(map(str, command))} failed")
     return Usage(*map(statistics.median, zip(*samples)))
 

@@ -1,6 +1,6 @@
 //! Which entries of two functions become one.
 //!
-//! This is the alignment of Needleman and Wunsch, with a cost for opening a gap. A match scores the bytes that it saves,
+//! This finds the [best matches](super::matches) of their tokens. A match scores the bytes that it saves,
 //! less a `select` for each operand that differs, and a gap costs the branch on the flag. Whether two registers differ
 //! depends on the alignment itself, so it is made again, each time with the operands judged by the one before:
 //!
@@ -12,6 +12,7 @@
 
 use super::listing::{Listing, SIDES, Token, bases_of};
 use super::locals::Locals;
+use super::matches::{Match, Scoring, best_matches};
 use super::signature::Signature;
 use crate::ir::{Op, Value};
 use crate::targets::{Bytes, Item, TargetCosts};
@@ -36,27 +37,6 @@ pub struct Aligner<'a> {
     pub costs: &'a TargetCosts,
 }
 
-/// The best scores of two prefixes: if their last entries are matched, and if they end in a gap.
-#[derive(Clone, Copy)]
-struct Cell {
-    matched: Bytes,
-    in_gap: Bytes,
-}
-
-/// A score that no gain makes up for.
-const IMPOSSIBLE: Bytes = Bytes::new(-1e6);
-
-bitflags::bitflags! {
-    /// How the scores of a cell came about.
-    #[derive(Clone, Copy)]
-    struct Way: u8 {
-        const MATCH_AFTER_GAP = 1;
-        /// The gap's last entry is the second function's.
-        const GAP_IN_SECOND = 1 << 1;
-        const GAP_AFTER_GAP = 1 << 2;
-    }
-}
-
 impl Aligner<'_> {
     /// None if the two have too little in common.
     pub fn align(self, least_score: Bytes) -> Option<(Alignment, Locals)> {
@@ -72,43 +52,14 @@ impl Aligner<'_> {
     }
 
     /// The matches with the best score, in order, apart from that of the entry labels.
-    fn best_matches(self, last: Option<&(Alignment, Locals)>) -> (Vec<[usize; 2]>, Bytes) {
-        let [first, second] = self.listings.map(|listing| &listing.entries);
-        let gap = self.costs.total([(Item::CompareWithZero, 1), (Item::Branch, 1), (Item::Jump, 1)]);
-
-        let tokens: Vec<_> = second.iter().map(|entry| entry.token).collect();
-        let mut ways = vec![Way::empty(); first.len() * second.len()];
-        let nothing = Cell { matched: IMPOSSIBLE, in_gap: IMPOSSIBLE };
-        let mut cells = vec![nothing; second.len()];
-        let go_on = |cell: Cell| match cell.in_gap >= cell.matched - gap {
-            true => (cell.in_gap, Way::GAP_AFTER_GAP),
-            false => (cell.matched - gap, Way::empty()),
+    fn best_matches(self, last: Option<&(Alignment, Locals)>) -> (Vec<Match>, Bytes) {
+        let [first, second] = self.listings.map(|listing| Vec::from_iter(listing.entries.iter().map(|it| it.token)));
+        let scoring = Scoring {
+            gap: self.costs.total([(Item::CompareWithZero, 1), (Item::Branch, 1), (Item::Jump, 1)]),
+            score: |entries| self.score(entries, last),
+            most: |entry: usize| self.listings[0].entries[entry].size + Bytes::EPSILON,
         };
-        for (row, ways) in ways.chunks_mut(second.len()).enumerate() {
-            let (mut diagonal, mut left, token) = (nothing, nothing, first[row].token);
-            for (column, (cell, way)) in cells.iter_mut().zip(ways).enumerate() {
-                let (from_above, from_left) = (go_on(*cell), go_on(left));
-                let in_gap;
-                (in_gap, *way) = if from_left.0 >= from_above.0 {
-                    (from_left.0, from_left.1 | Way::GAP_IN_SECOND)
-                } else {
-                    from_above
-                };
-                let mut matched = if row + column == 0 { Bytes::ZERO } else { IMPOSSIBLE };
-                if token == tokens[column]
-                    && row > 0
-                    && column > 0
-                    && let Some(score) = self.score([row, column], last)
-                {
-                    way.set(Way::MATCH_AFTER_GAP, diagonal.in_gap > diagonal.matched);
-                    matched = diagonal.matched.max(diagonal.in_gap) + score;
-                }
-                left = Cell { matched, in_gap };
-                diagonal = std::mem::replace(cell, left);
-            }
-        }
-        let end = cells[second.len() - 1];
-        (trace_back(&ways, [first.len() - 1, second.len() - 1], end.in_gap > end.matched), end.matched.max(end.in_gap))
+        best_matches([&first, &second], scoring)
     }
 
     /// What it saves to make one of two entries with the same token, if that can be done.
@@ -161,7 +112,7 @@ impl Aligner<'_> {
     }
 
     /// Drops the matches that no function could have, and lays the rest out.
-    fn settle(self, matches: Vec<[usize; 2]>) -> Alignment {
+    fn settle(self, matches: Vec<Match>) -> Alignment {
         let [first, second] = self.listings;
         let mut partners = self.listings.map(|listing| vec![None; listing.entries.len()]);
         let link = |partners: &mut [Vec<_>; 2], entries: [usize; 2], is_linked: bool| {
@@ -193,21 +144,4 @@ impl Aligner<'_> {
         rows.extend((next..second.entries.len()).map(|other| [None, Some(other)]));
         Alignment { rows, partners }
     }
-}
-
-/// The matches on the way from the last cell, which is at `place`, to the first.
-fn trace_back(ways: &[Way], mut place: [usize; 2], mut is_in_gap: bool) -> Vec<[usize; 2]> {
-    let (width, mut matches) = (place[1] + 1, Vec::new());
-    while place[0] > 0 && place[1] > 0 {
-        let way = ways[place[0] * width + place[1]];
-        if is_in_gap {
-            place[usize::from(way.contains(Way::GAP_IN_SECOND))] -= 1;
-            is_in_gap = way.contains(Way::GAP_AFTER_GAP);
-        } else {
-            matches.push(place);
-            (place, is_in_gap) = (place.map(|index| index - 1), way.contains(Way::MATCH_AFTER_GAP));
-        }
-    }
-    matches.reverse();
-    matches
 }

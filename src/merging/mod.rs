@@ -48,6 +48,7 @@ mod fate;
 mod lifetimes;
 mod listing;
 mod locals;
+mod matches;
 mod merged;
 mod narration;
 mod operands;

@@ -24,7 +24,7 @@ const PARTNERS: usize = 3;
 /// Two functions are aligned if they have one in this many of all their bytes in common.
 const LEAST_COMMON_SHARE: i32 = 8;
 
-/// An alignment takes this many steps and bytes at most.
+/// An alignment takes this many steps at most.
 const MOST_CELLS: usize = 1 << 25;
 
 /// The pairs that are worth aligning, as ascending indices of `listings`.
