@@ -1,7 +1,7 @@
 //! Key to frame, and save to frame, in a module's largest function.
 //!
 //! `cargo bench --bench explorer -- MODULE` times that module; without one, a generated interpreter of 2,400 blocks.
-//! Remarks are timed too if `NAME.opt.yaml` lies beside the module.
+//! It needs `llc` and `opt`. Remarks are timed too if `NAME.opt.yaml` lies beside the module.
 //! `-- LOG FUNCTION` times the steps through that function in a log of passes.
 //! A frame counts from the key until the jobs that its result needs have ended, the screen is drawn, and the bytes
 //! for the terminal are made. The run fails if a figure misses its limit.
@@ -182,7 +182,13 @@ fn main() -> ExitCode {
     holds &= bench.time("groups", "jjjl", 100);
     bench.prepare("go", "Repeated bytes");
     holds &= bench.time("origins", "jjjk", 50);
-    bench.prepare("1gg<tab>", "▸ IR");
+    bench.prepare("3pp", "Cold regions");
+    holds &= bench.time("cold regions", "jjjk", 50);
+    bench.prepare("p1ga", "bytes of code");
+    holds &= bench.time("assembly", "jjjk", 50);
+    bench.prepare("<esc>:opt<space>instcombine<enter>", "Largest change");
+    holds &= bench.time("a diff", "}}jJ", 50);
+    bench.prepare("<esc>1gg<tab>", "▸ IR");
     holds &= bench.time("marking", " } }X}", 100);
     // Not every region that is offered is eligible as it is.
     bench.prepare("r<down><enter>=]", "verifier");

@@ -178,8 +178,8 @@ actions! {
         WholeModule ["A"] "whole module" "Compile the whole module, or again only these functions";
     }
     Walking "Passes" in Passes {
-        Origin ["b"] "origin" "List the passes that made, changed and removed the instruction";
-        Against("NAME") ["v"] "against" "Go to the pass after which the function no longer matches another, and say why";
+        Origin ["b"] "history" "List the passes that made, changed and removed the instruction";
+        Against("NAME") ["v"] "compare" "Go to the pass after which the function no longer matches another, and say why";
         IdlePasses ["I"] "idle" "Show or hide the passes that changed nothing";
         Messages ["gw"] "messages" "List the warnings and all else between the dumps";
     }

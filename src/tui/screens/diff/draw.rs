@@ -94,7 +94,7 @@ impl Diff {
             let (role, sign) = outcome_sign(outcome);
             let name = Rich::new(role, format!("{sign} {}", outcome.name()));
             let Some(discrepancy) = outcome.discrepancy() else { return name.dim(": proven to do the same") };
-            let advice = format!("  {} goes there", cx.key(Action::Problems));
+            let advice = format!("  ({} jumps to it)", cx.key(Action::Problems));
             let is_there = row_of(page, discrepancy) == page.row();
             name.text(format!(": {}", readable(&discrepancy.message))).dim(if is_there { "" } else { &advice })
         });
