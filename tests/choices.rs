@@ -157,3 +157,14 @@ fn a_line_break_in_a_name_is_kept_in_a_file_with_crlf() {
     file.toggle_exclusion(&exclusion).unwrap();
     assert_eq!(file.read().unwrap().exclusions, [exclusion]);
 }
+
+#[test]
+fn a_choice_that_is_turned_round_keeps_its_comments() {
+    use irx_tui::internals::outline::{Choice, GroupChoice};
+    let commented = |choice| VERSION_1.replace("choice = \"exclude\"", &format!("# why\nchoice = \"{choice}\" # so"));
+    let project = Project::with(PACKET, commented("exclude"));
+    let file = irx_tui::internals::toolchain::ChoicesFile { path: project.root.path().join("irx.toml") };
+    let forced = GroupChoice { choice: Choice::Force, ..file.read().unwrap().groups.remove(0) };
+    file.toggle_group(&forced, "").unwrap();
+    assert_eq!(fs::read_to_string(&file.path).unwrap(), commented("force"));
+}

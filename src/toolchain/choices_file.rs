@@ -97,7 +97,11 @@ impl ChoicesFile {
             match old.groups.iter().rposition(is_same) {
                 None => entries.push(entry(chosen, description)),
                 Some(last) if old.groups[last].choice != chosen.choice => {
-                    entries.get_mut(last)?.insert("choice", value(chosen.choice.to_string()));
+                    // The comments above the key and after the value stay.
+                    let choice = entries.get_mut(last)?.get_mut("choice")?.as_value_mut()?;
+                    let decor = choice.decor().clone();
+                    *choice = chosen.choice.to_string().into();
+                    *choice.decor_mut() = decor;
                 }
                 Some(_) => {
                     let mut olds = old.groups.iter();
