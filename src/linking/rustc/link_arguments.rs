@@ -1,7 +1,7 @@
 //! The line that `rustc --print=link-args` writes. It looks like a shell command, but has Rust's escapes:
 //!
 //! ```text
-//! env -u SDKROOT LC_ALL="C" "cc" "-o" "/home/rene\u{301}/app"
+//! env -u SDKROOT LC_ALL="C" "cc" "-o" "/src/cafe\u{301}/app"
 //! ```
 
 use rustc_literal_escaper::{MixedUnit, unescape_c_str};
